@@ -1,0 +1,1 @@
+"""The Teahouse game server."""

@@ -1,0 +1,1 @@
+"""The games: rules, scoring, views and bots. No I/O."""

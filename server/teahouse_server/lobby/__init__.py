@@ -1,0 +1,1 @@
+"""Rooms, seating and who is where, with one runner for each table."""

@@ -1,0 +1,1 @@
+"""WebSocket, limits, login and dispatch."""

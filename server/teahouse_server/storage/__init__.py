@@ -1,0 +1,1 @@
+"""Accounts, ledger, journal, results and migrations."""

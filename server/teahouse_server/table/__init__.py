@@ -1,0 +1,1 @@
+"""Seats, presence, deadlines, trusteeship and escape, for any game. No I/O."""

@@ -1,0 +1,166 @@
+"""The Game interface: all that a table knows of a game, and all that a game knows of a table.
+
+A game knows what is legal, who must decide, what each viewer may see, and the outcome. It has no
+clock, socket or account. The table decides when a seat is absent; the game decides what that means.
+
+- Seats are numbered from 1. `NOBODY` (0) is the viewer who has no seat.
+- A game is a pure function of its `Setup` and the calls made on it, so that a journal replays it.
+- A call that raises `Refusal` has changed nothing. Any other exception voids the game.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Protocol
+
+from teahouse_protocol import pb
+from teahouse_protocol.draw import Draw
+
+NOBODY = 0
+TURN = "turn"
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What a game starts from."""
+
+    seats: tuple[int, ...]
+    """In the order their players sat down."""
+    draw: Draw
+    stake: int = 1
+    options: Mapping[str, int] = field(default_factory=dict)
+    """The room's values for `Rules.options`; a missing one has its default."""
+    memo: int = 0
+    """The `Outcome.memo` of the table's last game; 0 at a new table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What the game is waiting for."""
+
+    serial: int
+    """Changes with every new question, and not while several seats answer the same one."""
+    seats: tuple[int, ...]
+    """Those who may still answer."""
+    clock: str = TURN
+    """Which duration applies: `TURN`, or a key of `Rules.clocks`. Only a turn's timeout counts."""
+
+
+class Absence(Enum):
+    """Why the server is answering for a seat."""
+
+    TRUSTEE = auto()
+    OFFLINE = auto()
+    TIMEOUT = auto()
+
+
+class Departure(Enum):
+    """Why a seat is leaving a game."""
+
+    LEFT = auto()
+    """At no cost, as `Game.escape_cost` or the room allowed."""
+    ESCAPED = auto()
+    CUT_OFF = auto()
+    """A restart cut the player off and they never came back. They are not to blame."""
+    KICKED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """What a game, or an escape from it, means for one seat. The table decides what really moves."""
+
+    score: int = 0
+    """Points, and coins in a coin room. A game's scores sum to zero."""
+    reward: int = 0
+    """Coins from the house, if the game pays rewards."""
+    won: bool = False
+    tallies: Mapping[str, int] = field(default_factory=dict)
+    """Things to count on the player's profile, by name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    ending: pb.Ending.ValueType
+    shares: Mapping[int, Share]
+    """By seat; a missing seat has an empty share."""
+    memo: int = 0
+    """Handed to the table's next game."""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """What one call on a game has to tell."""
+
+    actions: Sequence[pb.GameAction] = ()
+    """The same for every viewer, so they hold nothing hidden."""
+    new_views: bool = False
+    """The views changed by more than the actions say: each viewer gets theirs afresh."""
+
+
+class Game(Protocol):
+    """One deal or dice game. Until it has an outcome it has a question."""
+
+    @property
+    def question(self) -> Question | None: ...
+
+    @property
+    def outcome(self) -> Outcome | None: ...
+
+    @property
+    def playing(self) -> Collection[int]:
+        """The seats that are still in the game."""
+
+    def view(self, viewer: int) -> pb.GameView:
+        """Built field by field from what the viewer may know. Once there is an outcome, everything."""
+
+    def move(self, seat: int, move: pb.GameMove) -> News:
+        """Answer for one of the question's seats, or raise `Refusal`."""
+
+    def skip(self, seat: int) -> News:
+        """Pass over one of the question's seats, or raise `Refusal` if this game has no such thing."""
+
+    def join(self, seat: int) -> News:
+        """Let a seat in late, or raise `Refusal`."""
+
+    def escape_cost(self, seat: int) -> Share | None:
+        """What escaping now would lose (`score`, `reward`, as positive numbers); None if leaving is free."""
+
+    def remove(self, seat: int, why: Departure) -> News:
+        """A playing seat departs. The game may end, go on without it, or (cut off) keep it in play."""
+
+    def stop(self) -> News:
+        """End now with nobody to blame: void, or as things stand, as the rules have it."""
+
+    def void(self) -> None:
+        """End now as void, so that the view shows everything."""
+
+
+class Rules(Protocol):
+    """A kind of game. Bots, trustees and hints are given a seat's view, and so can know no more."""
+
+    name: str
+    version: int
+    """Raised when a journal written before would replay differently; its game is then void."""
+    seat_counts: range
+    starts_when_ready: bool
+    """True: a game starts once every seat is filled and ready. False: when a player begins it."""
+    clocks: Mapping[str, float]
+    """Durations of its own, besides `TURN`, with their defaults in seconds."""
+    options: Mapping[str, int]
+    """Room settings of its own, with their defaults."""
+
+    def start(self, setup: Setup) -> Game: ...
+
+    def largest_loss(self, stake: int, seats: int) -> int:
+        """The most that one game can cost one seat."""
+
+    def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
+        """For a seat that must decide. The table fills in the decision's id."""
+
+    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
+        """The rule sheet's move for an absent seat; None skips it."""
+
+    def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove: ...
+
+    def judge(self, case: str) -> tuple[str, str]:
+        """The verdict on one line of `teahouse-server judge`, and a reason or an empty string."""
