@@ -1,0 +1,113 @@
+"""What a session reports. Its state is already current when one of these is handed out."""
+
+from dataclasses import dataclass
+
+from teahouse_client.errors import ClientError
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """A request got its one reply, which may be an error."""
+
+    request: pb.ClientMessage
+    reply: pb.Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Abandoned:
+    """A request will never get a reply."""
+
+    request: pb.ClientMessage
+    error: ClientError
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedIn:
+    """A login succeeded: the first, or one that `resumed` the session on a new link."""
+
+    welcome: pb.Welcome
+    resumed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LoginRefused:
+    """A login failed. If the cause is `temporary`, it is worth trying again after a wait."""
+
+    refusal: Refusal
+    temporary: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Synced:
+    """A snapshot replaced the table."""
+
+    table: pb.TableSnapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Updated:
+    """An update was applied to the table."""
+
+    table: pb.TableSnapshot
+    update: pb.TableUpdate
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateMissed:
+    """The numbering had a gap. A snapshot has been asked for."""
+
+    update: pb.TableUpdate
+
+
+@dataclass(frozen=True, slots=True)
+class GameEnded:
+    """A game of this account's ended, before its eyes or `missed` while away. Told once per game."""
+
+    result: pb.GameResult
+    missed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Unseated:
+    """The seat is gone. The reason is unspecified if that happened while the link was down."""
+
+    reason: pb.SeatVacated.Reason.ValueType
+
+
+@dataclass(frozen=True, slots=True)
+class StatusChanged:
+    """The state of the server as a whole changed."""
+
+    status: pb.ServerStatus
+
+
+@dataclass(frozen=True, slots=True)
+class Disconnected:
+    """The link is down, and the session can resume on a new one."""
+
+    code: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The session is over: do not redial."""
+
+    error: ClientError
+
+
+Event = (
+    Answered
+    | Abandoned
+    | LoggedIn
+    | LoginRefused
+    | Synced
+    | Updated
+    | UpdateMissed
+    | GameEnded
+    | Unseated
+    | StatusChanged
+    | Disconnected
+    | Ended
+)

@@ -1,0 +1,284 @@
+"""One account's conversation with a server, over any number of links. No I/O, clock or chance.
+
+The driver reports `connected`, `receive` and `closed`, acts on the events that they return, and after
+every call writes out what `outgoing` holds. These always hold:
+
+- Each request ends in exactly one Answered or Abandoned.
+- Requests go out in the order they were made, and none overtakes a login.
+- A request is sent a second time only if that is safe, and then unchanged.
+- Each game of the account's is told in at most one GameEnded.
+"""
+
+from collections import deque
+from enum import Enum, auto
+
+from google.protobuf.message import DecodeError
+
+from teahouse_client import events
+from teahouse_client.errors import ClientError, Closed, Interrupted
+from teahouse_client.events import Event
+from teahouse_client.state import Gap, apply_update, share_of
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+PROTOCOL_VERSION = 1
+TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY})
+
+_REPEATABLE = frozenset(
+    {"make_move", "ready", "set_trustee", "get_hints", "get_snapshot", "get_account", "list_rooms", "ping"}
+)
+_MAX_REQUEST_ID = 2**32 - 1
+_RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
+_CLOSE_CAUSES: dict[int, str] = {
+    pb.CLOSE_CODE_REPLACED: "this account has logged in somewhere else",
+    pb.CLOSE_CODE_FLOODING: "the server closed the link: too many requests",
+    pb.CLOSE_CODE_TOO_BIG: "the server closed the link: a message was too big",
+}
+
+
+class Phase(Enum):
+    OFFLINE = auto()
+    AWAITING_GREETING = auto()
+    ANONYMOUS = auto()
+    LOGGING_IN = auto()
+    ONLINE = auto()
+    ENDED = auto()
+
+
+def should_redial(code: int | None) -> bool:
+    """None, 1005 and 1006 all mean that no code came. Proxies send 1001 when they restart."""
+    return code is None or code in (1001, 1005, 1006, pb.CLOSE_CODE_RESTARTING) or 4000 <= code <= 4099
+
+
+class Session:
+    def __init__(self) -> None:
+        self.phase = Phase.OFFLINE
+        self.greeting = pb.Greeting()
+        self.account = pb.Account()
+        self.token = ""
+        self.table: pb.TableSnapshot | None = None
+        self.error: ClientError | None = None  # why the session ended
+        self._login: pb.Login | None = None
+        self._behind = False  # the table has missed an update
+        self._last_id = 0
+        self._login_id = 0  # the session's own requests, while they are unanswered
+        self._snapshot_id = 0
+        self._unsent: deque[pb.ClientMessage] = deque()
+        self._unanswered: dict[int, pb.ClientMessage] = {}
+        self._outgoing: list[bytes] = []
+        self._told: deque[str] = deque(maxlen=_RESULTS_REMEMBERED)
+
+    @property
+    def current(self) -> bool:
+        """Logged in, with `table` as the server last told it."""
+        return self.phase is Phase.ONLINE and not self._behind
+
+    def log_in(self, login: pb.Login) -> None:
+        """Logs in now, or as soon as there is a link. Ends in LoggedIn or LoginRefused."""
+        self._check_open()
+        if self._login is not None:
+            raise Refusal(pb.ERROR_CODE_ALREADY_LOGGED_IN, "This session has logged in already.")
+        self._login = login
+        self.retry_login()
+
+    def retry_login(self) -> None:
+        """Call this a while after a temporary LoginRefused. At any other time it does nothing."""
+        if self.phase is Phase.ANONYMOUS and self._login is not None:
+            self.phase = Phase.LOGGING_IN
+            self._login_id = self._send_own(pb.ClientMessage(login=self._login))
+
+    def request(self, message: pb.ClientMessage) -> int:
+        """Numbers any request but a login, and sends it as soon as it can. Returns its id."""
+        self._check_open()
+        message.id = self._next_id()
+        self._unsent.append(message)
+        self._send_waiting()
+        return message.id
+
+    def outgoing(self) -> list[bytes]:
+        """Takes the WebSocket messages that are to be written, in order."""
+        messages, self._outgoing = self._outgoing, []
+        return messages
+
+    def connected(self) -> None:
+        self._check_open()
+        self.phase = Phase.AWAITING_GREETING
+
+    def receive(self, data: bytes) -> list[Event]:
+        """Takes one binary WebSocket message."""
+        if self.phase in (Phase.OFFLINE, Phase.ENDED):
+            return []
+        try:
+            message = pb.ServerMessage.FromString(data)
+        except DecodeError:
+            return self.end(Closed("the server sent bytes that are no Teahouse message"))
+        if self._login_id and message.reply.id == self._login_id:
+            happened = self._on_login_reply(message)
+        else:
+            happened = self._on_event(message)
+            if message.HasField("reply"):
+                happened += self._on_reply(message.reply)
+        self._send_waiting()
+        return happened
+
+    def closed(self, code: int | None = None) -> list[Event]:
+        """The link is gone. The last event is Disconnected (redial) or Ended (do not)."""
+        if self.phase in (Phase.OFFLINE, Phase.ENDED):
+            return []
+        if code is not None and not should_redial(code):
+            return self.end(Closed(_CLOSE_CAUSES.get(code, f"the server closed the link: code {code}"), code))
+        happened: list[Event] = []
+        repeats = []
+        for message in self._unanswered.values():
+            if (kind := message.WhichOneof("request")) in _REPEATABLE:
+                repeats.append(message)
+            else:
+                error = Interrupted(f"the link broke before the server answered the {kind} request")
+                happened.append(events.Abandoned(message, error))
+        self._unsent.extendleft(reversed(repeats))
+        self._drop_link(Phase.OFFLINE)
+        return [*happened, events.Disconnected(code)]
+
+    def end(self, error: ClientError) -> list[Event]:
+        """Gives the session up, and every request with it."""
+        if self.phase is Phase.ENDED:
+            return []
+        abandoned = [events.Abandoned(each, error) for each in (*self._unanswered.values(), *self._unsent)]
+        self.error = error
+        self._unsent.clear()
+        self._drop_link(Phase.ENDED)
+        return [*abandoned, events.Ended(error)]
+
+    def _check_open(self) -> None:
+        if self.error:
+            raise self.error
+
+    def _drop_link(self, phase: Phase) -> None:
+        self.phase = phase
+        self._login_id = self._snapshot_id = 0
+        self._unanswered.clear()
+        self._outgoing.clear()
+
+    def _next_id(self) -> int:
+        self._last_id = self._last_id % _MAX_REQUEST_ID + 1
+        return self._last_id
+
+    def _send_own(self, message: pb.ClientMessage) -> int:
+        message.id = self._next_id()
+        self._outgoing.append(message.SerializeToString())
+        return message.id
+
+    def _send_waiting(self) -> None:
+        if not (self.phase is Phase.ONLINE or (self.phase is Phase.ANONYMOUS and self._login is None)):
+            return
+        room = max(1, self.greeting.limits.pending_requests - 1)  # one is kept for a snapshot
+        while self._unsent and len(self._unanswered) < room:
+            message = self._unsent.popleft()
+            self._unanswered[message.id] = message
+            self._outgoing.append(message.SerializeToString())
+
+    def _catch_up(self) -> None:
+        if self._behind and not self._snapshot_id and self.phase is Phase.ONLINE:
+            self._snapshot_id = self._send_own(pb.ClientMessage(get_snapshot=pb.GetSnapshot()))
+
+    def _on_event(self, message: pb.ServerMessage) -> list[Event]:
+        match message.WhichOneof("event"):
+            case "update":
+                return self._on_update(message.update)
+            case "snapshot":
+                return self._on_snapshot(message.snapshot)
+            case "greeting":
+                return self._on_greeting(message.greeting)
+            case "server_status":
+                self._catch_up()
+                return [events.StatusChanged(message.server_status)]
+        return []
+
+    def _on_greeting(self, greeting: pb.Greeting) -> list[Event]:
+        if (version := greeting.protocol_version) != PROTOCOL_VERSION:
+            return self.end(Closed(f"the server speaks protocol {version}, this client {PROTOCOL_VERSION}"))
+        self.greeting = greeting
+        self.phase = Phase.ANONYMOUS
+        self.retry_login()
+        return []
+
+    def _on_login_reply(self, message: pb.ServerMessage) -> list[Event]:
+        assert self._login is not None
+        self._login_id = 0
+        if message.reply.HasField("error"):
+            return self._on_login_refused(message.reply.error)
+        welcome = message.reply.welcome
+        happened: list[Event] = [events.LoggedIn(welcome, resumed=bool(self.token))]
+        self.phase = Phase.ONLINE
+        self.account = welcome.account
+        self.token = welcome.token or self._login.token
+        self._login = pb.Login(token=self.token)
+        for result in welcome.missed:
+            happened += self._tell(result, missed=True)
+        if message.HasField("snapshot"):
+            return happened + self._on_snapshot(message.snapshot)
+        return happened + self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
+
+    def _on_login_refused(self, error: pb.Error) -> list[Event]:
+        self.phase = Phase.ANONYMOUS
+        refused = events.LoginRefused(Refusal(error.code, error.message), error.code in TEMPORARY)
+        if refused.temporary:
+            return [refused]
+        if self.token:
+            return [refused, *self.end(Closed(f"could not log in again: {error.message}"))]
+        self._login = None
+        return [refused]
+
+    def _on_reply(self, reply: pb.Reply) -> list[Event]:
+        if self._snapshot_id and reply.id == self._snapshot_id:
+            self._snapshot_id = 0
+            if reply.error.code == pb.ERROR_CODE_NOT_SEATED:
+                return self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
+        request = self._unanswered.pop(reply.id, None)
+        if request is None:
+            return []
+        if reply.HasField("account"):
+            self.account = reply.account
+        elif reply.HasField("done") and request.HasField("logout"):
+            self.phase, self.account, self.token = Phase.ANONYMOUS, pb.Account(), ""
+            self._login = self.table = None
+        return [events.Answered(request, reply)]
+
+    def _on_snapshot(self, table: pb.TableSnapshot) -> list[Event]:
+        before, self.table, self._behind = self.table, table, False
+        happened: list[Event] = []
+        # A game can end on a dead link that the server still trusts, and then no Welcome lists it.
+        if before and before.table_id == table.table_id and before.last_result != table.last_result:
+            happened += self._tell(table.last_result, missed=True)
+        return [*happened, events.Synced(table)]
+
+    def _on_update(self, update: pb.TableUpdate) -> list[Event]:
+        table = self.table or pb.TableSnapshot()
+        seat = table.your_seat
+        try:
+            if not apply_update(table, update):
+                return []
+        except Gap:
+            known, self._behind = self._behind, True
+            self._catch_up()
+            return [] if known else [events.UpdateMissed(update)]
+        happened: list[Event] = [events.Updated(table, update)]
+        for event in update.events:
+            if event.HasField("result"):
+                happened += self._tell(event.result, missed=False)
+        if seat and not table.your_seat:
+            vacated = next(event.vacated for event in update.events if event.vacated.seat == seat)
+            happened += self._unseat(vacated.reason)
+        return happened
+
+    def _tell(self, result: pb.GameResult, *, missed: bool) -> list[Event]:
+        if result.game.id in self._told or share_of(result, self.account.id) is None:
+            return []
+        self._told.append(result.game.id)
+        kept = pb.GameResult()
+        kept.CopyFrom(result)  # the table's last_result is overwritten in place
+        return [events.GameEnded(kept, missed)]
+
+    def _unseat(self, reason: pb.SeatVacated.Reason.ValueType) -> list[Event]:
+        before, self.table, self._behind = self.table, None, False
+        return [] if before is None else [events.Unseated(reason)]
