@@ -1,0 +1,211 @@
+"""One deal, from the cards as dealt to the outcome: grab, yield, play.
+
+Every check comes before the first change, so a refusal leaves the deal as it was.
+"""
+
+from teahouse_protocol import pb
+from teahouse_protocol.deal import Deal
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.games.doudizhu import faults
+from teahouse_server.games.doudizhu.hand import Hand
+from teahouse_server.games.doudizhu.plays import Kind, Play
+from teahouse_server.games.doudizhu.scoring import Contract
+from teahouse_server.table.game import NOBODY, TURN, Departure, News, Outcome, Question, Share
+
+GRAB_CLOCK = "grab"
+YIELD_CLOCK = "yield"
+
+_Action = pb.Doudizhu.Action
+_PHASES = {
+    GRAB_CLOCK: pb.Doudizhu.PHASE_GRAB,
+    YIELD_CLOCK: pb.Doudizhu.PHASE_YIELD,
+    TURN: pb.Doudizhu.PHASE_PLAY,
+}
+_ASKED = {
+    GRAB_CLOCK: "grab open or decline",
+    YIELD_CLOCK: "keep the landlord's role or yield it",
+    TURN: "play cards or pass",
+}
+
+
+class DoudizhuGame:
+    __slots__ = (
+        "_contract",
+        "_first_drawer",
+        "_hands",
+        "_history",
+        "_kitty",
+        "_marked_card",
+        "_marked_seat",
+        "_passes",
+        "_to_beat",
+        "_yielder",
+        "outcome",
+        "question",
+    )
+
+    def __init__(self, deal: Deal, stake: int) -> None:
+        self._hands = {seat: Hand(deal.hands[seat]) for seat in sorted(deal.hands)}
+        self._kitty = bytes(deal.kitty)
+        self._first_drawer = deal.first_drawer
+        self._marked_card = deal.marked_card
+        self._marked_seat = deal.marked_seat
+        self._contract = Contract(range(1, len(self._hands) + 1), stake)
+        self._yielder = NOBODY
+        self._to_beat: Play | None = None
+        self._passes = 0
+        # Serialised Views of one action each. Parsing them end to end gives the whole history in one
+        # call, and an action costs a dozen bytes instead of a message object.
+        self._history = bytearray()
+        grabbers = tuple(seat for seat in self._hands if seat != deal.marked_seat)
+        self.question: Question | None = Question(1, grabbers, GRAB_CLOCK)
+        self.outcome: Outcome | None = None
+
+    @property
+    def playing(self) -> range:
+        return self._contract.seats
+
+    def view(self, viewer: int) -> pb.GameView:
+        contract, over = self._contract, self.question is None
+        whole = pb.GameView()
+        view = whole.doudizhu
+        view.MergeFromString(bytes(self._history))
+        view.phase = _PHASES[self.question.clock] if self.question else pb.Doudizhu.PHASE_OVER
+        view.first_drawer = self._first_drawer
+        view.marked_card = self._marked_card
+        view.marked_seat = self._marked_seat
+        view.landlord = contract.landlord
+        view.open = contract.open
+        view.yielder = self._yielder
+        for seat, hand in self._hands.items():
+            shown = over or seat == viewer or (contract.open and seat == contract.landlord)
+            view.hands.add(seat=seat, count=len(hand.cards), cards=list(hand.cards) if shown else None)
+        if over or contract.open or self._has_held_kitty(viewer):
+            view.kitty.extend(self._kitty)
+        if self._to_beat is not None:
+            view.to_beat.CopyFrom(view.history[-1 - self._passes])
+        return whole
+
+    def _has_held_kitty(self, viewer: int) -> bool:
+        if viewer == NOBODY or self.question is None or self.question.clock == GRAB_CLOCK:
+            return False
+        return viewer in (self._marked_seat, self._contract.landlord)
+
+    def move(self, seat: int, move: pb.GameMove) -> News:
+        question = self.question
+        if question is None:
+            raise Refusal(pb.ERROR_CODE_NO_GAME, "The deal is over.")
+        if seat not in question.seats:
+            raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
+        answer = move.doudizhu
+        match answer.WhichOneof("choice"):
+            case "play" if question.clock == TURN:
+                return self._play(seat, answer.play)
+            case "pass_turn" if question.clock == TURN:
+                return self._pass(seat)
+            case "grab" if question.clock == GRAB_CLOCK:
+                return self._grab(seat) if answer.grab else self._decline(seat, question)
+            case "yield_role" if question.clock == YIELD_CLOCK:
+                return self._yield(seat) if answer.yield_role else self._keep(seat)
+        raise Refusal(pb.ERROR_CODE_WRONG_MOVE, f"That is no answer: you must {_ASKED[question.clock]}.")
+
+    def _grab(self, seat: int) -> News:
+        self._hands[seat].add(self._kitty)
+        self._contract.open = True
+        self._settle_landlord(seat)
+        return self._announce(_Action(seat=seat, grabbed=True), new_views=True)
+
+    def _decline(self, seat: int, question: Question) -> News:
+        undecided = tuple(other for other in question.seats if other != seat)
+        if undecided:
+            self.question = Question(question.serial, undecided, GRAB_CLOCK)
+        else:
+            self._hands[self._marked_seat].add(self._kitty)
+            self._ask(self._marked_seat, YIELD_CLOCK)
+        return self._announce(_Action(seat=seat, grabbed=False), new_views=not undecided)
+
+    def _keep(self, seat: int) -> News:
+        self._settle_landlord(seat)
+        return self._announce(_Action(seat=seat, yielded=False), new_views=True)
+
+    def _yield(self, seat: int) -> News:
+        heir = self._next(seat)
+        self._hands[seat].remove(self._kitty)
+        self._hands[heir].add(self._kitty)
+        self._yielder = seat
+        self._settle_landlord(heir)
+        return self._announce(_Action(seat=seat, yielded=True), new_views=True)
+
+    def _settle_landlord(self, seat: int) -> None:
+        self._contract.landlord = seat
+        self._ask(seat)
+
+    def _play(self, seat: int, selection: pb.Doudizhu.Selection) -> News:
+        hand = self._hands[seat]
+        play, cards = hand.select(selection)
+        if seat == self._yielder and play.is_bomb:
+            raise Refusal(
+                pb.ERROR_CODE_BOMBS_VOID,
+                "You yielded, so your bombs are void in this deal; their cards can go into other plays.",
+            )
+        if self._to_beat is not None and not play.beats(self._to_beat):
+            raise faults.does_not_beat(play, self._to_beat)
+        hand.remove(cards)
+        self._to_beat, self._passes = play, 0
+        if seat == self._contract.landlord and play.kind is Kind.JOKER_BOMB:
+            self._contract.joker_bomb = True
+        if hand.cards:
+            self._ask(self._next(seat))
+        else:
+            self._end(pb.ENDING_PLAYED, self._contract.played_out(seat))
+        played = pb.Doudizhu.Play(cards=cards, kind=pb.Doudizhu.Kind.ValueType(play.kind), rank=play.rank)
+        return self._announce(_Action(seat=seat, played=played))
+
+    def _pass(self, seat: int) -> News:
+        if self._to_beat is None:
+            raise Refusal(pb.ERROR_CODE_MUST_LEAD, "You have the lead, so you cannot pass.")
+        self._passes += 1
+        ends_trick = self._passes == len(self._hands) - 1
+        if ends_trick:
+            self._to_beat = None
+        self._ask(self._next(seat))
+        return self._announce(_Action(seat=seat, passed=pb.Doudizhu.Pass(), ends_trick=ends_trick))
+
+    def _next(self, seat: int) -> int:
+        return seat % len(self._hands) + 1
+
+    def _ask(self, seat: int, clock: str = TURN) -> None:
+        assert self.question is not None
+        self.question = Question(self.question.serial + 1, (seat,), clock)
+
+    def _announce(self, action: pb.Doudizhu.Action, new_views: bool = False) -> News:
+        self._history += pb.Doudizhu.View(history=(action,)).SerializeToString()
+        return News((pb.GameAction(doudizhu=action),), new_views)
+
+    def skip(self, seat: int) -> News:
+        raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "In Dou Dizhu no seat can be skipped.")
+
+    def join(self, seat: int) -> News:
+        raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "Nobody can join a deal once the cards are dealt.")
+
+    def escape_cost(self, seat: int) -> Share | None:
+        return None if self.outcome else Share(score=-self._contract.escaped(seat)[seat].score)
+
+    def remove(self, seat: int, why: Departure) -> News:
+        """A seat that was cut off stays in play, for the trustee to finish its deal."""
+        if why is Departure.ESCAPED:
+            self._end(pb.ENDING_ESCAPE, self._contract.escaped(seat))
+        elif why is not Departure.CUT_OFF:
+            self.void()
+        return News()
+
+    def stop(self) -> News:
+        self.void()
+        return News()
+
+    def void(self) -> None:
+        self._end(pb.ENDING_VOID, {})
+
+    def _end(self, ending: pb.Ending.ValueType, shares: dict[int, Share]) -> None:
+        self.question = None
+        self.outcome = Outcome(ending, shares, memo=self._first_drawer)

@@ -1,0 +1,86 @@
+"""One seat's cards, and the reading of a client's choice among them."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from teahouse_protocol import pb
+from teahouse_protocol.cards import DECK, RANKS, rank_of, write_ranks
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.games.doudizhu import faults
+from teahouse_server.games.doudizhu.plays import Play, classify
+
+LARGEST_HAND = 42
+
+_CARDS = frozenset(DECK)
+_RANKS = frozenset(RANKS)
+
+
+class Hand:
+    __slots__ = ("cards",)
+
+    def __init__(self, cards: Iterable[int]) -> None:
+        self.cards = bytearray(sorted(cards))
+
+    def add(self, cards: Iterable[int]) -> None:
+        self.cards = bytearray(sorted([*self.cards, *cards]))
+
+    def remove(self, cards: Iterable[int]) -> None:
+        for card in cards:
+            self.cards.remove(card)
+
+    def select(self, selection: pb.Doudizhu.Selection) -> tuple[Play, list[int]]:
+        """The play and the sorted cards that an untrusted selection means, or a `Refusal`."""
+        ranks, cards = _read(selection)
+        play = classify(ranks)
+        # That this game has no such play matters more than whether the cards are there for it.
+        if play is None and (habit := faults.one_deck_habit(ranks)):
+            raise habit
+        if cards:
+            self._check_held(cards)
+        else:
+            cards = self._lowest_suits(ranks)
+        if play is None:
+            raise faults.not_a_play(ranks)
+        return play, cards
+
+    def _check_held(self, cards: Sequence[int]) -> None:
+        for card in cards:
+            if cards.count(card) > self.cards.count(card):
+                fault = "as often as you named it" if card in self.cards else "at all"
+                raise Refusal(
+                    pb.ERROR_CODE_CARDS_NOT_HELD,
+                    f"You do not hold card {card} (rank {write_ranks([rank_of(card)])}) {fault}.",
+                )
+
+    def _lowest_suits(self, ranks: Sequence[int]) -> list[int]:
+        held, cards, place = self.cards, [], 0
+        for rank in ranks:
+            place = bisect_left(held, rank * 4, place)
+            if place == len(held) or rank_of(held[place]) != rank:
+                missing = Counter(ranks) - Counter(map(rank_of, held))
+                raise Refusal(
+                    pb.ERROR_CODE_CARDS_NOT_HELD,
+                    f"You do not hold {write_ranks(ranks)}: you lack {write_ranks(missing.elements())}.",
+                )
+            cards.append(held[place])
+            place += 1
+        return cards
+
+
+def _read(selection: pb.Doudizhu.Selection) -> tuple[list[int], list[int]]:
+    """The ranks, and the cards if it names any, both sorted."""
+    ranks, cards = sorted(selection.ranks), sorted(selection.cards)
+    if ranks and cards:
+        raise _invalid("A play names its ranks or its cards, not both.")
+    if not 1 <= len(ranks or cards) <= LARGEST_HAND:
+        raise _invalid(f"A play names 1 to {LARGEST_HAND} cards, not {len(ranks or cards)}.")
+    if not _CARDS.issuperset(cards):
+        raise _invalid(f"{min(set(cards) - _CARDS)} is not a card: cards are {DECK[0]} to 64, and 68.")
+    if not _RANKS.issuperset(ranks):
+        raise _invalid(f"{min(set(ranks) - _RANKS)} is not a rank: ranks are {RANKS[0]} to {RANKS[-1]}.")
+    return ranks or [rank_of(card) for card in cards], cards
+
+
+def _invalid(message: str) -> Refusal:
+    return Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)

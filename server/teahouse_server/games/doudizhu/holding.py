@@ -1,0 +1,125 @@
+"""A seat's cards as rank counts, and the plays that they offer: the ground of hints, trustee and bot."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, TWO, rank_of
+from teahouse_server.games.doudizhu.plays import (
+    FOUR_JOKERS,
+    JOKER_BOMB,
+    SHORTEST_PAIR_RUN,
+    SMALLEST_BOMB,
+    Kind,
+    Play,
+    group,
+)
+
+
+class Damage(IntEnum):
+    """What a play does to the groups that its cards come from, a group being all cards of a rank."""
+
+    NONE = 0
+    SPLITS_GROUP = 1
+    SPLITS_BOMB = 2
+
+
+class Option(NamedTuple):
+    play: Play
+    ranks: tuple[int, ...]
+    """From the lowest, with attached pairs last."""
+    damage: Damage
+
+
+class Holding:
+    def __init__(self, ranks: Iterable[int], void_bombs: bool = False) -> None:
+        self.counts = Counter(sorted(ranks))
+        """In order of rank."""
+        self.void_bombs = void_bombs
+        self.has_four_jokers = self.counts[SMALL_JOKER] == self.counts[BIG_JOKER] == 2
+
+    @classmethod
+    def seen_in(cls, view: pb.Doudizhu.View, seat: int) -> "Holding":
+        return cls(map(rank_of, view.hands[seat - 1].cards), void_bombs=view.yielder == seat)
+
+    def in_bomb(self, rank: int) -> bool:
+        """Whether the rank's cards make a bomb, void or not."""
+        return self.counts[rank] >= SMALLEST_BOMB or (rank >= SMALL_JOKER and self.has_four_jokers)
+
+    def options(self, to_beat: Play | None) -> list[Option]:
+        """One legal play for each kind, length and rank, in the order of hints."""
+        found = list(self._groups())
+        if to_beat is None or to_beat.kind is Kind.PAIR_RUN:
+            found += self._pair_runs()
+        if to_beat is None or to_beat.kind in (Kind.TRIPLE_PAIR, Kind.TRIPLE_RUN, Kind.PLANE):
+            found += self._built_on_triples()
+        if to_beat is not None:
+            found = [option for option in found if option.play.beats(to_beat)]
+        return sorted(found, key=_hint_order)
+
+    def _groups(self) -> Iterator[Option]:
+        for rank, count in self.counts.items():
+            most = min(count, SMALLEST_BOMB - 1) if self.void_bombs else count
+            for size in range(1, most + 1):
+                yield Option(group(rank, size), (rank,) * size, self._damage(rank, size))
+        if self.has_four_jokers and not self.void_bombs:
+            yield Option(JOKER_BOMB, FOUR_JOKERS, Damage.NONE)
+
+    def _pair_runs(self) -> Iterator[Option]:
+        for ranks, damage in self._runs(2, ACE):
+            if len(ranks) >= 2 * SHORTEST_PAIR_RUN:
+                yield Option(Play(Kind.PAIR_RUN, len(ranks), ranks[-1]), ranks, damage)
+
+    def _built_on_triples(self) -> Iterator[Option]:
+        cheapest_first = sorted(
+            (self._damage(rank, 2), rank) for rank, count in self.counts.items() if count >= 2
+        )
+        for ranks, damage in self._runs(3, TWO):
+            low, top, length = ranks[0], ranks[-1], len(ranks) // 3
+            if length > 1:
+                yield Option(Play(Kind.TRIPLE_RUN, len(ranks), top), ranks, damage)
+            pairs = [(cost, rank) for cost, rank in cheapest_first if not low <= rank <= top][:length]
+            if len(pairs) == length:
+                play = Play(Kind.PLANE if length > 1 else Kind.TRIPLE_PAIR, 5 * length, top)
+                attached = sorted([rank for _, rank in pairs] * 2)
+                yield Option(play, (*ranks, *attached), max(damage, pairs[-1][0]))
+
+    def _runs(self, width: int, ceiling: int) -> Iterator[tuple[tuple[int, ...], Damage]]:
+        """Every stretch of one or more consecutive ranks, taking `width` cards of each."""
+        damages = {
+            rank: self._damage(rank, width)
+            for rank, count in self.counts.items()
+            if count >= width and rank <= ceiling
+        }
+        for low in damages:
+            ranks: tuple[int, ...] = ()
+            rank, damage = low, Damage.NONE
+            while rank in damages:
+                ranks += (rank,) * width
+                damage = max(damage, damages[rank])
+                yield ranks, damage
+                rank += 1
+
+    def _damage(self, rank: int, taken: int) -> Damage:
+        if taken < SMALLEST_BOMB and not self.void_bombs and self.in_bomb(rank):
+            return Damage.SPLITS_BOMB
+        return Damage.NONE if taken == self.counts[rank] else Damage.SPLITS_GROUP
+
+
+def play_to_beat(view: pb.Doudizhu.View) -> Play | None:
+    if not view.HasField("to_beat"):
+        return None
+    played = view.to_beat.played
+    return Play(Kind(played.kind), len(played.cards), played.rank)
+
+
+def weakest_bomb(options: list[Option]) -> Option | None:
+    whole = (each for each in options if each.play.is_bomb and each.damage is Damage.NONE)
+    return min(whole, key=lambda each: each.play.firepower, default=None)
+
+
+def _hint_order(option: Option) -> tuple[bool, bool, int, int]:
+    """Bombs last; before that whole groups first, then the lowest rank, then the most cards."""
+    return option.play.is_bomb, option.damage is not Damage.NONE, option.ranks[0], -option.play.size

@@ -1,0 +1,58 @@
+"""Dou Dizhu as a table sees it."""
+
+from collections.abc import Mapping
+
+from teahouse_protocol import pb
+from teahouse_protocol.deal import deal, random_first_drawer
+from teahouse_server.games.doudizhu import bot, moves, scoring, trustee
+from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
+from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
+from teahouse_server.games.doudizhu.judge import judge
+from teahouse_server.table.game import Absence, Game, Rules, Setup
+
+
+class DoudizhuRules:
+    name = "doudizhu"
+    version = 1
+    seat_counts = range(3, 5)
+    starts_when_ready = True
+
+    def __init__(self) -> None:
+        self.clocks: Mapping[str, float] = {GRAB_CLOCK: 10, YIELD_CLOCK: 15}
+        self.options: Mapping[str, int] = {}
+
+    def start(self, setup: Setup) -> Game:
+        """The memo is the seat that drew first in the table's last deal."""
+        seats = len(setup.seats)
+        if seats not in self.seat_counts or sorted(setup.seats) != list(range(1, seats + 1)):
+            raise ValueError(f"Dou Dizhu needs seats 1 to 3 or 1 to 4, not {setup.seats}")
+        first_drawer = setup.memo % seats + 1 if setup.memo else random_first_drawer(setup.draw, seats)
+        return DoudizhuGame(deal(setup.draw, seats, first_drawer), setup.stake)
+
+    def largest_loss(self, stake: int, seats: int) -> int:
+        return scoring.largest_loss(stake, seats)
+
+    def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
+        seen = view.doudizhu
+        if seen.phase == pb.Doudizhu.PHASE_GRAB:
+            return pb.Hints(moves=[moves.grab(False), moves.grab(True)])
+        if seen.phase == pb.Doudizhu.PHASE_YIELD:
+            return pb.Hints(moves=[moves.yield_role(False), moves.yield_role(True)])
+        to_beat = play_to_beat(seen)
+        plays = [moves.play(option.ranks) for option in Holding.seen_in(seen, seat).options(to_beat)]
+        if to_beat is None:
+            return pb.Hints(moves=plays)
+        return pb.Hints(moves=[*plays, moves.pass_turn()], nothing_beats=not plays)
+
+    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
+        """The trustee's move, whatever the absence."""
+        return trustee.move(view.doudizhu, seat)
+
+    def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:
+        return bot.move(view.doudizhu, seat)
+
+    def judge(self, case: str) -> tuple[str, str]:
+        return judge(case)
+
+
+RULES: Rules = DoudizhuRules()

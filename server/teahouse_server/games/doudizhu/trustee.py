@@ -1,0 +1,28 @@
+"""The trustee (托管), who moves for an absent player. Unlike a bot, it never tries to win."""
+
+from collections.abc import Sequence
+
+from teahouse_protocol import pb
+from teahouse_server.games.doudizhu import moves
+from teahouse_server.games.doudizhu.holding import Holding, weakest_bomb
+from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB
+
+
+def move(view: pb.Doudizhu.View, seat: int) -> pb.GameMove:
+    if view.phase == pb.Doudizhu.PHASE_GRAB:
+        return moves.grab(False)
+    if view.phase == pb.Doudizhu.PHASE_YIELD:
+        return moves.yield_role(False)
+    if view.HasField("to_beat"):
+        return moves.pass_turn()
+    return moves.play(_lead(Holding.seen_in(view, seat)))
+
+
+def _lead(holding: Holding) -> Sequence[int]:
+    for rank, count in holding.counts.items():
+        if not holding.in_bomb(rank):
+            return [rank] * count
+    if bomb := weakest_bomb(holding.options(None)):
+        return bomb.ranks
+    lowest = min(holding.counts)  # of a hand of void bombs
+    return [lowest] * min(holding.counts[lowest], SMALLEST_BOMB - 1)
