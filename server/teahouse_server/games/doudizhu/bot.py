@@ -8,7 +8,7 @@ from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 
 _NEARLY_OUT = 6
 """With this few cards, a hand may go out in a play or two."""
-_GRAB_STRENGTH = 0.55
+_GRAB_STRENGTH = 0.6
 _KEEP_STRENGTH = 0.2
 
 
