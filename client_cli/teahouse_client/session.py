@@ -46,8 +46,8 @@ class Phase(Enum):
 
 
 def should_redial(code: int | None) -> bool:
-    """None, 1005 and 1006 all mean that no code came. Proxies send 1001 when they restart."""
-    return code is None or code in (1001, 1005, 1006, pb.CLOSE_CODE_RESTARTING) or 4000 <= code <= 4099
+    """None, 1005 and 1006 all mean that no code came."""
+    return code is None or code in (1005, 1006, pb.CLOSE_CODE_RESTARTING) or 4000 <= code <= 4099
 
 
 class Session:

@@ -1,0 +1,199 @@
+"""The library's face: one player at one server."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from functools import partial
+
+from teahouse_client import events
+from teahouse_client.connection import Connection
+from teahouse_client.dialling import Dial, Line, dial, server_url
+from teahouse_client.errors import Interrupted
+from teahouse_client.link import Backoff
+from teahouse_client.session import TEMPORARY
+from teahouse_client.state import own_decision
+from teahouse_protocol import pb
+from teahouse_protocol.draw import MAX_ENTROPY_BYTES
+from teahouse_protocol.refusal import Refusal
+
+Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove]
+"""Chooses a move, given the table and the server's hints."""
+
+# The table moved on while a request was on its way. That is nobody's mistake.
+_OVERTAKEN = frozenset(
+    {
+        pb.ERROR_CODE_STALE_DECISION,
+        pb.ERROR_CODE_NOT_YOUR_TURN,
+        pb.ERROR_CODE_NO_GAME,
+        pb.ERROR_CODE_NOT_SEATED,
+        pb.ERROR_CODE_PAUSED,
+    }
+)
+_RETRY_S = 0.5
+_DEFAULT_BACKOFF = Backoff()
+
+
+async def connect(server: str | Dial, backoff: Backoff = _DEFAULT_BACKOFF) -> "Client":
+    """Connects to `ws://host:port/ws` or `host:port`. Raises BadAddress or Unreachable."""
+    opener = partial(dial, server_url(server)) if isinstance(server, str) else server
+    return Client(await opener(), opener, backoff)
+
+
+class Client(Connection):
+    """A player. It keeps `table` current, and redials and resumes by itself when the link breaks.
+
+        async with await connect("127.0.0.1:9000") as client:
+            await client.log_in_as_guest()
+            await client.sit("doudizhu-3")
+            await client.fill_with_bots()
+            result = await client.play_game(lambda table, hints: hints.moves[0])
+
+    What the server refuses raises `Refusal`. Once the session is over, every call raises the
+    `ClientError` that ended it.
+    """
+
+    def __init__(self, line: Line, dial: Dial, backoff: Backoff) -> None:
+        super().__init__(line, dial, backoff)
+        self.last_result = pb.GameResult()
+        """The last game of yours to end. Unlike the table's, it outlasts your seat."""
+        self._game_over = False
+        self.listen(self._note_result)
+
+    async def log_in(self, login: pb.Login) -> pb.Welcome:
+        welcome = await super().log_in(login)
+        if self.last_result in welcome.missed:
+            self._game_over = False  # that is history, not the end of a game being played
+        return welcome
+
+    async def log_in_as_guest(self, name: str = "") -> pb.Welcome:
+        """Opens a new account. Keep `token` to come back to it."""
+        return await self.log_in(pb.Login(guest=pb.Login.Guest(name=name)))
+
+    async def log_in_with_token(self, token: str) -> pb.Welcome:
+        return await self.log_in(pb.Login(token=token))
+
+    async def log_in_with_password(self, name: str, password: str) -> pb.Welcome:
+        return await self.log_in(pb.Login(password=pb.Login.Password(name=name, password=password)))
+
+    async def register(self, password: str, name: str = "") -> pb.Account:
+        """Gives the guest account a password, and a new name if one is given."""
+        register = pb.Register(password=password, name=name)
+        return (await self.request(pb.ClientMessage(register=register))).account
+
+    async def get_account(self) -> pb.Account:
+        return (await self.request(pb.ClientMessage(get_account=pb.GetAccount()))).account
+
+    async def log_out(self) -> None:
+        """Revokes the token. A guest cannot come back."""
+        await self.request(pb.ClientMessage(logout=pb.Logout()))
+
+    async def rooms(self) -> list[pb.RoomList.Entry]:
+        return list((await self.request(pb.ClientMessage(list_rooms=pb.ListRooms()))).room_list.rooms)
+
+    async def sit(self, place: str | int, *, alone: bool = False, untimed: bool = False) -> pb.TableSnapshot:
+        """Takes a seat in the room with this id, or at the table with this number."""
+        sit = pb.Sit(room_id=place) if isinstance(place, str) else pb.Sit(table_id=place)
+        sit.alone, sit.untimed = alone, untimed
+        while await self._try(pb.ClientMessage(sit=sit)) is None and self.table is None:
+            pass
+        return self._seated()
+
+    async def add_bot(self, *, fast: bool = False) -> None:
+        await self.request(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
+
+    async def remove_bot(self, seat: int) -> None:
+        await self.request(pb.ClientMessage(remove_bot=pb.RemoveBot(seat=seat)))
+
+    async def fill_with_bots(self, *, fast: bool = False) -> None:
+        """Seats bots until the table is full, whoever else is filling it."""
+        while len((table := self._seated()).seats) < table.room.seats and not table.HasField("game"):
+            try:
+                await self._try(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
+            except Refusal as refusal:
+                if refusal.code in (pb.ERROR_CODE_TABLE_FULL, pb.ERROR_CODE_GAME_IN_PROGRESS):
+                    return
+                raise
+
+    async def ready(self) -> None:
+        """Gets ready, adding random bytes to the draw. Does nothing if the game has begun."""
+        self._game_over = False
+        while not self._game_over and not (table := self._seated()).HasField("game"):
+            seen = table.status.seed_hash
+            ready = pb.Ready(entropy=secrets.token_bytes(MAX_ENTROPY_BYTES), seed_hash=seen)
+            try:
+                await self.request(pb.ClientMessage(ready=ready))
+                return
+            except Refusal as refusal:
+                if refusal.code == pb.ERROR_CODE_GAME_IN_PROGRESS:
+                    return
+                if refusal.code != pb.ERROR_CODE_STALE_SEED or self._seated().status.seed_hash == seen:
+                    raise
+
+    async def decision(self) -> int | None:
+        """Waits until you may move, and gives the decision's id; or None when your game has ended."""
+        await self.until(
+            lambda: self._game_over or (self.online and (self.table is None or own_decision(self.table)))
+        )
+        if self._game_over:
+            self._game_over = False
+            return None
+        return self._seated().decision.id
+
+    async def hints(self) -> pb.Hints:
+        """Legal answers to your open decision, the most modest first."""
+        return (await self.request(pb.ClientMessage(get_hints=pb.GetHints()))).hints
+
+    async def move(self, move: pb.GameMove, decision_id: int) -> pb.MoveAccepted:
+        """Answers a decision. It has one effect, however often the link breaks meanwhile."""
+        make = pb.MakeMove(table_id=self._seated().table_id, decision_id=decision_id, move=move)
+        return (await self.request(pb.ClientMessage(make_move=make))).move_accepted
+
+    async def set_trustee(self, on: bool) -> None:
+        await self.request(pb.ClientMessage(set_trustee=pb.SetTrustee(on=on)))
+
+    async def leave(self, accept: pb.Quote | None = None) -> pb.Quote | None:
+        """Gives up the seat and returns None; or, if that costs more than `accept`, stays and quotes it."""
+        while (reply := await self._try(pb.ClientMessage(leave=pb.Leave(accept=accept)))) is None:
+            if self.table is None:
+                return None
+        return reply.quote if reply.HasField("quote") else None
+
+    async def play_game(self, strategy: Strategy) -> pb.GameResult:
+        """Gets ready and plays one game to its end, riding out races, pauses and lost links."""
+        while True:
+            try:
+                await self.ready()
+                break
+            except Refusal as refusal:
+                if refusal.code not in TEMPORARY and refusal.code != pb.ERROR_CODE_PAUSED:
+                    raise
+                await asyncio.sleep(_RETRY_S)
+        while (decision_id := await self.decision()) is not None:
+            try:
+                hints = await self.hints()
+                if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
+                    await self.move(strategy(table, hints), decision_id)
+            except Refusal as refusal:
+                if refusal.code not in TEMPORARY | _OVERTAKEN:
+                    raise
+                if (table := self.table) and own_decision(table) and table.decision.id == decision_id:
+                    await asyncio.sleep(_RETRY_S)
+        return self.last_result
+
+    def _seated(self) -> pb.TableSnapshot:
+        if self.table is None:
+            raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
+        return self.table
+
+    async def _try(self, message: pb.ClientMessage) -> pb.Reply | None:
+        """None if the reply was lost. The session has resumed by then, so `table` shows what happened."""
+        try:
+            return await self.request(message)
+        except Interrupted:
+            await self.until(lambda: self.online)
+            return None
+
+    def _note_result(self, event: events.Event) -> None:
+        if isinstance(event, events.GameEnded):
+            self.last_result = event.result
+            self._game_over = True

@@ -1,0 +1,117 @@
+"""Drives a session over real WebSockets, redialling for as long as the session wants a link."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from websockets.asyncio.connection import broadcast
+from websockets.exceptions import ConnectionClosed
+
+from teahouse_client import events
+from teahouse_client.dialling import Dial, Line
+from teahouse_client.errors import Closed, Unreachable
+from teahouse_client.session import Phase, Session
+
+
+@dataclass(frozen=True, slots=True)
+class Backoff:
+    """How long to wait between tries, and for how long to keep redialling."""
+
+    first_s: float = 0.25
+    longest_s: float = 5.0
+    give_up_s: float = 600.0
+
+    def delay_s(self, failures: int) -> float:
+        """Doubles with each failure. The jitter spreads out the crowd that a restart sends back."""
+        return min(self.longest_s, self.first_s * 2.0 ** min(failures, 30)) * random.uniform(0.5, 1)
+
+
+class Link:
+    def __init__(
+        self,
+        session: Session,
+        line: Line,
+        dial: Dial,
+        backoff: Backoff,
+        deliver: Callable[[list[events.Event]], None],
+    ) -> None:
+        self._session = session
+        self._dial = dial
+        self._backoff = backoff
+        self._deliver = deliver
+        self._failures = 0  # since the last login, so that a server that drops us at once is not hammered
+        self._adopt(line)
+        self._task = asyncio.create_task(self._run())
+
+    def flush(self) -> None:
+        # Unlike `send`, `broadcast` never yields, so messages keep their order. The session's limit on
+        # unanswered requests bounds the buffer.
+        for data in self._session.outgoing():
+            broadcast([self._websocket], data)
+
+    def drop(self) -> None:
+        self._websocket.transport.abort()
+
+    async def close(self) -> None:
+        self._deliver(self._session.end(Closed("the client is closed")))
+        self._task.cancel()
+        await self._websocket.close()
+        await asyncio.wait([self._task])
+
+    def _adopt(self, line: Line) -> None:
+        self._websocket = line.websocket
+        self._session.connected()
+        self._receive(line.greeting)
+
+    async def _run(self) -> None:
+        try:
+            while self._session.phase is not Phase.ENDED:
+                if self._session.phase is Phase.OFFLINE:
+                    self._adopt(await self._redial())
+                else:
+                    await self._read()
+        except Unreachable as error:
+            self._deliver(self._session.end(error))
+        except Exception as error:  # whoever awaits the session must hear of it, or they wait for ever
+            failure = Closed(f"the client could not follow the server: {error!r}")
+            failure.__cause__ = error
+            self._deliver(self._session.end(failure))
+        await self._websocket.close()
+
+    async def _read(self) -> None:
+        try:
+            data = await self._websocket.recv(decode=False)
+        except ConnectionClosed as closing:
+            self._deliver(self._session.closed(closing.rcvd.code if closing.rcvd else None))
+        else:
+            self._receive(data)
+
+    def _receive(self, data: bytes) -> None:
+        happened = self._session.receive(data)
+        self.flush()
+        for event in happened:
+            if isinstance(event, events.LoggedIn):
+                self._failures = 0
+            elif isinstance(event, events.LoginRefused) and event.temporary:
+                asyncio.get_running_loop().call_later(self._next_delay_s(), self._retry_login)
+        self._deliver(happened)
+
+    def _retry_login(self) -> None:
+        self._session.retry_login()
+        self.flush()
+
+    def _next_delay_s(self) -> float:
+        self._failures += 1
+        return self._backoff.delay_s(self._failures - 1)
+
+    async def _redial(self) -> Line:
+        now = asyncio.get_running_loop().time
+        give_up_at = now() + self._backoff.give_up_s
+        while True:
+            await asyncio.sleep(self._next_delay_s())
+            try:
+                return await self._dial()
+            except Unreachable:
+                if now() >= give_up_at:
+                    raise

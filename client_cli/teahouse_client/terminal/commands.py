@@ -1,0 +1,151 @@
+"""What a typed line does."""
+
+import unicodedata
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import Interrupted
+from teahouse_client.state import own_decision, seat_at
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.narrator import describe_account
+from teahouse_client.terminal.screen import Screen
+from teahouse_client.terminal.seating import Plan, sit_down
+from teahouse_client.words import Say, harmless
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+HINTS_AT_ONCE = 8
+
+
+def normalised(line: str) -> str:
+    """Lower case, single spaces, and ASCII for the full-width forms that a Chinese keyboard gives."""
+    narrow = (unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in line)
+    return " ".join("".join(narrow).lower().split())
+
+
+class Commands:
+    """No command's name may be readable as cards: `t`, `q` and `s` are plays."""
+
+    def __init__(self, client: Client, screen: Screen, plan: Plan, identity: Identity) -> None:
+        self._client = client
+        self._screen = screen
+        self._plan = plan
+        self._identity = identity
+        self._hints_shown = (0, 0)  # the decision, and how many of its hints
+        self._actions: dict[str, Callable[[], Awaitable[None]]] = {
+            "": self._enter,
+            **dict.fromkeys(("hint", "hints", "h", "提示"), self._hint),
+            **dict.fromkeys(("ready", "r", "准备"), client.ready),
+            **dict.fromkeys(("trustee", "托管"), self._toggle_trustee),
+            "trustee on": lambda: client.set_trustee(True),
+            "trustee off": lambda: client.set_trustee(False),
+            "bot": lambda: client.add_bot(fast=plan.fast),
+            "bots": lambda: client.fill_with_bots(fast=plan.fast),
+            "unbot": self._dismiss_bot,
+            "sit": self.sit,
+            "me": self._show_account,
+            "register": self._register,
+        }
+
+    async def run(self, text: str) -> None:
+        """Carries out a normalised line, and shows why if that fails."""
+        try:
+            if text in ("help", "?", "帮助"):
+                self._help()
+            elif text in ("table", "hand"):
+                self._screen.show_table()
+            elif not self._client.online and not self._screen.scripted:
+                self._complain(Say.NOT_CONNECTED())
+            elif action := self._actions.get(text):
+                await action()
+            else:
+                await self._move(text)
+        except (Refusal, Interrupted) as error:
+            self._complain(harmless(str(error)))
+            if self._client.table and own_decision(self._client.table):
+                self._screen.show_table()
+
+    async def sit(self) -> None:
+        table = await sit_down(self._client, self._plan)
+        self._screen.show(Say.SEATED(table=table.table_id, room=table.room.name))
+        await self.get_going()
+
+    async def get_going(self) -> None:
+        """Whoever has just come to a table has come to play."""
+        if self._plan.bots and self._client.table and self._client.table.room.bots_allowed:
+            await self._client.fill_with_bots(fast=self._plan.fast)
+        if not self._plan.auto:
+            await self._client.ready()
+
+    def _complain(self, sentence: str) -> None:
+        self._screen.show(Text(sentence, "red"))
+
+    def _help(self) -> None:
+        if table := self._client.table:
+            self._screen.show(DISPLAYS[table.room.game].help())
+        self._screen.show(Say.HELP())
+
+    async def _enter(self) -> None:
+        if (table := self._client.table) and not table.HasField("game"):
+            await self._client.ready()
+
+    async def _await_turn(self) -> None:
+        """A script cannot watch for its turn, so its moves wait for it."""
+        client = self._client
+        if self._screen.scripted:
+            await client.until(
+                lambda: not client.table or not client.table.HasField("game") or own_decision(client.table)
+            )
+
+    async def _move(self, text: str) -> None:
+        await self._await_turn()
+        table = self._client.table
+        if table is None:
+            self._complain(Say.WAIT_SIT())
+        elif (move := DISPLAYS[table.room.game].read_move(text, table.view)) is None:
+            self._complain(Say.NOT_UNDERSTOOD(text=text[:40]))
+        else:
+            await self._client.move(move, table.decision.id)
+
+    async def _hint(self) -> None:
+        await self._await_turn()
+        hints = await self._client.hints()
+        if hints.nothing_beats:
+            self._screen.show(Text(Say.NOTHING_BEATS(), "cyan"))
+        elif table := self._client.table:
+            decision_id, shown = self._hints_shown
+            start = shown if decision_id == hints.decision_id and shown < len(hints.moves) else 0
+            page = hints.moves[start : start + HINTS_AT_ONCE]
+            self._hints_shown = (hints.decision_id, start + len(page))
+            more = len(hints.moves) - start - len(page)
+            moves = "  ".join(map(DISPLAYS[table.room.game].write_move, page))
+            self._screen.show(Text((Say.MORE_HINTS if more else Say.HINTS)(moves=moves, count=more), "cyan"))
+
+    async def _toggle_trustee(self) -> None:
+        table = self._client.table
+        own = seat_at(table, table.your_seat) if table else None
+        await self._client.set_trustee(not (own and own.trustee))
+
+    async def _dismiss_bot(self) -> None:
+        if bots := [seat.number for seat in (self._client.table or pb.TableSnapshot()).seats if seat.bot]:
+            await self._client.remove_bot(bots[-1])
+        else:
+            self._complain(Say.NO_BOT_HERE())
+
+    async def _show_account(self) -> None:
+        self._screen.show(describe_account(await self._client.get_account()))
+
+    async def _register(self) -> None:
+        if self._client.account.registered:
+            self._complain(Say.ALREADY_REGISTERED(name=self._client.account.name))
+        elif not (password := await self._screen.read(Say.ASK_NEW_PASSWORD(), secret=True)):
+            self._complain(Say.NO_PASSWORD())
+        elif password != await self._screen.read(Say.ASK_PASSWORD_AGAIN(), secret=True):
+            self._complain(Say.PASSWORDS_DIFFER())
+        else:
+            account = await self._client.register(password)
+            self._identity.remember(self._client)
+            self._screen.show(Say.REGISTERED(name=account.name))

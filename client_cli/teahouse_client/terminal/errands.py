@@ -1,0 +1,80 @@
+"""The commands that do one thing and exit: `register`, `login`, `logout` and `rooms`."""
+
+import sys
+from getpass import getpass
+
+from teahouse_client.client import Client, connect
+from teahouse_client.dialling import Dial
+from teahouse_client.errors import ClientError
+from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.narrator import describe_account, describe_result
+from teahouse_client.terminal.screen import MAX_LINE_CHARS, print_line
+from teahouse_client.terminal.seating import describe_room
+from teahouse_client.words import Say
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+
+def read_password(*, new: bool) -> str:
+    """Unechoed from a terminal, or else the first line of standard input."""
+    if sys.stdin.isatty():
+        password = getpass(Say.ASK_NEW_PASSWORD() if new else Say.ASK_PASSWORD())
+        if new and password and password != getpass(Say.ASK_PASSWORD_AGAIN()):
+            raise ClientError(Say.PASSWORDS_DIFFER())
+    else:
+        password = sys.stdin.readline(MAX_LINE_CHARS).rstrip("\r\n")
+    if not password:
+        raise ClientError(Say.NO_PASSWORD())
+    return password
+
+
+async def register(server: str | Dial, identity: Identity, name: str, password: str) -> None:
+    async with await connect(server) as client:
+        await _log_in(client, identity, name)
+        account = await client.register(password, name)
+        identity.remember(client)
+        print_line(Say.REGISTERED(name=account.name))
+
+
+async def log_in(server: str | Dial, identity: Identity, name: str, password: str) -> None:
+    async with await connect(server) as client:
+        await client.log_in_with_password(name, password)
+        identity.make_way(client)
+        identity.remember(client)
+        print_line(describe_account(client.account))
+
+
+async def log_out(server: str | Dial, identity: Identity) -> None:
+    player = identity.profile.load()
+    if player is None:
+        raise ClientError(Say.NOBODY_HERE(profile=identity.profile.name))
+    if not player.registered:
+        raise ClientError(Say.GUEST_LOGOUT(name=player.name))
+    async with await connect(server) as client:
+        try:
+            _tell_missed(await client.log_in_with_token(player.token))
+            await client.log_out()
+        except Refusal as refusal:
+            if refusal.code != pb.ERROR_CODE_BAD_TOKEN:
+                raise
+    identity.profile.forget()
+    print_line(Say.LOGGED_OUT(name=player.name))
+
+
+async def list_rooms(server: str | Dial, identity: Identity) -> None:
+    async with await connect(server) as client:
+        await _log_in(client, identity)
+        for entry in await client.rooms():
+            print_line(describe_room(entry))
+
+
+async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
+    _tell_missed(await identity.log_in(client, name))
+
+
+def _tell_missed(welcome: pb.Welcome) -> None:
+    """The next request counts as having seen them."""
+    for result in welcome.missed:
+        print_line(Say.WHILE_AWAY())
+        for line in describe_result(result, welcome.account.id):
+            print_line(line)

@@ -1,0 +1,6 @@
+"""The games that this terminal can show, by their name in the protocol."""
+
+from teahouse_client.terminal.display import GameDisplay
+from teahouse_client.terminal.doudizhu import DoudizhuDisplay
+
+DISPLAYS: dict[str, GameDisplay] = {"doudizhu": DoudizhuDisplay()}

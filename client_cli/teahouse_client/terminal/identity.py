@@ -1,0 +1,95 @@
+"""Who this terminal is: which profile it uses, and how that becomes a login."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.profiles import DEFAULT, Player, Profile, Profiles
+from teahouse_client.words import Say, harmless
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+Tell = Callable[[str], None]
+AskName = Callable[[], Awaitable[str]]
+
+
+class Identity:
+    def __init__(self, profiles: Profiles, profile: Profile, tell: Tell) -> None:
+        self.profile = profile
+        self._profiles = profiles
+        self._tell = tell
+
+    @classmethod
+    def for_play(cls, profiles: Profiles, profile_name: str | None, name: str, tell: Tell) -> "Identity":
+        """Takes a player over from another terminal only if that player was asked for."""
+        if profile_name is not None:
+            chosen: Profile | None = profiles.named(profile_name)
+        else:
+            chosen = profiles.holding(name) if name else None
+        if chosen is None:
+            chosen = profiles.claim_free(empty=bool(name))
+            if chosen.name != DEFAULT and not name:
+                tell(Say.SECOND_PLAYER(profile=chosen.name))
+        elif name and (player := chosen.load()) and player.name.casefold() != name.casefold():
+            raise ClientError(Say.OTHER_NAME(profile=chosen.name, name=player.name))
+        elif not chosen.claim():
+            tell(Say.TAKING_OVER())
+        return cls(profiles, chosen, tell)
+
+    @classmethod
+    def for_errand(cls, profiles: Profiles, profile_name: str | None, tell: Tell) -> "Identity":
+        """For the short commands, whose login must not throw a player out of a game."""
+        profile = profiles.named(DEFAULT if profile_name is None else profile_name)
+        if not profile.claim():
+            raise ClientError(Say.PROFILE_IN_USE(profile=profile.name))
+        return cls(profiles, profile, tell)
+
+    async def hold(self) -> None:
+        """Claims the profile as soon as the terminal that it was taken from lets go."""
+        while not self.profile.claim():
+            await asyncio.sleep(0.2)
+
+    async def log_in(self, client: Client, name: str = "", ask_name: AskName | None = None) -> pb.Welcome:
+        """As the profile's player, or else as a new guest."""
+        welcome = await self._return(client) or await self._new_guest(client, name, ask_name)
+        self.remember(client)
+        return welcome
+
+    def remember(self, client: Client) -> None:
+        player = Player(client.account.name, client.token, client.account.registered)
+        if player != self.profile.load():
+            self.profile.save(player)
+
+    def make_way(self, client: Client) -> None:
+        """Sets the profile's player aside, if the client has logged in as another."""
+        if (player := self.profile.load()) and player.name != client.account.name:
+            self._tell(Say.SET_ASIDE(name=player.name, profile=self._profiles.set_aside(self.profile).name))
+
+    async def _return(self, client: Client) -> pb.Welcome | None:
+        player = self.profile.load()
+        if player is None:
+            return None
+        try:
+            return await client.log_in_with_token(player.token)
+        except Refusal as refusal:
+            if refusal.code != pb.ERROR_CODE_BAD_TOKEN:
+                raise
+        if player.registered:
+            raise ClientError(Say.LOGIN_EXPIRED(name=player.name))
+        self._profiles.set_aside(self.profile)  # the server may only be running on another database today
+        self._tell(Say.GUEST_FORGOTTEN(name=player.name))
+        return None
+
+    async def _new_guest(self, client: Client, name: str, ask_name: AskName | None) -> pb.Welcome:
+        while True:
+            try:
+                return await client.log_in_as_guest(name or (await ask_name() if ask_name else ""))
+            except Refusal as refusal:
+                if refusal.code not in (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME):
+                    raise
+                taken = refusal.code == pb.ERROR_CODE_NAME_TAKEN
+                cause = Say.NAME_TAKEN(cause=refusal.message) if taken else harmless(refusal.message)
+                if name or ask_name is None:
+                    raise ClientError(cause) from None
+                self._tell(cause)

@@ -1,0 +1,131 @@
+"""Turns the session's events into the lines of the log."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from teahouse_client import events
+from teahouse_client.state import share_of
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.panel import why_paused
+from teahouse_client.words import Say, harmless
+from teahouse_protocol import pb
+
+_DEPARTURES = {
+    pb.SeatVacated.REASON_ESCAPED: Say.ESCAPED,
+    pb.SeatVacated.REASON_OFFLINE: Say.LEFT_OFFLINE,
+    pb.SeatVacated.REASON_SHORT_OF_COINS: Say.LEFT_SHORT,
+    pb.SeatVacated.REASON_TABLE_CLOSED: Say.TABLE_CLOSED,
+}
+
+
+class Narrator:
+    """Events carry only the new state, so it remembers the old in order to say what changed."""
+
+    def __init__(self) -> None:
+        self._account_id = 0
+        self._seats: dict[int, pb.Seat] = {}
+        self._own_seat = 0
+        self._pause = pb.PAUSE_UNSPECIFIED
+        self._stage = ""
+        self._link_down = False
+
+    def tell(self, event: events.Event) -> Iterator[Text]:
+        match event:
+            case events.LoggedIn():
+                self._account_id = event.welcome.account.id
+                if event.resumed:
+                    yield Text(Say.LINK_BACK(), "green")
+                self._link_down = False
+            case events.LoginRefused(temporary=True):
+                yield Text(Say.LOGIN_WAITS(cause=event.refusal.message), "yellow")
+            case events.Disconnected() if self._account_id and not self._link_down:
+                self._link_down = True
+                yield Text(Say.LINK_DOWN(), "red")
+            case events.Synced(table):
+                self._seats = {seat.number: _copy(seat) for seat in table.seats}
+                self._own_seat, self._pause = table.your_seat, table.status.pause
+            case events.Updated(table, update) if table.room.game in DISPLAYS:
+                ending = any(each.HasField("result") for each in update.events)
+                for each in update.events:
+                    yield from self._table_event(table.room.game, each, ending)
+            case events.GameEnded(result, missed):
+                if missed:
+                    yield Text(Say.WHILE_AWAY(), "yellow")
+                yield from describe_result(result, self._account_id)
+            case events.Unseated(pb.SeatVacated.REASON_UNSPECIFIED):
+                yield Text(Say.SEAT_LOST(), "yellow")
+
+    def _name(self, number: int) -> str:
+        return harmless(self._seats[number].name) if number in self._seats else Say.SEAT_NUMBER(number=number)
+
+    def _table_event(self, game: str, event: pb.TableEvent, ending: bool) -> Iterator[Text]:
+        match event.WhichOneof("kind"):
+            case "action":
+                yield DISPLAYS[game].action(event.action, self._name)
+            case "view":
+                stage, self._stage = self._stage, DISPLAYS[game].stage(event.view, self._name)
+                if self._stage and self._stage != stage:
+                    yield Text(self._stage, "cyan")
+            case "game":
+                self._stage = ""
+                yield Text(Say.GAME_BEGINS(id=event.game.id), "bold")
+            case "seat":
+                yield from self._seat_change(event.seat, ending)
+            case "vacated":
+                departure = _DEPARTURES.get(event.vacated.reason, Say.LEFT)
+                yield Text(departure(name=self._name(event.vacated.seat)))
+                self._seats.pop(event.vacated.seat, None)
+            case "status" if event.status.pause != self._pause:
+                self._pause = event.status.pause
+                yield Text(why_paused(self._pause) if self._pause else Say.RESUMED(), "yellow")
+            case "timed_out":
+                late = event.timed_out
+                warned = late.seat == self._own_seat and late.count < late.limit
+                sentence = Say.TIMEOUT_WARNING if warned else Say.TIMED_OUT
+                line = sentence(name=self._name(late.seat), count=late.count, limit=late.limit)
+                yield Text(line, "bold red" if warned else "")
+
+    def _seat_change(self, seat: pb.Seat, ending: bool) -> Iterator[Text]:
+        before, self._seats[seat.number] = self._seats.get(seat.number), _copy(seat)
+        if before is None:
+            yield Text(Say.SAT_DOWN(name=seat.name))
+            return
+        if seat.online != before.online and seat.number != self._own_seat:
+            yield Text((Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=seat.name), "yellow")
+        if seat.trustee != before.trustee and not ending:
+            yield Text((Say.TRUSTEE_ON if seat.trustee else Say.TRUSTEE_OFF)(name=seat.name), "yellow")
+
+
+def describe_account(account: pb.Account) -> str:
+    return Say.ACCOUNT(name=account.name, title=account.title, points=account.points, coins=account.coins)
+
+
+def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
+    names = {player.seat: harmless(player.name) for player in result.game.participants}
+    own = share_of(result, account_id)
+    if result.ending == pb.ENDING_VOID:
+        yield Text(Say.ENDED_VOID(id=result.game.id), "bold")
+        return
+    if result.ending == pb.ENDING_ESCAPE:
+        sentence = Say.ENDED_BY_ESCAPE
+    elif own is None or result.ending != pb.ENDING_PLAYED:
+        sentence = Say.ENDED
+    else:
+        sentence = Say.WON if own.won else Say.LOST
+    escapers = ", ".join(names[share.seat] for share in result.shares if share.escaped)
+    yield Text(sentence(id=result.game.id, names=escapers), "bold")
+    display = DISPLAYS.get(result.view.WhichOneof("game") or "")
+    columns = max(map(cell_len, names.values()))
+    for share in result.shares:
+        amounts = Say.SHARE_WITH_COINS if share.coins else Say.SHARE
+        gain = amounts(score=f"{share.score:+3}", coins=f"{share.coins:+}")
+        line = Text(f"  {set_cell_size(names[share.seat], columns)} {gain}  ")
+        yield line + display.reveal(result.view, share.seat) if display else line
+
+
+def _copy(seat: pb.Seat) -> pb.Seat:
+    copy = pb.Seat()
+    copy.CopyFrom(seat)
+    return copy

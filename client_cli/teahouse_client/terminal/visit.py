@@ -1,0 +1,206 @@
+"""One run of `teahouse play`, from the login to the goodbye."""
+
+import asyncio
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from rich.text import Text
+
+from teahouse_client import events
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.state import own_decision, seat_at
+from teahouse_client.terminal.commands import Commands, normalised
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.identity import AskName, Identity
+from teahouse_client.terminal.narrator import Narrator, describe_account
+from teahouse_client.terminal.screen import Screen
+from teahouse_client.terminal.seating import Plan
+from teahouse_client.words import Say, harmless
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+INTERRUPTED = 130
+_PARTING_S = 5  # how long a goodbye waits for the server
+
+
+class Visit:
+    """One task at a time acts for the player. Ctrl-C, or the last game's end, replaces it."""
+
+    def __init__(self, client: Client, screen: Screen, plan: Plan, identity: Identity) -> None:
+        self._client = client
+        self._screen = screen
+        self._plan = plan
+        self._identity = identity
+        self._commands = Commands(client, screen, plan, identity)
+        self._narrator = Narrator()
+        self._games_left = plan.games
+        self._prompted: object = None
+        self._parting = False
+        self._acting: asyncio.Task[int] | None = None
+        self._exit: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+    async def run(self, name: str, ask_name: AskName | None) -> int:
+        """Returns the exit status."""
+        self._client.listen(self._on_event)
+        await self._identity.log_in(self._client, name, ask_name)
+        self._screen.show(describe_account(self._client.account))
+        if (table := self._client.table) and table.room.game not in DISPLAYS:
+            raise ClientError(Say.UNKNOWN_GAME(game=table.room.game))
+        async with self._screen.running(self._on_interrupt):
+            holding = asyncio.create_task(self._identity.hold())
+            self._act(self._play())
+            try:
+                return await self._exit
+            finally:
+                holding.cancel()
+                if self._acting:
+                    self._acting.cancel()
+
+    def _act(self, work: Coroutine[Any, Any, int]) -> None:
+        if self._acting:
+            self._acting.cancel()
+        self._acting = asyncio.create_task(work)
+        self._acting.add_done_callback(self._on_done)
+
+    def _on_done(self, task: asyncio.Task[int]) -> None:
+        if not task.cancelled():
+            self._finish(task.exception() or task.result())
+
+    def _finish(self, outcome: int | BaseException) -> None:
+        if self._exit.done():
+            return
+        if isinstance(outcome, int):
+            self._exit.set_result(outcome)
+        else:
+            self._exit.set_exception(outcome)
+
+    def _on_interrupt(self) -> None:
+        if self._parting:
+            self._disconnect()
+            self._finish(INTERRUPTED)
+        else:
+            self._act(self._interrupted())
+
+    def _on_event(self, event: events.Event) -> None:
+        try:
+            for line in self._narrator.tell(event):
+                self._screen.show(line)
+            if self._acting and not self._exit.done():
+                self._follow(event)
+        except Exception as error:  # such as a closed pipe, which the library would only log
+            self._finish(error)
+
+    def _follow(self, event: events.Event) -> None:
+        self._screen.refresh()
+        if isinstance(event, events.Ended):
+            self._finish(event.error)
+        elif isinstance(event, events.GameEnded) and self._games_left:
+            self._games_left -= 1
+            if not self._games_left and not self._parting:
+                self._act(self._retire())
+        # Once the whole message is told, so that a result comes before the call to the next game.
+        asyncio.get_running_loop().call_soon(self._prompt)
+
+    def _prompt(self) -> None:
+        """Shows the table whenever it newly waits for this player, or for more players."""
+        table = self._client.table
+        if self._parting or self._exit.done() or not self._client.online:
+            return
+        cue: object = None
+        if table is None:
+            cue = "unseated" if self._prompted and not self._plan.auto else None
+        elif len(table.seats) < table.room.seats:
+            cue = None if self._plan.bots and table.room.bots_allowed else ("short", len(table.seats))
+        elif self._plan.auto:
+            return
+        elif own_decision(table):
+            cue = ("decision", table.decision.id)
+        elif table.HasField("last_result") and not table.HasField("game"):
+            own = seat_at(table, table.your_seat)
+            cue = None if own and own.ready else ("ready", table.last_result.game.id)
+        if cue and cue != self._prompted:
+            self._prompted = cue
+            with suppress(BrokenPipeError):  # the next line of the log will meet it too
+                self._screen.show_table()
+
+    async def _play(self) -> int:
+        if table := self._client.table:
+            self._screen.show(Say.BACK_IN_SEAT(table=table.table_id, room=table.room.name))
+            await self._client.get_account()  # any request tells the server that missed results arrived
+            await self._commands.get_going()
+        else:
+            await self._commands.sit()
+        return await (self._autoplay() if self._plan.auto else self._converse())
+
+    async def _autoplay(self) -> int:
+        while True:
+            try:
+                await self._client.play_game(lambda _, hints: hints.moves[0])
+                await self._commands.get_going()
+            except Refusal as refusal:
+                if refusal.code != pb.ERROR_CODE_NOT_SEATED:
+                    raise
+            if self._client.table is None:
+                await self._commands.sit()
+
+    async def _converse(self) -> int:
+        while (line := await self._screen.read()) is not None:
+            text = normalised(line)
+            if text == "disconnect":
+                self._disconnect()
+                return 0
+            if text not in ("quit", "exit", "leave", "退出"):
+                await self._commands.run(text)
+            elif await self._part():
+                return 0
+        await self._part(ask=False)
+        return 0
+
+    async def _interrupted(self) -> int:
+        if await self._part(ask=not self._plan.auto and not self._screen.scripted):
+            return INTERRUPTED if self._plan.auto or self._screen.scripted else 0
+        return await self._converse()
+
+    async def _retire(self) -> int:
+        await self._part(ask=False)
+        return 0
+
+    async def _part(self, *, ask: bool = True) -> bool:
+        """Leaves if that is free, and otherwise never pays unasked. False if the player stays after all."""
+        self._parting = True
+        try:
+            quote = await self._leave(None)
+            while quote is not None:
+                cost = Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE
+                self._screen.show(Text(cost(points=quote.points, coins=quote.coins), "bold yellow"))
+                answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
+                if answer is None or normalised(answer) in ("d", "disconnect"):
+                    self._disconnect()
+                    return True
+                if normalised(answer) not in ("y", "yes"):
+                    self._screen.show(Say.STAYING())
+                    self._parting = False
+                    return False
+                quote = await self._leave(quote)
+            async with asyncio.timeout(_PARTING_S):
+                self._screen.show(describe_account(await self._client.get_account()))
+        except (TimeoutError, Refusal) as error:
+            if isinstance(error, Refusal):
+                self._screen.show(harmless(error.message))
+            self._disconnect()
+        return True
+
+    async def _leave(self, accept: pb.Quote | None) -> pb.Quote | None:
+        if self._client.table is None:
+            return None
+        async with asyncio.timeout(_PARTING_S if self._client.online or accept else 0):
+            return await self._client.leave(accept)
+
+    def _disconnect(self) -> None:
+        if table := self._client.table:
+            durations = table.room.durations
+            kept_ms = durations.grace_ms if table.HasField("game") else durations.ready_ms
+            sentence = Say.DISCONNECTED_LOCAL if self._plan.local else Say.DISCONNECTED
+            self._screen.show(sentence(seconds=kept_ms // 1000))
