@@ -55,6 +55,8 @@ class _PauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Pause.ValueType
     """The server has restarted and waits briefly for those who were online."""
     PAUSE_DESERTED: _Pause.ValueType  # 3
     """Every person in the game is offline. Their grace periods do run."""
+    PAUSE_ADMIN: _Pause.ValueType  # 4
+    """An admin has paused play."""
 
 class Pause(_Pause, metaclass=_PauseEnumTypeWrapper):
     """Why a table stands still. No move is taken, no game starts and no clock runs."""
@@ -67,6 +69,8 @@ PAUSE_RECOVERY: Pause.ValueType  # 2
 """The server has restarted and waits briefly for those who were online."""
 PAUSE_DESERTED: Pause.ValueType  # 3
 """Every person in the game is offline. Their grace periods do run."""
+PAUSE_ADMIN: Pause.ValueType  # 4
+"""An admin has paused play."""
 Global___Pause: _TypeAlias = Pause  # noqa: Y015
 
 @_typing.final

@@ -1,0 +1,3 @@
+from teahouse_server.cli import main
+
+main()

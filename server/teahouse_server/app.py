@@ -1,0 +1,54 @@
+"""The wiring: the one place that names the games and joins the layers."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sqlalchemy import Engine
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.interfaces import IReactorTime
+
+from teahouse_protocol.draw import SEED_BYTES
+from teahouse_server.counters import Counters
+from teahouse_server.games import doudizhu
+from teahouse_server.lobby.floor import Floor
+from teahouse_server.lobby.lobby import Lobby
+from teahouse_server.lobby.runner import Services
+from teahouse_server.net.call import Context
+from teahouse_server.net.passwords import Passwords
+from teahouse_server.settings import Settings
+from teahouse_server.storage.store import Executor, Store
+from teahouse_server.table.game import Rules
+from teahouse_server.table.room import Room, Stakes
+from teahouse_server.table.table import House
+
+GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES,)}
+
+DEFAULT_ROOMS = (
+    Room("doudizhu-3", "doudizhu", 3, "斗地主 三人", bots=True),
+    Room("doudizhu-4", "doudizhu", 4, "斗地主 四人", bots=True),
+    Room("doudizhu-3-coins", "doudizhu", 3, "斗地主 三人金币场", stakes=Stakes.COINS),
+    Room("doudizhu-4-coins", "doudizhu", 4, "斗地主 四人金币场", stakes=Stakes.COINS),
+    Room("doudizhu-3-stake10", "doudizhu", 3, "斗地主 三人十分场", stake=10),
+)
+
+
+def assemble(
+    settings: Settings,
+    engine: Engine,
+    clock: IReactorTime,
+    *,
+    local: bool = False,
+    games: Mapping[str, Rules] = GAMES,
+    epoch: Callable[[], int] = lambda: int(time.time()),
+    random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+    in_thread: Callable[..., Deferred[Any]] = maybeDeferred,
+    execute: Executor = maybeDeferred,
+) -> Context:
+    """A whole server but for its sockets. Time, chance and threads are handed in, so it can be simulated."""
+    services = Services(clock, epoch, Store(engine, clock, execute), Counters())
+    house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
+    floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
+    passwords = Passwords(in_thread, settings.limits.password_queue)
+    return Context(Lobby(floor, services, local=local), passwords, settings.limits, house.title, random_bytes)

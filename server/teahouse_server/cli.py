@@ -1,0 +1,108 @@
+"""The `teahouse-server` command."""
+
+import argparse
+import io
+import locale
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from teahouse_server.app import GAMES
+from teahouse_server.logs import start_logging
+from teahouse_server.serve import CannotServe, serve
+from teahouse_server.settings import Settings
+from teahouse_server.storage import audit, database
+
+DEFAULTS = Settings()
+LONGEST_CASE_BYTES = 4096
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = _parser().parse_args()
+    try:
+        arguments.run(arguments)
+    except (CannotServe, database.DatabaseFault) as fault:
+        sys.exit(f"teahouse-server: {fault}")
+    except (BrokenPipeError, KeyboardInterrupt):
+        sys.exit(1)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="teahouse-server", description="The Teahouse game server.")
+    parser.add_argument("--version", action="version", version=version("teahouse"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    stored = argparse.ArgumentParser(add_help=False)
+    stored.add_argument("--database", metavar="PATH_OR_URL", help=f"default: {DEFAULTS.database}")
+
+    command = commands.add_parser("serve", parents=[stored], help="run the server")
+    command.add_argument("--host", help=f"default: {DEFAULTS.host}; 0.0.0.0 lets other machines in")
+    command.add_argument("--port", type=_port, help=f"default: {DEFAULTS.port}; 0 takes any free one")
+    command.add_argument(
+        "--local",
+        type=Path,
+        metavar="FILE",
+        help="as `teahouse play` runs it: write the URL to FILE, exit when idle",
+    )
+    command.set_defaults(run=_serve)
+
+    command = commands.add_parser("audit", parents=[stored], help="check ledger, balances and results agree")
+    command.set_defaults(run=_audit)
+
+    command = commands.add_parser("judge", help="referee the cases on standard input, one a line")
+    command.add_argument("game", choices=GAMES)
+    command.set_defaults(run=_judge)
+    return parser
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} is no port from 0 to 65535")
+    return int(text)
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    given = {name: getattr(arguments, name, None) for name in ("host", "port", "database")}
+    return replace(DEFAULTS, **{name: value for name, value in given.items() if value is not None})
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    start_logging()
+    serve(_settings(arguments), arguments.local)
+
+
+def _audit(arguments: argparse.Namespace) -> None:
+    with database.for_command(_settings(arguments).database) as connection:
+        faults = 0
+        for fault in audit.faults(connection):
+            print(fault, file=sys.stderr)
+            faults += 1
+        checked = ", ".join(f"{count} {name}" for name, count in audit.census(connection).items())
+    if faults:
+        sys.exit(f"Audit failed: {faults} disagreements among {checked}.")
+    print(f"Audit passed: {checked}.")
+
+
+def _judge(arguments: argparse.Namespace) -> None:
+    rules = GAMES[arguments.game]
+    for line in sys.stdin.buffer:
+        if len(line) > LONGEST_CASE_BYTES:
+            verdict, reason = "unreadable", f"a case has at most {LONGEST_CASE_BYTES} bytes"
+        else:
+            verdict, reason = rules.judge(_decode(line).strip())
+        print(f"{verdict}\t{reason}" if reason else verdict, flush=True)
+
+
+def _decode(line: bytes) -> str:
+    """UTF-8 whatever the locale, or else the locale's own encoding, or else GBK."""
+    for encoding in ("utf-8-sig", locale.getencoding()):
+        try:
+            return line.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return line.decode("gb18030", errors="replace")

@@ -1,0 +1,112 @@
+"""Who is online and where they sit."""
+
+from collections import Counter
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.floor import Floor
+from teahouse_server.lobby.runner import Runner, Services
+from teahouse_server.lobby.visitor import Visitor
+from teahouse_server.storage import seats
+from teahouse_server.table import inputs, views
+from teahouse_server.table.state import Hold, Player
+
+
+class Lobby:
+    def __init__(self, floor: Floor, services: Services, *, local: bool) -> None:
+        self.floor = floor
+        self.services = services
+        self.online: dict[int, Visitor] = {}
+        """By account."""
+        self.halted = False
+        self._local = local
+        services.store.on_health = self._on_storage_health
+
+    # Presence
+
+    def arrive(self, visitor: Visitor, reply: pb.Reply) -> None:
+        """A login takes over the account's connection and its seat."""
+        runner = self.floor.seated.get(visitor.account_id)
+        if older := self.online.get(visitor.account_id):
+            older.present = False
+            if runner:
+                runner.detach(older, replaced=True)
+            older.link.close(pb.CLOSE_CODE_REPLACED, "A newer login has taken this account over.")
+        self.online[visitor.account_id] = visitor
+        if runner:
+            self.services.counters.resumes += 1
+            runner.attach(visitor, reply)
+        else:
+            visitor.outbox = older.outbox if older else None
+            visitor.answer(reply)
+
+    def depart(self, visitor: Visitor) -> None:
+        if visitor.present:
+            visitor.present = False
+            del self.online[visitor.account_id]
+            if runner := self.floor.seated.get(visitor.account_id):
+                runner.detach(visitor)
+
+    # Seats
+
+    def seat_of(self, visitor: Visitor) -> tuple[Runner, int]:
+        runner = self.floor.seated.get(visitor.account_id)
+        if runner is None:
+            raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
+        return runner, runner.viewers[visitor]
+
+    async def sit(self, visitor: Visitor, request: pb.Sit, reply: pb.Reply) -> None:
+        if visitor.account_id in self.floor.seated:
+            raise seats.already_seated()
+        match request.WhichOneof("place"):
+            case "room_id":
+                runner = await self.floor.table_in(self.floor.room(request.room_id), alone=request.alone)
+            case "table_id":
+                runner = self.floor.runner(request.table_id)
+            case _:
+                raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a room_id or a table_id.")
+        self.floor.expect(runner)
+        try:
+            await self._claim(visitor, runner, request.untimed and self._local)
+            runner.attach(visitor, reply)
+        finally:
+            self.floor.stop_expecting(runner)
+
+    async def _claim(self, visitor: Visitor, runner: Runner, untimed: bool) -> None:
+        """The database grants the seat first; only then does the table hear of it."""
+        store = self.services.store
+        account = await store.ask(seats.claim, visitor.account_id, runner.id)
+        try:
+            if not (visitor.present and runner.running):
+                raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
+            runner.submit(
+                inputs.Sit(Player(account.id, account.name, account.points, account.coins), untimed)
+            )
+        except Refusal:
+            store.insist(seats.release, [account.id], runner.id)
+            raise
+        self.floor.seated[account.id] = runner
+
+    def room_list(self) -> pb.RoomList:
+        tables = Counter(runner.table.state.room.id for runner in self.floor.runners.values())
+        players = Counter(runner.table.state.room.id for runner in self.floor.seated.values())
+        listing = pb.RoomList()
+        for room in self.floor.rooms.values():
+            message = views.room_message(room, self.floor.games[room.game])
+            listing.rooms.add(room=message, tables=tables[room.id], players=players[room.id])
+        return listing
+
+    # The whole floor
+
+    def halt(self) -> None:
+        """Stop every table as it stands, so that closing the connections blames nobody."""
+        self.halted = True
+        for runner in self.floor.runners.values():
+            runner.halt()
+
+    def _on_storage_health(self, failing: bool) -> None:
+        status = pb.ServerMessage(server_status=pb.ServerStatus(storage_failing=failing)).SerializeToString()
+        for visitor in list(self.online.values()):
+            visitor.link.send(status)
+        for runner in list(self.floor.runners.values()):
+            runner.tell(inputs.Pause(Hold.STORAGE) if failing else inputs.Resume(Hold.STORAGE))

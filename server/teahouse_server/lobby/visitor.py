@@ -1,0 +1,64 @@
+"""A logged-in connection, as the lobby sees it, and the outbox that its messages wait in."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Protocol
+
+from teahouse_protocol import pb
+
+
+class Link(Protocol):
+    """A connection to a client. Neither method raises, whatever has become of it."""
+
+    def send(self, message: bytes) -> None: ...
+
+    def close(self, code: pb.CloseCode.ValueType, reason: str) -> None: ...
+
+
+class Outbox:
+    """A table's messages, each held until the state that it reflects is stored, and sent in order."""
+
+    __slots__ = ("_stored", "_waiting", "written")
+
+    def __init__(self, seq: int) -> None:
+        self.written = seq
+        self._stored = seq
+        self._waiting: deque[tuple[int, Link, bytes]] = deque()
+
+    def post(self, link: Link, message: bytes) -> None:
+        if self._stored == self.written and not self._waiting:
+            link.send(message)
+        else:
+            self._waiting.append((self.written, link, message))
+
+    def release(self, stored: int) -> None:
+        self._stored = stored
+        waiting = self._waiting
+        while waiting and waiting[0][0] <= stored:
+            _, link, message = waiting.popleft()
+            link.send(message)
+
+    def discard(self) -> set[Link]:
+        """What waits will never be stored. Gives the links that were owed something."""
+        owed = {link for _, link, _ in self._waiting}
+        self._waiting.clear()
+        self.written = self._stored
+        return owed
+
+
+@dataclass(slots=True, eq=False)
+class Visitor:
+    account_id: int
+    link: Link
+    outbox: Outbox | None = None
+    """Of the last table visited. Even a refusal may reflect what that table has yet to store."""
+    present: bool = True
+
+    def send(self, message: bytes) -> None:
+        if self.outbox is None:
+            self.link.send(message)
+        else:
+            self.outbox.post(self.link, message)
+
+    def answer(self, reply: pb.Reply) -> None:
+        self.send(pb.ServerMessage(reply=reply).SerializeToString())

@@ -1,0 +1,68 @@
+"""One request being handled, and all that a handler may use."""
+
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from teahouse_protocol import pb
+from teahouse_server.lobby.lobby import Lobby
+from teahouse_server.lobby.visitor import Link, Visitor
+from teahouse_server.net.passwords import Passwords
+from teahouse_server.settings import Limits
+from teahouse_server.storage.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What all connections share."""
+
+    lobby: Lobby
+    passwords: Passwords
+    limits: Limits
+    title: Callable[[int], str]
+    random_bytes: Callable[[int], bytes]
+
+    @property
+    def store(self) -> Store:
+        return self.lobby.services.store
+
+    def epoch(self) -> int:
+        return self.lobby.services.epoch()
+
+
+@dataclass(slots=True, eq=False)
+class Caller:
+    """What a connection has established about itself."""
+
+    link: Link
+    open: bool = True
+    visitor: Visitor | None = None
+    token_digest: bytes = b""
+    welcomed_through: int = 0
+    """The last missed result in the Welcome, until a further request shows that it arrived."""
+
+
+@dataclass(slots=True)
+class Call:
+    id: int
+    caller: Caller
+    context: Context
+
+    @property
+    def visitor(self) -> Visitor:
+        assert self.caller.visitor is not None  # dispatch has checked
+        return self.caller.visitor
+
+    def done(self) -> pb.Reply:
+        return pb.Reply(id=self.id, done=pb.Done())
+
+    def answer(self, reply: pb.Reply) -> None:
+        reply.id = self.id
+        if self.caller.visitor is None:
+            self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
+        else:
+            self.caller.visitor.answer(reply)
+
+
+Handler = Callable[[Call, Any], Coroutine[Any, Any, None] | None]
+"""Sees to it that the call is answered once, or raises `Refusal`."""

@@ -1,0 +1,115 @@
+"""Requests about accounts."""
+
+from base64 import b32encode, urlsafe_b64encode
+from collections.abc import Callable
+from functools import partial
+
+from sqlalchemy import Connection
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.visitor import Visitor
+from teahouse_server.net.call import Call, Context
+from teahouse_server.net.names import clean_name
+from teahouse_server.storage import accounts, results
+from teahouse_server.storage.accounts import Account
+
+TOKEN_BYTES = 32
+
+_Identify = Callable[[Connection, bytes, int], Account]
+"""Finds or makes the account, given the token's digest and the time."""
+
+
+async def login(call: Call, request: pb.Login) -> None:
+    caller, context = call.caller, call.context
+    if caller.visitor is not None:
+        raise Refusal(pb.ERROR_CODE_ALREADY_LOGGED_IN, "This connection is logged in already.")
+    new_token = urlsafe_b64encode(context.random_bytes(TOKEN_BYTES)).rstrip(b"=").decode()
+    identify: _Identify
+    match request.WhichOneof("method"):
+        case "guest":
+            name = clean_name(request.guest.name) if request.guest.name else _guest_name(context)
+            identify = partial(_new_guest, name)
+        case "password":
+            identify = partial(_known, await _check_password(context, request.password))
+        case "token":
+            identify, new_token = accounts.use_token, ""
+        case _:
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
+    digest = accounts.token_digest(new_token or request.token)
+    account, missed = await context.store.ask(_enter, identify, digest, context.epoch())
+    if not caller.open:
+        return
+    caller.visitor, caller.token_digest = Visitor(account.id, caller.link), digest
+    caller.welcomed_through = missed[-1][0] if missed else 0
+    welcome = pb.Welcome(
+        account=account_message(context, account), token=new_token, missed=[result for _, result in missed]
+    )
+    context.lobby.arrive(caller.visitor, pb.Reply(id=call.id, welcome=welcome))
+
+
+def _guest_name(context: Context) -> str:
+    return "Guest-" + b32encode(context.random_bytes(5)).decode().lower()
+
+
+async def _check_password(context: Context, request: pb.Login.Password) -> Account:
+    account = await context.store.ask(accounts.find, request.name.strip())
+    stored = account.password_hash if account else None
+    if await context.passwords.verify(stored, request.password) and account:
+        return account
+    raise _bad_credentials()
+
+
+def _bad_credentials() -> Refusal:
+    return Refusal(pb.ERROR_CODE_BAD_CREDENTIALS, "No registered account has this name and password.")
+
+
+def _new_guest(name: str, connection: Connection, digest: bytes, now: int) -> Account:
+    account_id = accounts.create_guest(connection, name, now)
+    accounts.issue_token(connection, account_id, digest, now)
+    return accounts.get(connection, account_id)
+
+
+def _known(checked: Account, connection: Connection, digest: bytes, now: int) -> Account:
+    if accounts.get(connection, checked.id).password_hash != checked.password_hash:
+        raise _bad_credentials()  # it changed while the old one was being checked
+    accounts.issue_token(connection, checked.id, digest, now)
+    return accounts.use_token(connection, digest, now)
+
+
+def _enter(
+    connection: Connection, identify: _Identify, digest: bytes, now: int
+) -> tuple[Account, list[tuple[int, pb.GameResult]]]:
+    account = identify(connection, digest, now)
+    return account, results.untold(connection, account.id)
+
+
+async def register(call: Call, request: pb.Register) -> None:
+    context = call.context
+    name = clean_name(request.name) if request.name else ""
+    password_hash = await context.passwords.hash(request.password)
+    account = await context.store.ask(accounts.register, call.visitor.account_id, name, password_hash)
+    call.answer(pb.Reply(account=account_message(context, account)))
+
+
+async def get_account(call: Call, _: pb.GetAccount) -> None:
+    account = await call.context.store.ask(accounts.get, call.visitor.account_id)
+    call.answer(pb.Reply(account=account_message(call.context, account)))
+
+
+async def logout(call: Call, _: pb.Logout) -> None:
+    await call.context.store.ask(accounts.revoke_token, call.caller.token_digest)
+    call.context.lobby.depart(call.visitor)
+    call.answer(call.done())
+    call.caller.visitor = None
+
+
+def account_message(context: Context, account: Account) -> pb.Account:
+    return pb.Account(
+        id=account.id,
+        name=account.name,
+        registered=account.password_hash is not None,
+        points=account.points,
+        coins=account.coins,
+        title=context.title(account.points),
+    )

@@ -1,0 +1,99 @@
+"""Requests about rooms, seats and games."""
+
+from collections.abc import Coroutine
+from typing import Any
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.runner import Runner
+from teahouse_server.net.call import Call
+from teahouse_server.storage import journal
+from teahouse_server.table import inputs
+from teahouse_server.table.journal import decode_entry
+
+
+def _seat(call: Call) -> tuple[Runner, int]:
+    return call.context.lobby.seat_of(call.visitor)
+
+
+def list_rooms(call: Call, _: pb.ListRooms) -> None:
+    call.answer(pb.Reply(room_list=call.context.lobby.room_list()))
+
+
+async def sit(call: Call, request: pb.Sit) -> None:
+    await call.context.lobby.sit(call.visitor, request, call.done())
+
+
+def leave(call: Call, request: pb.Leave) -> None:
+    runner, seat = _seat(call)
+    cost, accept = runner.quote(seat), request.accept
+    if cost is None or (
+        request.HasField("accept") and accept.points >= cost.points and accept.coins >= cost.coins
+    ):
+        runner.submit(inputs.Leave(seat), call.visitor, call.done())
+    else:
+        call.answer(pb.Reply(quote=cost))
+
+
+def ready(call: Call, request: pb.Ready) -> None:
+    runner, seat = _seat(call)
+    runner.submit(inputs.Ready(seat, request.entropy, request.seed_hash), call.visitor, call.done())
+
+
+def add_bot(call: Call, request: pb.AddBot) -> None:
+    runner, _ = _seat(call)
+    if request.level not in pb.BotLevel.values():
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {request.level}.")
+    runner.submit(
+        inputs.AddBot(request.level or pb.BOT_LEVEL_NORMAL, request.fast), call.visitor, call.done()
+    )
+
+
+def remove_bot(call: Call, request: pb.RemoveBot) -> None:
+    runner, _ = _seat(call)
+    runner.submit(inputs.RemoveBot(request.seat), call.visitor, call.done())
+
+
+def set_trustee(call: Call, request: pb.SetTrustee) -> None:
+    runner, seat = _seat(call)
+    runner.submit(inputs.SetTrustee(seat, request.on), call.visitor, call.done())
+
+
+def get_snapshot(call: Call, _: pb.GetSnapshot) -> None:
+    runner, _seat_number = _seat(call)
+    runner.show(call.visitor, call.done())
+
+
+def get_hints(call: Call, _: pb.GetHints) -> None:
+    runner, seat = _seat(call)
+    call.answer(pb.Reply(hints=runner.hints(seat)))
+
+
+def make_move(call: Call, request: pb.MakeMove) -> Coroutine[Any, Any, None] | None:
+    try:
+        runner, seat = _seat(call)
+        if runner.id != request.table_id:
+            raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"You do not sit at table {request.table_id}.")
+        accepted = pb.Reply(id=call.id, move_accepted=pb.MoveAccepted(seq=runner.table.state.seq + 1))
+        runner.submit(inputs.Move(seat, request.decision_id, request.move), call.visitor, accepted)
+    except Refusal as refusal:
+        if refusal.code not in _MAY_BE_A_COPY:
+            raise
+        return _repeat_answer(call, request, refusal)
+    return None
+
+
+_MAY_BE_A_COPY = (pb.ERROR_CODE_NOT_SEATED, pb.ERROR_CODE_STALE_DECISION, pb.ERROR_CODE_NOT_YOUR_TURN)
+
+
+async def _repeat_answer(call: Call, request: pb.MakeMove, refusal: Refusal) -> None:
+    """The journal remembers the first copy, whatever has since become of the game, table or server."""
+    row = await call.context.store.ask(
+        journal.find_answer, request.table_id, request.decision_id, call.visitor.account_id
+    )
+    if row is None:
+        raise refusal
+    first = decode_entry(row.entry).input
+    if not (isinstance(first, inputs.Move) and first.move == request.move):
+        raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"You answered decision {request.decision_id} otherwise.")
+    call.answer(pb.Reply(move_accepted=pb.MoveAccepted(seq=row.seq)))

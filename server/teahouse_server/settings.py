@@ -1,0 +1,23 @@
+"""Everything that an operator can set."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from teahouse_server.table.room import Room
+
+Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    message_bytes: Annotated[int, Meta(ge=1024, le=2**20)] = 4096
+    pending_requests: Count = 32
+    password_queue: Count = 64
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65_535)] = 8765
+    database: str = "teahouse.db"
+    limits: Limits = Limits()
+    rooms: tuple[Room, ...] = ()

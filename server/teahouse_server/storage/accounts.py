@@ -1,0 +1,110 @@
+"""Accounts and their login tokens."""
+
+import hashlib
+import unicodedata
+from dataclasses import dataclass, field, fields
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage import ledger
+from teahouse_server.storage.schema import accounts, tokens
+
+OPENING_COINS = 1000
+TOKEN_LIFE_S = 90 * 86_400
+"""From a token's last use."""
+TOKENS_PER_ACCOUNT = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: int
+    name: str
+    password_hash: str | None = field(repr=False)
+    points: int
+    coins: int
+
+
+_SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
+_BY_ID = _SELECT.where(accounts.c.id == bindparam("id"))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case or width."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def token_digest(token: str) -> bytes:
+    """Tokens are long and random, so a fast hash is enough to make a stolen database useless."""
+    return hashlib.sha256(token.encode()).digest()
+
+
+def get(connection: Connection, account_id: int) -> Account:
+    return Account(*connection.execute(_BY_ID, {"id": account_id}).one())
+
+
+def find(connection: Connection, name: str) -> Account | None:
+    found = connection.execute(_SELECT.where(accounts.c.name_key == name_key(name))).first()
+    return None if found is None else Account(*found)
+
+
+def create_guest(connection: Connection, name: str, now: int) -> int:
+    values = {
+        "name": name,
+        "name_key": name_key(name),
+        "points": 0,
+        "coins": 0,
+        "created_at": now,
+        "seen_at": now,
+    }
+    try:
+        account_id: int = connection.execute(insert(accounts).returning(accounts.c.id), values).scalar_one()
+    except IntegrityError:
+        raise _taken(name) from None
+    ledger.transfer(
+        connection, f"opening:{account_id}", [ledger.Change(account_id, d_coins=OPENING_COINS)], now
+    )
+    return account_id
+
+
+def register(connection: Connection, account_id: int, name: str, password_hash: str) -> Account:
+    """An empty name keeps the present one."""
+    account = get(connection, account_id)
+    if account.password_hash is not None:
+        raise Refusal(pb.ERROR_CODE_ALREADY_REGISTERED, f"{account.name} has a password already.")
+    name = name or account.name
+    change = update(accounts).where(accounts.c.id == account_id)
+    try:
+        connection.execute(change.values(name=name, name_key=name_key(name), password_hash=password_hash))
+    except IntegrityError:
+        raise _taken(name) from None
+    return get(connection, account_id)
+
+
+def issue_token(connection: Connection, account_id: int, digest: bytes, now: int) -> None:
+    """Past the limit, the tokens that were used longest ago are revoked."""
+    theirs = select(tokens.c.digest).where(tokens.c.account_id == account_id)
+    surplus = theirs.order_by(tokens.c.expires_at.desc()).offset(TOKENS_PER_ACCOUNT - 1)
+    connection.execute(delete(tokens).where(tokens.c.digest.in_(surplus)))
+    connection.execute(
+        insert(tokens), {"digest": digest, "account_id": account_id, "expires_at": now + TOKEN_LIFE_S}
+    )
+
+
+def use_token(connection: Connection, digest: bytes, now: int) -> Account:
+    renew = update(tokens).where(tokens.c.digest == digest, tokens.c.expires_at > now)
+    account_id = connection.scalar(renew.values(expires_at=now + TOKEN_LIFE_S).returning(tokens.c.account_id))
+    if account_id is None:
+        raise Refusal(pb.ERROR_CODE_BAD_TOKEN, "The token is unknown, expired or revoked.")
+    connection.execute(update(accounts).where(accounts.c.id == account_id).values(seen_at=now))
+    return get(connection, account_id)
+
+
+def revoke_token(connection: Connection, digest: bytes) -> None:
+    connection.execute(delete(tokens).where(tokens.c.digest == digest))
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(pb.ERROR_CODE_NAME_TAKEN, f"The name {name} is taken.")

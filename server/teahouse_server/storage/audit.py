@@ -1,0 +1,100 @@
+"""Checking the ledger, the balances and the results against each other."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from google.protobuf.message import DecodeError
+from sqlalchemy import Connection, and_, func, literal, select
+
+from teahouse_protocol import pb
+from teahouse_protocol.draw import seed_hash
+from teahouse_server.storage.ledger import COINS, POINTS, game_key
+from teahouse_server.storage.results import shares_by_account
+from teahouse_server.storage.schema import accounts, ledger, results, transfers
+
+_KEY_OF_RESULT = literal(game_key("")) + results.c.game_id
+
+
+def census(connection: Connection) -> dict[str, int]:
+    tables = {"accounts": accounts, "results": results, "ledger entries": ledger}
+    return {
+        name: connection.execute(select(func.count()).select_from(t)).scalar_one()
+        for name, t in tables.items()
+    }
+
+
+def faults(connection: Connection) -> Iterator[str]:
+    """A sentence for each disagreement."""
+    yield from _unbalanced_transfers(connection)
+    yield from _wrong_balances(connection)
+    yield from _transfers_without_results(connection)
+    yield from _wrong_results(connection)
+
+
+def _unbalanced_transfers(connection: Connection) -> Iterator[str]:
+    total = func.sum(ledger.c.amount)
+    sums = select(transfers.c.key, ledger.c.currency, total).join(ledger)
+    for key, currency, amount in connection.execute(
+        sums.group_by(transfers.c.key, ledger.c.currency).having(total != 0)
+    ):
+        yield f"transfer {key}: its {currency} sum to {amount}, not 0"
+
+
+def _wrong_balances(connection: Connection) -> Iterator[str]:
+    for currency in (POINTS, COINS):
+        theirs = and_(ledger.c.account_id == accounts.c.id, ledger.c.currency == currency)
+        booked = select(func.coalesce(func.sum(ledger.c.amount), 0)).where(theirs).scalar_subquery()
+        wrong = select(accounts.c.id, accounts.c[currency], booked).where(accounts.c[currency] != booked)
+        for account_id, held, due in connection.execute(wrong):
+            yield f"account {account_id}: it holds {held} {currency}, but its ledger entries sum to {due}"
+
+
+def _transfers_without_results(connection: Connection) -> Iterator[str]:
+    game_id = func.substr(transfers.c.key, len(game_key("")) + 1)
+    saved = select(results.c.id).where(results.c.game_id == game_id).exists()
+    for key in connection.scalars(
+        select(transfers.c.key).where(transfers.c.key.startswith(game_key("")), ~saved)
+    ):
+        yield f"transfer {key}: there is no such result"
+
+
+def _wrong_results(connection: Connection) -> Iterator[str]:
+    entries = (
+        select(transfers.c.key, ledger.c.account_id, ledger.c.currency, ledger.c.amount)
+        .join(ledger)
+        .where(ledger.c.account_id.is_not(None))
+        .subquery()
+    )
+    rows = connection.execute(
+        select(
+            results.c.game_id, results.c.record, entries.c.account_id, entries.c.currency, entries.c.amount
+        )
+        .outerjoin(entries, entries.c.key == _KEY_OF_RESULT)
+        .order_by(results.c.id)
+        .execution_options(yield_per=1000)
+    )
+    for (game_id, record), group in groupby(rows, key=lambda row: row[:2]):
+        booked = sorted(tuple(row[2:]) for row in group if row.account_id is not None)
+        try:
+            yield from (
+                f"game {game_id}: {fault}" for fault in _check(pb.GameResult.FromString(record), booked)
+            )
+        except DecodeError:
+            yield f"game {game_id}: its record cannot be read"
+
+
+def _check(result: pb.GameResult, booked: list[tuple[int, str, int]]) -> Iterator[str]:
+    due = sorted(
+        (account_id, currency, amount)
+        for account_id, share in shares_by_account(result).items()
+        for currency, amount in ((POINTS, share.points), (COINS, share.coins))
+        if amount
+    )
+    if due != booked:
+        yield f"the result gives {due}, but the ledger has {booked}"
+    if sum(share.score for share in result.shares) or sum(share.points for share in result.shares):
+        yield "its scores do not sum to 0"
+    if result.ending == pb.ENDING_VOID and due:
+        yield "it is void, yet moved points or coins"
+    if seed_hash(result.seed) != result.game.seed_hash:
+        yield "its seed does not match the published hash"

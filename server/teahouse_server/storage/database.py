@@ -1,0 +1,132 @@
+"""Opening a database: its engine, its settings and its schema."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+REVISIONS = ("0001",)
+"""Every schema that this version knows, oldest first."""
+
+SERVER_WAIT_S = 0.2
+"""How long the server waits for another writer. It waits on the reactor, so not long."""
+COMMAND_WAIT_S = 10.0
+
+
+class DatabaseFault(Exception):
+    """The database cannot be used, for the reason given."""
+
+
+def sqlite_path(location: str) -> Path:
+    """The file that a path or an sqlite:/// URL names."""
+    if "://" not in location:
+        return Path(location).expanduser()
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        raise DatabaseFault("the database is neither a file path nor a URL") from None
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise DatabaseFault(f"{url} is no SQLite database; give a file path or sqlite:///PATH")
+    return Path(url.database)
+
+
+@contextmanager
+def for_server(location: str) -> Iterator[Engine]:
+    """The database, created or migrated as needed, with no other server on it."""
+    path = sqlite_path(location).resolve()
+    with _explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path}.lock", mode=0o600)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise DatabaseFault(f"another Teahouse server is running on {path}") from None
+    try:
+        with _explained(path):
+            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # SQLite's side files copy the mode
+            engine = _engine(path, SERVER_WAIT_S, "BEGIN IMMEDIATE")
+            migrate(engine)
+        yield engine
+        engine.dispose()
+    finally:
+        lock.release()
+
+
+@contextmanager
+def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
+    """One transaction on an existing database, which a server may be using."""
+    path = sqlite_path(location)
+    if not path.is_file():
+        raise DatabaseFault(f"there is no database at {path}; name one with --database")
+    engine = _engine(path, COMMAND_WAIT_S, "BEGIN IMMEDIATE" if write else "BEGIN")
+    try:
+        with _explained(path), engine.begin() as connection:
+            if _revision(connection) != REVISIONS[-1]:
+                raise DatabaseFault(f"{path} is not up to date; start the server on it once")
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def migrate(engine: Engine) -> None:
+    with engine.begin() as connection:
+        if _revision(connection) != REVISIONS[-1]:
+            from alembic import command, config  # slow to import, and seldom needed
+
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option("script_location", "teahouse_server.storage:migrations")
+            command.upgrade(settings, "head")
+    if engine.dialect.name == "sqlite":  # only now that the file is known to be ours
+        with engine.connect() as connection:
+            connection.connection.cursor().execute("PRAGMA journal_mode=WAL").close()
+
+
+def _revision(connection: Connection) -> str | None:
+    names = inspect(connection).get_table_names()
+    if not names:
+        return None
+    if not {"alembic_version", "journal"} <= set(names):
+        raise DatabaseFault("the database belongs to some other program; it has not been touched")
+    revision: str = connection.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
+    if revision not in REVISIONS:
+        raise DatabaseFault(
+            f"the database is from a newer Teahouse (schema {revision}); it has not been touched"
+        )
+    return revision
+
+
+def _engine(path: Path, wait_s: float, begin: str) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": wait_s},
+        hide_parameters=True,  # they hold tokens and live seeds, and errors are logged
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: Any) -> None:
+        connection.isolation_level = None  # sqlite3's own BEGIN comes too late for reads and savepoints
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    @event.listens_for(engine, "begin")
+    def start(connection: Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+    return engine
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as fault:
+        raise DatabaseFault(f"cannot use the database {path}: {fault.orig}") from None
+    except OSError as fault:
+        raise DatabaseFault(f"cannot use the database {path}: {fault.strerror}") from None

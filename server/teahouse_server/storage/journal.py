@@ -1,0 +1,85 @@
+"""Tables, their headers and their journals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, delete, insert, select, true, update
+
+from teahouse_server.storage.schema import counters, headers, journal, seats, tables
+
+ANSWER_SPAN = 10_000
+"""How many entries after a decision opened its answer is looked for."""
+
+_APPEND = insert(journal)
+
+
+class Row(NamedTuple):
+    table_id: int
+    seq: int
+    account_id: int | None
+    decision_id: int | None
+    entry: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTable:
+    id: int
+    header: bytes
+    entries: list[tuple[int, bytes]]
+    """All that follow the header, each with its number."""
+
+
+def reserve_table_ids(connection: Connection, count: int) -> range:
+    bump = update(counters).where(counters.c.name == "table_id").values(value=counters.c.value + count)
+    last: int = connection.execute(bump.returning(counters.c.value)).scalar_one()
+    return range(last - count + 1, last + 1)
+
+
+def open_table(connection: Connection, table_id: int, room_id: str, header: bytes, now: int) -> None:
+    connection.execute(insert(tables), {"id": table_id, "room_id": room_id, "header_seq": 0})
+    connection.execute(insert(headers), {"table_id": table_id, "seq": 0, "state": header, "written_at": now})
+
+
+def add_header(connection: Connection, table_id: int, seq: int, header: bytes, now: int) -> None:
+    connection.execute(
+        insert(headers), {"table_id": table_id, "seq": seq, "state": header, "written_at": now}
+    )
+    connection.execute(update(tables).where(tables.c.id == table_id).values(header_seq=seq))
+
+
+def close_table(connection: Connection, table_id: int, now: int) -> None:
+    connection.execute(delete(seats).where(seats.c.table_id == table_id))
+    connection.execute(update(tables).where(tables.c.id == table_id).values(closed_at=now))
+
+
+def append(connection: Connection, rows: Sequence[Row]) -> None:
+    if rows:
+        connection.execute(_APPEND, [row._asdict() for row in rows])
+
+
+def load_open_tables(connection: Connection, only: int | None = None) -> list[StoredTable]:
+    wanted = and_(tables.c.closed_at.is_(None), true() if only is None else tables.c.id == only)
+    latest = and_(headers.c.table_id == tables.c.id, headers.c.seq == tables.c.header_seq)
+    found = select(tables.c.id, headers.c.state).select_from(tables.outerjoin(headers, latest)).where(wanted)
+    stored = {id_: StoredTable(id_, state or b"", []) for id_, state in connection.execute(found)}
+    following = and_(journal.c.table_id == tables.c.id, journal.c.seq > tables.c.header_seq)
+    entries = select(tables.c.id, journal.c.seq, journal.c.entry).select_from(tables.join(journal, following))
+    for table_id, seq, entry in connection.execute(
+        entries.where(wanted).order_by(tables.c.id, journal.c.seq)
+    ):
+        stored[table_id].entries.append((seq, entry))
+    return list(stored.values())
+
+
+def find_answer(connection: Connection, table_id: int, decision_id: int, account_id: int) -> Row | None:
+    """The move with which an account answered a decision, if it did."""
+    if max(table_id, decision_id + ANSWER_SPAN) >= 2**31:
+        return None
+    found = connection.execute(
+        select(journal)
+        .where(journal.c.table_id == table_id, journal.c.seq.between(decision_id, decision_id + ANSWER_SPAN))
+        .where(journal.c.decision_id == decision_id, journal.c.account_id == account_id)
+        .limit(1)
+    ).first()
+    return None if found is None else Row(*found)

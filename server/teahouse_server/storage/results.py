@@ -1,0 +1,78 @@
+"""Finished games: settling them, and telling those who missed the end."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import Connection, insert, select, text, true, update
+
+from teahouse_protocol import pb
+from teahouse_server.storage import ledger
+from teahouse_server.storage.schema import participations, results
+from teahouse_server.table.step import Settlement
+
+MISSED_LIMIT = 10
+
+_ADD_RESULT = insert(results).returning(results.c.id)
+_ADD_PARTICIPATION = insert(participations)
+_TALLY = text(
+    "INSERT INTO tallies (account_id, name, total) VALUES (:account_id, :name, :total)"
+    " ON CONFLICT (account_id, name) DO UPDATE SET total = tallies.total + excluded.total"
+)
+
+
+def shares_by_account(result: pb.GameResult) -> dict[int, pb.GameResult.Share]:
+    """Bots have no accounts; the house stands behind them."""
+    people = {each.seat: each.account_id for each in result.game.participants if each.account_id}
+    return {people[share.seat]: share for share in result.shares if share.seat in people}
+
+
+def settle(connection: Connection, settlement: Settlement, now: int) -> None:
+    """Save the result and move its points and coins. The game's id is unique, so this happens once."""
+    result = settlement.result
+    row = {"game_id": result.game.id, "game": settlement.game, "room_id": result.room_id, "ended_at": now}
+    result_id = connection.execute(_ADD_RESULT, row | {"record": result.SerializeToString()}).scalar_one()
+    shares = shares_by_account(result)
+    if not shares:
+        return
+    connection.execute(
+        _ADD_PARTICIPATION,
+        [
+            {"account_id": each, "result_id": result_id, "untold": each in settlement.absent}
+            for each in shares
+        ],
+    )
+    changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
+    ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
+    if result.ending != pb.ENDING_VOID:
+        connection.execute(_TALLY, list(_tallies(settlement, shares)))
+
+
+def _tallies(settlement: Settlement, shares: dict[int, pb.GameResult.Share]) -> Iterator[dict[str, object]]:
+    for account_id, share in sorted(shares.items()):
+        counts = {"games": 1, "wins": int(share.won), "escapes": int(share.escaped)}
+        for name, total in {**counts, **settlement.tallies[account_id]}.items():
+            if total:
+                yield {"account_id": account_id, "name": f"{settlement.game}.{name}", "total": total}
+
+
+def untold(connection: Connection, account_id: int) -> list[tuple[int, pb.GameResult]]:
+    """The latest results that an account has not been told, oldest first, each with its row's id."""
+    found = connection.execute(
+        select(results.c.id, results.c.record)
+        .join(participations)
+        .where(participations.c.account_id == account_id, participations.c.untold == true())
+        .order_by(participations.c.result_id.desc())
+        .limit(MISSED_LIMIT)
+    )
+    return [(result_id, pb.GameResult.FromString(record)) for result_id, record in reversed(found.all())]
+
+
+def mark_told(connection: Connection, account_id: int, through_id: int) -> None:
+    theirs = update(participations).where(participations.c.account_id == account_id)
+    waiting = theirs.where(participations.c.untold == true(), participations.c.result_id <= through_id)
+    connection.execute(waiting.values(untold=False))
+
+
+def mark_untold(connection: Connection, account_id: int, game_id: str) -> None:
+    result_id = select(results.c.id).where(results.c.game_id == game_id).scalar_subquery()
+    theirs = update(participations).where(participations.c.account_id == account_id)
+    connection.execute(theirs.where(participations.c.result_id == result_id).values(untold=True))

@@ -1,0 +1,153 @@
+"""The database's tables. Times are whole seconds since the Unix epoch."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+    }
+)
+
+Serial = BigInteger().with_variant(Integer, "sqlite")  # only INTEGER keys count up by themselves there
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("password_hash", Text),
+    Column("points", BigInteger, nullable=False),
+    Column("coins", BigInteger, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    CheckConstraint("coins >= 0", name="coins"),
+    sqlite_autoincrement=True,
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    Column("expires_at", BigInteger, nullable=False),
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", BigInteger, nullable=False),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("room_id", Text, nullable=False),
+    Column("header_seq", Integer, nullable=False),
+    Column("closed_at", BigInteger, index=True),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
+    Column("table_id", ForeignKey("tables.id"), nullable=False, index=True),
+)
+
+headers = Table(
+    "headers",
+    metadata,
+    Column("table_id", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("written_at", BigInteger, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("table_id", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    # Set for a player's own move, so that a copy of it can be recognised.
+    Column("account_id", Integer),
+    Column("decision_id", Integer),
+    Column("entry", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("made_at", BigInteger, nullable=False),
+)
+
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("transfer_id", ForeignKey("transfers.id"), nullable=False),
+    Column("account_id", ForeignKey("accounts.id")),  # NULL is the house
+    Column("currency", Text, nullable=False),
+    Column("amount", BigInteger, nullable=False),
+    Index(None, "account_id", "id"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("game_id", Text, nullable=False, unique=True),
+    Column("game", Text, nullable=False),
+    Column("room_id", Text, nullable=False),
+    Column("ended_at", BigInteger, nullable=False),
+    Column("record", LargeBinary, nullable=False),  # a GameResult
+    Index(None, "game", "id"),
+    Index(None, "room_id", "id"),
+)
+
+participations = Table(
+    "participations",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("result_id", ForeignKey("results.id"), primary_key=True),
+    Column("untold", Boolean, nullable=False),
+    Index(
+        "ix_participations_untold",
+        "account_id",
+        "result_id",
+        sqlite_where=text("untold = 1"),
+        postgresql_where=text("untold"),
+    ),
+    sqlite_with_rowid=False,
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("total", BigInteger, nullable=False),
+    Index(None, "name", "total", "account_id"),
+    sqlite_with_rowid=False,
+)

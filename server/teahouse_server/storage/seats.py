@@ -1,0 +1,34 @@
+"""Who sits where. The table's key allows an account one seat, however many servers ask."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy.exc import IntegrityError
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage import accounts
+from teahouse_server.storage.schema import seats
+
+
+def already_seated() -> Refusal:
+    return Refusal(pb.ERROR_CODE_ALREADY_SEATED, "You have a seat already; leave it first.")
+
+
+def claim(connection: Connection, account_id: int, table_id: int) -> accounts.Account:
+    try:
+        connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})
+    except IntegrityError:
+        raise already_seated() from None
+    return accounts.get(connection, account_id)
+
+
+def release(connection: Connection, account_ids: Collection[int], table_id: int) -> None:
+    connection.execute(delete(seats).where(seats.c.account_id.in_(account_ids), seats.c.table_id == table_id))
+
+
+def release_unused(connection: Connection, seated: Mapping[int, int]) -> None:
+    """Free the claims that a crash left without a seat. `seated` maps accounts to their tables."""
+    for account_id, table_id in connection.execute(select(seats)).all():
+        if seated.get(account_id) != table_id:
+            release(connection, [account_id], table_id)

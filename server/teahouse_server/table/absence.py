@@ -1,0 +1,134 @@
+"""What a table does next if nobody does anything, and when.
+
+For a game in progress the first of these that applies decides:
+
+1. A hold (storage, admin, recovery): nothing happens.
+2. Every person in the game is offline: nothing is played until the first grace period ends.
+3. A seat's grace period ends.
+4. The seat is under trusteeship: the trustee moves after a pause.
+5. The seat has been offline a while, or its turn runs out while it is: the offline move.
+6. The turn runs out: a timeout.
+"""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_server.table import inputs
+from teahouse_server.table.game import Absence
+from teahouse_server.table.inputs import Input, Mover
+from teahouse_server.table.match import Match
+from teahouse_server.table.room import ms
+from teahouse_server.table.state import Hold, Seat
+from teahouse_server.table.table import Table
+
+_ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
+
+
+class _StandIn(NamedTuple):
+    """A move yet to be chosen: most deadlines never come, and choosing costs."""
+
+    seat: Seat
+    by: Mover
+
+
+_Due = tuple[int, Input | _StandIn]
+
+
+def next_wake(table: Table) -> int | None:
+    """The table time at which something falls due."""
+    due = min(_agenda(table), key=itemgetter(0), default=None)
+    return None if due is None else due[0]
+
+
+def due_input(table: Table, now: int) -> Input | None:
+    due = min(_agenda(table), key=itemgetter(0), default=None)
+    if due is None or due[0] > now:
+        return None
+    return _choose(table, due[1]) if isinstance(due[1], _StandIn) else due[1]
+
+
+def _agenda(table: Table) -> Iterator[_Due]:
+    """In order of precedence, for things due at the same instant."""
+    state, match = table.state, table.match
+    if state.holds:
+        if state.holds == {Hold.RECOVERY}:
+            yield state.recovery_ends, inputs.Resume(Hold.RECOVERY)
+    elif match is None:
+        yield from _between_games(table)
+    elif match.deserted_since is not None:
+        yield _desertion(table, match, match.deserted_since)
+    else:
+        grace = ms(state.room.durations.grace)
+        for seat in state.seats.values():
+            if seat.offline_since is not None and not seat.excused:
+                yield state.absence_clock.when(seat.offline_since + grace), inputs.GraceEnds(seat.number)
+        for number in match.decision.question.seats:
+            yield from _turn(table, match, state.seats[number])
+
+
+def _between_games(table: Table) -> Iterator[_Due]:
+    state = table.state
+    wait = ms(state.room.durations.ready)
+    all_set = len(state.seats) == state.room.seats
+    for seat in state.seats.values():
+        deadline = seat.idle_since + wait
+        if seat.offline_since is not None:
+            if seat.offline_since > deadline:  # they had been ready, waiting for others
+                deadline = seat.offline_since + wait
+            yield state.absence_clock.when(deadline), inputs.Unseat(seat.number)
+        elif table.short_of_coins(seat):
+            yield state.absence_clock.when(deadline), inputs.Unseat(seat.number)
+        elif not seat.ready:
+            yield state.absence_clock.when(deadline), inputs.Ready(seat.number, automatic=True)
+        else:
+            continue
+        all_set = False
+    if all_set:
+        yield state.now, inputs.Begin()
+
+
+def _desertion(table: Table, match: Match, since: int) -> _Due:
+    state = table.state
+    playing = [state.seats[number] for number in match.game.playing]
+    people = [seat for seat in playing if not seat.bot]
+    # An excused seat has used its grace up; it gets another, lest a moment's desertion end the game.
+    first = min(
+        since if seat.excused or seat.offline_since is None else seat.offline_since for seat in people
+    )
+    when = state.absence_clock.when(first + ms(state.room.durations.grace))
+    if len(people) == 1 < len(playing) and table.may_escape(people[0]):
+        return when, inputs.GraceEnds(people[0].number)
+    return when, inputs.Stop()
+
+
+def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
+    state, decision = table.state, match.decision
+    durations, clock = state.room.durations, state.turn_clock
+    if seat.bot:
+        pause = 0 if seat.fast else ms(durations.bot_pause)
+        yield clock.when(decision.opened + pause), _StandIn(seat, Mover.BOT)
+        return
+    if seat.trustee:
+        by = Mover.TRUSTEE
+        yield clock.when(decision.opened + ms(durations.trustee_pause)), _StandIn(seat, by)
+    elif seat.offline_since is not None:
+        by = Mover.OFFLINE
+        yield state.absence_clock.when(seat.offline_since + ms(durations.offline)), _StandIn(seat, by)
+    else:
+        by = Mover.TIMEOUT
+    if decision.deadline is not None:
+        yield clock.when(decision.deadline), _StandIn(seat, by)
+
+
+def _choose(table: Table, stand_in: _StandIn) -> inputs.Move:
+    assert table.match is not None
+    seat, by = stand_in
+    view = table.match.game.view(seat.number)
+    move: pb.GameMove | None
+    if by is Mover.BOT:
+        move = table.rules.bot_move(view, seat.number, pb.BotLevel.ValueType(seat.bot))
+    else:
+        move = table.rules.stand_in(view, seat.number, _ABSENCE[by])
+    return inputs.Move(seat.number, table.match.decision.id, move, by)

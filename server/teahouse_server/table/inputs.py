@@ -1,0 +1,136 @@
+"""Everything that can change a table. Each input that does is one entry of the journal.
+
+The names of these classes and fields are a stored format: add to them, never rename.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from teahouse_protocol import pb
+from teahouse_server.table.state import Hold, Player
+
+
+class _Input(Struct, tag=True, omit_defaults=True):
+    pass
+
+
+class Sit(_Input):
+    player: Player
+    untimed: bool = False
+
+
+class AddBot(_Input):
+    level: int
+    fast: bool = False
+
+
+class RemoveBot(_Input):
+    seat: int
+
+
+class Leave(_Input):
+    """By the player's own wish; an escape if the game says so."""
+
+    seat: int
+
+
+class Unseat(_Input):
+    """A seat outside the game has been offline, or short of coins, for too long."""
+
+    seat: int
+
+
+class Ready(_Input):
+    seat: int
+    entropy: bytes = b""
+    seed_hash: bytes = b""
+    automatic: bool = False
+
+
+class Begin(_Input):
+    pass
+
+
+class Mover(StrEnum):
+    PLAYER = "player"
+    BOT = "bot"
+    TRUSTEE = "trustee"
+    OFFLINE = "offline"
+    TIMEOUT = "timeout"
+
+
+class Move(_Input):
+    seat: int
+    decision: int
+    move: pb.GameMove | None
+    """None skips the seat."""
+    by: Mover = Mover.PLAYER
+
+
+class SetTrustee(_Input):
+    seat: int
+    on: bool
+
+
+class Connect(_Input):
+    seat: int
+
+
+class Disconnect(_Input):
+    seat: int
+
+
+class GraceEnds(_Input):
+    seat: int
+
+
+class Stop(_Input):
+    """Ends the game early with nobody to blame, as its rules provide."""
+
+
+class Void(_Input):
+    """Ends the game as void, trusting nothing in it."""
+
+
+class Pause(_Input):
+    hold: Hold
+
+
+class Resume(_Input):
+    hold: Hold
+
+
+class Restart(_Input):
+    """The table has been read back from its journal, and every connection to it is gone."""
+
+
+class Close(_Input):
+    pass
+
+
+class Abandon(_Input):
+    """Closes a table whose journal cannot be trusted. Any game at it is void."""
+
+
+Input = (
+    Sit
+    | AddBot
+    | RemoveBot
+    | Leave
+    | Unseat
+    | Ready
+    | Begin
+    | Move
+    | SetTrustee
+    | Connect
+    | Disconnect
+    | GraceEnds
+    | Stop
+    | Void
+    | Pause
+    | Resume
+    | Restart
+    | Close
+    | Abandon
+)

@@ -1,0 +1,77 @@
+"""A game in progress, as its table sees it: who is in it, what is being asked, and what it pays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from teahouse_protocol import pb
+from teahouse_protocol.draw import Draw, seed_hash
+from teahouse_server.table.game import Game, Outcome, Question, Rules, Setup, Share
+from teahouse_server.table.room import Stakes
+from teahouse_server.table.state import Seat, TableState
+from teahouse_server.table.step import Settlement
+
+
+@dataclass(slots=True)
+class Decision:
+    id: int
+    """The number of the update that opened it, which replay repeats."""
+    question: Question
+    opened: int
+    """On the turn clock, like the deadline."""
+    deadline: int | None
+
+
+class Match:
+    __slots__ = ("decision", "deserted_since", "escaped", "game", "info", "room", "seed", "untimed")
+
+    game: Game
+    decision: Decision
+
+    def __init__(self, state: TableState) -> None:
+        """Fix who plays. It exists before `start`, so that a game which fails to start can be void."""
+        self.room = state.room
+        self.seed = state.seed
+        self.info = pb.GameInfo(id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed))
+        self.escaped: frozenset[int] = frozenset()
+        self.deserted_since: int | None = None
+        self.untimed = [seat.untimed for seat in state.seats.values() if not seat.bot] == [True]
+        for seat in state.seats.values():
+            self.enrol(seat)
+
+    def enrol(self, seat: Seat) -> None:
+        player = seat.player
+        self.info.participants.add(
+            seat=seat.number, account_id=player.account_id, name=player.name, entropy=seat.entropy
+        )
+
+    def start(self, rules: Rules, memo: int) -> None:
+        entropy = {each.seat: each.entropy for each in self.info.participants}
+        options = {**rules.options, **self.room.options}
+        self.game = rules.start(
+            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, options, memo)
+        )
+
+    def worth(self, share: Share) -> tuple[int, int]:
+        """The points and coins that a share moves at this table."""
+        stakes = self.room.stakes
+        return (0 if stakes is Stakes.NONE else share.score, share.score if stakes is Stakes.COINS else 0)
+
+    def settle(self, outcome: Outcome, view: pb.GameView | None, present: Iterable[int]) -> Settlement:
+        """`present` are the accounts that will hear the result now."""
+        if sum(share.score for share in outcome.shares.values()):
+            raise ValueError(f"the scores of game {self.info.id} do not sum to zero")
+        void = outcome.ending == pb.ENDING_VOID
+        result = pb.GameResult(
+            game=self.info, room_id=self.room.id, ending=outcome.ending, seed=self.seed, view=view
+        )
+        tallies = {}
+        for each in self.info.participants:
+            share = Share() if void else outcome.shares.get(each.seat, Share())
+            points, coins = self.worth(share)
+            escaped = each.seat in self.escaped and not void
+            result.shares.add(
+                seat=each.seat, score=share.score, points=points, coins=coins, won=share.won, escaped=escaped
+            )
+            if each.account_id:
+                tallies[each.account_id] = share.tallies
+        return Settlement(self.room.game, result, tallies, frozenset(tallies).difference(present))

@@ -1,0 +1,43 @@
+"""The effects of one input: what to store, and what to tell each viewer once it is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from teahouse_protocol import pb
+from teahouse_server.table.game import NOBODY
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    """A finished game, as storage needs it."""
+
+    game: str
+    result: pb.GameResult
+    tallies: Mapping[int, Mapping[str, int]]
+    """By account."""
+    absent: frozenset[int]
+    """The accounts that must be told at their next login."""
+
+
+@dataclass(slots=True)
+class Step:
+    update: pb.TableUpdate = field(default_factory=pb.TableUpdate)
+    """All that is public."""
+    views: dict[int, pb.GameView] | None = None
+    """By seat, when each viewer is to get their view afresh."""
+    entry: bytes = b""
+    header: bytes | None = None
+    """Replay may start here."""
+    vacated: tuple[int, ...] = ()
+    """The accounts that lost their seats."""
+    missed: tuple[tuple[int, str], ...] = ()
+    """Accounts, each with a game whose result may not have reached them after all."""
+    settlement: Settlement | None = None
+
+    def update_for(self, viewer: int) -> pb.TableUpdate:
+        if self.views is None:
+            return self.update
+        update = pb.TableUpdate()
+        update.CopyFrom(self.update)
+        update.events.add(view=self.views.get(viewer, self.views[NOBODY]))
+        return update

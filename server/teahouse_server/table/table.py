@@ -1,0 +1,256 @@
+"""A table of any game, and the bookkeeping that its transitions share."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from teahouse_protocol import pb
+from teahouse_protocol.draw import seed_hash
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.table import journal
+from teahouse_server.table.game import NOBODY, TURN, News, Outcome, Question, Rules
+from teahouse_server.table.inputs import Input, Restart
+from teahouse_server.table.match import Decision, Match
+from teahouse_server.table.room import Room, Stakes, ms
+from teahouse_server.table.state import Hold, Seat, TableState
+from teahouse_server.table.step import Step
+
+TIMEOUT_LIMIT = 3
+
+IDLE_ENTRIES_PER_HEADER = 200
+"""Bounds the replay of a table where people come and go but no game ends."""
+
+_PAUSES = {Hold.STORAGE: pb.PAUSE_STORAGE, Hold.ADMIN: pb.PAUSE_ADMIN, Hold.RECOVERY: pb.PAUSE_RECOVERY}
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    """What every table is given from outside."""
+
+    new_seed: Callable[[], bytes]
+    title: Callable[[int], str]
+
+
+def coins_needed(room: Room, rules: Rules) -> int:
+    return rules.largest_loss(room.stake, room.seats) if room.stakes is Stakes.COINS else 0
+
+
+class Table:
+    __slots__ = (
+        "_changed",
+        "_header_seq",
+        "_new_views",
+        "_status",
+        "house",
+        "match",
+        "rules",
+        "state",
+        "step",
+    )
+
+    def __init__(self, state: TableState, rules: Rules, house: House) -> None:
+        self.state = state
+        self.rules = rules
+        self.house = house
+        self.match: Match | None = None
+        self.step = Step()
+        """The effects so far of the input being applied."""
+        self._changed: tuple[int, ...] = ()
+        self._new_views = False
+        self._header_seq = state.seq
+        self._status = (self.pause, state.seed)
+
+    # Questions
+
+    @property
+    def pause(self) -> pb.Pause.ValueType:
+        if self.state.holds:
+            return next(pause for hold, pause in _PAUSES.items() if hold in self.state.holds)
+        deserted = self.match is not None and self.match.deserted_since is not None
+        return pb.PAUSE_DESERTED if deserted else pb.PAUSE_UNSPECIFIED
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.state.seats.values() if not seat.bot]
+
+    @property
+    def absence_time(self) -> int:
+        return self.state.absence_clock.read(self.state.now)
+
+    def seat_of(self, account_id: int) -> int:
+        for seat in self.state.seats.values():
+            if seat.player.account_id == account_id:
+                return seat.number
+        return NOBODY
+
+    def seat(self, number: int) -> Seat:
+        seat = self.state.seats.get(number)
+        if seat is None:
+            raise Refusal(pb.ERROR_CODE_NO_SUCH_SEAT, f"Nobody has seat {number}.")
+        return seat
+
+    def in_game(self) -> Match:
+        if self.match is None:
+            raise Refusal(pb.ERROR_CODE_NO_GAME, "No game is in progress at this table.")
+        return self.match
+
+    def is_playing(self, seat: Seat) -> bool:
+        return self.match is not None and seat.number in self.match.game.playing
+
+    def short_of_coins(self, seat: Seat) -> bool:
+        return not seat.bot and seat.player.coins < coins_needed(self.state.room, self.rules)
+
+    def may_escape(self, seat: Seat) -> bool:
+        """Whether this seat's staying away is to be held against it."""
+        return not seat.blameless
+
+    def quote(self, seat: Seat) -> pb.Quote | None:
+        """What leaving now would cost; None if it is no escape."""
+        if self.match is None or not self.is_playing(seat):
+            return None
+        cost = self.match.game.escape_cost(seat.number)
+        if cost is None:
+            return None
+        points, coins = self.match.worth(cost)
+        return pb.Quote(points=points, coins=coins)
+
+    # Messages
+
+    def seat_message(self, seat: Seat) -> pb.Seat:
+        player = seat.player
+        return pb.Seat(
+            number=seat.number,
+            account_id=player.account_id,
+            name=player.name,
+            bot=pb.BotLevel.ValueType(seat.bot),
+            points=player.points,
+            coins=player.coins,
+            title="" if seat.bot else self.house.title(player.points),
+            online=seat.online,
+            ready=seat.ready,
+            entropy=seat.entropy,
+            trustee=seat.trustee,
+            timeouts=seat.timeouts,
+        )
+
+    def status_message(self) -> pb.TableStatus:
+        return pb.TableStatus(pause=self.pause, seed_hash=seed_hash(self.state.seed))
+
+    def describe_decision(self, message: pb.Decision, decision: Decision, now: int) -> None:
+        message.id = decision.id
+        message.seats.extend(decision.question.seats)
+        if decision.deadline is not None:
+            message.remaining_ms = max(0, decision.deadline - self.state.turn_clock.read(now))
+
+    # Changes
+
+    def changed(self, seat: Seat) -> None:
+        if seat.number not in self._changed:
+            self._changed += (seat.number,)
+
+    def vacate(self, seat: Seat, reason: pb.SeatVacated.Reason.ValueType) -> None:
+        del self.state.seats[seat.number]
+        self.step.update.events.add(vacated=pb.SeatVacated(seat=seat.number, reason=reason))
+        if not seat.bot:
+            self.step.vacated += (seat.player.account_id,)
+
+    def hear(self, match: Match, news: News) -> None:
+        """Pass on what the game has to tell, and follow it to its next question or its end."""
+        for action in news.actions:
+            self.step.update.events.add(action=action)
+        self._new_views |= news.new_views
+        game = match.game
+        if game.outcome is not None:
+            self.finish(match, game.outcome, game.view(NOBODY))
+        elif game.question is None:
+            raise ValueError(f"game {match.info.id} has neither a question nor an outcome")
+        elif game.question.serial == match.decision.question.serial:
+            match.decision.question = game.question
+        else:
+            self.ask(match, game.question)
+
+    def ask(self, match: Match, question: Question) -> None:
+        state, room = self.state, self.state.room
+        if question.clock == TURN:
+            seconds = room.durations.turn
+        else:
+            seconds = room.clocks.get(question.clock, self.rules.clocks[question.clock])
+        opened = state.turn_clock.read(state.now)
+        match.decision = Decision(
+            state.seq + 1, question, opened, None if match.untimed else opened + ms(seconds)
+        )
+
+    def void(self, match: Match, *, trust_game: bool = True) -> None:
+        view = None
+        if trust_game:
+            with suppress(Exception):  # the game may be what failed
+                match.game.void()
+                view = match.game.view(NOBODY)
+        self.finish(match, Outcome(pb.ENDING_VOID, {}, self.state.memo), view)
+
+    def finish(self, match: Match, outcome: Outcome, view: pb.GameView | None) -> None:
+        state = self.state
+        present = [s.player.account_id for s in self.people if s.online and s.timeouts < TIMEOUT_LIMIT]
+        self.step.settlement = settlement = match.settle(outcome, view, present)
+        self.step.update.events.add(result=settlement.result)
+        self.match = None
+        state.seed, state.memo = self.house.new_seed(), outcome.memo
+        state.last_result = settlement.result.SerializeToString()
+        shares = {share.seat: share for share in settlement.result.shares}
+        for seat in state.seats.values():
+            if share := shares.get(seat.number):
+                player = seat.player
+                seat.player = replace(
+                    player, points=player.points + share.points, coins=player.coins + share.coins
+                )
+                seat.unconfirmed_game = match.info.id if player.account_id in present else ""
+            seat.idle_since, seat.ready, seat.entropy = self.absence_time, bool(seat.bot), b""
+            seat.trustee, seat.timeouts, seat.excused, seat.awaited = False, 0, False, False
+            self.changed(seat)
+
+    def conclude(self, cause: Input) -> Step:
+        """Draw the consequences of the input just handled, and hand its effects over."""
+        self._set_clocks()
+        state, step, match = self.state, self.step, self.match
+        if self._new_views and match is not None:
+            step.views = {viewer: match.game.view(viewer) for viewer in (NOBODY, *state.seats)}
+        update = step.update
+        for number in self._changed:
+            if number in state.seats:
+                update.events.add(seat=self.seat_message(state.seats[number]))
+        if self._status != (status := (self.pause, state.seed)):
+            self._status = status
+            update.events.add(status=self.status_message())
+        if match is not None:
+            self.describe_decision(update.decision, match.decision, state.now)
+
+        state.seq += 1
+        update.table_id, update.seq = state.id, state.seq
+        step.entry = journal.encode(journal.Entry(state.now, cause))
+        overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
+        if match is None and (step.settlement or overdue or isinstance(cause, Restart)):
+            step.header = self.header()
+        self.step, self._changed, self._new_views = Step(), (), False
+        return step
+
+    def header(self) -> bytes:
+        self._header_seq = self.state.seq
+        return journal.encode(self.state)
+
+    def _set_clocks(self) -> None:
+        state, match = self.state, self.match
+        if Hold.RECOVERY in state.holds and not any(seat.awaited for seat in state.seats.values()):
+            state.holds.remove(Hold.RECOVERY)
+        deserted = False
+        if match is not None:
+            playing = match.game.playing
+            presence = [seat.online for seat in self.people if seat.number in playing]
+            deserted = bool(presence) and not any(presence)
+            if not deserted:
+                match.deserted_since = None
+            elif match.deserted_since is None:
+                match.deserted_since = self.absence_time
+        state.absence_clock.run(not state.holds, state.now)
+        state.turn_clock.run(not state.holds and not deserted, state.now)

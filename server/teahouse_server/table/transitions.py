@@ -1,0 +1,306 @@
+"""What each input does to a table.
+
+- Every change goes through `apply`, whoever makes it, and is one numbered update and one journal entry.
+- The same header and entries give the same table. The only chance is the next seed, drawn as a game
+  ends; that step writes a header, so replay never draws one.
+- A refusal changes nothing: every transition checks before it writes.
+- After any other exception the caller applies `Void`, which completes the broken step.
+"""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from teahouse_protocol import pb
+from teahouse_protocol.draw import MAX_ENTROPY_BYTES, seed_hash
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.table import inputs
+from teahouse_server.table.game import TURN, Departure, News
+from teahouse_server.table.inputs import Input, Mover
+from teahouse_server.table.match import Match
+from teahouse_server.table.room import ms
+from teahouse_server.table.state import Hold, Player, Seat
+from teahouse_server.table.step import Step
+from teahouse_server.table.table import TIMEOUT_LIMIT, Table, coins_needed
+
+DEAD_LINK_MS = 30_000
+"""A link found dead may have been so for this long."""
+
+_Vacated = pb.SeatVacated
+
+
+def apply(table: Table, cause: Input, now: int) -> Step:
+    before, table.state.now = table.state.now, now
+    try:
+        _TRANSITIONS[type(cause)](table, cause)
+    except Refusal:
+        table.state.now = before
+        raise
+    return table.conclude(cause)
+
+
+# Seats
+
+
+def _sit(table: Table, sit: inputs.Sit) -> None:
+    seat = Seat(_free_number(table), sit.player, table.absence_time, untimed=sit.untimed)
+    _check_coins(table, seat)
+    _take(table, seat)
+
+
+def _add_bot(table: Table, bot: inputs.AddBot) -> None:
+    if not table.state.room.bots:
+        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")
+    number = _free_number(table)
+    player = Player(0, f"Bot {number}")
+    _take(table, Seat(number, player, table.absence_time, bot.level, bot.fast, ready=True))
+
+
+def _free_number(table: Table) -> int:
+    seats = table.state.seats
+    if len(seats) >= table.state.room.seats:
+        raise Refusal(pb.ERROR_CODE_TABLE_FULL, "Every seat at this table is taken.")
+    _check_between_games(table)
+    return next(number for number in count(1) if number not in seats)
+
+
+def _take(table: Table, seat: Seat) -> None:
+    table.state.seats[seat.number] = seat
+    table.changed(seat)
+
+
+def _remove_bot(table: Table, removal: inputs.RemoveBot) -> None:
+    seat = table.seat(removal.seat)
+    if not seat.bot:
+        raise Refusal(pb.ERROR_CODE_NO_SUCH_SEAT, f"Seat {seat.number} has a person in it, not a bot.")
+    _check_between_games(table)
+    table.vacate(seat, _Vacated.REASON_LEFT)
+
+
+def _leave(table: Table, leave: inputs.Leave) -> None:
+    seat = table.seat(leave.seat)
+    if table.quote(seat) is None:
+        _depart(table, seat, Departure.LEFT, _Vacated.REASON_LEFT)
+    else:
+        _check_unpaused(table)
+        _escape(table, seat)
+
+
+def _unseat(table: Table, unseat: inputs.Unseat) -> None:
+    seat = table.seat(unseat.seat)
+    reason = _Vacated.REASON_SHORT_OF_COINS if seat.online else _Vacated.REASON_OFFLINE
+    _depart(table, seat, Departure.LEFT, reason)
+
+
+def _escape(table: Table, seat: Seat) -> None:
+    table.in_game().escaped |= {seat.number}
+    _depart(table, seat, Departure.ESCAPED, _Vacated.REASON_ESCAPED)
+
+
+def _depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.ValueType) -> None:
+    if table.match is not None and table.is_playing(seat):
+        table.hear(table.match, table.match.game.remove(seat.number, why))
+    table.vacate(seat, reason)
+    if not table.people:
+        _clear(table, _Vacated.REASON_LEFT)
+
+
+def _clear(table: Table, reason: _Vacated.Reason.ValueType) -> None:
+    if table.match is not None:
+        table.hear(table.match, table.match.game.stop())
+    for seat in list(table.state.seats.values()):
+        table.vacate(seat, reason)
+
+
+def _close(table: Table, _: inputs.Close) -> None:
+    _clear(table, _Vacated.REASON_TABLE_CLOSED)
+    table.state.closed = True
+
+
+def _abandon(table: Table, _: inputs.Abandon) -> None:
+    for seat in table.people:
+        seat.offline_since = table.absence_time  # so they are told at their next login
+    if table.match is not None:
+        table.void(table.match, trust_game=False)
+    _close(table, inputs.Close())
+
+
+# Games
+
+
+def _ready(table: Table, ready: inputs.Ready) -> None:
+    seat = table.seat(ready.seat)
+    if len(ready.entropy) > MAX_ENTROPY_BYTES:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"entropy may be at most {MAX_ENTROPY_BYTES} bytes.")
+    if (ready.entropy or ready.seed_hash) and ready.seed_hash != seed_hash(table.state.seed):
+        raise Refusal(pb.ERROR_CODE_STALE_SEED, "seed_hash is not the hash that this table shows now.")
+    _check_between_games(table)
+    _check_coins(table, seat)
+    seat.ready, seat.entropy = True, seat.entropy or ready.entropy
+    if not ready.automatic:
+        seat.unconfirmed_game = ""
+    table.changed(seat)
+
+
+def _begin(table: Table, _: inputs.Begin) -> None:
+    state = table.state
+    state.games_begun += 1
+    table.match = match = Match(state)
+    for seat in state.seats.values():
+        seat.ready, seat.entropy = False, b""
+        table.changed(seat)
+    table.step.update.events.add(game=match.info)
+    match.start(table.rules, state.memo)
+    assert match.game.question is not None
+    table.ask(match, match.game.question)
+    table.hear(match, News(new_views=True))
+
+
+def _move(table: Table, move: inputs.Move) -> None:
+    match, seat = table.match, table.seat(move.seat)
+    if match is None or move.decision != match.decision.id:
+        raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"Decision {move.decision} is not the open one.")
+    question = match.decision.question
+    if seat.number not in question.seats:
+        raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
+    _check_unpaused(table)
+    if move.by is Mover.TIMEOUT and question.clock == TURN and _count_timeout(table, seat):
+        _escape(table, seat)
+        return
+    news = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
+    if move.by is Mover.PLAYER:
+        seat.unconfirmed_game = ""
+        if seat.trustee:
+            seat.trustee = False
+            table.changed(seat)
+    table.hear(match, news)
+
+
+def _count_timeout(table: Table, seat: Seat) -> bool:
+    """Warn the seat, and say whether that was its last chance."""
+    seat.timeouts += 1
+    table.changed(seat)
+    warning = pb.TimedOut(seat=seat.number, count=seat.timeouts, limit=TIMEOUT_LIMIT)
+    table.step.update.events.add(timed_out=warning)
+    return seat.timeouts >= TIMEOUT_LIMIT
+
+
+def _set_trustee(table: Table, trustee: inputs.SetTrustee) -> None:
+    seat = table.seat(trustee.seat)
+    if not table.is_playing(seat):
+        raise Refusal(pb.ERROR_CODE_NO_GAME, "Trusteeship is for a game that you are playing in.")
+    seat.trustee = trustee.on
+    table.changed(seat)
+
+
+def _stop(table: Table, _: inputs.Stop) -> None:
+    match = table.in_game()
+    table.hear(match, match.game.stop())
+
+
+def _void(table: Table, _: inputs.Void) -> None:
+    table.void(table.in_game())
+
+
+# Presence
+
+
+def _connect(table: Table, connect: inputs.Connect) -> None:
+    seat = table.seat(connect.seat)
+    seat.offline_since, seat.blameless, seat.awaited, seat.excused = None, False, False, False
+    table.changed(seat)
+
+
+def _disconnect(table: Table, disconnect: inputs.Disconnect) -> None:
+    _go_offline(table, table.seat(disconnect.seat))
+
+
+def _go_offline(table: Table, seat: Seat) -> None:
+    seat.offline_since = table.absence_time
+    if seat.unconfirmed_game and seat.offline_since - seat.idle_since <= DEAD_LINK_MS:
+        table.step.missed += ((seat.player.account_id, seat.unconfirmed_game),)
+    seat.unconfirmed_game = ""
+    table.changed(seat)
+
+
+def _grace_ends(table: Table, grace: inputs.GraceEnds) -> None:
+    match, seat = table.in_game(), table.seat(grace.seat)
+    if not table.is_playing(seat):
+        _depart(table, seat, Departure.LEFT, _Vacated.REASON_OFFLINE)
+    elif table.may_escape(seat):
+        _escape(table, seat)
+    else:
+        seat.excused = True
+        table.hear(match, match.game.remove(seat.number, Departure.CUT_OFF))
+        if table.match is not None and not table.is_playing(seat):
+            _depart(table, seat, Departure.CUT_OFF, _Vacated.REASON_OFFLINE)
+
+
+def _restart(table: Table, _: inputs.Restart) -> None:
+    state = table.state
+    state.holds.discard(Hold.STORAGE)
+    for seat in table.people:
+        if seat.online:
+            _go_offline(table, seat)
+            seat.blameless, seat.awaited, seat.idle_since = True, table.is_playing(seat), table.absence_time
+    _pause(table, inputs.Pause(Hold.RECOVERY))  # lifted at once if nobody is awaited
+
+
+def _pause(table: Table, pause: inputs.Pause) -> None:
+    state = table.state
+    state.holds.add(pause.hold)
+    state.recovery_ends = state.now + ms(state.room.durations.recovery)
+
+
+def _resume(table: Table, resume: inputs.Resume) -> None:
+    state = table.state
+    state.holds.discard(resume.hold)
+    if resume.hold is Hold.RECOVERY:
+        for seat in state.seats.values():
+            seat.awaited = False
+    else:  # nobody could come back meanwhile, or had reason to
+        state.recovery_ends = state.now + ms(state.room.durations.recovery)
+
+
+# Checks
+
+
+def _check_between_games(table: Table) -> None:
+    if table.match is not None:
+        raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
+
+
+def _check_unpaused(table: Table) -> None:
+    if table.state.holds:
+        reasons = ", ".join(sorted(table.state.holds))
+        raise Refusal(pb.ERROR_CODE_PAUSED, f"The table is paused ({reasons}); its clocks stand still.")
+
+
+def _check_coins(table: Table, seat: Seat) -> None:
+    if table.short_of_coins(seat):
+        needed = coins_needed(table.state.room, table.rules)
+        message = f"This room needs {needed} coins, and you have {seat.player.coins}."
+        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message)
+
+
+_TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
+    inputs.Sit: _sit,
+    inputs.AddBot: _add_bot,
+    inputs.RemoveBot: _remove_bot,
+    inputs.Leave: _leave,
+    inputs.Unseat: _unseat,
+    inputs.Close: _close,
+    inputs.Abandon: _abandon,
+    inputs.Ready: _ready,
+    inputs.Begin: _begin,
+    inputs.Move: _move,
+    inputs.SetTrustee: _set_trustee,
+    inputs.Stop: _stop,
+    inputs.Void: _void,
+    inputs.Connect: _connect,
+    inputs.Disconnect: _disconnect,
+    inputs.GraceEnds: _grace_ends,
+    inputs.Restart: _restart,
+    inputs.Pause: _pause,
+    inputs.Resume: _resume,
+}

@@ -1,0 +1,57 @@
+"""What a table tells a viewer who asks."""
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.table.game import Rules
+from teahouse_server.table.room import Room, Stakes, ms
+from teahouse_server.table.table import Table, coins_needed
+
+_STAKES = {Stakes.NONE: pb.STAKES_NONE, Stakes.POINTS: pb.STAKES_POINTS, Stakes.COINS: pb.STAKES_COINS}
+
+
+def room_message(room: Room, rules: Rules) -> pb.Room:
+    durations = room.durations
+    return pb.Room(
+        id=room.id,
+        name=room.name or room.id,
+        game=room.game,
+        seats=room.seats,
+        stake=room.stake,
+        stakes=_STAKES[room.stakes],
+        min_coins=coins_needed(room, rules),
+        bots_allowed=room.bots,
+        durations=pb.Durations(
+            turn_ms=ms(durations.turn),
+            ready_ms=ms(durations.ready),
+            offline_ms=ms(durations.offline),
+            grace_ms=ms(durations.grace),
+        ),
+    )
+
+
+def snapshot(table: Table, viewer: int, now: int) -> pb.TableSnapshot:
+    state, match = table.state, table.match
+    message = pb.TableSnapshot(
+        table_id=state.id,
+        seq=state.seq,
+        room=room_message(state.room, table.rules),
+        your_seat=viewer,
+        seats=[table.seat_message(seat) for _, seat in sorted(state.seats.items())],
+        status=table.status_message(),
+    )
+    if state.last_result:
+        message.last_result.MergeFromString(state.last_result)
+    if match is not None:
+        message.game.CopyFrom(match.info)
+        message.view.CopyFrom(match.game.view(viewer))
+        table.describe_decision(message.decision, match.decision, now)
+    return message
+
+
+def hints(table: Table, seat: int) -> pb.Hints:
+    match = table.in_game()
+    if seat not in match.decision.question.seats:
+        raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
+    message = table.rules.hints(match.game.view(seat), seat)
+    message.decision_id = match.decision.id
+    return message

@@ -1,0 +1,65 @@
+"""The real commands, as real processes on loopback."""
+
+import re
+import signal
+import subprocess
+import sys
+
+SERVER = [sys.executable, "-m", "teahouse_server"]
+
+
+def server_command(*args, stdin=None):
+    return subprocess.run(
+        [*SERVER, *map(str, args)], input=stdin, capture_output=True, encoding="utf-8", timeout=60
+    )
+
+
+class Server:
+    """`teahouse-server serve` on a free port, which it keeps when started again."""
+
+    def __init__(self, folder, *args):
+        self.database = folder / "teahouse.db"
+        self.log = folder / "server.log"
+        self.args = [str(arg) for arg in args]
+        self.port = 0
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self.port}"
+
+    @property
+    def url(self):
+        return f"ws://{self.address}/ws"
+
+    def start(self):
+        command = [*SERVER, "serve", "--port", str(self.port), "--database", str(self.database), *self.args]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8")
+        listening = re.search(r":(\d+)/ws", self.process.stdout.readline())
+        assert listening, self.log.read_text()
+        self.port = int(listening[1])
+
+    def kill(self):
+        self._end(self.process.kill)
+
+    def stop(self):
+        """SIGTERM; gives the exit status."""
+        return self._end(lambda: self.process.send_signal(signal.SIGTERM))
+
+    def audit(self):
+        return server_command("audit", "--database", self.database)
+
+    def _end(self, how):
+        if self.process.poll() is None:
+            how()
+        status = self.process.wait(timeout=20)
+        self.process.stdout.close()
+        return status

@@ -1,0 +1,287 @@
+"""The real server and the client's real table state, joined in memory on a fake clock."""
+
+import random
+import sqlite3
+
+import pytest
+from msgspec.structs import replace
+from sqlalchemy import StaticPool, create_engine, event, text
+from sqlalchemy.exc import OperationalError
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+
+from teahouse_client.state import apply_update
+from teahouse_protocol import pb
+from teahouse_protocol.cards import rank_of, read_ranks
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.app import GAMES, assemble
+from teahouse_server.net.session import Session
+from teahouse_server.settings import Settings
+from teahouse_server.storage import audit, database
+
+MOMENT = 0.02
+"""Enough for a few commits in a row."""
+EPOCH = 1_800_000_000
+
+
+def memory_engine():
+    engine = create_engine("sqlite://", poolclass=StaticPool, connect_args={"isolation_level": None})
+    event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys=ON"))
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    database.migrate(engine)
+    return engine
+
+
+def refused(code):
+    return pytest.raises(Refusal, check=lambda refusal: refusal.code == code)
+
+
+class World:
+    def __init__(self, *rooms, seed=1, games=GAMES, local=False, settings=None):
+        self.settings = replace(settings or Settings(), rooms=rooms)
+        self.engine = memory_engine()
+        self.random = random.Random(seed)
+        self.games = games
+        self.local = local
+        self.broken = False
+        """While set, every commit fails as on a full disk."""
+        self.clients = []
+        self.epoch = EPOCH
+        event.listen(self.engine, "commit", self._commit)
+        self.start()
+
+    def _commit(self, connection):
+        if self.broken:
+            connection.connection.rollback()
+            raise OperationalError("COMMIT", None, sqlite3.OperationalError("database or disk is full"))
+
+    def start(self):
+        self.clock = Clock()
+        self.context = assemble(
+            self.settings,
+            self.engine,
+            self.clock,
+            local=self.local,
+            games=self.games,
+            epoch=lambda: self.epoch,
+            random_bytes=self.random.randbytes,
+        )
+        self.lobby = self.context.lobby
+        recovered = []
+        Deferred.fromCoroutine(self.lobby.floor.recover()).addBoth(recovered.append)
+        self.wait(MOMENT)
+        assert recovered == [None]
+
+    def crash(self):
+        """As `kill -9`: nothing more is stored or sent."""
+        for client in self.clients:
+            client.session = None
+        self.clock = None
+
+    def restart(self):
+        self.crash()
+        self.start()
+
+    def wait(self, seconds=MOMENT):
+        """Let time pass, with each timer firing at its own instant."""
+        clock = self.clock
+        end = clock.seconds() + seconds
+        while (due := min((call.getTime() for call in clock.getDelayedCalls()), default=end)) < end:
+            clock.advance(max(0, due - clock.seconds()))
+        clock.advance(end - clock.seconds())
+
+    def connect(self):
+        return Client(self).connect()
+
+    def guest(self, name=""):
+        client = self.connect()
+        client.log_in(guest=pb.Login.Guest(name=name))
+        return client
+
+    def seated(self, room, count):
+        """New guests at one table, in seat order."""
+        clients = [self.guest() for _ in range(count)]
+        clients[0].ask(sit=pb.Sit(room_id=room, alone=True))
+        for client in clients[1:]:
+            client.ask(sit=pb.Sit(table_id=clients[0].table.table_id))
+        return clients
+
+    def sql(self, statement, **values):
+        with self.engine.begin() as connection:
+            result = connection.execute(text(statement), values)
+            return [tuple(row) for row in result] if result.returns_rows else None
+
+    def audit(self):
+        with self.engine.begin() as connection:
+            return list(audit.faults(connection))
+
+
+class Client:
+    """A raw client: it sends what it is told to, and keeps all that it hears."""
+
+    def __init__(self, world, token=""):
+        self.world = world
+        self.token = token
+        self.table = None
+        self.heard = []
+        self.replies = {}
+        self.session = None
+        self.close_code = None
+        self._last_id = 0
+        world.clients.append(self)
+
+    # The server's link
+
+    def send(self, data):
+        if self.session is None and self.heard:
+            return
+        message = pb.ServerMessage.FromString(data)
+        self.heard.append(message)
+        if message.HasField("snapshot"):
+            self.table = pb.TableSnapshot.FromString(message.snapshot.SerializeToString())
+        elif message.HasField("update"):
+            assert apply_update(self.table, message.update)
+        if message.HasField("reply"):
+            assert message.reply.id not in self.replies
+            self.replies[message.reply.id] = message.reply
+
+    def close(self, code, reason):
+        if self.session is not None:
+            self.close_code = code
+            self.hang_up()
+
+    # The connection
+
+    def connect(self):
+        self.session = Session(self, self.world.context)
+        return self
+
+    def hang_up(self):
+        session, self.session = self.session, None
+        session.closed()
+
+    def drop(self):
+        self.hang_up()
+        self.world.wait()
+
+    def log_in(self, **method):
+        self.welcome = self.ask(login=pb.Login(**method)).welcome
+        self.token = self.welcome.token or self.token
+        self.id = self.welcome.account.id
+        return self.welcome
+
+    def again(self):
+        """The same player on a new connection."""
+        client = Client(self.world, self.token).connect()
+        client.log_in(token=self.token)
+        return client
+
+    # Requests
+
+    def post(self, **request):
+        """Send without waiting; gives the request's id."""
+        self._last_id += 1
+        self.session.receive(pb.ClientMessage(id=self._last_id, **request).SerializeToString())
+        return self._last_id
+
+    def ask(self, **request):
+        request_id = self.post(**request)
+        self.world.wait()
+        reply = self.replies[request_id]
+        if reply.HasField("error"):
+            raise Refusal(reply.error.code, reply.error.message)
+        return reply
+
+    def answer(self, move):
+        """A MakeMove for the open decision."""
+        return pb.MakeMove(table_id=self.table.table_id, decision_id=self.table.decision.id, move=move)
+
+    def move(self, move):
+        return self.ask(make_move=self.answer(move))
+
+    def hint(self):
+        return self.ask(get_hints=pb.GetHints()).hints.moves[0]
+
+    def account(self):
+        return self.ask(get_account=pb.GetAccount()).account
+
+    def escape(self):
+        quote = self.ask(leave=pb.Leave()).quote
+        assert self.ask(leave=pb.Leave(accept=quote)).HasField("done")
+        return quote
+
+    # What it knows
+
+    @property
+    def seat(self):
+        return self.table.your_seat
+
+    @property
+    def deciding(self):
+        return self.session is not None and self.seat in self.table.decision.seats
+
+    @property
+    def ranks(self):
+        return [
+            rank_of(card)
+            for hand in self.table.view.doudizhu.hands
+            if hand.seat == self.seat
+            for card in hand.cards
+        ]
+
+    def sees(self, number):
+        return next((seat for seat in self.table.seats if seat.number == number), None)
+
+    def events(self, kind):
+        return [getattr(e, kind) for message in self.heard for e in message.update.events if e.HasField(kind)]
+
+    def timeless(self):
+        """The table, less the one field that changes by itself."""
+        table = pb.TableSnapshot.FromString(self.table.SerializeToString())
+        if table.HasField("decision"):
+            table.decision.ClearField("remaining_ms")
+        return table
+
+
+def doudizhu(**choice):
+    return pb.GameMove(doudizhu=pb.Doudizhu.Move(**choice))
+
+
+def play(cards):
+    return doudizhu(play=pb.Doudizhu.Selection(ranks=read_ranks(cards) if isinstance(cards, str) else cards))
+
+
+PASS = doudizhu(pass_turn=pb.Doudizhu.Pass())
+
+
+def deal(world, room="doudizhu-3", seats=3):
+    """Players who have just been dealt their cards."""
+    players = world.seated(room, seats)
+    for player in players:
+        player.ask(ready=pb.Ready())
+    return players
+
+
+def on_turn(players):
+    return next(player for player in players if player.deciding)
+
+
+def step(players):
+    """Whoever is to decide plays their first hint."""
+    player = on_turn(players)
+    return player.move(player.hint())
+
+
+def in_play(world, room="doudizhu-3", seats=3):
+    """Players in the order of play, the landlord first and on lead."""
+    players = deal(world, room, seats)
+    while players[0].table.view.doudizhu.phase != pb.Doudizhu.PHASE_PLAY:
+        step(players)
+    first = players.index(on_turn(players))
+    return players[first:] + players[:first]
+
+
+def play_out(players):
+    while any(player.deciding for player in players):
+        step(players)
+    return players[0].table.last_result
