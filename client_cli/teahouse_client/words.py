@@ -69,7 +69,7 @@ class Say(Enum):
     LOGGED_OUT = "{name} is logged out on this machine."
     REGISTERED = "Registered as {name}. On another machine, use `teahouse login`."
     ALREADY_REGISTERED = "{name} is registered already."
-    ACCOUNT = "You are {name} ({title}): {points} points, {coins} coins."
+    ACCOUNT = "You are {name} ({title}). Points: {points}. Coins: {coins}."
 
     # Rooms and seats
     ROOM = "{id}  {name}: {seats} seats, stake {stake}, {stakes}, {bots}; {players} playing"
@@ -140,8 +140,8 @@ class Say(Enum):
     ENDED = "Game {id} is over."
     ENDED_BY_ESCAPE = "Game {id} is over: {names} escaped."
     ENDED_VOID = "Game {id} is void; nothing is won or lost."
-    SHARE = "{score} points"
-    SHARE_WITH_COINS = "{score} points, {coins} coins"
+    SHARE = "{score}"
+    SHARE_WITH_COINS = "{score} (coins {coins})"
 
     # Commands
     HINTS = "Hints: {moves}"

@@ -1,0 +1,93 @@
+from types import SimpleNamespace
+
+import pytest
+
+from teahouse_client import ClientError, events
+from teahouse_client.terminal.commands import normalised
+from teahouse_client.terminal.doudizhu import DoudizhuDisplay
+from teahouse_client.terminal.narrator import Narrator
+from teahouse_client.terminal.panel import panel
+from teahouse_client.terminal.seating import Plan, choose_room
+from teahouse_protocol import pb
+from teahouse_protocol.cards import read_ranks
+
+Ddz = pb.Doudizhu
+
+
+def cards(text):
+    return [rank * 4 for rank in read_ranks(text)]
+
+
+def crowded_table(name):
+    widest = cards("333444555666777888999TTTJJJQQQKKKAAA22SSXX")
+    deal = Ddz.View(
+        phase=Ddz.PHASE_PLAY,
+        hands=[Ddz.Hand(seat=seat, count=42, cards=widest) for seat in (1, 2)],
+        kitty=cards("3456789T"),
+        landlord=2,
+        open=True,
+        to_beat=Ddz.Action(seat=2, played=Ddz.Play(cards=cards("33999"), kind=Ddz.KIND_TRIPLE_PAIR)),
+    )
+    return pb.TableSnapshot(
+        room=pb.Room(game="doudizhu", seats=4),
+        your_seat=1,
+        seats=[pb.Seat(number=n, name=name, trustee=n > 1, timeouts=2) for n in range(1, 5)],
+        game=pb.GameInfo(id="1-1"),
+        view=pb.GameView(doudizhu=deal),
+        decision=pb.Decision(seats=[1]),
+    )
+
+
+def panel_of(table):
+    return panel(SimpleNamespace(table=table, online=True, time_left=lambda: 11.2))
+
+
+def test_the_fullest_table_fits_in_half_a_screen():
+    lines = panel_of(crowded_table("茶" * 20))
+    assert len(lines) <= 12
+    assert max(line.cell_len for line in lines) <= 80
+    assert lines[2].plain.endswith("cards: 42  landlord  offline  trustee  timeouts: 2")
+    assert lines[-4].plain.startswith("To beat    99933 (triple and pair)")
+    assert lines[-1].plain == "[12 s] Your turn. Type cards, pass or hint."
+
+
+def test_a_name_is_neither_markup_nor_escapes():
+    name = "[red]{x}\x1b[2J\n\u202e"
+    table = crowded_table(name)
+    sits = pb.TableUpdate(events=[{"seat": table.seats[0]}])
+    [told] = Narrator().tell(events.Updated(table, sits))
+    assert told.plain == "[red]{x}?[2J?? sits down."
+    assert all(line.plain.isprintable() for line in panel_of(table))
+
+
+@pytest.mark.parametrize(
+    ("typed", "phase", "move"),
+    [
+        ("３３，１０　ｊ", Ddz.PHASE_PLAY, Ddz.Move(play={"ranks": [3, 3, 10, 11]})),
+        (" ＰＡＳＳ ", Ddz.PHASE_PLAY, Ddz.Move(pass_turn={})),
+        ("要不起", Ddz.PHASE_PLAY, Ddz.Move(pass_turn={})),
+        ("p", Ddz.PHASE_GRAB, Ddz.Move(grab=False)),
+        ("y", Ddz.PHASE_GRAB, Ddz.Move(grab=True)),
+        ("k", Ddz.PHASE_YIELD, Ddz.Move(yield_role=False)),
+        ("k", Ddz.PHASE_PLAY, Ddz.Move(play={"ranks": [13]})),
+        ("y", Ddz.PHASE_YIELD, None),
+        ("hello", Ddz.PHASE_PLAY, None),
+    ],
+)
+def test_typed_moves(typed, phase, move):
+    read = DoudizhuDisplay().read_move(normalised(typed), pb.GameView(doudizhu={"phase": phase}))
+    assert read == (move and pb.GameMove(doudizhu=move))
+
+
+def test_the_room_is_chosen_by_its_settings():
+    rooms = [
+        pb.Room(id="chess", game="chess", seats=3),
+        pb.Room(id="coins", game="doudizhu", seats=3, stake=1, stakes=pb.STAKES_COINS),
+        pb.Room(id="high", game="doudizhu", seats=3, stake=10),
+        pb.Room(id="three", game="doudizhu", seats=3, stake=1, bots_allowed=True),
+        pb.Room(id="four", game="doudizhu", seats=4, stake=1),
+    ]
+    plans = [Plan(), Plan(seats=4), Plan(room="coins")]
+    assert [choose_room(rooms, plan).id for plan in plans] == ["three", "four", "coins"]
+    with pytest.raises(ClientError, match=r"no room of this server fits.*four \(4 seats, no bots\)"):
+        choose_room(rooms, Plan(seats=4, bots=True))
