@@ -61,20 +61,21 @@ def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> i
         auto=args.auto,
         clock=args.clock,
     )
-    identity = Identity.for_play(profiles, args.profile, args.name, print_line)
-    return asyncio.run(_visit(server, plan, identity, args.name))
+    return asyncio.run(_visit(server, plan, profiles, args.profile, args.name))
 
 
-async def _visit(server: str | Dial, plan: Plan, identity: Identity, name: str) -> int:
+async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, profile: str | None, name: str) -> int:
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     async with await connect(server) as client:
+        screen: Screen
         if plan.auto or not at_terminal:
-            screen: Screen = LineScreen(partial(panel, client), reads=not plan.auto)
-            return await Visit(client, screen, plan, identity).run(name, None)
-        # Imported here because prompt_toolkit is slow to load, and scripts never need it.
-        from teahouse_client.terminal.fullscreen import FullScreen, ask_name
+            screen, ask_name = LineScreen(partial(panel, client), reads=not plan.auto), None
+        else:
+            from teahouse_client.terminal import fullscreen  # slow to load, and scripts never need it
 
-        return await Visit(client, FullScreen(partial(panel, client)), plan, identity).run(name, ask_name)
+            screen, ask_name = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask_name
+        identity = Identity.for_play(profiles, profile, name, screen.show)
+        return await Visit(client, screen, plan, identity).run(name, ask_name)
 
 
 def _register(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:

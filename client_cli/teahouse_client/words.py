@@ -127,7 +127,7 @@ class Say(Enum):
     TIMEOUT_WARNING = "Warning: you ran out of time ({count} of {limit}). At {limit} it is an escape (逃跑)."
     QUOTE = "Leaving now costs {points} points."
     QUOTE_WITH_COINS = "Leaving now costs {points} points and {coins} coins."
-    ASK_LEAVE = "Pay and leave (y), play on (n), or just disconnect and come back later (d)? "
+    ASK_LEAVE = "Pay and leave (y), play on (n), or disconnect for now (d)? "
     STAYING = "You play on."
     DISCONNECTED = "Disconnected. Run the same command within {seconds} s to take your seat back."
     DISCONNECTED_LOCAL = "Disconnected. Run the same command to take your seat back."

@@ -23,7 +23,9 @@ _PARTING_LINES = 8  # of the log, left on the terminal at exit
 _TICK_S = 0.25
 
 
-async def ask_name() -> str:
+async def ask_name(complaint: str) -> str:
+    if complaint:
+        print_line(complaint)
     return (await PromptSession[str]().prompt_async(Say.ASK_NAME())).strip()
 
 
@@ -36,6 +38,7 @@ class FullScreen:
         self._scrolled = 0  # lines of the log hidden below the window
         self._question = ""
         self._secret = False
+        self._started = False
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._console = Console(force_terminal=True, color_system="standard", legacy_windows=False)
         self._keys = KeyBindings()
@@ -46,12 +49,17 @@ class FullScreen:
 
     @asynccontextmanager
     async def running(self, on_interrupt: Callable[[], None]) -> AsyncIterator[None]:
+        def interrupt(_: object) -> None:
+            self._buffer.reset()  # what was half typed is no answer to the question that follows
+            on_interrupt()
+
         self._keys.add("enter")(lambda _: self._accept())
-        self._keys.add("c-c")(lambda _: on_interrupt())
-        self._keys.add("<sigint>")(lambda _: on_interrupt())
-        self._keys.add("c-d", filter=Condition(lambda: not self._buffer.text))(lambda _: on_interrupt())
+        self._keys.add("c-c")(interrupt)
+        self._keys.add("<sigint>")(interrupt)
+        self._keys.add("c-d", filter=Condition(lambda: not self._buffer.text))(interrupt)
         self._keys.add("pageup")(lambda _: self._scroll(5))
         self._keys.add("pagedown")(lambda _: self._scroll(-5))
+        self._started = True
         drawing = asyncio.create_task(self._draw())
         try:
             yield
@@ -62,6 +70,8 @@ class FullScreen:
                 print_line(line)
 
     def show(self, line: Text | str) -> None:
+        if not self._started:  # it may explain the question of the name, which comes first
+            print_line(line)
         lines = (Text(line) if isinstance(line, str) else line).split()
         self._log.extend(lines)
         if self._scrolled:

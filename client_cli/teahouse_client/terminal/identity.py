@@ -11,7 +11,8 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 Tell = Callable[[str], None]
-AskName = Callable[[], Awaitable[str]]
+AskName = Callable[[str], Awaitable[str]]
+"""Asks for a name, given what was wrong with the last one."""
 
 
 class Identity:
@@ -82,9 +83,10 @@ class Identity:
         return None
 
     async def _new_guest(self, client: Client, name: str, ask_name: AskName | None) -> pb.Welcome:
+        cause = ""
         while True:
             try:
-                return await client.log_in_as_guest(name or (await ask_name() if ask_name else ""))
+                return await client.log_in_as_guest(name or (await ask_name(cause) if ask_name else ""))
             except Refusal as refusal:
                 if refusal.code not in (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME):
                     raise
@@ -92,4 +94,3 @@ class Identity:
                 cause = Say.NAME_TAKEN(cause=refusal.message) if taken else harmless(refusal.message)
                 if name or ask_name is None:
                     raise ClientError(cause) from None
-                self._tell(cause)

@@ -1,0 +1,224 @@
+"""`teahouse play` and its sister commands, as real processes."""
+
+import asyncio
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from teahouse_client import connect
+from teahouse_protocol import pb
+from tests.e2e.processes import Server
+
+PATIENCE_S = 60
+ASKED = r"grab or no|keep or yield|Type cards"
+
+
+class Terminal:
+    """One `teahouse` process on pipes. It is killed if it outlasts the test's patience."""
+
+    def __init__(self, home, args, env):
+        self.output = ""
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "teahouse_client", *map(str, args)],
+            env={**os.environ, "TEAHOUSE_HOME": str(home), "PYTHONIOENCODING": "utf-8", **env},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self._watchdog = threading.Timer(PATIENCE_S, self.process.kill)
+        self._watchdog.start()
+
+    def type(self, line):
+        print(line, file=self.process.stdin, flush=True)
+        return self
+
+    def expect(self, pattern):
+        for line in self.process.stdout:
+            self.output += line
+            if found := re.search(pattern, line):
+                return found
+        raise AssertionError(f"no {pattern!r} in:\n{self.output}{self.process.stderr.read()}")
+
+    def finish(self, status=0):
+        """Ends the input and waits for the exit. Gives the output, or the errors if a failure is expected."""
+        self.process.stdin.close()
+        self.output += self.process.stdout.read()
+        errors = self.process.stderr.read()
+        assert self.process.wait() == status, self.output + errors
+        assert status == 1 or errors == ""
+        return errors if status == 1 else self.output
+
+    def kill(self):
+        self._watchdog.cancel()
+        with self.process:
+            self.process.kill()
+
+
+@pytest.fixture
+def teahouse(tmp_path):
+    started = []
+
+    def start(*args, home="home", **env):
+        started.append(Terminal(tmp_path / home, args, env))
+        return started[-1]
+
+    yield start
+    for terminal in started:
+        terminal.kill()
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server
+
+
+def standings(output):
+    return re.findall(r"You are (\S+) .* Points: (-?\d+)", output)
+
+
+def results(output):
+    return re.findall(r"Game (\S+) is over", output)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_three_local_games(teahouse, seats):
+    output = teahouse("play", "doudizhu", "--auto", "--fast", "--games", 3, "--seats", seats).finish()
+    assert len(set(results(output))) == 3
+    assert output.count("sits down") == seats - 1
+
+
+def test_local_players_share_a_server_and_outlast_it(teahouse, tmp_path):
+    address = tmp_path / "home" / "local.address"
+    address.parent.mkdir()
+    address.write_text("left by a crash")
+    first, second = teahouse("play", "--fast"), teahouse("play", "--fast")
+    names = {each.expect(r"You are (\S+)")[1] for each in (first, second)}
+    tables = {each.expect(r"You sit at table (\d+)")[1] for each in (first, second)}
+    assert len(names) == len(tables) == 2
+    assert (address.parent / "local.log").read_text().count("listening") == 1
+    first.expect(ASKED)
+    first.finish()
+    assert "Leaving now costs" in second.finish()
+    deadline = time.monotonic() + PATIENCE_S
+    while address.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    again = teahouse("play", "--auto", "--games", 1).finish()
+    assert "You are back in your seat" in again
+    assert standings(again)[0][0] in names
+
+
+def test_three_clients_play_together_and_keep_their_points(teahouse, server):
+    players = [teahouse("play", "--server", server.address, "--auto", "--games", 2) for _ in range(3)]
+    outputs = [player.finish() for player in players]
+    assert [results(output) for output in outputs] == [["1-1", "1-2"]] * 3
+    points = dict(standings(output)[-1] for output in outputs)
+    assert sum(map(int, points.values())) == 0
+    assert server.stop() == 0
+    server.start()
+    again = [teahouse("play", "--server", server.url, "--name", name) for name in points]
+    assert dict(standings(player.finish())[0] for player in again) == points
+
+
+def test_a_killed_client_gets_its_seat_and_hand_back(teahouse, server):
+    command = ("play", "--server", server.address, "--bots", "--fast")
+    first = teahouse(*command)
+    hand = first.expect("Your hand.*")[0]
+    first.kill()
+    second = teahouse(*command)
+    second.expect("You are back in your seat at table 1")
+    assert second.expect("Your hand.*")[0] == hand
+
+
+def test_a_client_rides_out_a_killed_server(teahouse, server):
+    player = teahouse("play", "--server", server.address, "--bots", "--fast")
+    player.expect(ASKED)
+    server.kill()
+    player.expect("Reconnecting")
+    server.start()
+    player.expect("Connected again")
+    player.type("trustee").expect("is under trusteeship")
+    player.type("trustee off").expect("takes over from the trustee")
+    player.finish()
+
+
+def test_quitting_is_quoted_and_costs_only_when_confirmed(teahouse, server):
+    player = teahouse("play", "--server", server.address, "--bots", "--fast")
+    player.expect(ASKED)
+    player.type("xyzzy").expect("'xyzzy' is neither a command nor a move")
+    player.type("quit").type("n").expect("You play on")
+    cost = player.type("quit").expect(r"Leaving now costs (\d+) points")[1]
+    assert standings(player.type("y").finish())[-1][1] == f"-{cost}"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_an_interrupt_never_pays_unasked(teahouse, server):
+    player = teahouse("play", "--server", server.address, "--bots", "--fast")
+    player.expect(ASKED)
+    player.process.send_signal(signal.SIGINT)
+    player.expect("Leaving now costs")
+    player.expect("within 180 s to take your seat back")
+    player.finish(130)
+
+
+def test_a_registered_player_moves_to_another_machine(teahouse, server):
+    at = ("--server", server.address)
+    home = teahouse("play", *at, "--name", "小梅")
+    home.type("register").type("mooncake").type("mooncake").expect("Registered as 小梅")
+    wrong = teahouse("login", *at, "--name", "小梅", home="away").type("teacakes").finish(1)
+    assert re.fullmatch(r"teahouse: .*password.*\n", wrong)
+    teahouse("login", *at, "--name", "小梅", home="away").type("mooncake").finish()
+    home.process.wait()
+    assert home.finish(1) == "teahouse: this account has logged in somewhere else\n"
+    assert "mooncake" not in home.output
+    away = teahouse("play", *at, home="away", PYTHONIOENCODING="ascii").finish()
+    assert "You are ??" in away
+    assert "You are back in your seat" in away
+    assert "小梅 is logged out" in teahouse("logout", *at, home="away").finish()
+
+
+def test_a_server_that_is_not_there(teahouse):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        error = teahouse("play", "--server", address).finish(1)
+    assert re.fullmatch(f"teahouse: cannot reach ws://{address}/ws: .*\n", error)
+
+
+def test_the_bot_in_the_manual(server):
+    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+    bot = [sys.executable, "-c", re.search("```python\n(.*?)```", manual, re.DOTALL)[1], server.address]
+    assert len(subprocess.check_output(bot, timeout=PATIENCE_S).splitlines()) == 3
+
+
+def test_the_library_plays_through_lost_links(server):
+    async def play():
+        async with asyncio.timeout(PATIENCE_S), await connect(server.address) as client:
+            turns = []
+
+            def drop_at_times(table, hints):
+                turns.append(hints.decision_id)
+                if len(turns) in (1, 3):
+                    client.drop_link()
+                return hints.moves[0]
+
+            await client.log_in_as_guest()
+            await client.sit("doudizhu-3")
+            await client.fill_with_bots(fast=True)
+            assert (await client.play_game(drop_at_times)).ending == pb.ENDING_PLAYED
+            assert len(turns) == len(set(turns))
+            kept = pb.TableSnapshot.FromString(client.table.SerializeToString())
+            await client.request(pb.ClientMessage(get_snapshot={}))
+            assert client.table == kept
+
+    asyncio.run(play())
