@@ -1,9 +1,12 @@
 """Visits every connection once a round, a few at a time, with one timer for them all."""
 
+import logging
 from typing import Protocol
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
+
+log = logging.getLogger(__name__)
 
 ROUND_S = 5
 SLOTS = 50
@@ -35,4 +38,7 @@ class Heartbeat:
     def _visit(self) -> None:
         self._visited += 1
         for patient in list(self._slots[self._visited % SLOTS]):
-            patient.check()
+            try:
+                patient.check()
+            except Exception:  # it would end the loop, and every other connection's pings with it
+                log.exception("A connection's heartbeat failed")

@@ -1,0 +1,33 @@
+import sqlite3
+from contextlib import closing
+
+from tests.e2e.processes import Server, server_command
+from tests.e2e.raw import Raw
+
+
+def test_a_second_server_is_refused_the_port_and_the_database_but_audit_is_not(tmp_path):
+    with Server(tmp_path) as server:
+        Raw(server)
+        same_port = server_command("serve", "--port", server.port, "--database", tmp_path / "other.db")
+        same_file = server_command("serve", "--port", 0, "--database", server.database)
+        audit = server.audit()
+    assert (same_port.returncode, same_file.returncode, audit.returncode) == (1, 1, 0)
+    assert same_port.stderr.startswith(
+        f"teahouse-server: cannot listen on {server.address}: Address already in use"
+    )
+    assert same_file.stderr == f"teahouse-server: another Teahouse server is running on {server.database}\n"
+    assert audit.stdout == "Audit passed: 1 accounts, 0 results, 2 ledger entries.\n"
+
+    with closing(sqlite3.connect(server.database)) as connection, connection:
+        connection.execute("UPDATE accounts SET coins = 1001")
+    audit = server.audit()
+    assert audit.returncode == 1
+    assert "account 1: it holds 1001 coins, but its ledger entries sum to 1000" in audit.stderr
+
+
+def test_judge_gives_one_verdict_for_each_line():
+    cases = "\ufeff333+44\r\n34567\n\n小王小王 over 22\n" + "3" * 5000 + "\n王"
+    judged = server_command("judge", "doudizhu", stdin=cases)
+    verdicts = [line.split("\t")[0] for line in judged.stdout.splitlines()]
+    assert verdicts == ["triple_pair", "illegal", "unreadable", "beats", "unreadable", "unreadable"]
+    assert judged.returncode == 0

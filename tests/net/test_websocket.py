@@ -1,0 +1,74 @@
+"""The WebSocket adapter, on the real reactor and real sockets."""
+
+import pytest
+import pytest_twisted
+from twisted.internet import reactor, threads
+from twisted.internet.defer import Deferred
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from teahouse_protocol import pb
+from teahouse_server.serve import Server
+from teahouse_server.settings import Settings
+from tests.world import memory_engine
+
+
+@pytest_twisted.async_yield_fixture()
+async def server():
+    server = Server(reactor, Settings(port=0), memory_engine())
+    await Deferred.fromCoroutine(server.start())
+    yield server
+    await Deferred.fromCoroutine(server.stop())
+
+
+def converse(server, *sent, path="/ws"):
+    """Send from another thread; gives the greeting and the first reply or the close frame."""
+
+    def talk():
+        with connect(f"ws://127.0.0.1:{server.port.getHost().port}{path}", proxy=None) as socket:
+            greeting = pb.ServerMessage.FromString(socket.recv(10)).greeting
+            try:
+                for message in sent:
+                    socket.send(message)
+                return greeting, pb.ServerMessage.FromString(socket.recv(10)).reply
+            except ConnectionClosed as closed:
+                return greeting, closed.rcvd
+
+    return threads.deferToThread(talk)
+
+
+@pytest_twisted.ensureDeferred
+async def test_the_greeting_comes_first_and_a_ping_needs_no_login(server):
+    greeting, reply = await converse(server, pb.ClientMessage(id=7, ping={}).SerializeToString())
+    assert (greeting.protocol_version, greeting.limits.message_bytes) == (1, 4096)
+    assert reply == pb.Reply(id=7, done={})
+
+
+@pytest.mark.parametrize(
+    ("sent", "code", "cause"),
+    [
+        (b"\xff\xff\xff", pb.CLOSE_CODE_MALFORMED, "not a ClientMessage"),
+        ('{"login": {}}', pb.CLOSE_CODE_TEXT_MESSAGE, "binary"),
+        (bytes(4097), pb.CLOSE_CODE_TOO_BIG, "at most 4096 bytes"),
+        ([bytes(3000), bytes(3000)], pb.CLOSE_CODE_TOO_BIG, "at most 4096 bytes"),
+    ],
+    ids=["garbage", "text", "big", "big in fragments"],
+)
+@pytest_twisted.ensureDeferred
+async def test_what_is_no_request_gets_a_close_code_and_its_cause(server, sent, code, cause):
+    _, close = await converse(server, sent)
+    assert close.code == code
+    assert cause in close.reason
+
+
+@pytest.mark.parametrize("sent", [b"", b"\x08\x01", b"\x08\x01\xfa\x7f\x00", b"\x12\x00"])
+@pytest_twisted.ensureDeferred
+async def test_an_empty_unknown_or_unnumbered_request_is_refused(server, sent):
+    _, reply = await converse(server, sent)
+    assert reply.error.code == pb.ERROR_CODE_UNKNOWN_REQUEST
+
+
+@pytest_twisted.ensureDeferred
+async def test_other_paths_are_not_found(server):
+    with pytest.raises(InvalidStatus, match="404"):
+        await converse(server, path="/")
