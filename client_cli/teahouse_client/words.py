@@ -148,6 +148,8 @@ class Say(Enum):
     MORE_HINTS = "Hints: {moves}  (hint again for {count} more)"
     NOTHING_BEATS = "Nothing in your hand beats that. Type pass."
     NOT_UNDERSTOOD = "'{text}' is neither a command nor a move. Type help for both."
+    NO_GAME = "No game is being played just now."
+    TOO_LATE = "Too late: the game has moved on."
     NO_BOT_HERE = "No bot sits at this table."
     HELP = (
         "hint (h)      what you could play       trustee       trusteeship on or off\n"

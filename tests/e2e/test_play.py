@@ -140,6 +140,19 @@ def test_a_killed_client_gets_its_seat_and_hand_back(teahouse, server):
     assert second.expect("Your hand.*")[0] == hand
 
 
+def test_a_missed_result_is_told_once_at_the_next_login(teahouse, server):
+    at = ("play", "--server", server.address)
+    absent = teahouse(*at, "--name", "Mei")
+    absent.expect("You sit")
+    escaper = teahouse(*at, "--name", "Lan", "--bots")
+    absent.expect("--- Game 1-1")
+    absent.kill()
+    escaper.expect("Mei is offline")
+    escaper.type("quit").type("y").finish()
+    assert "While you were away:\nGame 1-1 is over: Lan escaped." in teahouse(*at, "--name", "Mei").finish()
+    assert "While you were away" not in teahouse(*at, "--name", "Mei").finish()
+
+
 def test_a_client_rides_out_a_killed_server(teahouse, server):
     player = teahouse("play", "--server", server.address, "--bots", "--fast")
     player.expect(ASKED)

@@ -64,7 +64,8 @@ class Commands:
             else:
                 await self._move(text)
         except (Refusal, Interrupted) as error:
-            self._complain(harmless(str(error)))
+            late = isinstance(error, Refusal) and error.code == pb.ERROR_CODE_STALE_DECISION
+            self._complain(Say.TOO_LATE() if late else harmless(str(error)))
             if self._client.table and own_decision(self._client.table):
                 self._screen.show_table()
 
@@ -107,6 +108,8 @@ class Commands:
             self._complain(Say.WAIT_SIT())
         elif (move := DISPLAYS[table.room.game].read_move(text, table.view)) is None:
             self._complain(Say.NOT_UNDERSTOOD(text=text[:40]))
+        elif not table.HasField("game"):
+            self._complain(Say.NO_GAME())
         else:
             await self._client.move(move, table.decision.id)
 

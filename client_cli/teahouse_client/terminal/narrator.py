@@ -50,9 +50,8 @@ class Narrator:
                 ending = any(each.HasField("result") for each in update.events)
                 for each in update.events:
                     yield from self._table_event(table.room.game, each, ending)
-            case events.GameEnded(result, missed):
-                if missed:
-                    yield Text(Say.WHILE_AWAY(), "yellow")
+            case events.GameEnded(result, missed=True):
+                yield Text(Say.WHILE_AWAY(), "yellow")
                 yield from describe_result(result, self._account_id)
             case events.Unseated(pb.SeatVacated.REASON_UNSPECIFIED):
                 yield Text(Say.SEAT_LOST(), "yellow")
@@ -74,9 +73,9 @@ class Narrator:
             case "seat":
                 yield from self._seat_change(event.seat, ending)
             case "vacated":
-                departure = _DEPARTURES.get(event.vacated.reason, Say.LEFT)
-                yield Text(departure(name=self._name(event.vacated.seat)))
-                self._seats.pop(event.vacated.seat, None)
+                yield from self._departure(event.vacated)
+            case "result":
+                yield from describe_result(event.result, self._account_id)
             case "status" if event.status.pause != self._pause:
                 self._pause = event.status.pause
                 yield Text(why_paused(self._pause) if self._pause else Say.RESUMED(), "yellow")
@@ -86,6 +85,13 @@ class Narrator:
                 sentence = Say.TIMEOUT_WARNING if warned else Say.TIMED_OUT
                 line = sentence(name=self._name(late.seat), count=late.count, limit=late.limit)
                 yield Text(line, "bold red" if warned else "")
+
+    def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
+        if self._own_seat:  # who follows the player out is of no interest
+            yield Text(_DEPARTURES.get(vacated.reason, Say.LEFT)(name=self._name(vacated.seat)))
+        if vacated.seat == self._own_seat:
+            self._own_seat = 0
+        self._seats.pop(vacated.seat, None)
 
     def _seat_change(self, seat: pb.Seat, ending: bool) -> Iterator[Text]:
         before, self._seats[seat.number] = self._seats.get(seat.number), _copy(seat)

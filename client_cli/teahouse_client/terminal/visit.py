@@ -98,7 +98,7 @@ class Visit:
             self._finish(event.error)
         elif isinstance(event, events.GameEnded) and self._games_left:
             self._games_left -= 1
-            if not self._games_left and not self._parting:
+            if not self._games_left:
                 self._act(self._retire())
         # Once the whole message is told, so that a result comes before the call to the next game.
         asyncio.get_running_loop().call_soon(self._prompt)
