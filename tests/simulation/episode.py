@@ -1,0 +1,171 @@
+"""One seed's run: a fresh database, a few dozen players, a storm, and the calm after it."""
+
+import logging
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from random import Random
+
+import msgspec
+from twisted.logger import LogLevel, globalLogPublisher
+
+from teahouse_server.settings import Settings
+from teahouse_server.storage import audit
+from teahouse_server.table.room import Room
+from tests.simulation import doudizhu
+from tests.simulation.auditor import Auditor
+from tests.simulation.complaint import Complaint, require
+from tests.simulation.machine import Machine
+from tests.simulation.player import Player
+from tests.simulation.storm import Storm
+from tests.simulation.timeline import Timeline
+from tests.world import memory_engine
+
+GAMES = {"doudizhu": doudizhu}
+"""Each has ROOMS, choose, check_secrecy, scores and check_story."""
+
+PLAYERS = 36
+STORM_S = 200
+"""Of service time."""
+TIME_LIMIT_S = 4 * 3600
+"""For the storm and again for the calm: far beyond the longest outage and the slowest game."""
+BRISK = {"turn": 15, "ready": 8, "offline": 4, "grace": 30, "recovery": 10}
+_EXPECTED_LOGS = ("Cannot write to the database", "The database can be written again")
+
+
+class Failed(Exception):
+    def __init__(self, seed, now, cause):
+        self.seed = seed
+        self.complaint = str(cause) if isinstance(cause, Complaint) else repr(cause)
+        super().__init__(
+            f"seed {seed}, at {now:.3f} s: {self.complaint}\n"
+            f"Repeat it with: python -m tests.simulation --seed {seed} --games 1"
+        )
+
+
+@dataclass
+class Figures:
+    endings: Counter = field(default_factory=Counter)
+    moves: Counter = field(default_factory=Counter)
+    faults: Counter = field(default_factory=Counter)
+    checks: Counter = field(default_factory=Counter)
+    simulated_s: float = 0
+    digests: list = field(default_factory=list)
+    """For each episode, of every byte that the server sent."""
+
+
+def simulate(seed, games):
+    """Whole episodes, of this seed and those after it, until so many games have ended."""
+    figures = Figures()
+    while figures.endings.total() < games:
+        Episode(seed + len(figures.digests)).run(figures)
+    return figures
+
+
+class Episode:
+    def __init__(self, seed):
+        self._seed = seed
+        self._timeline = Timeline()
+        self._engine = memory_engine()
+        with self._engine.connect() as connection:
+            self._auditor = Auditor(connection.connection.driver_connection, self._timeline, GAMES)
+        random = Random(seed)
+        rooms = tuple(_rooms(random))
+        settings = Settings(rooms=rooms)
+        self._machine = Machine(settings, self._engine, self._timeline, self._auditor, random, Counter())
+        self._players = [Player(self._machine, GAMES, rooms, random) for _ in range(PLAYERS)]
+        Storm(self._machine, self._players, random)
+
+    def run(self, figures):
+        auditor = self._auditor
+        try:
+            with _logs_watched(self._timeline):
+                self._machine.boot()
+                self._run_until(lambda: auditor.blame.now >= STORM_S, "the server never came back")
+                self._calm_down()
+                self._check_nothing_left()
+        except Exception as cause:
+            raise Failed(self._seed, self._timeline.now, cause) from cause
+        finally:
+            self._machine.process.alive = False
+            self._engine.dispose()
+        figures.endings += auditor.endings
+        figures.moves += auditor.moves
+        figures.checks += auditor.checks
+        figures.faults += self._machine.tally
+        figures.simulated_s += self._timeline.now
+        figures.digests.append(auditor.digest.hexdigest())
+
+    def _run_until(self, condition, complaint):
+        deadline = self._timeline.now + TIME_LIMIT_S
+        while not condition():
+            require(self._timeline.now < deadline, complaint)
+            self._timeline.run(5)
+
+    def _calm_down(self):
+        machine = self._machine
+        machine.stormy = False
+        machine.process.doom = None
+        machine.next_stall_s = 0
+        for player in self._players:
+            player.wake()
+        self._run_until(self._all_gone, "a table never finished")
+        self._run_until(self._all_answered, "a client never came to rest")
+        self._timeline.run(5)
+
+    def _all_gone(self):
+        process = self._machine.process
+        return process.listening and not process.context.lobby.floor.runners
+
+    def _all_answered(self):
+        devices = [player.device for player in self._players]
+        idle = all(each.session.current and not each.awaited and not each.session.table for each in devices)
+        return idle and self._all_gone() and self._auditor.blame.in_service
+
+    def _check_nothing_left(self):
+        process = self._machine.process
+        lobby = process.context.lobby
+        self._auditor.close(lobby.services.counters.faults)
+        require(not lobby.floor.runners, "a runner is left")
+        require(not lobby.floor.seated, "a seat is left in the lobby")
+        require(not process.timers, "a timer is left")
+        with self._engine.connect() as connection:
+            for fault in audit.faults(connection):
+                raise Complaint(f"the server's own audit says: {fault}")
+
+
+def _rooms(random):
+    for name, game in GAMES.items():
+        for number, settings in enumerate(game.ROOMS):
+            durations = BRISK if random.random() < 0.6 else {}
+            yield msgspec.convert(
+                {"id": f"{name}-{number}", "game": name, "durations": durations, **settings}, Room
+            )
+
+
+@contextmanager
+def _logs_watched(timeline):
+    """Both the server's log and Twisted's, where an exception that nobody handled ends up."""
+
+    class Watch(logging.Handler):
+        def emit(self, record):
+            if not record.getMessage().startswith(_EXPECTED_LOGS):
+                complain(record.getMessage(), record.exc_info and record.exc_info[1])
+
+    def observe(event):
+        if (failure := event.get("log_failure")) and event["log_level"] is LogLevel.critical:
+            complain(f"unhandled {failure.value!r}", failure.value)
+
+    def complain(text, cause):
+        complaint = Complaint(f"the server logged: {text}")
+        complaint.__cause__ = cause or None
+        timeline.abort(complaint)
+
+    log, watch = logging.getLogger("teahouse_server"), Watch(logging.WARNING)
+    log.addHandler(watch)
+    globalLogPublisher.addObserver(observe)
+    try:
+        yield
+    finally:
+        globalLogPublisher.removeObserver(observe)
+        log.removeHandler(watch)

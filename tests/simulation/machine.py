@@ -1,0 +1,190 @@
+"""The machine that the real server runs on: a database that fails or dawdles, and a process that dies."""
+
+import sqlite3
+from contextlib import suppress
+from enum import StrEnum
+from random import Random
+
+from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.app import assemble
+from teahouse_server.net.session import Session
+from tests.simulation.blame import PATIENCE_S
+from tests.simulation.complaint import Complaint
+from tests.world import EPOCH
+
+SLOW_COMMIT_S = 1.5
+DOWNTIMES_S = (0.1, 1, 1, 5, 40, 400)
+
+
+class Crash(StrEnum):
+    ANY_TIME = "crash at a random instant"
+    BEFORE_COMMIT = "crash just before a commit"
+    AFTER_COMMIT = "crash between a commit and its announcement"
+    MID_BROADCAST = "crash halfway through announcing"
+    IN_RECOVERY = "crash during recovery"
+
+
+class Machine:
+    def __init__(self, settings, engine, timeline, auditor, random, tally):
+        self.settings = settings
+        self.engine = engine
+        self.timeline = timeline
+        self.auditor = auditor
+        self.random = random
+        self.tally = tally
+        self.stormy = True
+        self.broken_until = 0.0
+        self.slow_until = 0.0
+        self.next_stall_s = 0.0
+        self.process = None
+        event.listen(engine, "commit", self._commit)
+
+    def boot(self):
+        self.process = Process(self)
+        if self.stormy and self.random.random() < 0.2:
+            self.timeline.after(self.random.uniform(0, 0.02), self.process.crash, Crash.IN_RECOVERY)
+
+    def _commit(self, connection):
+        if self.timeline.now < self.broken_until:
+            connection.connection.rollback()
+            self.tally["failed write"] += 1
+            raise OperationalError("COMMIT", None, sqlite3.OperationalError("database or disk is full"))
+
+
+class Process:
+    """One life of the server, and its clock. Once it is dead, nothing that it does has any effect."""
+
+    def __init__(self, machine):
+        self.timeline = machine.timeline
+        self.auditor = machine.auditor
+        self.alive = True
+        self.listening = False
+        self.doom = None
+        """The crash that awaits its moment."""
+        self.wires = {}
+        self._machine = machine
+        self._random = machine.random
+        self._born = self.timeline.now - self._random.uniform(0, 1000)  # monotonic clocks start anywhere
+        self.context = assemble(
+            machine.settings,
+            machine.engine,
+            self,
+            epoch=lambda: EPOCH + int(self.timeline.now),
+            random_bytes=Random(self._random.random()).randbytes,
+            execute=self._execute,
+        )
+        Deferred.fromCoroutine(self._start())
+
+    async def _start(self):
+        try:
+            await self.context.lobby.floor.recover()
+        except Refusal:
+            self._exit("start refused for a failing database")
+        else:
+            if self.alive:
+                self.listening = True
+                self.auditor.blame.serving(True)
+
+    def accept(self, wire):
+        self.wires[wire] = None
+        return Session(wire, self.context)
+
+    # The reactor
+
+    def seconds(self):
+        return self.timeline.now - self._born
+
+    def callLater(self, delay, function):
+        return self.timeline.after(delay, self._ring, function)
+
+    def _ring(self, function):
+        if self.alive:
+            function()
+
+    @property
+    def timers(self):
+        return self.timeline.waiting(self._ring)
+
+    # The database
+
+    def _execute(self, write):
+        machine, done = self._machine, Deferred()
+        delay, machine.next_stall_s = machine.next_stall_s, 0.0
+        if delay:
+            machine.tally["stalled commit"] += 1
+        elif self.timeline.now < machine.slow_until:
+            machine.tally["slow commit"] += 1
+            delay = SLOW_COMMIT_S * self._random.random() ** 3
+        if delay > PATIENCE_S:
+            self.callLater(PATIENCE_S, lambda: self.auditor.blame.storing(False))
+        if delay:
+            there = self._random.uniform(0, delay)
+            self.callLater(there, lambda: self._write(write, done, delay - there))
+        else:
+            self._write(write, done, 0)
+        return done
+
+    def _write(self, write, done, way_back):
+        if self.doom is Crash.BEFORE_COMMIT:
+            self.crash(self.doom)
+        if not self.alive:
+            return
+        try:
+            outcome = write()
+        except Exception:
+            outcome = Failure()
+        try:
+            self.auditor.committed()
+        except Exception as complaint:
+            self.timeline.abort(complaint)
+        if self.doom is Crash.AFTER_COMMIT and not isinstance(outcome, Failure):
+            self.crash(self.doom)
+        elif way_back:
+            self.callLater(way_back, lambda: self._report(done, outcome))
+        else:
+            self._report(done, outcome)
+
+    def _report(self, done, outcome):
+        failed = isinstance(outcome, Failure)
+        self.auditor.blame.storing(not failed)
+        (done.errback if failed else done.callback)(outcome)
+
+    # The end
+
+    def has_sent(self):
+        if self.doom is Crash.MID_BROADCAST and self._random.random() < 0.3:
+            self.crash(self.doom)
+
+    def crash(self, kind):
+        self._exit(kind.value)
+
+    async def stop(self):
+        """As on SIGTERM."""
+        self.listening = False
+        self.auditor.blame.serving(False)
+        self.context.lobby.halt()
+        with suppress(Refusal):
+            await self.context.store.flush()
+        for wire in list(self.wires):
+            wire.close(pb.CLOSE_CODE_RESTARTING, "")
+        self._exit("clean stop")
+
+    def _exit(self, how):
+        if not self.alive:
+            return
+        self.alive = self.listening = False
+        self._machine.tally[how] += 1
+        wires, self.wires = self.wires, {}
+        for wire in wires:
+            wire.orphan()
+        try:
+            self.auditor.server_gone(self.context.lobby.services.counters.faults)
+        except Complaint as complaint:
+            self.timeline.abort(complaint)
+        self.timeline.after(self._random.choice(DOWNTIMES_S), self._machine.boot)
