@@ -24,9 +24,6 @@ from teahouse_client.terminal.visit import INTERRUPTED, Visit
 from teahouse_client.words import Say
 from teahouse_protocol.refusal import Refusal
 
-# Listing rooms needs a login, and must neither take a player over nor choose their name for them.
-_ONLOOKER = "onlooker"
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
@@ -97,7 +94,7 @@ def _logout(args: argparse.Namespace, server: str | Dial, profiles: Profiles) ->
 
 
 def _rooms(_: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
-    asyncio.run(errands.list_rooms(server, Identity.for_errand(profiles, _ONLOOKER, lambda _: None)))
+    asyncio.run(errands.list_rooms(server))
 
 
 def _count(text: str) -> int:

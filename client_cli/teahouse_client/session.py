@@ -46,8 +46,12 @@ class Phase(Enum):
 
 
 def should_redial(code: int | None) -> bool:
-    """None, 1005 and 1006 all mean that no code came."""
-    return code is None or code in (1005, 1006, pb.CLOSE_CODE_RESTARTING) or 4000 <= code <= 4099
+    """None, 1005 and 1006 all mean that no code came. A proxy in trouble sends 1001, 1011 or 1013."""
+    return (
+        code is None
+        or code in (1001, 1005, 1006, 1011, 1013, pb.CLOSE_CODE_RESTARTING)
+        or 4000 <= code <= 4099
+    )
 
 
 class Session:

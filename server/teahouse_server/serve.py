@@ -82,8 +82,9 @@ class Server:
         gc.freeze()  # what start-up made lives on, so the collector need not keep looking at it
         log.info("Recovered %d tables", len(self.context.lobby.floor.runners))
         host, port = self._settings.host, self.port.getHost().port
-        print(_invitation(host, port), flush=True)
-        if self._address_file is not None:
+        if self._address_file is None:
+            print(_invitation(host, port), flush=True)
+        else:
             scratch = self._address_file.with_suffix(".tmp")
             scratch.write_text(f"ws://{_join(host, port)}{PATH}\n", encoding="utf-8")
             scratch.replace(self._address_file)

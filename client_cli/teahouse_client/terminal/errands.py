@@ -61,9 +61,8 @@ async def log_out(server: str | Dial, identity: Identity) -> None:
     print_line(Say.LOGGED_OUT(name=player.name))
 
 
-async def list_rooms(server: str | Dial, identity: Identity) -> None:
+async def list_rooms(server: str | Dial) -> None:
     async with await connect(server) as client:
-        await _log_in(client, identity)
         for entry in await client.rooms():
             print_line(describe_room(entry))
 

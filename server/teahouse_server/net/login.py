@@ -11,7 +11,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.net.call import Call, Context
 from teahouse_server.net.names import clean_name
-from teahouse_server.storage import accounts, results
+from teahouse_server.storage import accounts, results, seats
 from teahouse_server.storage.accounts import Account
 
 TOKEN_BYTES = 32
@@ -37,7 +37,9 @@ async def login(call: Call, request: pb.Login) -> None:
         case _:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
     digest = accounts.token_digest(new_token or request.token)
-    account, missed = await context.store.ask(_enter, identify, digest, context.epoch())
+    account, missed, seated = await context.store.ask(_enter, identify, digest, context.epoch())
+    if seated and account.id not in context.lobby.floor.seated:  # it lost its seat during that commit
+        account, missed, _ = await context.store.insist(_enter, accounts.use_token, digest, context.epoch())
     if not caller.open:
         return
     caller.visitor, caller.token_digest = Visitor(account.id, caller.link), digest
@@ -79,9 +81,9 @@ def _known(checked: Account, connection: Connection, digest: bytes, now: int) ->
 
 def _enter(
     connection: Connection, identify: _Identify, digest: bytes, now: int
-) -> tuple[Account, list[tuple[int, pb.GameResult]]]:
+) -> tuple[Account, list[tuple[int, pb.GameResult]], bool]:
     account = identify(connection, digest, now)
-    return account, results.untold(connection, account.id)
+    return account, results.untold(connection, account.id), seats.is_seated(connection, account.id)
 
 
 async def register(call: Call, request: pb.Register) -> None:

@@ -22,6 +22,7 @@ PROTOCOL_VERSION = 1
 SERVER_VERSION = version("teahouse")
 HEARTBEAT_S = 10
 
+BEFORE_LOGIN = ("login", "list_rooms")
 HANDLERS: dict[str, Handler] = {
     "login": login.login,
     "register": login.register,
@@ -102,7 +103,7 @@ class Session:
             )
         if not message.id:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
-        if caller.visitor is None and kind != "login":
+        if caller.visitor is None and kind not in BEFORE_LOGIN:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
         if store.failing:
             raise unavailable()

@@ -15,6 +15,10 @@ def already_seated() -> Refusal:
     return Refusal(pb.ERROR_CODE_ALREADY_SEATED, "You have a seat already; leave it first.")
 
 
+def is_seated(connection: Connection, account_id: int) -> bool:
+    return connection.execute(select(seats).where(seats.c.account_id == account_id)).first() is not None
+
+
 def claim(connection: Connection, account_id: int, table_id: int) -> accounts.Account:
     try:
         connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})

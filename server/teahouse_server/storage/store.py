@@ -31,6 +31,8 @@ Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
 COMMIT_WINDOW_S = 0.005
 RETRY_S = 0.5
+STALL_S = 2.0
+"""A commit that takes longer counts as an outage until it ends."""
 
 
 def unavailable() -> Refusal:
@@ -151,7 +153,7 @@ class Store:
         batch, self._batch = self._batch, _Batch()
         self._timer, self._committing = None, True
         try:
-            culprits = await self._execute(partial(self._write, batch))
+            culprits = await self._watch(self._execute(partial(self._write, batch)))
         except Exception as fault:
             self._put_back(batch)
             self._fail(fault)
@@ -164,6 +166,16 @@ class Store:
         finally:
             self._committing = False
             self._schedule()
+
+    async def _watch(self, writing: Deferred[list[Author]]) -> list[Author]:
+        if writing.called:
+            return await writing
+        alarm = self._clock.callLater(STALL_S, self._declare_outage, f"no answer in {STALL_S:.0f} s")
+        try:
+            return await writing
+        finally:
+            if alarm.active():
+                alarm.cancel()
 
     def _write(self, batch: _Batch) -> list[Author]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
@@ -204,15 +216,17 @@ class Store:
     def _fail(self, fault: Exception) -> None:
         refused = [job for job in self._batch.jobs if job.refusable]
         self._batch.jobs = [job for job in self._batch.jobs if not job.refusable]
-        if not self.failing:
-            self.failing = True
-            cause = fault.orig if isinstance(fault, DBAPIError) else repr(fault)
-            log.error("Cannot write to the database (%s); play stands still until it can", cause)
-            self.on_health(True)
+        self._declare_outage(str(fault.orig) if isinstance(fault, DBAPIError) else repr(fault))
         for job in refused:
             job.answer(unavailable())
         if not self._batch.rows and not self._batch.jobs:
             self.insist(journal.reserve_table_ids, 1)  # any real write, to find out when the outage ends
+
+    def _declare_outage(self, cause: str) -> None:
+        if not self.failing:
+            self.failing = True
+            log.error("Cannot write to the database (%s); play stands still until it can", cause)
+            self.on_health(True)
 
 
 def _writable(connection: Connection, share: _Batch) -> bool:

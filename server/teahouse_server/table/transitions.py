@@ -159,7 +159,7 @@ def _begin(table: Table, _: inputs.Begin) -> None:
 def _move(table: Table, move: inputs.Move) -> None:
     match, seat = table.match, table.seat(move.seat)
     if match is None or move.decision != match.decision.id:
-        raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"Decision {move.decision} is not the open one.")
+        raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"Too late: decision {move.decision} is not open.")
     question = match.decision.question
     if seat.number not in question.seats:
         raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
