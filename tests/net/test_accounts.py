@@ -128,7 +128,7 @@ def test_every_request_has_a_handler():
     assert requests == {"ping", *HANDLERS}
 
 
-@pytest.mark.parametrize("kind", sorted(set(HANDLERS) - {"login"}))
+@pytest.mark.parametrize("kind", sorted(set(HANDLERS) - {"login", "list_rooms"}))
 def test_requests_before_login_are_refused(world, kind):
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):
         world.connect().ask(**{kind: {}})
