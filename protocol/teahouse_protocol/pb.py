@@ -2,9 +2,12 @@
 
 # ruff: noqa: F403
 from teahouse_protocol.v1.account_pb2 import *
+from teahouse_protocol.v1.admin_pb2 import *
+from teahouse_protocol.v1.bobing_pb2 import *
 from teahouse_protocol.v1.doudizhu_pb2 import *
 from teahouse_protocol.v1.envelope_pb2 import *
 from teahouse_protocol.v1.error_pb2 import *
 from teahouse_protocol.v1.game_pb2 import *
+from teahouse_protocol.v1.records_pb2 import *
 from teahouse_protocol.v1.room_pb2 import *
 from teahouse_protocol.v1.table_pb2 import *

@@ -11,7 +11,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.counters import Counters
-from teahouse_server.games import doudizhu
+from teahouse_server.games import bobing, doudizhu
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.runner import Services
@@ -23,7 +23,11 @@ from teahouse_server.table.game import Rules
 from teahouse_server.table.room import Room, Stakes
 from teahouse_server.table.table import House
 
-GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES,)}
+GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES)}
+
+_BOBING_HALLS = (
+    "鼓浪屿 日光岩 南普陀 五老峰 胡里山 白鹭洲 万石岩 筼筜湖 集美 同安 海沧 翔安 金门 泉州 漳州 台南"
+)
 
 DEFAULT_ROOMS = (
     Room("doudizhu-3", "doudizhu", 3, "斗地主 三人", bots=True),
@@ -31,6 +35,12 @@ DEFAULT_ROOMS = (
     Room("doudizhu-3-coins", "doudizhu", 3, "斗地主 三人金币场", stakes=Stakes.COINS),
     Room("doudizhu-4-coins", "doudizhu", 4, "斗地主 四人金币场", stakes=Stakes.COINS),
     Room("doudizhu-3-stake10", "doudizhu", 3, "斗地主 三人十分场", stake=10),
+    *(
+        Room(
+            f"bobing-{number}", "bobing", 12, f"博饼 {hall}", stakes=Stakes.NONE, bots=True, single_table=True
+        )
+        for number, hall in enumerate(_BOBING_HALLS.split(), 1)
+    ),
 )
 
 

@@ -4,16 +4,18 @@ import argparse
 import io
 import locale
 import sys
+import time
 from importlib.metadata import version
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES
 from teahouse_server.logs import start_logging
 from teahouse_server.serve import CannotServe, serve
 from teahouse_server.settings import Settings
-from teahouse_server.storage import audit, database
+from teahouse_server.storage import admins, audit, database
 
 DEFAULTS = Settings()
 LONGEST_CASE_BYTES = 4096
@@ -26,7 +28,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (CannotServe, database.DatabaseFault) as fault:
+    except (CannotServe, database.DatabaseFault, Refusal) as fault:
         sys.exit(f"teahouse-server: {fault}")
     except (BrokenPipeError, KeyboardInterrupt):
         sys.exit(1)
@@ -54,6 +56,16 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("audit", parents=[stored], help="check ledger, balances and results agree")
     command.set_defaults(run=_audit)
 
+    acts = commands.add_parser("admin", help="manage the admin (巫师) role").add_subparsers(
+        required=True, metavar="ACT"
+    )
+    for name, about in (("grant", "make a player an admin"), ("revoke", "take the role away")):
+        command = acts.add_parser(name, parents=[stored], help=about)
+        command.add_argument("name", type=_text, help="the player's name")
+        command.set_defaults(run=_set_role, admin=name == "grant")
+    acts.add_parser("list", parents=[stored], help="name the admins").set_defaults(run=_list_admins)
+    acts.add_parser("log", parents=[stored], help="show every admin action").set_defaults(run=_show_acts)
+
     command = commands.add_parser("judge", help="referee the cases on standard input, one a line")
     command.add_argument("game", choices=GAMES)
     command.set_defaults(run=_judge)
@@ -64,6 +76,11 @@ def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"{text!r} is no port from 0 to 65535")
     return int(text)
+
+
+def _text(text: str) -> str:
+    """Bytes that the locale cannot read come as lone surrogates, which cannot be stored."""
+    return text.encode(errors="replace").decode()
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
@@ -86,6 +103,25 @@ def _audit(arguments: argparse.Namespace) -> None:
     if faults:
         sys.exit(f"Audit failed: {faults} disagreements among {checked}.")
     print(f"Audit passed: {checked}.")
+
+
+def _set_role(arguments: argparse.Namespace) -> None:
+    with database.for_command(_settings(arguments).database, write=True) as connection:
+        name = admins.set_role(connection, arguments.name, arguments.admin, int(time.time()))
+    print(f"{name} is {'now' if arguments.admin else 'no longer'} an admin.")
+
+
+def _list_admins(arguments: argparse.Namespace) -> None:
+    with database.for_command(_settings(arguments).database) as connection:
+        for name in admins.names(connection):
+            print(name)
+
+
+def _show_acts(arguments: argparse.Namespace) -> None:
+    with database.for_command(_settings(arguments).database) as connection:
+        for done_at, name, act in admins.acts(connection):
+            when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(done_at))
+            print(when, name or "(command line)", act, sep="\t")
 
 
 def _judge(arguments: argparse.Namespace) -> None:

@@ -12,6 +12,8 @@ Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     message_bytes: Annotated[int, Meta(ge=1024, le=2**20)] = 4096
     pending_requests: Count = 32
+    page_size: Annotated[int, Meta(ge=1, le=1000)] = 50
+    post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
     password_queue: Count = 64
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from teahouse_client.games import doudizhu
+from teahouse_client.games import bobing, doudizhu
 from teahouse_protocol import pb
 
 # By the game's field name in GameView and GameAction.
-_APPLIERS: dict[str, Callable[[Any, Any], None]] = {"doudizhu": doudizhu.apply_action}
+_APPLIERS: dict[str, Callable[[Any, Any], None]] = {
+    "doudizhu": doudizhu.apply_action,
+    "bobing": bobing.apply_action,
+}
 
 
 def apply_action(view: pb.GameView, action: pb.GameAction) -> None:

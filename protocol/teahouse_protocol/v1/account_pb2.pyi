@@ -28,6 +28,7 @@ class Account(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     COINS_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    ADMIN_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never changes and is never reused."""
     name: _builtins.str
@@ -40,6 +41,8 @@ class Account(_message.Message):
     """Coins (金币). Never negative."""
     title: _builtins.str
     """The title that the points earn, such as 秀才."""
+    admin: _builtins.bool
+    """The account has the admin (巫师) role."""
     def __init__(
         self,
         *,
@@ -49,10 +52,11 @@ class Account(_message.Message):
         points: _builtins.int = ...,
         coins: _builtins.int = ...,
         title: _builtins.str = ...,
+        admin: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "id", b"id", "name", b"name", "points", b"points", "registered", b"registered", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "coins", b"coins", "id", b"id", "name", b"name", "points", b"points", "registered", b"registered", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,13 +23,15 @@ _sym_db = _symbol_database.Default()
 
 
 from teahouse_protocol.v1 import account_pb2 as teahouse__protocol_dot_v1_dot_account__pb2
+from teahouse_protocol.v1 import admin_pb2 as teahouse__protocol_dot_v1_dot_admin__pb2
 from teahouse_protocol.v1 import error_pb2 as teahouse__protocol_dot_v1_dot_error__pb2
 from teahouse_protocol.v1 import game_pb2 as teahouse__protocol_dot_v1_dot_game__pb2
+from teahouse_protocol.v1 import records_pb2 as teahouse__protocol_dot_v1_dot_records__pb2
 from teahouse_protocol.v1 import room_pb2 as teahouse__protocol_dot_v1_dot_room__pb2
 from teahouse_protocol.v1 import table_pb2 as teahouse__protocol_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#teahouse_protocol/v1/envelope.proto\x12\x14teahouse_protocol.v1\x1a\"teahouse_protocol/v1/account.proto\x1a teahouse_protocol/v1/error.proto\x1a\x1fteahouse_protocol/v1/game.proto\x1a\x1fteahouse_protocol/v1/room.proto\x1a teahouse_protocol/v1/table.proto\"\xa0\x06\n\rClientMessage\x12\n\n\x02id\x18\x01 \x01(\r\x12*\n\x04ping\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.PingH\x00\x12\x33\n\tmake_move\x18\x03 \x01(\x0b\x32\x1e.teahouse_protocol.v1.MakeMoveH\x00\x12\x33\n\tget_hints\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GetHintsH\x00\x12,\n\x05ready\x18\x05 \x01(\x0b\x32\x1b.teahouse_protocol.v1.ReadyH\x00\x12\x37\n\x0bset_trustee\x18\x06 \x01(\x0b\x32 .teahouse_protocol.v1.SetTrusteeH\x00\x12,\n\x05leave\x18\x07 \x01(\x0b\x32\x1b.teahouse_protocol.v1.LeaveH\x00\x12\x39\n\x0cget_snapshot\x18\x08 \x01(\x0b\x32!.teahouse_protocol.v1.GetSnapshotH\x00\x12/\n\x07\x61\x64\x64_bot\x18\t \x01(\x0b\x32\x1c.teahouse_protocol.v1.AddBotH\x00\x12\x35\n\nremove_bot\x18\n \x01(\x0b\x32\x1f.teahouse_protocol.v1.RemoveBotH\x00\x12,\n\x05login\x18\x14 \x01(\x0b\x32\x1b.teahouse_protocol.v1.LoginH\x00\x12\x32\n\x08register\x18\x15 \x01(\x0b\x32\x1e.teahouse_protocol.v1.RegisterH\x00\x12\x37\n\x0bget_account\x18\x16 \x01(\x0b\x32 .teahouse_protocol.v1.GetAccountH\x00\x12.\n\x06logout\x18\x17 \x01(\x0b\x32\x1c.teahouse_protocol.v1.LogoutH\x00\x12\x35\n\nlist_rooms\x18( \x01(\x0b\x32\x1f.teahouse_protocol.v1.ListRoomsH\x00\x12(\n\x03sit\x18) \x01(\x0b\x32\x19.teahouse_protocol.v1.SitH\x00\x42\t\n\x07request\"\xa3\x02\n\rServerMessage\x12*\n\x05reply\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Reply\x12\x33\n\x06update\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.TableUpdateH\x00\x12\x37\n\x08snapshot\x18\x03 \x01(\x0b\x32#.teahouse_protocol.v1.TableSnapshotH\x00\x12\x32\n\x08greeting\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GreetingH\x00\x12;\n\rserver_status\x18\x05 \x01(\x0b\x32\".teahouse_protocol.v1.ServerStatusH\x00\x42\x07\n\x05\x65vent\"\xa9\x03\n\x05Reply\x12\n\n\x02id\x18\x01 \x01(\r\x12,\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x1b.teahouse_protocol.v1.ErrorH\x00\x12*\n\x04\x64one\x18\x03 \x01(\x0b\x32\x1a.teahouse_protocol.v1.DoneH\x00\x12;\n\rmove_accepted\x18\x04 \x01(\x0b\x32\".teahouse_protocol.v1.MoveAcceptedH\x00\x12,\n\x05hints\x18\x05 \x01(\x0b\x32\x1b.teahouse_protocol.v1.HintsH\x00\x12,\n\x05quote\x18\x06 \x01(\x0b\x32\x1b.teahouse_protocol.v1.QuoteH\x00\x12\x30\n\x07welcome\x18\x07 \x01(\x0b\x32\x1d.teahouse_protocol.v1.WelcomeH\x00\x12\x30\n\x07\x61\x63\x63ount\x18\x08 \x01(\x0b\x32\x1d.teahouse_protocol.v1.AccountH\x00\x12\x33\n\troom_list\x18\t \x01(\x0b\x32\x1e.teahouse_protocol.v1.RoomListH\x00\x42\x08\n\x06result\"\x06\n\x04\x44one\"\x06\n\x04Ping\"\xc4\x01\n\x08Greeting\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x16\n\x0eserver_version\x18\x02 \x01(\t\x12\x35\n\x06limits\x18\x03 \x01(\x0b\x32%.teahouse_protocol.v1.Greeting.Limits\x12\x14\n\x0cheartbeat_ms\x18\x04 \x01(\r\x1a\x39\n\x06Limits\x12\x15\n\rmessage_bytes\x18\x01 \x01(\r\x12\x18\n\x10pending_requests\x18\x02 \x01(\r\"\'\n\x0cServerStatus\x12\x17\n\x0fstorage_failing\x18\x01 \x01(\x08\"z\n\x07Welcome\x12.\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\x12\x30\n\x06missed\x18\x03 \x03(\x0b\x32 .teahouse_protocol.v1.GameResultBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#teahouse_protocol/v1/envelope.proto\x12\x14teahouse_protocol.v1\x1a\"teahouse_protocol/v1/account.proto\x1a teahouse_protocol/v1/admin.proto\x1a teahouse_protocol/v1/error.proto\x1a\x1fteahouse_protocol/v1/game.proto\x1a\"teahouse_protocol/v1/records.proto\x1a\x1fteahouse_protocol/v1/room.proto\x1a teahouse_protocol/v1/table.proto\"\x90\n\n\rClientMessage\x12\n\n\x02id\x18\x01 \x01(\r\x12*\n\x04ping\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.PingH\x00\x12\x33\n\tmake_move\x18\x03 \x01(\x0b\x32\x1e.teahouse_protocol.v1.MakeMoveH\x00\x12\x33\n\tget_hints\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GetHintsH\x00\x12,\n\x05ready\x18\x05 \x01(\x0b\x32\x1b.teahouse_protocol.v1.ReadyH\x00\x12\x37\n\x0bset_trustee\x18\x06 \x01(\x0b\x32 .teahouse_protocol.v1.SetTrusteeH\x00\x12,\n\x05leave\x18\x07 \x01(\x0b\x32\x1b.teahouse_protocol.v1.LeaveH\x00\x12\x39\n\x0cget_snapshot\x18\x08 \x01(\x0b\x32!.teahouse_protocol.v1.GetSnapshotH\x00\x12/\n\x07\x61\x64\x64_bot\x18\t \x01(\x0b\x32\x1c.teahouse_protocol.v1.AddBotH\x00\x12\x35\n\nremove_bot\x18\n \x01(\x0b\x32\x1f.teahouse_protocol.v1.RemoveBotH\x00\x12,\n\x05\x62\x65gin\x18\x0b \x01(\x0b\x32\x1b.teahouse_protocol.v1.BeginH\x00\x12,\n\x05login\x18\x14 \x01(\x0b\x32\x1b.teahouse_protocol.v1.LoginH\x00\x12\x32\n\x08register\x18\x15 \x01(\x0b\x32\x1e.teahouse_protocol.v1.RegisterH\x00\x12\x37\n\x0bget_account\x18\x16 \x01(\x0b\x32 .teahouse_protocol.v1.GetAccountH\x00\x12.\n\x06logout\x18\x17 \x01(\x0b\x32\x1c.teahouse_protocol.v1.LogoutH\x00\x12\x35\n\nlist_rooms\x18( \x01(\x0b\x32\x1f.teahouse_protocol.v1.ListRoomsH\x00\x12(\n\x03sit\x18) \x01(\x0b\x32\x19.teahouse_protocol.v1.SitH\x00\x12*\n\x04look\x18* \x01(\x0b\x32\x1a.teahouse_protocol.v1.LookH\x00\x12\x39\n\x0clist_results\x18< \x01(\x0b\x32!.teahouse_protocol.v1.ListResultsH\x00\x12\x37\n\x0bget_profile\x18= \x01(\x0b\x32 .teahouse_protocol.v1.GetProfileH\x00\x12?\n\x0fget_leaderboard\x18> \x01(\x0b\x32$.teahouse_protocol.v1.GetLeaderboardH\x00\x12\x35\n\nread_board\x18? \x01(\x0b\x32\x1f.teahouse_protocol.v1.ReadBoardH\x00\x12\x35\n\nwrite_post\x18@ \x01(\x0b\x32\x1f.teahouse_protocol.v1.WritePostH\x00\x12\x36\n\nadminister\x18P \x01(\x0b\x32 .teahouse_protocol.v1.AdministerH\x00\x12\x39\n\x0cget_overview\x18Q \x01(\x0b\x32!.teahouse_protocol.v1.GetOverviewH\x00\x42\t\n\x07request\"\xa3\x02\n\rServerMessage\x12*\n\x05reply\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Reply\x12\x33\n\x06update\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.TableUpdateH\x00\x12\x37\n\x08snapshot\x18\x03 \x01(\x0b\x32#.teahouse_protocol.v1.TableSnapshotH\x00\x12\x32\n\x08greeting\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GreetingH\x00\x12;\n\rserver_status\x18\x05 \x01(\x0b\x32\".teahouse_protocol.v1.ServerStatusH\x00\x42\x07\n\x05\x65vent\"\xe6\x05\n\x05Reply\x12\n\n\x02id\x18\x01 \x01(\r\x12,\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x1b.teahouse_protocol.v1.ErrorH\x00\x12*\n\x04\x64one\x18\x03 \x01(\x0b\x32\x1a.teahouse_protocol.v1.DoneH\x00\x12;\n\rmove_accepted\x18\x04 \x01(\x0b\x32\".teahouse_protocol.v1.MoveAcceptedH\x00\x12,\n\x05hints\x18\x05 \x01(\x0b\x32\x1b.teahouse_protocol.v1.HintsH\x00\x12,\n\x05quote\x18\x06 \x01(\x0b\x32\x1b.teahouse_protocol.v1.QuoteH\x00\x12\x30\n\x07welcome\x18\x07 \x01(\x0b\x32\x1d.teahouse_protocol.v1.WelcomeH\x00\x12\x30\n\x07\x61\x63\x63ount\x18\x08 \x01(\x0b\x32\x1d.teahouse_protocol.v1.AccountH\x00\x12\x33\n\troom_list\x18\t \x01(\x0b\x32\x1e.teahouse_protocol.v1.RoomListH\x00\x12\x34\n\x05table\x18\n \x01(\x0b\x32#.teahouse_protocol.v1.TableSnapshotH\x00\x12\x37\n\x0bresult_list\x18\x0b \x01(\x0b\x32 .teahouse_protocol.v1.ResultListH\x00\x12\x30\n\x07profile\x18\x0c \x01(\x0b\x32\x1d.teahouse_protocol.v1.ProfileH\x00\x12\x38\n\x0bleaderboard\x18\r \x01(\x0b\x32!.teahouse_protocol.v1.LeaderboardH\x00\x12,\n\x05\x62oard\x18\x0e \x01(\x0b\x32\x1b.teahouse_protocol.v1.BoardH\x00\x12\x32\n\x08overview\x18\x0f \x01(\x0b\x32\x1e.teahouse_protocol.v1.OverviewH\x00\x42\x08\n\x06result\"\x06\n\x04\x44one\"\x06\n\x04Ping\"\xf0\x01\n\x08Greeting\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x16\n\x0eserver_version\x18\x02 \x01(\t\x12\x35\n\x06limits\x18\x03 \x01(\x0b\x32%.teahouse_protocol.v1.Greeting.Limits\x12\x14\n\x0cheartbeat_ms\x18\x04 \x01(\r\x1a\x65\n\x06Limits\x12\x15\n\rmessage_bytes\x18\x01 \x01(\r\x12\x18\n\x10pending_requests\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x17\n\x0fpost_characters\x18\x04 \x01(\r\"\'\n\x0cServerStatus\x12\x17\n\x0fstorage_failing\x18\x01 \x01(\x08\"z\n\x07Welcome\x12.\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\x12\x30\n\x06missed\x18\x03 \x03(\x0b\x32 .teahouse_protocol.v1.GameResultBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,22 +39,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'teahouse_protocol.v1.envelo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
-  _globals['_CLIENTMESSAGE']._serialized_start=232
-  _globals['_CLIENTMESSAGE']._serialized_end=1032
-  _globals['_SERVERMESSAGE']._serialized_start=1035
-  _globals['_SERVERMESSAGE']._serialized_end=1326
-  _globals['_REPLY']._serialized_start=1329
-  _globals['_REPLY']._serialized_end=1754
-  _globals['_DONE']._serialized_start=1756
-  _globals['_DONE']._serialized_end=1762
-  _globals['_PING']._serialized_start=1764
-  _globals['_PING']._serialized_end=1770
-  _globals['_GREETING']._serialized_start=1773
-  _globals['_GREETING']._serialized_end=1969
-  _globals['_GREETING_LIMITS']._serialized_start=1912
-  _globals['_GREETING_LIMITS']._serialized_end=1969
-  _globals['_SERVERSTATUS']._serialized_start=1971
-  _globals['_SERVERSTATUS']._serialized_end=2010
-  _globals['_WELCOME']._serialized_start=2012
-  _globals['_WELCOME']._serialized_end=2134
+  _globals['_CLIENTMESSAGE']._serialized_start=302
+  _globals['_CLIENTMESSAGE']._serialized_end=1598
+  _globals['_SERVERMESSAGE']._serialized_start=1601
+  _globals['_SERVERMESSAGE']._serialized_end=1892
+  _globals['_REPLY']._serialized_start=1895
+  _globals['_REPLY']._serialized_end=2637
+  _globals['_DONE']._serialized_start=2639
+  _globals['_DONE']._serialized_end=2645
+  _globals['_PING']._serialized_start=2647
+  _globals['_PING']._serialized_end=2653
+  _globals['_GREETING']._serialized_start=2656
+  _globals['_GREETING']._serialized_end=2896
+  _globals['_GREETING_LIMITS']._serialized_start=2795
+  _globals['_GREETING_LIMITS']._serialized_end=2896
+  _globals['_SERVERSTATUS']._serialized_start=2898
+  _globals['_SERVERSTATUS']._serialized_end=2937
+  _globals['_WELCOME']._serialized_start=2939
+  _globals['_WELCOME']._serialized_end=3061
 # @@protoc_insertion_point(module_scope)

@@ -8,8 +8,10 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from teahouse_protocol.v1 import account_pb2 as _account_pb2
+from teahouse_protocol.v1 import admin_pb2 as _admin_pb2
 from teahouse_protocol.v1 import error_pb2 as _error_pb2
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
+from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
 from teahouse_protocol.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
@@ -39,12 +41,21 @@ class ClientMessage(_message.Message):
     GET_SNAPSHOT_FIELD_NUMBER: _builtins.int
     ADD_BOT_FIELD_NUMBER: _builtins.int
     REMOVE_BOT_FIELD_NUMBER: _builtins.int
+    BEGIN_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
     LOGOUT_FIELD_NUMBER: _builtins.int
     LIST_ROOMS_FIELD_NUMBER: _builtins.int
     SIT_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
+    LIST_RESULTS_FIELD_NUMBER: _builtins.int
+    GET_PROFILE_FIELD_NUMBER: _builtins.int
+    GET_LEADERBOARD_FIELD_NUMBER: _builtins.int
+    READ_BOARD_FIELD_NUMBER: _builtins.int
+    WRITE_POST_FIELD_NUMBER: _builtins.int
+    ADMINISTER_FIELD_NUMBER: _builtins.int
+    GET_OVERVIEW_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Any number but 0. The one reply to this request quotes it."""
     @_builtins.property
@@ -84,6 +95,10 @@ class ClientMessage(_message.Message):
         """Dismisses a bot."""
 
     @_builtins.property
+    def begin(self) -> _table_pb2.Begin:
+        """Begins a game."""
+
+    @_builtins.property
     def login(self) -> _account_pb2.Login:
         """Logs in."""
 
@@ -107,6 +122,38 @@ class ClientMessage(_message.Message):
     def sit(self) -> _room_pb2.Sit:
         """Takes a seat."""
 
+    @_builtins.property
+    def look(self) -> _table_pb2.Look:
+        """Asks how a table stands."""
+
+    @_builtins.property
+    def list_results(self) -> _records_pb2.ListResults:
+        """Asks for finished games."""
+
+    @_builtins.property
+    def get_profile(self) -> _records_pb2.GetProfile:
+        """Asks for a player's record."""
+
+    @_builtins.property
+    def get_leaderboard(self) -> _records_pb2.GetLeaderboard:
+        """Asks for a leaderboard."""
+
+    @_builtins.property
+    def read_board(self) -> _records_pb2.ReadBoard:
+        """Asks for the message board."""
+
+    @_builtins.property
+    def write_post(self) -> _records_pb2.WritePost:
+        """Writes on the message board."""
+
+    @_builtins.property
+    def administer(self) -> _admin_pb2.Administer:
+        """Acts as an admin."""
+
+    @_builtins.property
+    def get_overview(self) -> _admin_pb2.GetOverview:
+        """Asks, as an admin, for every table of a game."""
+
     def __init__(
         self,
         *,
@@ -120,18 +167,27 @@ class ClientMessage(_message.Message):
         get_snapshot: _table_pb2.GetSnapshot | None = ...,
         add_bot: _table_pb2.AddBot | None = ...,
         remove_bot: _table_pb2.RemoveBot | None = ...,
+        begin: _table_pb2.Begin | None = ...,
         login: _account_pb2.Login | None = ...,
         register: _account_pb2.Register | None = ...,
         get_account: _account_pb2.GetAccount | None = ...,
         logout: _account_pb2.Logout | None = ...,
         list_rooms: _room_pb2.ListRooms | None = ...,
         sit: _room_pb2.Sit | None = ...,
+        look: _table_pb2.Look | None = ...,
+        list_results: _records_pb2.ListResults | None = ...,
+        get_profile: _records_pb2.GetProfile | None = ...,
+        get_leaderboard: _records_pb2.GetLeaderboard | None = ...,
+        read_board: _records_pb2.ReadBoard | None = ...,
+        write_post: _records_pb2.WritePost | None = ...,
+        administer: _admin_pb2.Administer | None = ...,
+        get_overview: _admin_pb2.GetOverview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "get_account", b"get_account", "get_hints", b"get_hints", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "make_move", b"make_move", "ping", b"ping", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "get_account", b"get_account", "get_hints", b"get_hints", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "make_move", b"make_move", "ping", b"ping", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "login", "register", "get_account", "logout", "list_rooms", "sit"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "administer", "get_overview"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -204,6 +260,12 @@ class Reply(_message.Message):
     WELCOME_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
     ROOM_LIST_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    RESULT_LIST_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
+    LEADERBOARD_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    OVERVIEW_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -238,6 +300,30 @@ class Reply(_message.Message):
     def room_list(self) -> _room_pb2.RoomList:
         """To ListRooms."""
 
+    @_builtins.property
+    def table(self) -> _table_pb2.TableSnapshot:
+        """To Look."""
+
+    @_builtins.property
+    def result_list(self) -> _records_pb2.ResultList:
+        """To ListResults."""
+
+    @_builtins.property
+    def profile(self) -> _records_pb2.Profile:
+        """To GetProfile."""
+
+    @_builtins.property
+    def leaderboard(self) -> _records_pb2.Leaderboard:
+        """To GetLeaderboard."""
+
+    @_builtins.property
+    def board(self) -> _records_pb2.Board:
+        """To ReadBoard and WritePost."""
+
+    @_builtins.property
+    def overview(self) -> _admin_pb2.Overview:
+        """To GetOverview."""
+
     def __init__(
         self,
         *,
@@ -250,12 +336,18 @@ class Reply(_message.Message):
         welcome: Global___Welcome | None = ...,
         account: _account_pb2.Account | None = ...,
         room_list: _room_pb2.RoomList | None = ...,
+        table: _table_pb2.TableSnapshot | None = ...,
+        result_list: _records_pb2.ResultList | None = ...,
+        profile: _records_pb2.Profile | None = ...,
+        leaderboard: _records_pb2.Leaderboard | None = ...,
+        board: _records_pb2.Board | None = ...,
+        overview: _admin_pb2.Overview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "done", b"done", "error", b"error", "hints", b"hints", "move_accepted", b"move_accepted", "quote", b"quote", "result", b"result", "room_list", b"room_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "move_accepted", b"move_accepted", "quote", b"quote", "result", b"result", "room_list", b"room_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -309,19 +401,27 @@ class Greeting(_message.Message):
 
         MESSAGE_BYTES_FIELD_NUMBER: _builtins.int
         PENDING_REQUESTS_FIELD_NUMBER: _builtins.int
+        PAGE_SIZE_FIELD_NUMBER: _builtins.int
+        POST_CHARACTERS_FIELD_NUMBER: _builtins.int
         message_bytes: _builtins.int
         """The largest ClientMessage."""
         pending_requests: _builtins.int
         """The most requests that may await their replies at once."""
+        page_size: _builtins.int
+        """The most items in a page."""
+        post_characters: _builtins.int
+        """The longest post on the message board."""
         def __init__(
             self,
             *,
             message_bytes: _builtins.int = ...,
             pending_requests: _builtins.int = ...,
+            page_size: _builtins.int = ...,
+            post_characters: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["message_bytes", b"message_bytes", "pending_requests", b"pending_requests"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["message_bytes", b"message_bytes", "page_size", b"page_size", "pending_requests", b"pending_requests", "post_characters", b"post_characters"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,6 +35,12 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """The server cannot use its database just now. Send the request again later."""
     ERROR_CODE_BUSY: _ErrorCode.ValueType  # 5
     """The server has too much of this work queued. Send the request again later."""
+    ERROR_CODE_NOT_ADMIN: _ErrorCode.ValueType  # 6
+    """Only an admin may do this."""
+    ERROR_CODE_NOT_FOUND: _ErrorCode.ValueType  # 7
+    """There is no such player, game or post."""
+    ERROR_CODE_BAD_TEXT: _ErrorCode.ValueType  # 8
+    """The text is empty, too long, or has a control character."""
     ERROR_CODE_NOT_LOGGED_IN: _ErrorCode.ValueType  # 20
     """Log in first."""
     ERROR_CODE_ALREADY_LOGGED_IN: _ErrorCode.ValueType  # 21
@@ -75,6 +81,12 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """The table is paused; TableStatus says why."""
     ERROR_CODE_STALE_SEED: _ErrorCode.ValueType  # 51
     """The seed hash is not that of the table's next game."""
+    ERROR_CODE_TOO_FEW_PLAYERS: _ErrorCode.ValueType  # 52
+    """Too few are seated to begin."""
+    ERROR_CODE_STARTS_WHEN_READY: _ErrorCode.ValueType  # 53
+    """Games in this room start by themselves, once everyone is ready."""
+    ERROR_CODE_OUT_OF_GAME: _ErrorCode.ValueType  # 54
+    """You are out of a game, and until it ends cannot rejoin it, or, if it pays rewards, join another."""
     ERROR_CODE_STALE_DECISION: _ErrorCode.ValueType  # 60
     """The decision is over, and this was not your answer to it."""
     ERROR_CODE_NOT_YOUR_TURN: _ErrorCode.ValueType  # 61
@@ -117,6 +129,12 @@ ERROR_CODE_STORAGE_UNAVAILABLE: ErrorCode.ValueType  # 4
 """The server cannot use its database just now. Send the request again later."""
 ERROR_CODE_BUSY: ErrorCode.ValueType  # 5
 """The server has too much of this work queued. Send the request again later."""
+ERROR_CODE_NOT_ADMIN: ErrorCode.ValueType  # 6
+"""Only an admin may do this."""
+ERROR_CODE_NOT_FOUND: ErrorCode.ValueType  # 7
+"""There is no such player, game or post."""
+ERROR_CODE_BAD_TEXT: ErrorCode.ValueType  # 8
+"""The text is empty, too long, or has a control character."""
 ERROR_CODE_NOT_LOGGED_IN: ErrorCode.ValueType  # 20
 """Log in first."""
 ERROR_CODE_ALREADY_LOGGED_IN: ErrorCode.ValueType  # 21
@@ -157,6 +175,12 @@ ERROR_CODE_PAUSED: ErrorCode.ValueType  # 50
 """The table is paused; TableStatus says why."""
 ERROR_CODE_STALE_SEED: ErrorCode.ValueType  # 51
 """The seed hash is not that of the table's next game."""
+ERROR_CODE_TOO_FEW_PLAYERS: ErrorCode.ValueType  # 52
+"""Too few are seated to begin."""
+ERROR_CODE_STARTS_WHEN_READY: ErrorCode.ValueType  # 53
+"""Games in this room start by themselves, once everyone is ready."""
+ERROR_CODE_OUT_OF_GAME: ErrorCode.ValueType  # 54
+"""You are out of a game, and until it ends cannot rejoin it, or, if it pays rewards, join another."""
 ERROR_CODE_STALE_DECISION: ErrorCode.ValueType  # 60
 """The decision is over, and this was not your answer to it."""
 ERROR_CODE_NOT_YOUR_TURN: ErrorCode.ValueType  # 61

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from teahouse_protocol.v1 import bobing_pb2 as _bobing_pb2
 from teahouse_protocol.v1 import doudizhu_pb2 as _doudizhu_pb2
 import builtins as _builtins
 import sys
@@ -59,20 +60,26 @@ class GameMove(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
+    BOBING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Move:
         """In Dou Dizhu."""
+
+    @_builtins.property
+    def bobing(self) -> _bobing_pb2.Bobing.Move:
+        """In Bo Bing."""
 
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.Move | None = ...,
+        bobing: _bobing_pb2.Bobing.Move | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -85,20 +92,26 @@ class GameAction(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
+    BOBING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Action:
         """In Dou Dizhu."""
+
+    @_builtins.property
+    def bobing(self) -> _bobing_pb2.Bobing.Action:
+        """In Bo Bing."""
 
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.Action | None = ...,
+        bobing: _bobing_pb2.Bobing.Action | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -111,20 +124,26 @@ class GameView(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
+    BOBING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.View:
         """Of Dou Dizhu."""
+
+    @_builtins.property
+    def bobing(self) -> _bobing_pb2.Bobing.View:
+        """Of Bo Bing."""
 
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.View | None = ...,
+        bobing: _bobing_pb2.Bobing.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -248,12 +267,15 @@ class GameResult(_message.Message):
     SHARES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
+    REWARDED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The room it was played in."""
     ending: Global___Ending.ValueType
     """How it ended."""
     seed: _builtins.bytes
     """The secret seed, now revealed."""
+    rewarded: _builtins.bool
+    """Rewards were on from its beginning to its end."""
     @_builtins.property
     def game(self) -> Global___GameInfo:
         """The game and who was in it."""
@@ -275,10 +297,11 @@ class GameResult(_message.Message):
         shares: _abc.Iterable[Global___GameResult.Share] | None = ...,
         seed: _builtins.bytes = ...,
         view: Global___GameView | None = ...,
+        rewarded: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "game", b"game", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "game", b"game", "rewarded", b"rewarded", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

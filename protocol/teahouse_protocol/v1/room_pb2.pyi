@@ -53,6 +53,26 @@ class Room(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
@@ -62,6 +82,11 @@ class Room(_message.Message):
     MIN_COINS_FIELD_NUMBER: _builtins.int
     BOTS_ALLOWED_FIELD_NUMBER: _builtins.int
     DURATIONS_FIELD_NUMBER: _builtins.int
+    STARTS_WHEN_READY_FIELD_NUMBER: _builtins.int
+    SINGLE_TABLE_FIELD_NUMBER: _builtins.int
+    LATE_JOIN_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the room in requests, such as "doudizhu-3"."""
     name: _builtins.str
@@ -78,9 +103,21 @@ class Room(_message.Message):
     """The coins needed to sit down and to be dealt in."""
     bots_allowed: _builtins.bool
     """Whether players may add bots."""
+    starts_when_ready: _builtins.bool
+    """True: a game starts once every seat is filled and ready. False: when someone sends Begin."""
+    single_table: _builtins.bool
+    """The room has one table. Otherwise it opens tables as they are needed."""
+    late_join: _builtins.bool
+    """Players may sit down during a game that pays no rewards."""
+    party: _builtins.bool
+    """Only an admin begins a game, the server moves for anyone who is absent, and nobody escapes."""
     @_builtins.property
     def durations(self) -> Global___Durations:
         """The room's clocks."""
+
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The game's own settings; its message names them."""
 
     def __init__(
         self,
@@ -94,10 +131,15 @@ class Room(_message.Message):
         min_coins: _builtins.int = ...,
         bots_allowed: _builtins.bool = ...,
         durations: Global___Durations | None = ...,
+        starts_when_ready: _builtins.bool = ...,
+        single_table: _builtins.bool = ...,
+        late_join: _builtins.bool = ...,
+        party: _builtins.bool = ...,
+        options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["durations", b"durations"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_allowed", b"bots_allowed", "durations", b"durations", "game", b"game", "id", b"id", "min_coins", b"min_coins", "name", b"name", "seats", b"seats", "stake", b"stake", "stakes", b"stakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_allowed", b"bots_allowed", "durations", b"durations", "game", b"game", "id", b"id", "late_join", b"late_join", "min_coins", b"min_coins", "name", b"name", "options", b"options", "party", b"party", "seats", b"seats", "single_table", b"single_table", "stake", b"stake", "stakes", b"stakes", "starts_when_ready", b"starts_when_ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,10 +211,19 @@ class RoomList(_message.Message):
         ROOM_FIELD_NUMBER: _builtins.int
         TABLES_FIELD_NUMBER: _builtins.int
         PLAYERS_FIELD_NUMBER: _builtins.int
+        GAMES_FIELD_NUMBER: _builtins.int
+        REWARDS_FIELD_NUMBER: _builtins.int
+        PAUSED_FIELD_NUMBER: _builtins.int
         tables: _builtins.int
         """Its open tables."""
         players: _builtins.int
         """The people seated at them."""
+        games: _builtins.int
+        """Its tables that have a game in progress."""
+        rewards: _builtins.bool
+        """Rewards are on."""
+        paused: _builtins.bool
+        """An admin has paused it."""
         @_builtins.property
         def room(self) -> Global___Room:
             """The room."""
@@ -183,10 +234,13 @@ class RoomList(_message.Message):
             room: Global___Room | None = ...,
             tables: _builtins.int = ...,
             players: _builtins.int = ...,
+            games: _builtins.int = ...,
+            rewards: _builtins.bool = ...,
+            paused: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "room", b"room", "tables", b"tables"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "paused", b"paused", "players", b"players", "rewards", b"rewards", "room", b"room", "tables", b"tables"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -209,8 +263,36 @@ class RoomList(_message.Message):
 Global___RoomList: _TypeAlias = RoomList  # noqa: Y015
 
 @_typing.final
+class Place(_message.Message):
+    """Names a table, by itself or by a room that has only one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """A room."""
+    table_id: _builtins.int
+    """A table."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        table_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_place: _TypeAlias = _typing.Literal["room_id", "table_id"]  # noqa: Y015
+    _WhichOneofArgType_place: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_place) -> _WhichOneofReturnType_place | None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015
+
+@_typing.final
 class Sit(_message.Message):
-    """Takes a seat. Answered by Done, with the table's snapshot in the same message."""
+    """Takes a seat (join). Answered by Done, with the table's snapshot in the same message."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

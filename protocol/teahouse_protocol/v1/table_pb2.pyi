@@ -92,7 +92,7 @@ class Seat(_message.Message):
     TRUSTEE_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """From 1 up. Play passes to the next higher number and wraps round."""
+    """From 1 up. The game's view gives the order of play."""
     account_id: _builtins.int
     """The player's account; 0 for a bot."""
     name: _builtins.str
@@ -147,19 +147,23 @@ class TableStatus(_message.Message):
 
     PAUSE_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
+    REWARDS_FIELD_NUMBER: _builtins.int
     pause: Global___Pause.ValueType
     """Why the table stands still, if it does."""
     seed_hash: _builtins.bytes
     """The SHA-256 of the secret seed: of the game in progress, or else of the next."""
+    rewards: _builtins.bool
+    """The game in progress pays rewards, or else the next one will, unless an admin turns them off."""
     def __init__(
         self,
         *,
         pause: Global___Pause.ValueType = ...,
         seed_hash: _builtins.bytes = ...,
+        rewards: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pause", b"pause", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pause", b"pause", "rewards", b"rewards", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -333,6 +337,8 @@ class SeatVacated(_message.Message):
         """The player has too few coins to be dealt in."""
         REASON_TABLE_CLOSED: SeatVacated._Reason.ValueType  # 5
         """The table has closed."""
+        REASON_KICKED: SeatVacated._Reason.ValueType  # 6
+        """An admin took the seat away."""
 
     class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
         """Why a seat was given up."""
@@ -349,6 +355,8 @@ class SeatVacated(_message.Message):
     """The player has too few coins to be dealt in."""
     REASON_TABLE_CLOSED: SeatVacated.Reason.ValueType  # 5
     """The table has closed."""
+    REASON_KICKED: SeatVacated.Reason.ValueType  # 6
+    """An admin took the seat away."""
 
     SEAT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
@@ -428,7 +436,7 @@ class TableEvent(_message.Message):
 
     @_builtins.property
     def game(self) -> _game_pb2.GameInfo:
-        """Replaces game: one has begun, or gained a participant. A `view` event follows."""
+        """Replaces game: one has begun, and a `view` event follows; or it has gained a participant."""
 
     @_builtins.property
     def view(self) -> _game_pb2.GameView:
@@ -470,7 +478,9 @@ Global___TableEvent: _TypeAlias = TableEvent  # noqa: Y015
 
 @_typing.final
 class Ready(_message.Message):
-    """Says that you are ready for the next game. Sending it again changes nothing. Answered by Done."""
+    """Says that you are ready for the next game; where games start by Begin, it only adds your bytes to
+    the draw. Sending it again changes nothing. Answered by Done.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -493,6 +503,28 @@ class Ready(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Ready: _TypeAlias = Ready  # noqa: Y015
+
+@_typing.final
+class Begin(_message.Message):
+    """Begins a game (startbp), in a room where games do not start by themselves. Answered by Done."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    seed_hash: _builtins.bytes
+    """Optional: the seed hash of the game that you mean, so that a late copy begins no later one."""
+    def __init__(
+        self,
+        *,
+        seed_hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seed_hash", b"seed_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Begin: _TypeAlias = Begin  # noqa: Y015
 
 @_typing.final
 class MakeMove(_message.Message):
@@ -737,3 +769,27 @@ class GetSnapshot(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetSnapshot: _TypeAlias = GetSnapshot  # noqa: Y015
+
+@_typing.final
+class Look(_message.Message):
+    """Asks how any table stands (joiner). Answered by TableSnapshot, as someone without a seat sees it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def place(self) -> _room_pb2.Place:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        place: _room_pb2.Place | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Look: _TypeAlias = Look  # noqa: Y015

@@ -1,7 +1,5 @@
 """Who is online and where they sit."""
 
-from collections import Counter
-
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.floor import Floor
@@ -75,7 +73,7 @@ class Lobby:
     async def _claim(self, visitor: Visitor, runner: Runner, untimed: bool) -> None:
         """The database grants the seat first; only then does the table hear of it."""
         store = self.services.store
-        account = await store.ask(seats.claim, visitor.account_id, runner.id)
+        account = await store.ask(seats.claim, visitor.account_id, runner.id, runner.table.rules.name)
         try:
             if not (visitor.present and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
@@ -88,12 +86,16 @@ class Lobby:
         self.floor.seated[account.id] = runner
 
     def room_list(self) -> pb.RoomList:
-        tables = Counter(runner.table.state.room.id for runner in self.floor.runners.values())
-        players = Counter(runner.table.state.room.id for runner in self.floor.seated.values())
         listing = pb.RoomList()
         for room in self.floor.rooms.values():
-            message = views.room_message(room, self.floor.games[room.game])
-            listing.rooms.add(room=message, tables=tables[room.id], players=players[room.id])
+            tables = [runner.table for runner in self.floor.open_in[room.id]]
+            listing.rooms.add(
+                room=views.room_message(room, self.floor.games[room.game]),
+                tables=len(tables),
+                players=sum(len(table.people) for table in tables),
+                games=sum(table.match is not None for table in tables),
+                **self.floor.switches[room.id]._asdict(),
+            )
         return listing
 
     # The whole floor

@@ -99,11 +99,14 @@ class Runner:
             self.tell(inputs.Disconnect(seat))
 
     def show(self, visitor: Visitor, reply: pb.Reply) -> None:
-        try:
-            snapshot = self._guard(views.snapshot, self.table, self.viewers[visitor], self.now)
-        except Refusal:  # the game failed, and is void by now
-            snapshot = views.snapshot(self.table, self.viewers[visitor], self.now)
+        snapshot = self.snapshot(self.viewers[visitor])
         visitor.send(pb.ServerMessage(reply=reply, snapshot=snapshot).SerializeToString())
+
+    def snapshot(self, viewer: int) -> pb.TableSnapshot:
+        try:
+            return self._guard(views.snapshot, self.table, viewer, self.now)
+        except Refusal:  # the game failed, and is void by now
+            return views.snapshot(self.table, viewer, self.now)
 
     def hints(self, seat: int) -> pb.Hints:
         return self._guard(views.hints, self.table, seat)
@@ -170,6 +173,10 @@ class Runner:
             yield partial(results.mark_untold, account_id=account_id, game_id=game_id)
         if step.vacated:
             yield partial(seats.release, account_ids=step.vacated, table_id=self.id)
+        if step.bound:
+            yield partial(seats.bind, account_ids=step.bound, table_id=self.id, game=self.table.rules.name)
+        if step.unbinds:
+            yield partial(seats.unbind, table_id=self.id)
         if self.table.state.closed:
             yield partial(journal.close_table, table_id=self.id, now=now)
         elif step.header:

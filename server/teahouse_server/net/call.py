@@ -9,6 +9,7 @@ from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.visitor import Link, Visitor
 from teahouse_server.net.passwords import Passwords
 from teahouse_server.settings import Limits
+from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.store import Store
 
 
@@ -62,6 +63,14 @@ class Call:
             self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
         else:
             self.caller.visitor.answer(reply)
+
+    async def answer_once_stored(self, reply: pb.Reply) -> None:
+        """For a reply that reflects tables other than the caller's own."""
+        await self.context.store.flush()
+        self.answer(reply)
+
+    def paging(self, page: pb.Page) -> Paging:
+        return Paging.of(page, self.context.limits.page_size)
 
 
 Handler = Callable[[Call, Any], Coroutine[Any, Any, None] | None]

@@ -10,7 +10,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.net.call import Call, Context
-from teahouse_server.net.names import clean_name
+from teahouse_server.net.text import clean_name
 from teahouse_server.storage import accounts, results, seats
 from teahouse_server.storage.accounts import Account
 
@@ -55,7 +55,7 @@ def _guest_name(context: Context) -> str:
 
 
 async def _check_password(context: Context, request: pb.Login.Password) -> Account:
-    account = await context.store.ask(accounts.find, request.name.strip())
+    account = await context.store.ask(accounts.find, request.name)
     stored = account.password_hash if account else None
     if await context.passwords.verify(stored, request.password) and account:
         return account
@@ -91,6 +91,7 @@ async def register(call: Call, request: pb.Register) -> None:
     name = clean_name(request.name) if request.name else ""
     password_hash = await context.passwords.hash(request.password)
     account = await context.store.ask(accounts.register, call.visitor.account_id, name, password_hash)
+    context.lobby.floor.amend(account.id, name=account.name)
     call.answer(pb.Reply(account=account_message(context, account)))
 
 
@@ -114,4 +115,5 @@ def account_message(context: Context, account: Account) -> pb.Account:
         points=account.points,
         coins=account.coins,
         title=context.title(account.points),
+        admin=account.admin,
     )

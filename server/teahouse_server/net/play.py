@@ -9,6 +9,7 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.call import Call
 from teahouse_server.storage import journal
 from teahouse_server.table import inputs
+from teahouse_server.table.game import NOBODY
 from teahouse_server.table.journal import decode_entry
 
 
@@ -18,6 +19,10 @@ def _seat(call: Call) -> tuple[Runner, int]:
 
 def list_rooms(call: Call, _: pb.ListRooms) -> None:
     call.answer(pb.Reply(room_list=call.context.lobby.room_list()))
+
+
+async def look(call: Call, request: pb.Look) -> None:
+    await call.answer_once_stored(pb.Reply(table=call.context.lobby.floor.at(request.place).snapshot(NOBODY)))
 
 
 async def sit(call: Call, request: pb.Sit) -> None:
@@ -38,6 +43,11 @@ def leave(call: Call, request: pb.Leave) -> None:
 def ready(call: Call, request: pb.Ready) -> None:
     runner, seat = _seat(call)
     runner.submit(inputs.Ready(seat, request.entropy, request.seed_hash), call.visitor, call.done())
+
+
+def begin(call: Call, request: pb.Begin) -> None:
+    runner, _ = _seat(call)
+    runner.submit(inputs.Begin(on_command=True, seed_hash=request.seed_hash), call.visitor, call.done())
 
 
 def add_bot(call: Call, request: pb.AddBot) -> None:

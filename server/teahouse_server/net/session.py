@@ -11,7 +11,7 @@ from twisted.internet.defer import Deferred
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Link
-from teahouse_server.net import login, play
+from teahouse_server.net import admin, login, play, records
 from teahouse_server.net.call import Call, Caller, Context, Handler
 from teahouse_server.storage import results
 from teahouse_server.storage.store import unavailable
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 PROTOCOL_VERSION = 1
 SERVER_VERSION = version("teahouse")
 HEARTBEAT_S = 10
+_TOLD_LIMITS = [field.name for field in pb.Greeting.Limits.DESCRIPTOR.fields]
 
 BEFORE_LOGIN = ("login", "list_rooms")
 HANDLERS: dict[str, Handler] = {
@@ -38,6 +39,15 @@ HANDLERS: dict[str, Handler] = {
     "get_snapshot": play.get_snapshot,
     "get_hints": play.get_hints,
     "make_move": play.make_move,
+    "begin": play.begin,
+    "look": play.look,
+    "list_results": records.list_results,
+    "get_profile": records.get_profile,
+    "get_leaderboard": records.get_leaderboard,
+    "read_board": records.read_board,
+    "write_post": records.write_post,
+    "administer": admin.administer,
+    "get_overview": admin.get_overview,
 }
 
 
@@ -53,9 +63,7 @@ class Session:
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
             server_version=SERVER_VERSION,
-            limits=pb.Greeting.Limits(
-                message_bytes=limits.message_bytes, pending_requests=limits.pending_requests
-            ),
+            limits=pb.Greeting.Limits(**{name: getattr(limits, name) for name in _TOLD_LIMITS}),
             heartbeat_ms=HEARTBEAT_S * 1000,
         )
         link.send(pb.ServerMessage(greeting=greeting).SerializeToString())

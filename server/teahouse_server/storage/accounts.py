@@ -25,15 +25,16 @@ class Account:
     password_hash: str | None = field(repr=False)
     points: int
     coins: int
+    admin: bool
 
 
-_SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
-_BY_ID = _SELECT.where(accounts.c.id == bindparam("id"))
+SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
+_BY_ID = SELECT.where(accounts.c.id == bindparam("id"))
 
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case or width."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
 def token_digest(token: str) -> bytes:
@@ -46,8 +47,15 @@ def get(connection: Connection, account_id: int) -> Account:
 
 
 def find(connection: Connection, name: str) -> Account | None:
-    found = connection.execute(_SELECT.where(accounts.c.name_key == name_key(name))).first()
+    found = connection.execute(SELECT.where(accounts.c.name_key == name_key(name))).first()
     return None if found is None else Account(*found)
+
+
+def named(connection: Connection, name: str) -> Account:
+    account = find(connection, name)
+    if account is None:
+        raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"There is no player called {name!r:.40}.")
+    return account
 
 
 def create_guest(connection: Connection, name: str, now: int) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, delete, insert, select, true, update
 
-from teahouse_server.storage.schema import counters, headers, journal, seats, tables
+from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 
 ANSWER_SPAN = 10_000
 """How many entries after a decision opened its answer is looked for."""
@@ -49,7 +49,8 @@ def add_header(connection: Connection, table_id: int, seq: int, header: bytes, n
 
 
 def close_table(connection: Connection, table_id: int, now: int) -> None:
-    connection.execute(delete(seats).where(seats.c.table_id == table_id))
+    for claims in (seats, bonds):
+        connection.execute(delete(claims).where(claims.c.table_id == table_id))
     connection.execute(update(tables).where(tables.c.id == table_id).values(closed_at=now))
 
 

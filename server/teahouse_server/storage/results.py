@@ -10,6 +10,8 @@ from teahouse_server.storage.schema import participations, results
 from teahouse_server.table.step import Settlement
 
 MISSED_LIMIT = 10
+TALLIES = ("games", "wins", "escapes")
+"""Counted for every game, besides its own."""
 
 _ADD_RESULT = insert(results).returning(results.c.id)
 _ADD_PARTICIPATION = insert(participations)
@@ -48,7 +50,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
 
 def _tallies(settlement: Settlement, shares: dict[int, pb.GameResult.Share]) -> Iterator[dict[str, object]]:
     for account_id, share in sorted(shares.items()):
-        counts = {"games": 1, "wins": int(share.won), "escapes": int(share.escaped)}
+        counts = dict(zip(TALLIES, (1, int(share.won), int(share.escaped)), strict=True))
         for name, total in {**counts, **settlement.tallies[account_id]}.items():
             if total:
                 yield {"account_id": account_id, "name": f"{settlement.game}.{name}", "total": total}

@@ -12,6 +12,8 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    UniqueConstraint,
+    false,
     text,
 )
 
@@ -38,7 +40,10 @@ accounts = Table(
     Column("coins", BigInteger, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("seen_at", BigInteger, nullable=False),
+    Column("admin", Boolean, nullable=False, server_default=false()),
     CheckConstraint("coins >= 0", name="coins"),
+    Index(None, "points", "id"),
+    Index(None, "coins", "id"),
     sqlite_autoincrement=True,
 )
 
@@ -71,6 +76,23 @@ seats = Table(
     metadata,
     Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("table_id", ForeignKey("tables.id"), nullable=False, index=True),
+)
+
+# Whoever has left a rewarded game, until it ends.
+bonds = Table(
+    "bonds",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("table_id", ForeignKey("tables.id"), primary_key=True, index=True),
+    Column("game", Text, nullable=False),
+)
+
+switches = Table(
+    "switches",
+    metadata,
+    Column("room_id", Text, primary_key=True),
+    Column("rewards", Boolean, nullable=False),
+    Column("paused", Boolean, nullable=False),
 )
 
 headers = Table(
@@ -150,4 +172,27 @@ tallies = Table(
     Column("total", BigInteger, nullable=False),
     Index(None, "name", "total", "account_id"),
     sqlite_with_rowid=False,
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("posted_at", BigInteger, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    UniqueConstraint("account_id", "key"),
+)
+
+admin_acts = Table(
+    "admin_acts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("admin_id", ForeignKey("accounts.id")),  # NULL is the server's command line
+    Column("key", Text),
+    Column("act", Text, nullable=False),
+    Column("done_at", BigInteger, nullable=False),
+    UniqueConstraint("admin_id", "key"),
 )

@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts
-from teahouse_server.storage.schema import seats
+from teahouse_server.storage.schema import bonds, seats
 
 
 def already_seated() -> Refusal:
@@ -19,7 +19,10 @@ def is_seated(connection: Connection, account_id: int) -> bool:
     return connection.execute(select(seats).where(seats.c.account_id == account_id)).first() is not None
 
 
-def claim(connection: Connection, account_id: int, table_id: int) -> accounts.Account:
+def claim(connection: Connection, account_id: int, table_id: int, game: str) -> accounts.Account:
+    bond = select(bonds).where(bonds.c.account_id == account_id, bonds.c.game == game)
+    if connection.execute(bond).first():
+        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of a rewarded game; wait until it ends.")
     try:
         connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})
     except IntegrityError:
@@ -29,6 +32,16 @@ def claim(connection: Connection, account_id: int, table_id: int) -> accounts.Ac
 
 def release(connection: Connection, account_ids: Collection[int], table_id: int) -> None:
     connection.execute(delete(seats).where(seats.c.account_id.in_(account_ids), seats.c.table_id == table_id))
+
+
+def bind(connection: Connection, account_ids: Collection[int], table_id: int, game: str) -> None:
+    connection.execute(
+        insert(bonds), [{"account_id": each, "table_id": table_id, "game": game} for each in account_ids]
+    )
+
+
+def unbind(connection: Connection, table_id: int) -> None:
+    connection.execute(delete(bonds).where(bonds.c.table_id == table_id))
 
 
 def release_unused(connection: Connection, seated: Mapping[int, int]) -> None:

@@ -56,7 +56,7 @@ def _agenda(table: Table) -> Iterator[_Due]:
         if state.holds == {Hold.RECOVERY}:
             yield state.recovery_ends, inputs.Resume(Hold.RECOVERY)
     elif match is None:
-        yield from _between_games(table)
+        yield from _getting_ready(table) if table.rules.starts_when_ready else _awaiting_begin(table)
     elif match.deserted_since is not None:
         yield _desertion(table, match, match.deserted_since)
     else:
@@ -68,7 +68,15 @@ def _agenda(table: Table) -> Iterator[_Due]:
             yield from _turn(table, match, state.seats[number])
 
 
-def _between_games(table: Table) -> Iterator[_Due]:
+def _awaiting_begin(table: Table) -> Iterator[_Due]:
+    state = table.state
+    for seat in state.seats.values():
+        if seat.offline_since is not None:
+            deadline = seat.offline_since + ms(state.room.durations.grace)
+            yield state.absence_clock.when(deadline), inputs.Unseat(seat.number)
+
+
+def _getting_ready(table: Table) -> Iterator[_Due]:
     state = table.state
     wait = ms(state.room.durations.ready)
     all_set = len(state.seats) == state.room.seats
@@ -130,5 +138,7 @@ def _choose(table: Table, stand_in: _StandIn) -> inputs.Move:
     if by is Mover.BOT:
         move = table.rules.bot_move(view, seat.number, pb.BotLevel.ValueType(seat.bot))
     else:
-        move = table.rules.stand_in(view, seat.number, _ABSENCE[by])
+        move = table.rules.stand_in(
+            view, seat.number, Absence.TRUSTEE if table.state.room.party else _ABSENCE[by]
+        )
     return inputs.Move(seat.number, table.match.decision.id, move, by)

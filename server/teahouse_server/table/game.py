@@ -144,6 +144,10 @@ class Rules(Protocol):
     seat_counts: range
     starts_when_ready: bool
     """True: a game starts once every seat is filled and ready. False: when a player begins it."""
+    pays_rewards: bool
+    """Whether an admin can turn rewards on."""
+    tallies: Sequence[str]
+    """The names that a `Share` may count."""
     clocks: Mapping[str, float]
     """Durations of its own, besides `TURN`, with their defaults in seconds."""
     options: Mapping[str, int]

@@ -49,7 +49,9 @@ class Ready(_Input):
 
 
 class Begin(_Input):
-    pass
+    on_command: bool = False
+    by_admin: bool = False
+    seed_hash: bytes = b""
 
 
 class Mover(StrEnum):
@@ -58,6 +60,7 @@ class Mover(StrEnum):
     TRUSTEE = "trustee"
     OFFLINE = "offline"
     TIMEOUT = "timeout"
+    ADMIN = "admin"
 
 
 class Move(_Input):
@@ -83,6 +86,23 @@ class Disconnect(_Input):
 
 class GraceEnds(_Input):
     seat: int
+
+
+class PutOut(_Input):
+    seat: int
+
+
+class SetRewards(_Input):
+    on: bool
+
+
+class Amend(_Input):
+    """A seated player's account has changed, other than by this table."""
+
+    seat: int
+    name: str = ""
+    coins: int = 0
+    """Added to what the seat has."""
 
 
 class Stop(_Input):
@@ -126,6 +146,9 @@ Input = (
     | Connect
     | Disconnect
     | GraceEnds
+    | PutOut
+    | SetRewards
+    | Amend
     | Stop
     | Void
     | Pause

@@ -22,7 +22,17 @@ class Decision:
 
 
 class Match:
-    __slots__ = ("decision", "deserted_since", "escaped", "game", "info", "room", "seed", "untimed")
+    __slots__ = (
+        "decision",
+        "deserted_since",
+        "escaped",
+        "game",
+        "info",
+        "rewarded",
+        "room",
+        "seed",
+        "untimed",
+    )
 
     game: Game
     decision: Decision
@@ -31,6 +41,7 @@ class Match:
         """Fix who plays. It exists before `start`, so that a game which fails to start can be void."""
         self.room = state.room
         self.seed = state.seed
+        self.rewarded = state.rewards
         self.info = pb.GameInfo(id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed))
         self.escaped: frozenset[int] = frozenset()
         self.deserted_since: int | None = None
@@ -46,15 +57,15 @@ class Match:
 
     def start(self, rules: Rules, memo: int) -> None:
         entropy = {each.seat: each.entropy for each in self.info.participants}
-        options = {**rules.options, **self.room.options}
         self.game = rules.start(
-            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, options, memo)
+            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, self.room.options, memo)
         )
 
     def worth(self, share: Share) -> tuple[int, int]:
         """The points and coins that a share moves at this table."""
         stakes = self.room.stakes
-        return (0 if stakes is Stakes.NONE else share.score, share.score if stakes is Stakes.COINS else 0)
+        coins = (share.score if stakes is Stakes.COINS else 0) + (share.reward if self.rewarded else 0)
+        return 0 if stakes is Stakes.NONE else share.score, coins
 
     def settle(self, outcome: Outcome, view: pb.GameView | None, present: Iterable[int]) -> Settlement:
         """`present` are the accounts that will hear the result now."""
@@ -62,7 +73,12 @@ class Match:
             raise ValueError(f"the scores of game {self.info.id} do not sum to zero")
         void = outcome.ending == pb.ENDING_VOID
         result = pb.GameResult(
-            game=self.info, room_id=self.room.id, ending=outcome.ending, seed=self.seed, view=view
+            game=self.info,
+            room_id=self.room.id,
+            ending=outcome.ending,
+            seed=self.seed,
+            view=view,
+            rewarded=self.rewarded and not void,
         )
         tallies = {}
         for each in self.info.participants:

@@ -41,6 +41,10 @@ class Room(Struct, frozen=True, forbid_unknown_fields=True):
     stake: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
     stakes: Stakes = Stakes.POINTS
     bots: bool = False
+    single_table: bool = False
+    late_join: bool = False
+    party: bool = False
+    """Only an admin begins a game, the trustee moves for anyone absent, and nobody escapes."""
     durations: Durations = Durations()
     clocks: dict[str, Deadline] = {}
     """Overrides of the game's own durations."""

@@ -91,6 +91,7 @@ class TableState(Struct):
     now: int = 0
     games_begun: int = 0
     memo: int = 0
+    rewards: bool = False
     seats: dict[int, Seat] = field(default_factory=dict)
     """By number, in the order of sitting down."""
     holds: set[Hold] = field(default_factory=set)

@@ -30,6 +30,10 @@ class Step:
     """Replay may start here."""
     vacated: tuple[int, ...] = ()
     """The accounts that lost their seats."""
+    bound: tuple[int, ...] = ()
+    """Those of them who left a rewarded game, and may join no other of its kind meanwhile."""
+    unbinds: bool = False
+    """The game has ended, or stopped being rewarded."""
     missed: tuple[tuple[int, str], ...] = ()
     """Accounts, each with a game whose result may not have reached them after all."""
     settlement: Settlement | None = None

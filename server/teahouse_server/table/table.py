@@ -60,7 +60,7 @@ class Table:
         self._changed: tuple[int, ...] = ()
         self._new_views = False
         self._header_seq = state.seq
-        self._status = (self.pause, state.seed)
+        self._status = (self.pause, state.seed, self.rewards)
 
     # Questions
 
@@ -70,6 +70,14 @@ class Table:
             return next(pause for hold, pause in _PAUSES.items() if hold in self.state.holds)
         deserted = self.match is not None and self.match.deserted_since is not None
         return pb.PAUSE_DESERTED if deserted else pb.PAUSE_UNSPECIFIED
+
+    @property
+    def rewards(self) -> bool:
+        return self.state.rewards if self.match is None else self.match.rewarded
+
+    @property
+    def admits_players(self) -> bool:
+        return self.match is None or (self.state.room.late_join and not self.match.rewarded)
 
     @property
     def people(self) -> list[Seat]:
@@ -104,11 +112,11 @@ class Table:
 
     def may_escape(self, seat: Seat) -> bool:
         """Whether this seat's staying away is to be held against it."""
-        return not seat.blameless
+        return not seat.blameless and not self.state.room.party
 
     def quote(self, seat: Seat) -> pb.Quote | None:
         """What leaving now would cost; None if it is no escape."""
-        if self.match is None or not self.is_playing(seat):
+        if self.match is None or not self.is_playing(seat) or self.state.room.party:
             return None
         cost = self.match.game.escape_cost(seat.number)
         if cost is None:
@@ -136,7 +144,7 @@ class Table:
         )
 
     def status_message(self) -> pb.TableStatus:
-        return pb.TableStatus(pause=self.pause, seed_hash=seed_hash(self.state.seed))
+        return pb.TableStatus(pause=self.pause, seed_hash=seed_hash(self.state.seed), rewards=self.rewards)
 
     def describe_decision(self, message: pb.Decision, decision: Decision, now: int) -> None:
         message.id = decision.id
@@ -155,6 +163,13 @@ class Table:
         self.step.update.events.add(vacated=pb.SeatVacated(seat=seat.number, reason=reason))
         if not seat.bot:
             self.step.vacated += (seat.player.account_id,)
+            if self.match is not None and self.match.rewarded:
+                self.step.bound += (seat.player.account_id,)
+
+    def dismiss_bots_if_rewarded(self) -> None:
+        if self.state.rewards and self.match is None:
+            for seat in [seat for seat in self.state.seats.values() if seat.bot]:
+                self.vacate(seat, pb.SeatVacated.REASON_LEFT)
 
     def hear(self, match: Match, news: News) -> None:
         """Pass on what the game has to tell, and follow it to its next question or its end."""
@@ -209,6 +224,8 @@ class Table:
             seat.idle_since, seat.ready, seat.entropy = self.absence_time, bool(seat.bot), b""
             seat.trustee, seat.timeouts, seat.excused, seat.awaited = False, 0, False, False
             self.changed(seat)
+        self.step.unbinds = match.rewarded
+        self.dismiss_bots_if_rewarded()
 
     def conclude(self, cause: Input) -> Step:
         """Draw the consequences of the input just handled, and hand its effects over."""
@@ -220,7 +237,7 @@ class Table:
         for number in self._changed:
             if number in state.seats:
                 update.events.add(seat=self.seat_message(state.seats[number]))
-        if self._status != (status := (self.pause, state.seed)):
+        if self._status != (status := (self.pause, state.seed, self.rewards)):
             self._status = status
             update.events.add(status=self.status_message())
         if match is not None:

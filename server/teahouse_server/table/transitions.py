@@ -11,6 +11,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
+from msgspec.structs import replace
+
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES, seed_hash
 from teahouse_protocol.refusal import Refusal
@@ -25,6 +27,9 @@ from teahouse_server.table.table import TIMEOUT_LIMIT, Table, coins_needed
 
 DEAD_LINK_MS = 30_000
 """A link found dead may have been so for this long."""
+
+MAX_PARTICIPANTS = 48
+"""In one game, however many come late and go."""
 
 _Vacated = pb.SeatVacated
 
@@ -43,15 +48,29 @@ def apply(table: Table, cause: Input, now: int) -> Step:
 
 
 def _sit(table: Table, sit: inputs.Sit) -> None:
+    match = table.match
+    if match is not None and any(
+        each.account_id == sit.player.account_id for each in match.info.participants
+    ):
+        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
     seat = Seat(_free_number(table), sit.player, table.absence_time, untimed=sit.untimed)
     _check_coins(table, seat)
+    if match is not None:
+        news = match.game.join(seat.number)
+        match.enrol(seat)
+        match.untimed = False
+        table.step.update.events.add(game=match.info)
+        table.hear(match, news)
     _take(table, seat)
 
 
 def _add_bot(table: Table, bot: inputs.AddBot) -> None:
     if not table.state.room.bots:
         raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")
+    if table.state.rewards:
+        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit while rewards are on.")
     number = _free_number(table)
+    _check_between_games(table)
     player = Player(0, f"Bot {number}")
     _take(table, Seat(number, player, table.absence_time, bot.level, bot.fast, ready=True))
 
@@ -60,8 +79,11 @@ def _free_number(table: Table) -> int:
     seats = table.state.seats
     if len(seats) >= table.state.room.seats:
         raise Refusal(pb.ERROR_CODE_TABLE_FULL, "Every seat at this table is taken.")
-    _check_between_games(table)
-    return next(number for number in count(1) if number not in seats)
+    # A leaver's number stays theirs until the game ends: their cakes and their dice go by it.
+    used = {each.seat for each in table.match.info.participants} if table.match else set(seats)
+    if not table.admits_players or len(used) >= MAX_PARTICIPANTS:
+        _check_between_games(table)
+    return next(number for number in count(1) if number not in used)
 
 
 def _take(table: Table, seat: Seat) -> None:
@@ -90,6 +112,22 @@ def _unseat(table: Table, unseat: inputs.Unseat) -> None:
     seat = table.seat(unseat.seat)
     reason = _Vacated.REASON_SHORT_OF_COINS if seat.online else _Vacated.REASON_OFFLINE
     _depart(table, seat, Departure.LEFT, reason)
+
+
+def _put_out(table: Table, put_out: inputs.PutOut) -> None:
+    seat = table.seat(put_out.seat)
+    if table.match is not None and table.is_playing(seat):
+        table.hear(table.match, table.match.game.remove(seat.number, Departure.KICKED))
+    else:
+        _depart(table, seat, Departure.KICKED, _Vacated.REASON_KICKED)
+
+
+def _amend(table: Table, amend: inputs.Amend) -> None:
+    seat = table.seat(amend.seat)
+    seat.player = replace(
+        seat.player, name=amend.name or seat.player.name, coins=seat.player.coins + amend.coins
+    )
+    table.changed(seat)
 
 
 def _escape(table: Table, seat: Seat) -> None:
@@ -132,8 +170,8 @@ def _ready(table: Table, ready: inputs.Ready) -> None:
     seat = table.seat(ready.seat)
     if len(ready.entropy) > MAX_ENTROPY_BYTES:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"entropy may be at most {MAX_ENTROPY_BYTES} bytes.")
-    if (ready.entropy or ready.seed_hash) and ready.seed_hash != seed_hash(table.state.seed):
-        raise Refusal(pb.ERROR_CODE_STALE_SEED, "seed_hash is not the hash that this table shows now.")
+    if ready.entropy or ready.seed_hash:
+        _check_seed(table, ready.seed_hash)
     _check_between_games(table)
     _check_coins(table, seat)
     seat.ready, seat.entropy = True, seat.entropy or ready.entropy
@@ -142,12 +180,15 @@ def _ready(table: Table, ready: inputs.Ready) -> None:
     table.changed(seat)
 
 
-def _begin(table: Table, _: inputs.Begin) -> None:
+def _begin(table: Table, begin: inputs.Begin) -> None:
     state = table.state
+    if begin.on_command:
+        _check_command_to_begin(table, begin)
     state.games_begun += 1
     table.match = match = Match(state)
     for seat in state.seats.values():
         seat.ready, seat.entropy = False, b""
+        seat.blameless = not seat.online  # they never saw the game begin
         table.changed(seat)
     table.step.update.events.add(game=match.info)
     match.start(table.rules, state.memo)
@@ -163,8 +204,10 @@ def _move(table: Table, move: inputs.Move) -> None:
     question = match.decision.question
     if seat.number not in question.seats:
         raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
-    _check_unpaused(table)
-    if move.by is Mover.TIMEOUT and question.clock == TURN and _count_timeout(table, seat):
+    if move.by is not Mover.ADMIN:
+        _check_unpaused(table)
+    counts = move.by is Mover.TIMEOUT and question.clock == TURN and not table.state.room.party
+    if counts and _count_timeout(table, seat):
         _escape(table, seat)
         return
     news = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
@@ -191,6 +234,13 @@ def _set_trustee(table: Table, trustee: inputs.SetTrustee) -> None:
         raise Refusal(pb.ERROR_CODE_NO_GAME, "Trusteeship is for a game that you are playing in.")
     seat.trustee = trustee.on
     table.changed(seat)
+
+
+def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
+    table.state.rewards = rewards.on
+    if table.match is not None and not rewards.on:
+        table.step.unbinds, table.match.rewarded = table.match.rewarded, False
+    table.dismiss_bots_if_rewarded()
 
 
 def _stop(table: Table, _: inputs.Stop) -> None:
@@ -270,6 +320,27 @@ def _check_between_games(table: Table) -> None:
         raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
 
 
+def _check_command_to_begin(table: Table, begin: inputs.Begin) -> None:
+    state, fewest = table.state, table.rules.seat_counts.start
+    if table.rules.starts_when_ready:
+        raise Refusal(
+            pb.ERROR_CODE_STARTS_WHEN_READY, "A game here starts once every seat is filled and ready."
+        )
+    if state.room.party and not begin.by_admin:
+        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
+    _check_between_games(table)
+    _check_unpaused(table)
+    if begin.seed_hash:
+        _check_seed(table, begin.seed_hash)
+    if len(state.seats) < fewest:
+        raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, f"A game needs at least {fewest} players.")
+
+
+def _check_seed(table: Table, quoted: bytes) -> None:
+    if quoted != seed_hash(table.state.seed):
+        raise Refusal(pb.ERROR_CODE_STALE_SEED, "seed_hash is not the hash that this table shows now.")
+
+
 def _check_unpaused(table: Table) -> None:
     if table.state.holds:
         reasons = ", ".join(sorted(table.state.holds))
@@ -295,6 +366,9 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Begin: _begin,
     inputs.Move: _move,
     inputs.SetTrustee: _set_trustee,
+    inputs.PutOut: _put_out,
+    inputs.Amend: _amend,
+    inputs.SetRewards: _set_rewards,
     inputs.Stop: _stop,
     inputs.Void: _void,
     inputs.Connect: _connect,

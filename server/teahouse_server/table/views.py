@@ -20,6 +20,11 @@ def room_message(room: Room, rules: Rules) -> pb.Room:
         stakes=_STAKES[room.stakes],
         min_coins=coins_needed(room, rules),
         bots_allowed=room.bots,
+        starts_when_ready=rules.starts_when_ready,
+        single_table=room.single_table,
+        late_join=room.late_join,
+        party=room.party,
+        options={**rules.options, **room.options},
         durations=pb.Durations(
             turn_ms=ms(durations.turn),
             ready_ms=ms(durations.ready),

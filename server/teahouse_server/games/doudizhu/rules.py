@@ -1,6 +1,6 @@
 """Dou Dizhu as a table sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.deal import deal, random_first_drawer
@@ -16,6 +16,8 @@ class DoudizhuRules:
     version = 1
     seat_counts = range(3, 5)
     starts_when_ready = True
+    pays_rewards = False
+    tallies: Sequence[str] = ()
 
     def __init__(self) -> None:
         self.clocks: Mapping[str, float] = {GRAB_CLOCK: 10, YIELD_CLOCK: 15}

@@ -18,11 +18,14 @@ def upgrade() -> None:
         sa.Column("coins", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("seen_at", sa.BigInteger(), nullable=False),
+        sa.Column("admin", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.CheckConstraint("coins >= 0", name=op.f("ck_accounts_coins")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
         sa.UniqueConstraint("name_key", name=op.f("uq_accounts_name_key")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_accounts_coins_id"), "accounts", ["coins", "id"], unique=False)
+    op.create_index(op.f("ix_accounts_points_id"), "accounts", ["points", "id"], unique=False)
     op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
@@ -61,6 +64,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_results_game_id"), "results", ["game", "id"], unique=False)
     op.create_index(op.f("ix_results_room_id_id"), "results", ["room_id", "id"], unique=False)
     op.create_table(
+        "switches",
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("rewards", sa.Boolean(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("room_id", name=op.f("pk_switches")),
+    )
+    op.create_table(
         "tables",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("room_id", sa.Text(), nullable=False),
@@ -77,6 +87,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_transfers")),
         sa.UniqueConstraint("key", name=op.f("uq_transfers_key")),
     )
+    op.create_table(
+        "admin_acts",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("admin_id", sa.Integer(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("act", sa.Text(), nullable=False),
+        sa.Column("done_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["admin_id"], ["accounts.id"], name=op.f("fk_admin_acts_admin_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_admin_acts")),
+        sa.UniqueConstraint("admin_id", "key", name=op.f("uq_admin_acts_admin_id_key")),
+    )
+    op.create_table(
+        "bonds",
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("table_id", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_bonds_account_id")),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_bonds_table_id")),
+        sa.PrimaryKeyConstraint("account_id", "table_id", name=op.f("pk_bonds")),
+    )
+    op.create_index(op.f("ix_bonds_table_id"), "bonds", ["table_id"], unique=False)
     op.create_table(
         "ledger",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -106,6 +137,18 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("untold = 1"),
         postgresql_where=sa.text("untold"),
+    )
+    op.create_table(
+        "posts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("posted_at", sa.BigInteger(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_posts_account_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_posts")),
+        sa.UniqueConstraint("account_id", "key", name=op.f("uq_posts_account_id_key")),
     )
     op.create_table(
         "seats",

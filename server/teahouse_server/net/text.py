@@ -1,4 +1,4 @@
-"""What a player may be called."""
+"""What players may write: names, lines of text, and keys."""
 
 import unicodedata
 
@@ -6,6 +6,8 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 MAX_LENGTH = 16
+MAX_KEY_LENGTH = 64
+_JOINERS = "\u200c\u200d"  # emoji and several scripts need them
 _PUNCTUATION = " -_.·'"
 _INVISIBLE = "\u115f\u1160\u3164\uffa0"  # Hangul fillers, which Unicode counts as letters
 
@@ -33,3 +35,21 @@ def _is_allowed(character: str) -> bool:
 
 def _bad(message: str) -> Refusal:
     return Refusal(pb.ERROR_CODE_BAD_NAME, message)
+
+
+def check_line(text: str, longest: int) -> None:
+    """Text is kept as typed, so whatever could steer a terminal or forge a line is refused."""
+    if not text.strip() or len(text) > longest:
+        raise Refusal(pb.ERROR_CODE_BAD_TEXT, f"The text must have 1 to {longest} characters.")
+    for character in text:
+        if unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp") and character not in _JOINERS:
+            raise Refusal(
+                pb.ERROR_CODE_BAD_TEXT, f"The text has a control character, U+{ord(character):04X}."
+            )
+
+
+def check_key(key: str) -> None:
+    if not (1 <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
+        raise Refusal(
+            pb.ERROR_CODE_INVALID_ARGUMENT, f"key must have 1 to {MAX_KEY_LENGTH} printable characters."
+        )

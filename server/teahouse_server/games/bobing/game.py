@@ -1,0 +1,227 @@
+"""One game: the turns, the stock of cakes, and the chase for 状元."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, Worth, classify
+from teahouse_server.table.game import NOBODY, Departure, News, Outcome, Question, Share
+
+SIX_RED = "six_red"
+
+_Deed = pb.Bobing.Deed
+_OUT = {
+    Departure.LEFT: pb.Bobing.OUT_LEFT,
+    Departure.ESCAPED: pb.Bobing.OUT_ESCAPED,
+    Departure.CUT_OFF: pb.Bobing.OUT_CUT_OFF,
+    Departure.KICKED: pb.Bobing.OUT_KICKED,
+}
+
+
+def reward_option(prize: str) -> str:
+    return f"reward_{prize}"
+
+
+class Claim(NamedTuple):
+    """The greatest leads."""
+
+    worth: Worth
+    seniority: int
+    """Higher for the earlier roll."""
+    dice: Sequence[int]
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    seat: int
+    rolls: int = 0
+    cakes: Counter[Cake] = field(default_factory=Counter)
+    claim: Claim | None = None
+    out: pb.Bobing.Out.ValueType = pb.Bobing.OUT_UNSPECIFIED
+    six_red: bool = False
+
+    def winnings(self) -> dict[str, int]:
+        return {**{cake.value: count for cake, count in self.cakes.items()}, SIX_RED: int(self.six_red)}
+
+    def message(self) -> pb.Bobing.Player:
+        claim = None if self.claim is None else _roll(self.claim.dice, self.claim.worth)
+        return pb.Bobing.Player(
+            seat=self.seat, cakes=_cakes(self.cakes), claim=claim, out=self.out, six_red=self.six_red
+        )
+
+
+class BobingGame:
+    def __init__(
+        self,
+        seats: Sequence[int],
+        opening_dice: Sequence[int],
+        roll: Callable[[int, int], Sequence[int]],
+        options: Mapping[str, int],
+    ) -> None:
+        """`roll` gives the dice for a seat and that seat's roll number."""
+        self._players = {seat: Player(seat) for seat in seats}
+        self._opening_dice = opening_dice
+        self._first_seat = seats[(sum(opening_dice) - 1) % len(seats)]
+        self._roll = roll
+        self._options = options
+        self._stock = Counter(FULL_SET)
+        self._champion: Player | None = None
+        """Has the title for good."""
+        self._history = bytearray()  # serialised Views of one deed each: end to end, they parse as one
+        self.playing = tuple(seats)
+        self.question: Question | None = Question(1, (self._first_seat,))
+        self.outcome: Outcome | None = None
+
+    def view(self, viewer: int) -> pb.GameView:
+        view = pb.Bobing.View(
+            players=[player.message() for player in self._players.values()],
+            stock=_cakes(self._stock),
+            leader=self._leading_seat(),
+            settled=self._champion is not None,
+            opening_dice=self._opening_dice,
+            first_seat=self._first_seat,
+        )
+        view.MergeFromString(bytes(self._history))
+        return pb.GameView(bobing=view)
+
+    # Rolling
+
+    def move(self, seat: int, move: pb.GameMove) -> News:
+        turn = self._turn_of(seat)
+        if not move.HasField("bobing"):
+            raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "That is no answer: in Bo Bing you roll the dice.")
+        player = self._players[seat]
+        player.rolls += 1
+        dice = self._roll(seat, player.rolls)
+        worth, held, changed = classify(dice), player.cakes.copy(), [player]
+        if worth.kind is Kind.SIX_BLACK:
+            self._put_out(player, pb.Bobing.OUT_SIX_BLACK)
+        elif worth.is_claim and self._champion is None:
+            player.claim = Claim(worth, -turn.serial, dice)
+            if worth.kind is Kind.GOLDEN_FLOWER:
+                self._crown(player)
+                self._seize_duitang(player)
+                changed = list(self._players.values())
+        for cake in PRIZES.get(worth.kind, ()):
+            self._take(player, cake)
+
+        player.six_red = worth.kind is Kind.SIX_RED
+        if player.six_red or (self._leader() and self._stock.total() == self._stock[Cake.ZHUANGYUAN]):
+            self._end(pb.ENDING_PLAYED)
+        else:
+            self._pass_turn(turn)
+        return self._announce(
+            _Deed(seat=seat, rolled=_roll(dice, worth), won=_cakes(player.cakes - held)), changed
+        )
+
+    def _take(self, player: Player, cake: Cake) -> None:
+        if self._stock[cake]:
+            self._stock[cake] -= 1
+            player.cakes[cake] += 1
+
+    def _seize_duitang(self, player: Player) -> None:
+        for holder in self._players.values():
+            del holder.cakes[Cake.DUITANG]
+        self._stock[Cake.DUITANG], player.cakes[Cake.DUITANG] = 0, FULL_SET[Cake.DUITANG]
+
+    def _crown(self, player: Player) -> None:
+        self._champion = player
+        self._take(player, Cake.ZHUANGYUAN)
+
+    def _leader(self) -> Player | None:
+        claims = {player.claim[:2]: player for player in self._players.values() if player.claim}
+        return self._champion or (claims[max(claims)] if claims else None)
+
+    def _leading_seat(self) -> int:
+        leader = self._leader()
+        return leader.seat if leader else NOBODY
+
+    # Turns
+
+    def skip(self, seat: int) -> News:
+        self._pass_turn(self._turn_of(seat))
+        return self._announce(_Deed(seat=seat, skipped=True), [])
+
+    def join(self, seat: int) -> News:
+        player = self._players[seat] = Player(seat)
+        self.playing += (seat,)
+        return self._announce(_Deed(seat=seat, joined=True), [player])
+
+    def _turn_of(self, seat: int) -> Question:
+        if self.question is None or seat not in self.question.seats:
+            raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
+        return self.question
+
+    def _pass_turn(self, turn: Question) -> None:
+        order = list(self._players)
+        after = order.index(turn.seats[0]) + 1
+        following = next((seat for seat in order[after:] + order[:after] if seat in self.playing), None)
+        if following is None:
+            self._end(pb.ENDING_STOPPED)
+        else:
+            self.question = Question(turn.serial + 1, (following,))
+
+    # Leaving and ending
+
+    def escape_cost(self, seat: int) -> Share | None:
+        if self.question is None or seat in self.question.seats:
+            return None
+        return Share(reward=self._reward(self._players[seat]))
+
+    def remove(self, seat: int, why: Departure) -> News:
+        player = self._players[seat]
+        self._put_out(player, _OUT[why])
+        if self.question is not None and seat in self.question.seats:
+            self._pass_turn(self.question)
+        return self._announce(_Deed(seat=seat, went_out=player.out), [player])
+
+    def _put_out(self, player: Player, why: pb.Bobing.Out.ValueType) -> None:
+        player.out = why
+        if player is not self._champion:
+            player.claim = None
+        self.playing = tuple(seat for seat in self.playing if seat != player.seat)
+
+    def stop(self) -> News:
+        self._end(pb.ENDING_STOPPED)
+        return News()
+
+    def void(self) -> None:
+        self.question, self.outcome = None, Outcome(pb.ENDING_VOID, {})
+
+    def _end(self, ending: pb.Ending.ValueType) -> None:
+        if leader := self._leader():
+            self._crown(leader)
+        shares = {
+            seat: Share(
+                reward=0 if player.out == pb.Bobing.OUT_ESCAPED else self._reward(player),
+                won=player is leader,
+                tallies=player.winnings(),
+            )
+            for seat, player in self._players.items()
+        }
+        self.question, self.outcome = None, Outcome(ending, shares)
+
+    def _reward(self, player: Player) -> int:
+        return sum(self._options[reward_option(prize)] * count for prize, count in player.winnings().items())
+
+    def _announce(self, deed: pb.Bobing.Deed, changed: Iterable[Player]) -> News:
+        self._history += pb.Bobing.View(history=[deed]).SerializeToString()
+        action = pb.Bobing.Action(
+            deed=deed,
+            players=[player.message() for player in changed],
+            stock=_cakes(self._stock),
+            leader=self._leading_seat(),
+            settled=self._champion is not None,
+        )
+        return News((pb.GameAction(bobing=action),))
+
+
+def _cakes(counts: Mapping[Cake, int]) -> pb.Bobing.Cakes:
+    return pb.Bobing.Cakes(**{cake.value: count for cake, count in counts.items()})
+
+
+def _roll(dice: Sequence[int], worth: Worth) -> pb.Bobing.Roll:
+    return pb.Bobing.Roll(dice=dice, kind=pb.Bobing.Kind.ValueType(worth.kind), rank=worth.rank)

@@ -1,0 +1,73 @@
+"""Bo Bing as a table sees it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from teahouse_protocol import dice, pb
+from teahouse_protocol.cards import Unreadable
+from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
+from teahouse_server.games.bobing.rolls import Cake, classify
+from teahouse_server.table.game import Absence, Game, Rules, Setup
+
+_REWARDS = {
+    Cake.YIXIU: 1,
+    Cake.ERJU: 2,
+    Cake.SIJIN: 4,
+    Cake.SANHONG: 8,
+    Cake.DUITANG: 16,
+    Cake.ZHUANGYUAN: 32,
+    SIX_RED: 100,
+}
+
+
+def _roll() -> pb.GameMove:
+    return pb.GameMove(bobing=pb.Bobing.Move())
+
+
+class BobingRules:
+    name = "bobing"
+    version = 1
+    seat_counts = range(2, 13)
+    starts_when_ready = False
+    pays_rewards = True
+    tallies: Sequence[str] = tuple(map(str, _REWARDS))
+
+    def __init__(self) -> None:
+        self.clocks: Mapping[str, float] = {}
+        self.options: Mapping[str, int] = {reward_option(prize): coins for prize, coins in _REWARDS.items()}
+
+    def start(self, setup: Setup) -> Game:
+        options = {**self.options, **setup.options}
+        return BobingGame(
+            setup.seats, dice.opening_throw(setup.draw), partial(dice.roll, setup.draw), options
+        )
+
+    def largest_loss(self, stake: int, seats: int) -> int:
+        return 0
+
+    def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
+        return pb.Hints(moves=[_roll()])
+
+    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
+        return _roll() if why is Absence.TRUSTEE else None
+
+    def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:
+        return _roll()
+
+    def judge(self, case: str) -> tuple[str, str]:
+        try:
+            worths = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
+        except Unreadable as fault:
+            return "unreadable", f"{fault}."
+        match worths:
+            case [worth]:
+                return worth.kind.name.lower(), ""
+            case [first, second] if first.is_claim and second.is_claim:
+                return "beats" if first > second else "does-not-beat", ""
+            case [_, _]:
+                return "illegal", "Only rolls that claim 状元 are ranked against each other."
+        return "unreadable", "A case is DICE, or DICE over DICE."
+
+
+RULES: Rules = BobingRules()

@@ -1,0 +1,64 @@
+"""The admin role, the record of what admins do, and the switches that they set on rooms."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, true, update
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage import accounts as account_store
+from teahouse_server.storage.schema import accounts, admin_acts, switches
+
+
+class Switches(NamedTuple):
+    rewards: bool = False
+    paused: bool = False
+
+
+def set_role(connection: Connection, name: str, admin: bool, now: int) -> str:
+    """From the server's command line. Gives the name as it is stored."""
+    account = account_store.named(connection, name)
+    connection.execute(update(accounts).where(accounts.c.id == account.id).values(admin=admin))
+    record(connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now)
+    return account.name
+
+
+def names(connection: Connection) -> list[str]:
+    return list(
+        connection.scalars(select(accounts.c.name).where(accounts.c.admin == true()).order_by(accounts.c.id))
+    )
+
+
+def require(connection: Connection, account_id: int) -> None:
+    """Read each time, so that a role revoked on the command line is gone at once."""
+    if not account_store.get(connection, account_id).admin:
+        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "Only an admin (巫师) may do this.")
+
+
+def has_done(connection: Connection, admin_id: int, key: str) -> bool:
+    require(connection, admin_id)
+    this = select(admin_acts.c.id).where(admin_acts.c.admin_id == admin_id, admin_acts.c.key == key)
+    return connection.scalar(this) is not None
+
+
+def record(connection: Connection, admin_id: int | None, key: str | None, act: str, now: int) -> None:
+    connection.execute(insert(admin_acts), {"admin_id": admin_id, "key": key, "act": act, "done_at": now})
+
+
+def acts(connection: Connection) -> Iterator[tuple[int, str | None, str]]:
+    """When, who (None for the command line) and what, oldest first."""
+    query = select(admin_acts.c.done_at, accounts.c.name, admin_acts.c.act).outerjoin(accounts)
+    return (
+        (done_at, name, act) for done_at, name, act in connection.execute(query.order_by(admin_acts.c.id))
+    )
+
+
+def load_switches(connection: Connection) -> dict[str, Switches]:
+    return {room_id: Switches(*values) for room_id, *values in connection.execute(select(switches))}
+
+
+def save_switches(connection: Connection, changed: Mapping[str, Switches]) -> None:
+    for room_id, values in changed.items():
+        connection.execute(delete(switches).where(switches.c.room_id == room_id))
+        connection.execute(insert(switches), {"room_id": room_id, **values._asdict()})

@@ -1,0 +1,60 @@
+"""Long lists, a page at a time. A cursor holds the last key sent, so deep pages are no dearer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, Row, Select
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+T = TypeVar("T")
+
+USUAL_SIZE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Paging:
+    size: int
+    cursor: str
+
+    @classmethod
+    def of(cls, page: pb.Page, largest: int) -> "Paging":
+        if page.size > largest:
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A page has at most {largest} items.")
+        return cls(page.size or min(USUAL_SIZE, largest), page.cursor)
+
+    def after(self, count: int) -> list[int] | None:
+        """The numbers in the cursor; None on the first page."""
+        if not self.cursor:
+            return None
+        parts = self.cursor.split(":")
+        if len(parts) != count or not all(re.fullmatch("-?[0-9]{1,18}", part) for part in parts):
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The cursor is not one that this list gave.")
+        return [int(part) for part in parts]
+
+    def fetch(
+        self, connection: Connection, query: Select[*tuple[Any, ...]]
+    ) -> tuple[Sequence[Row[*tuple[Any, ...]]], bool]:
+        """The page's rows, and whether more follow."""
+        rows = connection.execute(query.limit(self.size + 1)).all()
+        return rows[: self.size], len(rows) > self.size
+
+    def newest_first(
+        self, connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
+    ) -> tuple[Sequence[Row[*tuple[Any, ...]]], str]:
+        """The rows, whose first column is the key, and the next page's cursor."""
+        if after := self.after(1):
+            query = query.where(key < after[0])
+        rows, more = self.fetch(connection, query.order_by(key.desc()))
+        return rows, str(rows[-1][0]) if more else ""
+
+    def lowest_first(self, items: Mapping[int, T]) -> tuple[list[T], str]:
+        """The same for things in memory, by their ids."""
+        (after,) = self.after(1) or (0,)
+        ids = sorted(each for each in items if each > after)
+        return [items[each] for each in ids[: self.size]], str(ids[self.size - 1]) if len(
+            ids
+        ) > self.size else ""
