@@ -1,5 +1,6 @@
 """One seed's run: a fresh database, a few dozen players, a storm, and the calm after it."""
 
+import gc
 import logging
 from collections import Counter
 from contextlib import contextmanager
@@ -30,7 +31,12 @@ STORM_S = 200
 TIME_LIMIT_S = 4 * 3600
 """For the storm and again for the calm: far beyond the longest outage and the slowest game."""
 BRISK = {"turn": 15, "ready": 8, "offline": 4, "grace": 30, "recovery": 10}
-_EXPECTED_LOGS = ("Cannot write to the database", "The database can be written again")
+_EXPECTED_LOGS = (
+    "Cannot write to the database (database or disk is full)",
+    "Cannot write to the database (database is locked)",
+    "Cannot write to the database (no answer in",
+    "The database can be written again",
+)
 
 
 class Failed(Exception):
@@ -111,6 +117,7 @@ class Episode:
             player.wake()
         self._run_until(self._all_gone, "a table never finished")
         self._run_until(self._all_answered, "a client never came to rest")
+        gc.collect()  # Twisted reports an unhandled failure only when it is collected
         self._timeline.run(5)
 
     def _all_gone(self):

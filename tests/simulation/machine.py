@@ -53,8 +53,21 @@ class Machine:
     def _commit(self, connection):
         if self.timeline.now < self.broken_until:
             connection.connection.rollback()
-            self.tally["failed write"] += 1
-            raise OperationalError("COMMIT", None, sqlite3.OperationalError("database or disk is full"))
+            raise self._fault("database or disk is full")
+
+    def attempt(self, write):
+        """A write fails as it commits, or, which is far cheaper to simulate, before it begins."""
+        left = self.broken_until - self.timeline.now
+        if left > 0 and self.random.random() * left > 2:
+            return Failure(self._fault("database is locked"))
+        try:
+            return write()
+        except Exception:
+            return Failure()
+
+    def _fault(self, cause):
+        self.tally["failed write"] += 1
+        return OperationalError(None, None, sqlite3.OperationalError(cause))
 
 
 class Process:
@@ -100,12 +113,12 @@ class Process:
     def seconds(self):
         return self.timeline.now - self._born
 
-    def callLater(self, delay, function):
-        return self.timeline.after(delay, self._ring, function)
+    def callLater(self, delay, function, *args):
+        return self.timeline.after(delay, self._ring, function, args)
 
-    def _ring(self, function):
+    def _ring(self, function, args):
         if self.alive:
-            function()
+            function(*args)
 
     @property
     def timers(self):
@@ -122,10 +135,10 @@ class Process:
             machine.tally["slow commit"] += 1
             delay = SLOW_COMMIT_S * self._random.random() ** 3
         if delay > PATIENCE_S:
-            self.callLater(PATIENCE_S, lambda: self.auditor.blame.storing(False))
+            self.callLater(PATIENCE_S, self.auditor.blame.storing, False)
         if delay:
             there = self._random.uniform(0, delay)
-            self.callLater(there, lambda: self._write(write, done, delay - there))
+            self.callLater(there, self._write, write, done, delay - there)
         else:
             self._write(write, done, 0)
         return done
@@ -135,10 +148,7 @@ class Process:
             self.crash(self.doom)
         if not self.alive:
             return
-        try:
-            outcome = write()
-        except Exception:
-            outcome = Failure()
+        outcome = self._machine.attempt(write)
         try:
             self.auditor.committed()
         except Exception as complaint:
@@ -146,7 +156,7 @@ class Process:
         if self.doom is Crash.AFTER_COMMIT and not isinstance(outcome, Failure):
             self.crash(self.doom)
         elif way_back:
-            self.callLater(way_back, lambda: self._report(done, outcome))
+            self.callLater(way_back, self._report, done, outcome)
         else:
             self._report(done, outcome)
 

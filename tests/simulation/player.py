@@ -10,6 +10,8 @@ from teahouse_protocol import pb
 from tests.simulation.complaint import Complaint
 from tests.simulation.network import Wire
 
+GIVE_UP_CHANCE = 0.03
+"""That a player who is cut off, by whichever side, stays away for minutes."""
 BEAT_S = 0.5
 """Players act on a common beat, so that their requests meet in one commit and race each other."""
 
@@ -119,6 +121,9 @@ class Player:
                     self._on_reply(request, reply)
                 case events.LoggedIn():
                     self.token = self.device.session.token
+                case events.Disconnected() if self.machine.stormy and self.random.random() < GIVE_UP_CHANCE:
+                    self.machine.tally["player gives up for a while"] += 1
+                    self.offline_until = self.timeline.now + self.random.choice((80, 300))
                 case events.Ended():  # a slow login from the device that was put aside came in last
                     self.switch_device()
         table = self.table

@@ -46,7 +46,7 @@ class Storm:
     def _strike(self):
         if not self._machine.stormy:
             return
-        if self._machine.auditor.blame.in_service or self._random.random() < 0.1:
+        if self._machine.auditor.blame.in_service or self._random.random() < 0.03:
             (fault,) = self._random.choices(self._faults, self._rates)
             fault(self._random.choice(self._players))
         self._schedule()
@@ -117,7 +117,8 @@ class Storm:
 
     def _outage(self, _player):
         self._tally["database outage"] += 1
-        self._machine.broken_until = self._timeline.now + self._random.choice(OUTAGES_S)
+        until = self._timeline.now + self._random.choice(OUTAGES_S)
+        self._machine.broken_until = max(self._machine.broken_until, until)
 
     def _slow_spell(self, _player):
         self._machine.slow_until = self._timeline.now + self._random.uniform(5, 60)

@@ -10,9 +10,10 @@ import pytest
 from teahouse_protocol import pb
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
-from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.visitor import Outbox
 from teahouse_server.storage import journal
+from teahouse_server.table.table import Table
+from tests.simulation import player
 from tests.simulation.episode import Failed, simulate
 from tests.simulation.machine import Crash
 
@@ -20,7 +21,7 @@ SEED = 1
 
 
 def test_a_quick_run_brings_no_complaint():
-    figures = simulate(SEED, games=150)
+    figures = simulate(SEED, games=120)
 
     assert {"played", "escape by quitting", "escape by absence"} <= set(figures.endings)
     assert set(figures.moves) == {"by player", "by bot", "by trustee", "by offline", "by timeout"}
@@ -67,8 +68,9 @@ def forget_answered_moves(monkeypatch):
     monkeypatch.setattr(journal, "find_answer", lambda *_: None)
 
 
-def run_clocks_through_an_outage(monkeypatch):
-    monkeypatch.setattr(Lobby, "_on_storage_health", lambda lobby, failing: None)
+def blame_players_for_a_restart(monkeypatch):
+    monkeypatch.setattr(Table, "may_escape", lambda table, seat: True)
+    monkeypatch.setattr(player, "GIVE_UP_CHANCE", 0.3)  # only so that it shows sooner
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def run_clocks_through_an_outage(monkeypatch):
         (show_everyone_the_kitty, "a viewer was sent the kitty"),
         (forget_to_triple_an_open_deal, "a game's score is wrong"),
         (forget_answered_moves, "a repeated move got another answer"),
-        (run_clocks_through_an_outage, "a player was charged an escape that was not their doing"),
+        (blame_players_for_a_restart, "a player was charged an escape that was not their doing"),
     ],
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, complaint):

@@ -9,6 +9,9 @@ class Call(list):
 
     __slots__ = ()
 
+    def active(self):
+        return self[2] is not None
+
     def cancel(self):
         self[2] = None
 
@@ -39,8 +42,9 @@ class Timeline:
     def run(self, seconds):
         calls, end = self._calls, self.now + seconds
         while calls and calls[0][0] <= end and self._failure is None:
-            self.now, _, function, args = heappop(calls)
+            self.now, _, function, args = call = heappop(calls)
             if function is not None:
+                call[2] = None
                 function(*args)
         if self._failure is not None:
             raise self._failure
