@@ -98,6 +98,11 @@ class World:
         client.log_in(guest=pb.Login.Guest(name=name))
         return client
 
+    def admin(self):
+        client = self.guest()
+        self.sql("UPDATE accounts SET admin = true WHERE id = :id", id=client.id)
+        return client
+
     def seated(self, room, count):
         """New guests at one table, in seat order."""
         clients = [self.guest() for _ in range(count)]
@@ -205,6 +210,11 @@ class Client:
     def account(self):
         return self.ask(get_account=pb.GetAccount()).account
 
+    def administer(self, room=None, **act):
+        place = pb.Place(room_id=room) if room else None
+        key = self.world.random.randbytes(8).hex()
+        return self.ask(administer=pb.Administer(key=key, place=place, **act))
+
     def escape(self):
         quote = self.ask(leave=pb.Leave()).quote
         assert self.ask(leave=pb.Leave(accept=quote)).HasField("done")
@@ -285,3 +295,14 @@ def play_out(players):
     while any(player.deciding for player in players):
         step(players)
     return players[0].table.last_result
+
+
+ROLL = pb.GameMove(bobing={})
+
+
+def begun(world, room="bobing-1", seats=3):
+    """Players of a Bo Bing game that has just begun, in the order of play."""
+    players = world.seated(room, seats)
+    players[0].ask(begin=pb.Begin())
+    first = players.index(on_turn(players))
+    return players[first:] + players[:first]

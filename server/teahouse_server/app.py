@@ -36,9 +36,7 @@ DEFAULT_ROOMS = (
     Room("doudizhu-4-coins", "doudizhu", 4, "斗地主 四人金币场", stakes=Stakes.COINS),
     Room("doudizhu-3-stake10", "doudizhu", 3, "斗地主 三人十分场", stake=10),
     *(
-        Room(
-            f"bobing-{number}", "bobing", 12, f"博饼 {hall}", stakes=Stakes.NONE, bots=True, single_table=True
-        )
+        Room(f"bobing-{number}", "bobing", 12, f"博饼 {hall}", bots=True, single_table=True)
         for number, hall in enumerate(_BOBING_HALLS.split(), 1)
     ),
 )

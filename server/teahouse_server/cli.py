@@ -11,7 +11,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.app import GAMES
+from teahouse_server import config
+from teahouse_server.app import DEFAULT_ROOMS, GAMES
 from teahouse_server.logs import start_logging
 from teahouse_server.serve import CannotServe, serve
 from teahouse_server.settings import Settings
@@ -28,7 +29,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (CannotServe, database.DatabaseFault, Refusal) as fault:
+    except (CannotServe, config.ConfigFault, database.DatabaseFault, Refusal) as fault:
         sys.exit(f"teahouse-server: {fault}")
     except (BrokenPipeError, KeyboardInterrupt):
         sys.exit(1)
@@ -41,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
 
     stored = argparse.ArgumentParser(add_help=False)
     stored.add_argument("--database", metavar="PATH_OR_URL", help=f"default: {DEFAULTS.database}")
+    stored.add_argument("--config", type=Path, metavar="FILE", help="a TOML settings file; flags override it")
 
     command = commands.add_parser("serve", parents=[stored], help="run the server")
     command.add_argument("--host", help=f"default: {DEFAULTS.host}; 0.0.0.0 lets other machines in")
@@ -66,6 +68,10 @@ def _parser() -> argparse.ArgumentParser:
     acts.add_parser("list", parents=[stored], help="name the admins").set_defaults(run=_list_admins)
     acts.add_parser("log", parents=[stored], help="show every admin action").set_defaults(run=_show_acts)
 
+    command = commands.add_parser("check-config", help="print the effective settings, or what is wrong")
+    command.add_argument("config", type=Path, metavar="FILE")
+    command.set_defaults(run=_check_config)
+
     command = commands.add_parser("judge", help="referee the cases on standard input, one a line")
     command.add_argument("game", choices=GAMES)
     command.set_defaults(run=_judge)
@@ -85,12 +91,17 @@ def _text(text: str) -> str:
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     given = {name: getattr(arguments, name, None) for name in ("host", "port", "database")}
-    return replace(DEFAULTS, **{name: value for name, value in given.items() if value is not None})
+    settings = config.load(arguments.config, GAMES, DEFAULT_ROOMS) if arguments.config else DEFAULTS
+    return replace(settings, **{name: value for name, value in given.items() if value is not None})
 
 
 def _serve(arguments: argparse.Namespace) -> None:
     start_logging()
     serve(_settings(arguments), arguments.local)
+
+
+def _check_config(arguments: argparse.Namespace) -> None:
+    print(config.to_toml(_settings(arguments), GAMES), end="")
 
 
 def _audit(arguments: argparse.Namespace) -> None:

@@ -1,8 +1,11 @@
 """Everything that an operator can set."""
 
+import os
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from teahouse_server.table.room import Room
 
@@ -23,3 +26,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     database: str = "teahouse.db"
     limits: Limits = Limits()
     rooms: tuple[Room, ...] = ()
+
+    def anchored(self, folder: Path) -> "Settings":
+        """With relative paths taken from this folder, so a settings file means the same from anywhere."""
+        return replace(self, database=_anchor(self.database, folder))
+
+
+def _anchor(location: str, folder: Path) -> str:
+    # Path.expanduser raises for a user who does not exist.
+    return location if not location or "://" in location else str(folder / os.path.expanduser(location))  # noqa: PTH111

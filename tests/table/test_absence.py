@@ -3,9 +3,7 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.table import inputs
 from teahouse_server.table.room import Durations, Room
-from teahouse_server.table.state import Hold
 from tests.world import PASS, World, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
 
@@ -41,8 +39,8 @@ def test_an_admins_pause_stops_every_clock_and_refuses_moves(world):
     landlord, gone, _ = in_play(world)
     gone.drop()
     world.wait(5)
-    (runner,) = world.lobby.floor.runners.values()
-    runner.tell(inputs.Pause(Hold.ADMIN))
+    admin = world.admin()
+    admin.administer(paused=True)
     world.wait(1000)
     frozen = landlord.table.decision.remaining_ms
     assert landlord.table.status.pause == pb.PAUSE_ADMIN
@@ -50,8 +48,7 @@ def test_an_admins_pause_stops_every_clock_and_refuses_moves(world):
         landlord.move(landlord.hint())
     with refused(pb.ERROR_CODE_PAUSED):
         landlord.escape()
-    runner.tell(inputs.Resume(Hold.ADMIN))
-    world.wait()
+    admin.administer(paused=False)
     assert landlord.table.decision.remaining_ms == frozen == pytest.approx(25_000, abs=100)
     assert landlord.sees(gone.seat) is not None
 

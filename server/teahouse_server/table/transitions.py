@@ -279,6 +279,8 @@ def _grace_ends(table: Table, grace: inputs.GraceEnds) -> None:
         _depart(table, seat, Departure.LEFT, _Vacated.REASON_OFFLINE)
     elif table.may_escape(seat):
         _escape(table, seat)
+    elif table.state.room.party:
+        seat.excused = True
     else:
         seat.excused = True
         table.hear(match, match.game.remove(seat.number, Departure.CUT_OFF))

@@ -17,7 +17,7 @@ def room_message(room: Room, rules: Rules) -> pb.Room:
         game=room.game,
         seats=room.seats,
         stake=room.stake,
-        stakes=_STAKES[room.stakes],
+        stakes=_STAKES[room.stakes if rules.largest_loss(room.stake, room.seats) else Stakes.NONE],
         min_coins=coins_needed(room, rules),
         bots_allowed=room.bots,
         starts_when_ready=rules.starts_when_ready,

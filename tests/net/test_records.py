@@ -1,0 +1,72 @@
+import pytest
+
+from teahouse_protocol import pb
+from tests.world import begun, deal, play_out, refused
+
+
+def read_all(client, request, reply, items, **fields):
+    found, cursor = [], ""
+    while True:
+        page = getattr(client.ask(**{request: {**fields, "page": {"size": 2, "cursor": cursor}}}), reply)
+        found += getattr(page, items)
+        if not (cursor := page.next):
+            return found
+
+
+def test_results_by_game_room_player_and_id(world):
+    rollers, dealt = begun(world), deal(world)
+    rolled, played = play_out(rollers), play_out(dealt)
+    asker = dealt[0]
+    for chosen, expected in [
+        ({"game": "bobing"}, rolled),
+        ({"room_id": "doudizhu-3"}, played),
+        ({"player": rollers[0].welcome.account.name.upper()}, rolled),
+        ({"game_id": played.game.id}, played),
+    ]:
+        (entry,) = read_all(asker, "list_results", "result_list", "entries", **chosen)
+        assert (entry.result, entry.ended_at) == (expected, world.epoch)
+    for chosen in ({"player": "nobody"}, {"game_id": "9-9"}):
+        with refused(pb.ERROR_CODE_NOT_FOUND):
+            asker.ask(list_results=chosen)
+
+
+def test_profiles_and_the_hall_of_fame(world):
+    players = begun(world, seats=5)
+    standings = play_out(players).view.bobing.players
+    (champion,) = (player for player in players if standings[player.seat - 1].cakes.zhuangyuan)
+    tallies = players[0].ask(get_profile={"name": champion.welcome.account.name}).profile.tallies
+    assert [tallies[f"bobing.{name}"] for name in ("games", "wins", "zhuangyuan")] == [1, 1, 1]
+    fame = read_all(champion, "get_leaderboard", "leaderboard", "entries", by="bobing.zhuangyuan")
+    assert [(entry.place, entry.account.id, entry.total) for entry in fame] == [(1, champion.id, 1)]
+    small = read_all(champion, "get_leaderboard", "leaderboard", "entries", by="bobing.yixiu")
+    assert [entry.total for entry in small] == sorted((each.cakes.yixiu for each in standings), reverse=True)
+    tied = read_all(champion, "get_leaderboard", "leaderboard", "entries", by="coins")
+    assert [(entry.place, entry.account.id) for entry in tied] == [(1, 5), (2, 4), (3, 3), (4, 2), (5, 1)]
+
+
+def test_the_board_is_paged_kept_and_moderated(world):
+    ada, admin = world.guest("Ada"), world.admin()
+    texts = ["中秋快乐！", "'); DROP TABLE posts; --", "👨‍👩‍👧 ｂｐ", "[red]x[/red]", "spam"]
+    for text in texts:
+        (post,) = ada.ask(write_post={"key": text[0], "text": text}).board.posts
+    admin.administer(remove_post=post.id)
+    assert list(ada.ask(write_post={"key": "s", "text": "spam"}).board.posts) == [post]
+    with refused(pb.ERROR_CODE_NOT_FOUND):
+        admin.administer(remove_post=99)
+    world.restart()
+    posts = read_all(ada.again(), "read_board", "board", "posts")
+    assert [(post.author, post.text) for post in posts] == [("Ada", text) for text in reversed(texts[:-1])]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "  ", "x" * 501, "a\x1b[2J", "a\nb", "a\u202eb", "a\u2066b", "a\x9bb", "a\u2028b"]
+)
+def test_a_post_is_one_line_of_plain_text(world, text):
+    with refused(pb.ERROR_CODE_BAD_TEXT):
+        world.guest().ask(write_post={"key": "k", "text": text})
+
+
+@pytest.mark.parametrize("page", [{"size": 51}, {"cursor": "x"}, {"cursor": "9" * 30}, {"cursor": "1:2"}])
+def test_a_bad_page_is_refused(world, page):
+    with refused(pb.ERROR_CODE_INVALID_ARGUMENT):
+        world.guest().ask(read_board={"page": page})
