@@ -16,7 +16,7 @@ from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES, assemble
 from teahouse_server.net.session import Session
-from teahouse_server.settings import Settings
+from teahouse_server.settings import ORDINARY, Settings
 from teahouse_server.storage import audit, database
 
 MOMENT = 0.02
@@ -37,12 +37,12 @@ def refused(code):
 
 
 class World:
-    def __init__(self, *rooms, seed=1, games=GAMES, local=False, settings=None):
+    def __init__(self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None):
         self.settings = replace(settings or Settings(), rooms=rooms)
         self.engine = memory_engine()
         self.random = random.Random(seed)
         self.games = games
-        self.local = local
+        self.mode = mode
         self.broken = False
         """While set, every commit fails as on a full disk."""
         self.clients = []
@@ -61,7 +61,7 @@ class World:
             self.settings,
             self.engine,
             self.clock,
-            local=self.local,
+            mode=self.mode,
             games=self.games,
             epoch=lambda: self.epoch,
             random_bytes=self.random.randbytes,
@@ -93,9 +93,9 @@ class World:
     def connect(self):
         return Client(self).connect()
 
-    def guest(self, name=""):
+    def guest(self, name="", **guest):
         client = self.connect()
-        client.log_in(guest=pb.Login.Guest(name=name))
+        client.log_in(guest=pb.Login.Guest(name=name, **guest))
         return client
 
     def admin(self):

@@ -17,7 +17,7 @@ from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.runner import Services
 from teahouse_server.net.call import Context
 from teahouse_server.net.passwords import Passwords
-from teahouse_server.settings import Settings
+from teahouse_server.settings import ORDINARY, Mode, Settings
 from teahouse_server.storage.store import Executor, Store
 from teahouse_server.table.game import Rules
 from teahouse_server.table.room import Room, Stakes
@@ -47,7 +47,7 @@ def assemble(
     engine: Engine,
     clock: IReactorTime,
     *,
-    local: bool = False,
+    mode: Mode = ORDINARY,
     games: Mapping[str, Rules] = GAMES,
     epoch: Callable[[], int] = lambda: int(time.time()),
     random_bytes: Callable[[int], bytes] = secrets.token_bytes,
@@ -59,4 +59,4 @@ def assemble(
     house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
     floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
     passwords = Passwords(in_thread, settings.limits.password_queue)
-    return Context(Lobby(floor, services, local=local), passwords, settings.limits, house.title, random_bytes)
+    return Context(Lobby(floor, services, mode), passwords, settings.limits, house.title, random_bytes)

@@ -15,10 +15,11 @@ from teahouse_server import config
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
 from teahouse_server.logs import start_logging
 from teahouse_server.serve import CannotServe, serve
-from teahouse_server.settings import Settings
+from teahouse_server.settings import Mode, Settings
 from teahouse_server.storage import admins, audit, database
 
 DEFAULTS = Settings()
+DEV_DATABASE = "teahouse-dev.db"
 LONGEST_CASE_BYTES = 4096
 
 
@@ -52,6 +53,10 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         metavar="FILE",
         help="as `teahouse play` runs it: write the URL to FILE, exit when idle",
+    )
+    command.add_argument("--load-test", action="store_true", help="lift the rate and per-address limits")
+    command.add_argument(
+        "--dev", action="store_true", help=f"take scripted hands and dice; loopback only, in {DEV_DATABASE}"
     )
     command.set_defaults(run=_serve)
 
@@ -97,7 +102,13 @@ def _settings(arguments: argparse.Namespace) -> Settings:
 
 def _serve(arguments: argparse.Namespace) -> None:
     start_logging()
-    serve(_settings(arguments), arguments.local)
+    if arguments.dev and arguments.database is None:  # fixed games must not reach a real ledger by oversight
+        arguments.database = DEV_DATABASE
+    serve(
+        _settings(arguments),
+        Mode(arguments.local is not None, arguments.load_test, arguments.dev),
+        arguments.local,
+    )
 
 
 def _check_config(arguments: argparse.Namespace) -> None:

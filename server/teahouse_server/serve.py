@@ -20,7 +20,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import assemble
 from teahouse_server.net.websocket import PATH, Listener
-from teahouse_server.settings import Settings
+from teahouse_server.settings import ORDINARY, Mode, Settings
 from teahouse_server.steady_time import SteadyTime
 from teahouse_server.storage import database
 
@@ -35,7 +35,7 @@ class CannotServe(Exception):
     """The server could not start, for the reason given."""
 
 
-def serve(settings: Settings, address_file: Path | None) -> None:
+def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
     """Run until stopped. With an address file, this is a player's local server."""
     from twisted.internet import reactor as installed  # importing it installs it
 
@@ -49,7 +49,7 @@ def serve(settings: Settings, address_file: Path | None) -> None:
         reactor.stop()
 
     with database.for_server(settings.database) as engine:
-        server = Server(reactor, settings, engine, address_file)
+        server = Server(reactor, settings, engine, mode, address_file)
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(server.start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
         reactor.run()
@@ -59,12 +59,15 @@ def serve(settings: Settings, address_file: Path | None) -> None:
 
 class Server:
     def __init__(
-        self, reactor: Any, settings: Settings, engine: Engine, address_file: Path | None = None
+        self,
+        reactor: Any,
+        settings: Settings,
+        engine: Engine,
+        mode: Mode = ORDINARY,
+        address_file: Path | None = None,
     ) -> None:
         in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
-        self.context = assemble(
-            settings, engine, reactor, local=address_file is not None, in_thread=in_thread
-        )
+        self.context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread)
         self.listener = Listener(self.context, reactor)
         self.port: Any = None
         self._reactor = reactor
@@ -112,8 +115,12 @@ class Server:
         host, port = self._settings.host, self._settings.port
         try:
             interface = host if ":" in host else socket.gethostbyname(host)
+            if self.context.lobby.mode.development and not ipaddress.ip_address(interface).is_loopback:
+                raise CannotServe(
+                    f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
+                )
             return self._reactor.listenTCP(port, self.listener, BACKLOG, interface)
-        except (CannotListenError, OSError, UnicodeError) as fault:
+        except (CannotListenError, OSError, ValueError) as fault:
             cause = fault.socketError if isinstance(fault, CannotListenError) else fault
             reason = getattr(cause, "strerror", None) or cause
             raise CannotServe(

@@ -1,6 +1,7 @@
 """Everything that an operator can set."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,19 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     page_size: Annotated[int, Meta(ge=1, le=1000)] = 50
     post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
     password_queue: Count = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """What the server is being run for, if not simply for play."""
+
+    local: bool = False
+    """One machine's own server, started by `teahouse play`."""
+    load_test: bool = False
+    development: bool = False
+
+
+ORDINARY = Mode()
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

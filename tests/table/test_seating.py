@@ -1,6 +1,7 @@
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_server.settings import Mode
 from teahouse_server.table.room import Room, Stakes
 from tests.world import World, deal, in_play, play_out, refused, step
 
@@ -15,16 +16,16 @@ def assert_nothing_is_left(world):
 
 
 def test_players_who_arrive_together_fill_tables(world):
-    players = [world.guest() for _ in range(70)]
+    players = [world.guest() for _ in range(400)]
     for player in players:
         player.post(sit=pb.Sit(room_id="doudizhu-3"))
     world.wait(0.1)
     assert (
         sorted(len(runner.table.state.seats) for runner in world.lobby.floor.runners.values())
-        == [1] + [3] * 23
+        == [1] + [3] * 133
     )
     entry = players[0].ask(list_rooms=pb.ListRooms()).room_list.rooms[0]
-    assert (entry.room.id, entry.tables, entry.players) == ("doudizhu-3", 24, 70)
+    assert (entry.room.id, entry.tables, entry.players) == ("doudizhu-3", 134, 400)
 
 
 def test_seating_refusals(world):
@@ -187,7 +188,7 @@ def test_a_free_seat_is_filled_after_an_escape(world):
 
 @pytest.mark.parametrize("local", [True, False])
 def test_only_a_local_server_drops_the_turn_clock(local):
-    world = World(local=local)
+    world = World(mode=Mode(local=local))
     player = world.guest()
     player.ask(sit=pb.Sit(room_id="doudizhu-3", untimed=True))
     for _ in range(2):

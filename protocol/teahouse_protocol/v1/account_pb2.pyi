@@ -77,16 +77,26 @@ class Login(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         NAME_FIELD_NUMBER: _builtins.int
+        KEY_FIELD_NUMBER: _builtins.int
+        TEST_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """The name to play under. Empty lets the server choose."""
+        key: _builtins.str
+        """Optional: 16 to 64 random characters, kept secret. If the Welcome is lost, the same login within
+        ten minutes gives the same account, not a second one or a refusal of the name.
+        """
+        test: _builtins.bool
+        """A load tester's account: it sits only with its like, and is on no leaderboard or result list."""
         def __init__(
             self,
             *,
             name: _builtins.str = ...,
+            key: _builtins.str = ...,
+            test: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "name", b"name", "test", b"test"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

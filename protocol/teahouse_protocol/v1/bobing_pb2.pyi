@@ -219,6 +219,32 @@ class Bobing(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Script(_message.Message):
+        """Fixes the start of a game, on a development server. Later rolls are random."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROLLS_FIELD_NUMBER: _builtins.int
+        FIRST_SEAT_FIELD_NUMBER: _builtins.int
+        first_seat: _builtins.int
+        """The seat that rolls first; 0, or an empty seat, leaves that to the two dice."""
+        @_builtins.property
+        def rolls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bobing.Roll]:
+            """The first rolls, whoever makes them; at most 200. Only their dice are read."""
+
+        def __init__(
+            self,
+            *,
+            rolls: _abc.Iterable[Global___Bobing.Roll] | None = ...,
+            first_seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["first_seat", b"first_seat", "rolls", b"rolls"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Player(_message.Message):
         """How one player stands."""
 

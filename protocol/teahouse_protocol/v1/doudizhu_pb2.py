@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#teahouse_protocol/v1/doudizhu.proto\x12\x14teahouse_protocol.v1\"\xc4\t\n\x08\x44oudizhu\x1a)\n\tSelection\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\r\x1a\x06\n\x04Pass\x1a\xaa\x01\n\x04Move\x12\x0e\n\x04grab\x18\x01 \x01(\x08H\x00\x12\x14\n\nyield_role\x18\x02 \x01(\x08H\x00\x12\x38\n\x04play\x18\x03 \x01(\x0b\x32(.teahouse_protocol.v1.Doudizhu.SelectionH\x00\x12\x38\n\tpass_turn\x18\x04 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PassH\x00\x42\x08\n\x06\x63hoice\x1aV\n\x04Play\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\r\x12\x31\n\x04kind\x18\x02 \x01(\x0e\x32#.teahouse_protocol.v1.Doudizhu.Kind\x12\x0c\n\x04rank\x18\x03 \x01(\r\x1a\xc6\x01\n\x06\x41\x63tion\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\x07grabbed\x18\x02 \x01(\x08H\x00\x12\x11\n\x07yielded\x18\x03 \x01(\x08H\x00\x12\x35\n\x06played\x18\x04 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PlayH\x00\x12\x35\n\x06passed\x18\x05 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PassH\x00\x12\x12\n\nends_trick\x18\x06 \x01(\x08\x42\x06\n\x04\x64\x65\x65\x64\x1a\x32\n\x04Hand\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\r\x1a\xdf\x02\n\x04View\x12\x33\n\x05phase\x18\x01 \x01(\x0e\x32$.teahouse_protocol.v1.Doudizhu.Phase\x12\x32\n\x05hands\x18\x02 \x03(\x0b\x32#.teahouse_protocol.v1.Doudizhu.Hand\x12\x14\n\x0c\x66irst_drawer\x18\x03 \x01(\r\x12\x13\n\x0bmarked_card\x18\x04 \x01(\r\x12\x13\n\x0bmarked_seat\x18\x05 \x01(\r\x12\r\n\x05kitty\x18\x06 \x03(\r\x12\x10\n\x08landlord\x18\x07 \x01(\r\x12\x0c\n\x04open\x18\x08 \x01(\x08\x12\x0f\n\x07yielder\x18\t \x01(\r\x12\x36\n\x07to_beat\x18\n \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.Action\x12\x36\n\x07history\x18\x0b \x03(\x0b\x32%.teahouse_protocol.v1.Doudizhu.Action\"_\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x0e\n\nPHASE_GRAB\x10\x01\x12\x0f\n\x0bPHASE_YIELD\x10\x02\x12\x0e\n\nPHASE_PLAY\x10\x03\x12\x0e\n\nPHASE_OVER\x10\x04\"\xbf\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_SINGLE\x10\x01\x12\r\n\tKIND_PAIR\x10\x02\x12\x0f\n\x0bKIND_TRIPLE\x10\x03\x12\x14\n\x10KIND_TRIPLE_PAIR\x10\x04\x12\x11\n\rKIND_PAIR_RUN\x10\x05\x12\x13\n\x0fKIND_TRIPLE_RUN\x10\x06\x12\x0e\n\nKIND_PLANE\x10\x07\x12\r\n\tKIND_BOMB\x10\x08\x12\x13\n\x0fKIND_JOKER_BOMB\x10\tBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#teahouse_protocol/v1/doudizhu.proto\x12\x14teahouse_protocol.v1\"\xd3\n\n\x08\x44oudizhu\x1a)\n\tSelection\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\r\x1a\x06\n\x04Pass\x1a\xaa\x01\n\x04Move\x12\x0e\n\x04grab\x18\x01 \x01(\x08H\x00\x12\x14\n\nyield_role\x18\x02 \x01(\x08H\x00\x12\x38\n\x04play\x18\x03 \x01(\x0b\x32(.teahouse_protocol.v1.Doudizhu.SelectionH\x00\x12\x38\n\tpass_turn\x18\x04 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PassH\x00\x42\x08\n\x06\x63hoice\x1a\x8c\x01\n\x06Script\x12\x39\n\x05hands\x18\x01 \x03(\x0b\x32*.teahouse_protocol.v1.Doudizhu.Script.Hand\x12\r\n\x05kitty\x18\x02 \x03(\r\x12\x13\n\x0bmarked_seat\x18\x03 \x01(\r\x1a#\n\x04Hand\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05ranks\x18\x02 \x03(\r\x1aV\n\x04Play\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\r\x12\x31\n\x04kind\x18\x02 \x01(\x0e\x32#.teahouse_protocol.v1.Doudizhu.Kind\x12\x0c\n\x04rank\x18\x03 \x01(\r\x1a\xc6\x01\n\x06\x41\x63tion\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\x07grabbed\x18\x02 \x01(\x08H\x00\x12\x11\n\x07yielded\x18\x03 \x01(\x08H\x00\x12\x35\n\x06played\x18\x04 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PlayH\x00\x12\x35\n\x06passed\x18\x05 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.PassH\x00\x12\x12\n\nends_trick\x18\x06 \x01(\x08\x42\x06\n\x04\x64\x65\x65\x64\x1a\x32\n\x04Hand\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\r\x1a\xdf\x02\n\x04View\x12\x33\n\x05phase\x18\x01 \x01(\x0e\x32$.teahouse_protocol.v1.Doudizhu.Phase\x12\x32\n\x05hands\x18\x02 \x03(\x0b\x32#.teahouse_protocol.v1.Doudizhu.Hand\x12\x14\n\x0c\x66irst_drawer\x18\x03 \x01(\r\x12\x13\n\x0bmarked_card\x18\x04 \x01(\r\x12\x13\n\x0bmarked_seat\x18\x05 \x01(\r\x12\r\n\x05kitty\x18\x06 \x03(\r\x12\x10\n\x08landlord\x18\x07 \x01(\r\x12\x0c\n\x04open\x18\x08 \x01(\x08\x12\x0f\n\x07yielder\x18\t \x01(\r\x12\x36\n\x07to_beat\x18\n \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.Action\x12\x36\n\x07history\x18\x0b \x03(\x0b\x32%.teahouse_protocol.v1.Doudizhu.Action\"_\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x0e\n\nPHASE_GRAB\x10\x01\x12\x0f\n\x0bPHASE_YIELD\x10\x02\x12\x0e\n\nPHASE_PLAY\x10\x03\x12\x0e\n\nPHASE_OVER\x10\x04\"\xbf\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_SINGLE\x10\x01\x12\r\n\tKIND_PAIR\x10\x02\x12\x0f\n\x0bKIND_TRIPLE\x10\x03\x12\x14\n\x10KIND_TRIPLE_PAIR\x10\x04\x12\x11\n\rKIND_PAIR_RUN\x10\x05\x12\x13\n\x0fKIND_TRIPLE_RUN\x10\x06\x12\x0e\n\nKIND_PLANE\x10\x07\x12\r\n\tKIND_BOMB\x10\x08\x12\x13\n\x0fKIND_JOKER_BOMB\x10\tBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,23 +33,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
   _globals['_DOUDIZHU']._serialized_start=62
-  _globals['_DOUDIZHU']._serialized_end=1282
+  _globals['_DOUDIZHU']._serialized_end=1425
   _globals['_DOUDIZHU_SELECTION']._serialized_start=74
   _globals['_DOUDIZHU_SELECTION']._serialized_end=115
   _globals['_DOUDIZHU_PASS']._serialized_start=117
   _globals['_DOUDIZHU_PASS']._serialized_end=123
   _globals['_DOUDIZHU_MOVE']._serialized_start=126
   _globals['_DOUDIZHU_MOVE']._serialized_end=296
-  _globals['_DOUDIZHU_PLAY']._serialized_start=298
-  _globals['_DOUDIZHU_PLAY']._serialized_end=384
-  _globals['_DOUDIZHU_ACTION']._serialized_start=387
-  _globals['_DOUDIZHU_ACTION']._serialized_end=585
-  _globals['_DOUDIZHU_HAND']._serialized_start=587
-  _globals['_DOUDIZHU_HAND']._serialized_end=637
-  _globals['_DOUDIZHU_VIEW']._serialized_start=640
-  _globals['_DOUDIZHU_VIEW']._serialized_end=991
-  _globals['_DOUDIZHU_PHASE']._serialized_start=993
-  _globals['_DOUDIZHU_PHASE']._serialized_end=1088
-  _globals['_DOUDIZHU_KIND']._serialized_start=1091
-  _globals['_DOUDIZHU_KIND']._serialized_end=1282
+  _globals['_DOUDIZHU_SCRIPT']._serialized_start=299
+  _globals['_DOUDIZHU_SCRIPT']._serialized_end=439
+  _globals['_DOUDIZHU_SCRIPT_HAND']._serialized_start=404
+  _globals['_DOUDIZHU_SCRIPT_HAND']._serialized_end=439
+  _globals['_DOUDIZHU_PLAY']._serialized_start=441
+  _globals['_DOUDIZHU_PLAY']._serialized_end=527
+  _globals['_DOUDIZHU_ACTION']._serialized_start=530
+  _globals['_DOUDIZHU_ACTION']._serialized_end=728
+  _globals['_DOUDIZHU_HAND']._serialized_start=730
+  _globals['_DOUDIZHU_HAND']._serialized_end=780
+  _globals['_DOUDIZHU_VIEW']._serialized_start=783
+  _globals['_DOUDIZHU_VIEW']._serialized_end=1134
+  _globals['_DOUDIZHU_PHASE']._serialized_start=1136
+  _globals['_DOUDIZHU_PHASE']._serialized_end=1231
+  _globals['_DOUDIZHU_KIND']._serialized_start=1234
+  _globals['_DOUDIZHU_KIND']._serialized_end=1425
 # @@protoc_insertion_point(module_scope)

@@ -194,6 +194,64 @@ class Doudizhu(_message.Message):
         def WhichOneof(self, oneof_group: _WhichOneofArgType_choice) -> _WhichOneofReturnType_choice | None: ...
 
     @_typing.final
+    class Script(_message.Message):
+        """Fixes part of a deal, on a development server. The rest is dealt at random."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        @_typing.final
+        class Hand(_message.Message):
+            """Some of one seat's cards."""
+
+            DESCRIPTOR: _descriptor.Descriptor
+
+            SEAT_FIELD_NUMBER: _builtins.int
+            RANKS_FIELD_NUMBER: _builtins.int
+            seat: _builtins.int
+            """The seat."""
+            @_builtins.property
+            def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+                """Up to 33 ranks with three seats, 25 with four."""
+
+            def __init__(
+                self,
+                *,
+                seat: _builtins.int = ...,
+                ranks: _abc.Iterable[_builtins.int] | None = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["ranks", b"ranks", "seat", b"seat"]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+        HANDS_FIELD_NUMBER: _builtins.int
+        KITTY_FIELD_NUMBER: _builtins.int
+        MARKED_SEAT_FIELD_NUMBER: _builtins.int
+        marked_seat: _builtins.int
+        """The marked player; 0 leaves that to chance."""
+        @_builtins.property
+        def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Doudizhu.Script.Hand]:
+            """The hands to fix."""
+
+        @_builtins.property
+        def kitty(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Up to 8 ranks for the kitty."""
+
+        def __init__(
+            self,
+            *,
+            hands: _abc.Iterable[Global___Doudizhu.Script.Hand] | None = ...,
+            kitty: _abc.Iterable[_builtins.int] | None = ...,
+            marked_seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands", "kitty", b"kitty", "marked_seat", b"marked_seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Play(_message.Message):
         """Cards that were played."""
 

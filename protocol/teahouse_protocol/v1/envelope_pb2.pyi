@@ -42,6 +42,7 @@ class ClientMessage(_message.Message):
     ADD_BOT_FIELD_NUMBER: _builtins.int
     REMOVE_BOT_FIELD_NUMBER: _builtins.int
     BEGIN_FIELD_NUMBER: _builtins.int
+    SCRIPT_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
@@ -97,6 +98,10 @@ class ClientMessage(_message.Message):
     @_builtins.property
     def begin(self) -> _table_pb2.Begin:
         """Begins a game."""
+
+    @_builtins.property
+    def script(self) -> _game_pb2.GameScript:
+        """Fixes the next game's cards or dice."""
 
     @_builtins.property
     def login(self) -> _account_pb2.Login:
@@ -168,6 +173,7 @@ class ClientMessage(_message.Message):
         add_bot: _table_pb2.AddBot | None = ...,
         remove_bot: _table_pb2.RemoveBot | None = ...,
         begin: _table_pb2.Begin | None = ...,
+        script: _game_pb2.GameScript | None = ...,
         login: _account_pb2.Login | None = ...,
         register: _account_pb2.Register | None = ...,
         get_account: _account_pb2.GetAccount | None = ...,
@@ -183,11 +189,11 @@ class ClientMessage(_message.Message):
         administer: _admin_pb2.Administer | None = ...,
         get_overview: _admin_pb2.GetOverview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "administer", "get_overview"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "administer", "get_overview"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -429,12 +435,18 @@ class Greeting(_message.Message):
     SERVER_VERSION_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     HEARTBEAT_MS_FIELD_NUMBER: _builtins.int
+    DEVELOPMENT_FIELD_NUMBER: _builtins.int
+    LOAD_TEST_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
     """The server's version, such as "0.1.0"."""
     heartbeat_ms: _builtins.int
     """The server pings a silent link this often. A client that hears nothing for this long can send Ping."""
+    development: _builtins.bool
+    """A development server: players can fix the cards and dice. Tell your user."""
+    load_test: _builtins.bool
+    """The server runs for load tests, without its rate and per-address limits."""
     @_builtins.property
     def limits(self) -> Global___Greeting.Limits:
         """Its limits."""
@@ -446,10 +458,12 @@ class Greeting(_message.Message):
         server_version: _builtins.str = ...,
         limits: Global___Greeting.Limits | None = ...,
         heartbeat_ms: _builtins.int = ...,
+        development: _builtins.bool = ...,
+        load_test: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "protocol_version", b"protocol_version", "server_version", b"server_version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "protocol_version", b"protocol_version", "server_version", b"server_version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

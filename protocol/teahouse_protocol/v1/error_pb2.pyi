@@ -41,6 +41,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """There is no such player, game or post."""
     ERROR_CODE_BAD_TEXT: _ErrorCode.ValueType  # 8
     """The text is empty, too long, or has a control character."""
+    ERROR_CODE_NOT_DEVELOPMENT: _ErrorCode.ValueType  # 9
+    """Only a development server takes this request."""
     ERROR_CODE_NOT_LOGGED_IN: _ErrorCode.ValueType  # 20
     """Log in first."""
     ERROR_CODE_ALREADY_LOGGED_IN: _ErrorCode.ValueType  # 21
@@ -135,6 +137,8 @@ ERROR_CODE_NOT_FOUND: ErrorCode.ValueType  # 7
 """There is no such player, game or post."""
 ERROR_CODE_BAD_TEXT: ErrorCode.ValueType  # 8
 """The text is empty, too long, or has a control character."""
+ERROR_CODE_NOT_DEVELOPMENT: ErrorCode.ValueType  # 9
+"""Only a development server takes this request."""
 ERROR_CODE_NOT_LOGGED_IN: ErrorCode.ValueType  # 20
 """Log in first."""
 ERROR_CODE_ALREADY_LOGGED_IN: ErrorCode.ValueType  # 21

@@ -150,6 +150,40 @@ class GameView(_message.Message):
 Global___GameView: _TypeAlias = GameView  # noqa: Y015
 
 @_typing.final
+class GameScript(_message.Message):
+    """Fixes the chance in your table's next game, replacing any earlier script. Only a development server
+    takes it, between games. Answered by Done.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOUDIZHU_FIELD_NUMBER: _builtins.int
+    BOBING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Script:
+        """For Dou Dizhu."""
+
+    @_builtins.property
+    def bobing(self) -> _bobing_pb2.Bobing.Script:
+        """For Bo Bing."""
+
+    def __init__(
+        self,
+        *,
+        doudizhu: _doudizhu_pb2.Doudizhu.Script | None = ...,
+        bobing: _bobing_pb2.Bobing.Script | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
+    _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
+
+Global___GameScript: _TypeAlias = GameScript  # noqa: Y015
+
+@_typing.final
 class Participant(_message.Message):
     """A seat as it was when it entered a game."""
 
@@ -192,10 +226,13 @@ class GameInfo(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     PARTICIPANTS_FIELD_NUMBER: _builtins.int
+    SCRIPTED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on this server, such as "17-3"."""
     seed_hash: _builtins.bytes
     """The SHA-256 of the game's seed, as published before anyone added bytes."""
+    scripted: _builtins.bool
+    """A GameScript fixed its cards or dice, so they do not follow from the seed."""
     @_builtins.property
     def participants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Participant]:
         """Everyone who entered the game, in the order they sat down. Leavers stay in the list."""
@@ -206,10 +243,11 @@ class GameInfo(_message.Message):
         id: _builtins.str = ...,
         seed_hash: _builtins.bytes = ...,
         participants: _abc.Iterable[Global___Participant] | None = ...,
+        scripted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "participants", b"participants", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "participants", b"participants", "scripted", b"scripted", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

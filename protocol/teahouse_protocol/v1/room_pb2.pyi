@@ -307,7 +307,9 @@ class Sit(_message.Message):
     alone: _builtins.bool
     """With room_id: only at a table where nobody else sits."""
     untimed: _builtins.bool
-    """No turn clock while you are the only person in the game. Only a local server honours it."""
+    """No turn clock while you are the only person in the game. Only a local or development server
+    honours it.
+    """
     def __init__(
         self,
         *,

@@ -1,15 +1,16 @@
 """The open tables: opening, finding, recovering and closing them."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec import DecodeError
-from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.runner import Runner, Services
+from teahouse_server.lobby.section import Section
 from teahouse_server.storage import admins, journal, seats
 from teahouse_server.storage.admins import Switches
 from teahouse_server.storage.results import shares_by_account
@@ -18,14 +19,11 @@ from teahouse_server.table.game import Rules
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
 from teahouse_server.table.room import Room
-from teahouse_server.table.state import Hold, TableState
+from teahouse_server.table.state import Audience, Hold, TableState
 from teahouse_server.table.step import Step
 from teahouse_server.table.table import House, Table
 
 log = logging.getLogger(__name__)
-
-TABLE_ID_BLOCK = 20
-"""Ids are reserved ahead, so that players who arrive together find the table that the first opened."""
 
 
 class Floor:
@@ -37,18 +35,11 @@ class Floor:
         self.runners: dict[int, Runner] = {}
         self.seated: dict[int, Runner] = {}
         """By account."""
-        self.open_in: defaultdict[str, dict[Runner, None]] = defaultdict(dict)
-        """By room, oldest first."""
+        self.sections: defaultdict[tuple[str, Audience], Section] = defaultdict(Section)
         self.switches: defaultdict[str, Switches] = defaultdict(Switches)
         """By room."""
         self._house = house
         self._services = services
-        self._vacant: defaultdict[str, dict[Runner, None]] = defaultdict(dict)
-        """By room: the tables that would take a player, oldest first."""
-        self._expected: Counter[Runner] = Counter()
-        """Players whose claims to a seat are still being stored."""
-        self._ids: list[int] = []
-        self._ids_lock = DeferredLock()
         self._condemned: set[int] = set()
 
     # Finding a table
@@ -63,7 +54,7 @@ class Floor:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"There is no open table {table_id}.")
         return self.runners[table_id]
 
-    def at(self, place: pb.Place) -> Runner:
+    def at(self, place: pb.Place, audience: Audience = Audience.PUBLIC) -> Runner:
         if place.HasField("table_id"):
             return self.runner(place.table_id)
         if not place.HasField("room_id"):
@@ -71,79 +62,65 @@ class Floor:
         room = self.room(place.room_id)
         if not room.single_table:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"Room {room.id} has many tables; name one.")
-        if not self.open_in[room.id]:
+        runner = self.sections[room.id, audience].oldest()
+        if runner is None:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"Nobody is in room {room.id}.")
-        return next(iter(self.open_in[room.id]))
-
-    async def table_in(self, room: Room, *, alone: bool) -> Runner:
-        """The fullest table with a seat to spare, or else a new one."""
-        while not (runner := self._choose(room, alone)):
-            if self._ids:
-                return self._open(self._ids.pop(), room)
-            async with self._ids_lock:
-                if not self._ids:
-                    self._ids += reversed(
-                        await self._services.store.ask(journal.reserve_table_ids, TABLE_ID_BLOCK)
-                    )
         return runner
 
-    def expect(self, runner: Runner) -> None:
-        self._expected[runner] += 1
-
-    def stop_expecting(self, runner: Runner) -> None:
-        self._expected[runner] -= 1
-        if not self._expected[runner]:
-            del self._expected[runner]
-        self._review(runner)
-
-    def _choose(self, room: Room, alone: bool) -> Runner | None:
-        if room.single_table:
-            runner = next(iter(self.open_in[room.id]), None)
-            if runner and alone and self._load(runner):
-                raise Refusal(pb.ERROR_CODE_TABLE_FULL, f"Somebody sits at the one table of room {room.id}.")
-            return runner
-        free = (runner for runner in self._vacant[room.id] if self._load(runner) < room.seats)
-        return None if alone else max(free, key=self._load, default=None)
-
-    def _load(self, runner: Runner) -> int:
-        return len(runner.table.state.seats) + self._expected[runner]
-
-    def _open(self, table_id: int, room: Room) -> Runner:
+    def open(self, table_id: int, room: Room, audience: Audience) -> Runner:
         rules = self.games[room.game]
         rewards, paused = self.switches[room.id]
-        state = TableState(table_id, room, rules.version, self._house.new_seed(), rewards=rewards)
+        state = TableState(table_id, room, rules.version, self._house.new_seed(), audience, rewards=rewards)
         if paused:
             state.holds.add(Hold.ADMIN)
         table = Table(state, rules, self._house)
         self._services.store.insist(
             journal.open_table, table_id, room.id, table.header(), self._services.epoch()
         )
-        runner = self._run(table)
-        self._vacant[room.id][runner] = None
-        return runner
+        return self._run(table)
 
     def _run(self, table: Table) -> Runner:
         runner = self.runners[table.state.id] = Runner(table, self._services, self)
-        self.open_in[table.state.room.id][runner] = None
+        self._section(runner).review(runner)
         return runner
+
+    def _section(self, runner: Runner) -> Section:
+        return self.sections[runner.table.state.room.id, runner.table.state.audience]
 
     # Changes from outside a table
 
     def switch(self, rooms: Sequence[Room], **values: bool) -> dict[str, Switches]:
         """Set switches on these rooms and their tables. Gives what is to be stored."""
-        for room in rooms:
-            rewards, paused = self.switches[room.id] = self.switches[room.id]._replace(**values)
-            for runner in list(self.open_in[room.id]):
-                if runner.table.state.rewards != rewards:
-                    runner.tell(inputs.SetRewards(rewards))
-                if (Hold.ADMIN in runner.table.state.holds) != paused:
-                    runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
-        return {room.id: self.switches[room.id] for room in rooms}
+        changed = {room.id: self.switches[room.id]._replace(**values) for room in rooms}
+        self.switches.update(changed)
+        for runner in [each for each in self.runners.values() if each.table.state.room.id in changed]:
+            state = runner.table.state
+            rewards, paused = changed[state.room.id]
+            if state.rewards != rewards:
+                runner.tell(inputs.SetRewards(rewards))
+            if (Hold.ADMIN in state.holds) != paused:
+                runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
+        return changed
 
     def amend(self, account_id: int, *, name: str = "", coins: int = 0) -> None:
         """Keep a seat's copy of its account current."""
         if runner := self.seated.get(account_id):
             runner.tell(inputs.Amend(runner.table.seat_of(account_id), name, coins))
+
+    def review(self, runner: Runner) -> None:
+        """Close the table if it has no more use; otherwise note whether it has room."""
+        table, state = runner.table, runner.table.state
+        if not runner.running:
+            return
+        if state.closed:
+            runner.halt()
+            self._forget(runner)
+        elif table.match is None and (
+            state.room != self.rooms.get(state.room.id) or not (state.seats or runner.expected)
+        ):
+            runner.tell(inputs.Close())
+        else:
+            self._section(runner).review(runner)
 
     # The runners' host
 
@@ -154,7 +131,7 @@ class Floor:
             for account_id, share in shares_by_account(step.settlement.result).items():
                 if share.coins and self.seated.get(account_id) is not runner:  # they left early
                     self.amend(account_id, coins=share.coins)
-        self._review(runner)
+        self.review(runner)
 
     def lost(self, runner: Runner) -> None:
         self._forget(runner)
@@ -164,26 +141,9 @@ class Floor:
         else:
             Deferred.fromCoroutine(self._close_from_journal(runner.id))
 
-    def _review(self, runner: Runner) -> None:
-        table, state = runner.table, runner.table.state
-        if not runner.running:
-            return
-        if state.closed:
-            runner.halt()
-            self._forget(runner)
-            return
-        outdated = table.match is None and state.room != self.rooms.get(state.room.id)
-        if outdated or not (state.seats or self._expected[runner]):
-            runner.tell(inputs.Close())
-        elif table.admits_players and len(state.seats) < state.room.seats:
-            self._vacant[state.room.id][runner] = None
-        else:
-            self._vacant[state.room.id].pop(runner, None)
-
     def _forget(self, runner: Runner) -> None:
         self.runners.pop(runner.id, None)
-        self.open_in[runner.table.state.room.id].pop(runner, None)
-        self._vacant[runner.table.state.room.id].pop(runner, None)
+        self._section(runner).remove(runner)
 
     # Recovery
 

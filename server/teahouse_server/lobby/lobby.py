@@ -4,20 +4,22 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.runner import Runner, Services
+from teahouse_server.lobby.usher import Usher
 from teahouse_server.lobby.visitor import Visitor
-from teahouse_server.storage import seats
+from teahouse_server.settings import Mode
 from teahouse_server.table import inputs, views
-from teahouse_server.table.state import Hold, Player
+from teahouse_server.table.state import Audience, Hold
 
 
 class Lobby:
-    def __init__(self, floor: Floor, services: Services, *, local: bool) -> None:
+    def __init__(self, floor: Floor, services: Services, mode: Mode) -> None:
         self.floor = floor
         self.services = services
         self.online: dict[int, Visitor] = {}
         """By account."""
         self.halted = False
-        self._local = local
+        self.mode = mode
+        self.usher = Usher(floor, services.store, mode)
         services.store.on_health = self._on_storage_health
 
     # Presence
@@ -53,42 +55,10 @@ class Lobby:
             raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
         return runner, runner.viewers[visitor]
 
-    async def sit(self, visitor: Visitor, request: pb.Sit, reply: pb.Reply) -> None:
-        if visitor.account_id in self.floor.seated:
-            raise seats.already_seated()
-        match request.WhichOneof("place"):
-            case "room_id":
-                runner = await self.floor.table_in(self.floor.room(request.room_id), alone=request.alone)
-            case "table_id":
-                runner = self.floor.runner(request.table_id)
-            case _:
-                raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a room_id or a table_id.")
-        self.floor.expect(runner)
-        try:
-            await self._claim(visitor, runner, request.untimed and self._local)
-            runner.attach(visitor, reply)
-        finally:
-            self.floor.stop_expecting(runner)
-
-    async def _claim(self, visitor: Visitor, runner: Runner, untimed: bool) -> None:
-        """The database grants the seat first; only then does the table hear of it."""
-        store = self.services.store
-        account = await store.ask(seats.claim, visitor.account_id, runner.id, runner.table.rules.name)
-        try:
-            if not (visitor.present and runner.running):
-                raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
-            runner.submit(
-                inputs.Sit(Player(account.id, account.name, account.points, account.coins), untimed)
-            )
-        except Refusal:
-            store.insist(seats.release, [account.id], runner.id)
-            raise
-        self.floor.seated[account.id] = runner
-
-    def room_list(self) -> pb.RoomList:
+    def room_list(self, audience: Audience) -> pb.RoomList:
         listing = pb.RoomList()
         for room in self.floor.rooms.values():
-            tables = [runner.table for runner in self.floor.open_in[room.id]]
+            tables = [runner.table for runner in self.floor.sections[room.id, audience].runners]
             listing.rooms.add(
                 room=views.room_message(room, self.floor.games[room.game]),
                 tables=len(tables),

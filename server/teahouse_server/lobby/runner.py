@@ -46,13 +46,26 @@ class Host(Protocol):
 
 
 class Runner:
-    __slots__ = ("_host", "_origin", "_services", "_timer", "_wake", "outbox", "running", "table", "viewers")
+    __slots__ = (
+        "_host",
+        "_origin",
+        "_services",
+        "_timer",
+        "_wake",
+        "expected",
+        "outbox",
+        "running",
+        "table",
+        "viewers",
+    )
 
     def __init__(self, table: Table, services: Services, host: Host) -> None:
         self.table = table
         self.outbox = Outbox(table.state.seq)
         self.viewers: dict[Visitor, int] = {}
         """Each with their seat."""
+        self.expected = 0
+        """Players whose claims to a seat here are still being stored."""
         self.running = True
         self._services = services
         self._host = host

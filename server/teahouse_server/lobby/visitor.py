@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from teahouse_protocol import pb
+from teahouse_server.table.state import Audience
 
 
 class Link(Protocol):
@@ -50,6 +51,7 @@ class Outbox:
 class Visitor:
     account_id: int
     link: Link
+    audience: Audience
     outbox: Outbox | None = None
     """Of the last table visited. Even a refusal may reflect what that table has yet to store."""
     present: bool = True

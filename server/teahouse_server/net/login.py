@@ -10,11 +10,13 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.net.call import Call, Context
-from teahouse_server.net.text import clean_name
+from teahouse_server.net.text import check_key, clean_name
 from teahouse_server.storage import accounts, results, seats
 from teahouse_server.storage.accounts import Account
+from teahouse_server.table.state import Audience
 
 TOKEN_BYTES = 32
+SHORTEST_GUEST_KEY = 16
 
 _Identify = Callable[[Connection, bytes, int], Account]
 """Finds or makes the account, given the token's digest and the time."""
@@ -28,8 +30,10 @@ async def login(call: Call, request: pb.Login) -> None:
     identify: _Identify
     match request.WhichOneof("method"):
         case "guest":
+            if request.guest.key:
+                check_key(request.guest.key, shortest=SHORTEST_GUEST_KEY)
             name = clean_name(request.guest.name) if request.guest.name else _guest_name(context)
-            identify = partial(_new_guest, name)
+            identify = partial(_new_guest, name, request.guest)
         case "password":
             identify = partial(_known, await _check_password(context, request.password))
         case "token":
@@ -42,7 +46,8 @@ async def login(call: Call, request: pb.Login) -> None:
         account, missed, _ = await context.store.insist(_enter, accounts.use_token, digest, context.epoch())
     if not caller.open:
         return
-    caller.visitor, caller.token_digest = Visitor(account.id, caller.link), digest
+    audience = Audience.TEST if account.test else Audience.PUBLIC
+    caller.visitor, caller.token_digest = Visitor(account.id, caller.link, audience), digest
     caller.welcomed_through = missed[-1][0] if missed else 0
     welcome = pb.Welcome(
         account=account_message(context, account), token=new_token, missed=[result for _, result in missed]
@@ -66,8 +71,8 @@ def _bad_credentials() -> Refusal:
     return Refusal(pb.ERROR_CODE_BAD_CREDENTIALS, "No registered account has this name and password.")
 
 
-def _new_guest(name: str, connection: Connection, digest: bytes, now: int) -> Account:
-    account_id = accounts.create_guest(connection, name, now)
+def _new_guest(name: str, guest: pb.Login.Guest, connection: Connection, digest: bytes, now: int) -> Account:
+    account_id = accounts.create_guest(connection, name, guest.key, guest.test, now)
     accounts.issue_token(connection, account_id, digest, now)
     return accounts.get(connection, account_id)
 

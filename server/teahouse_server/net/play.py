@@ -11,6 +11,7 @@ from teahouse_server.storage import journal
 from teahouse_server.table import inputs
 from teahouse_server.table.game import NOBODY
 from teahouse_server.table.journal import decode_entry
+from teahouse_server.table.state import Audience
 
 
 def _seat(call: Call) -> tuple[Runner, int]:
@@ -18,15 +19,18 @@ def _seat(call: Call) -> tuple[Runner, int]:
 
 
 def list_rooms(call: Call, _: pb.ListRooms) -> None:
-    call.answer(pb.Reply(room_list=call.context.lobby.room_list()))
+    audience = call.caller.visitor.audience if call.caller.visitor else Audience.PUBLIC
+    call.answer(pb.Reply(room_list=call.context.lobby.room_list(audience)))
 
 
 async def look(call: Call, request: pb.Look) -> None:
-    await call.answer_once_stored(pb.Reply(table=call.context.lobby.floor.at(request.place).snapshot(NOBODY)))
+    await call.answer_once_stored(
+        pb.Reply(table=call.context.lobby.floor.at(request.place, call.visitor.audience).snapshot(NOBODY))
+    )
 
 
 async def sit(call: Call, request: pb.Sit) -> None:
-    await call.context.lobby.sit(call.visitor, request, call.done())
+    await call.context.lobby.usher.sit(call.visitor, request, call.done())
 
 
 def leave(call: Call, request: pb.Leave) -> None:
@@ -48,6 +52,13 @@ def ready(call: Call, request: pb.Ready) -> None:
 def begin(call: Call, request: pb.Begin) -> None:
     runner, _ = _seat(call)
     runner.submit(inputs.Begin(on_command=True, seed_hash=request.seed_hash), call.visitor, call.done())
+
+
+def script(call: Call, request: pb.GameScript) -> None:
+    if not call.context.lobby.mode.development:
+        raise Refusal(pb.ERROR_CODE_NOT_DEVELOPMENT, "Only a server started with --dev takes scripts.")
+    runner, _ = _seat(call)
+    runner.submit(inputs.Script(request.SerializeToString()), call.visitor, call.done())
 
 
 def add_bot(call: Call, request: pb.AddBot) -> None:

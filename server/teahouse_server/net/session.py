@@ -40,6 +40,7 @@ HANDLERS: dict[str, Handler] = {
     "get_hints": play.get_hints,
     "make_move": play.make_move,
     "begin": play.begin,
+    "script": play.script,
     "look": play.look,
     "list_results": records.list_results,
     "get_profile": records.get_profile,
@@ -65,6 +66,8 @@ class Session:
             server_version=SERVER_VERSION,
             limits=pb.Greeting.Limits(**{name: getattr(limits, name) for name in _TOLD_LIMITS}),
             heartbeat_ms=HEARTBEAT_S * 1000,
+            development=context.lobby.mode.development,
+            load_test=context.lobby.mode.load_test,
         )
         link.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 

@@ -48,8 +48,9 @@ def check_line(text: str, longest: int) -> None:
             )
 
 
-def check_key(key: str) -> None:
-    if not (1 <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
+def check_key(key: str, shortest: int = 1) -> None:
+    if not (shortest <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise Refusal(
-            pb.ERROR_CODE_INVALID_ARGUMENT, f"key must have 1 to {MAX_KEY_LENGTH} printable characters."
+            pb.ERROR_CODE_INVALID_ARGUMENT,
+            f"key must have {shortest} to {MAX_KEY_LENGTH} printable characters.",
         )

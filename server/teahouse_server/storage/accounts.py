@@ -16,6 +16,7 @@ OPENING_COINS = 1000
 TOKEN_LIFE_S = 90 * 86_400
 """From a token's last use."""
 TOKENS_PER_ACCOUNT = 20
+GUEST_KEY_LIFE_S = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class Account:
     points: int
     coins: int
     admin: bool
+    test: bool
 
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
@@ -58,10 +60,19 @@ def named(connection: Connection, name: str) -> Account:
     return account
 
 
-def create_guest(connection: Connection, name: str, now: int) -> int:
+def create_guest(connection: Connection, name: str, key: str, test: bool, now: int) -> int:
+    """With the key of a guest who has only just been made, that guest again."""
+    digest = token_digest(key) if key else None
+    same_key = select(accounts).where(accounts.c.guest_key_digest == digest)
+    if digest and (made := connection.execute(same_key).first()):
+        if made.password_hash is not None or now - made.created_at > GUEST_KEY_LIFE_S:
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "This key has been used; choose a new one.")
+        return int(made.id)
     values = {
         "name": name,
         "name_key": name_key(name),
+        "test": test,
+        "guest_key_digest": digest,
         "points": 0,
         "coins": 0,
         "created_at": now,

@@ -30,10 +30,10 @@ class StoredTable:
     """All that follow the header, each with its number."""
 
 
-def reserve_table_ids(connection: Connection, count: int) -> range:
-    bump = update(counters).where(counters.c.name == "table_id").values(value=counters.c.value + count)
-    last: int = connection.execute(bump.returning(counters.c.value)).scalar_one()
-    return range(last - count + 1, last + 1)
+def new_table_id(connection: Connection) -> int:
+    bump = update(counters).where(counters.c.name == "table_id").values(value=counters.c.value + 1)
+    table_id: int = connection.execute(bump.returning(counters.c.value)).scalar_one()
+    return table_id
 
 
 def open_table(connection: Connection, table_id: int, room_id: str, header: bytes, now: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, false, select, tuple_
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -11,6 +11,7 @@ from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, participations, results, tallies
+from teahouse_server.table.state import Audience
 
 
 class Placing(NamedTuple):
@@ -25,8 +26,12 @@ def list_results(connection: Connection, request: pb.ListResults, paging: Paging
         case "player":
             theirs = participations.c.account_id == account_store.named(connection, request.player).id
             query, key = query.join(participations).where(theirs), participations.c.result_id
-        case "game" | "room_id" | "game_id":
-            query = query.where(results.c[chosen] == getattr(request, chosen))
+        case "game" | "room_id":
+            query = query.where(
+                results.c.audience == Audience.PUBLIC.value, results.c[chosen] == getattr(request, chosen)
+            )
+        case "game_id":
+            query = query.where(results.c.game_id == request.game_id)
         case _:
             raise Refusal(
                 pb.ERROR_CODE_INVALID_ARGUMENT, "ListResults needs a game, room_id, player or game_id."
@@ -48,7 +53,11 @@ def profile(connection: Connection, name: str, own_id: int) -> tuple[Account, di
 
 def leaderboard(connection: Connection, by: str, paging: Paging) -> tuple[list[Placing], str]:
     if by in (POINTS, COINS):
-        total, tie, query = accounts.c[by], accounts.c.id, account_store.SELECT
+        total, tie, query = (
+            accounts.c[by],
+            accounts.c.id,
+            account_store.SELECT.where(accounts.c.test == false()),
+        )
     else:
         total, tie = tallies.c.total, tallies.c.account_id
         query = account_store.SELECT.join(tallies).where(tallies.c.name == by)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, insert, select, text, true, update
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger
 from teahouse_server.storage.schema import participations, results
+from teahouse_server.table.state import Audience
 from teahouse_server.table.step import Settlement
 
 MISSED_LIMIT = 10
@@ -31,7 +32,9 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     """Save the result and move its points and coins. The game's id is unique, so this happens once."""
     result = settlement.result
     row = {"game_id": result.game.id, "game": settlement.game, "room_id": result.room_id, "ended_at": now}
-    result_id = connection.execute(_ADD_RESULT, row | {"record": result.SerializeToString()}).scalar_one()
+    result_id = connection.execute(
+        _ADD_RESULT, row | {"audience": settlement.audience.value, "record": result.SerializeToString()}
+    ).scalar_one()
     shares = shares_by_account(result)
     if not shares:
         return
@@ -44,7 +47,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if result.ending != pb.ENDING_VOID:
+    if result.ending != pb.ENDING_VOID and settlement.audience is Audience.PUBLIC:
         connection.execute(_TALLY, list(_tallies(settlement, shares)))
 
 

@@ -41,9 +41,11 @@ accounts = Table(
     Column("created_at", BigInteger, nullable=False),
     Column("seen_at", BigInteger, nullable=False),
     Column("admin", Boolean, nullable=False, server_default=false()),
+    Column("test", Boolean, nullable=False, server_default=false()),
+    Column("guest_key_digest", LargeBinary, unique=True),
     CheckConstraint("coins >= 0", name="coins"),
-    Index(None, "points", "id"),
-    Index(None, "coins", "id"),
+    Index(None, "test", "points", "id"),
+    Index(None, "test", "coins", "id"),
     sqlite_autoincrement=True,
 )
 
@@ -144,8 +146,9 @@ results = Table(
     Column("room_id", Text, nullable=False),
     Column("ended_at", BigInteger, nullable=False),
     Column("record", LargeBinary, nullable=False),  # a GameResult
-    Index(None, "game", "id"),
-    Index(None, "room_id", "id"),
+    Column("audience", Text, nullable=False),
+    Index(None, "audience", "game", "id"),
+    Index(None, "audience", "room_id", "id"),
 )
 
 participations = Table(

@@ -220,7 +220,7 @@ class Store:
         for job in refused:
             job.answer(unavailable())
         if not self._batch.rows and not self._batch.jobs:
-            self.insist(journal.reserve_table_ids, 1)  # any real write, to find out when the outage ends
+            self.insist(journal.new_table_id)  # any real write, to find out when the outage ends
 
     def _declare_outage(self, cause: str) -> None:
         if not self.failing:

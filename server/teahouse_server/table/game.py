@@ -32,6 +32,8 @@ class Setup:
     """The room's values for `Rules.options`; a missing one has its default."""
     memo: int = 0
     """The `Outcome.memo` of the table's last game; 0 at a new table."""
+    script: pb.GameScript | None = None
+    """One that has passed `Rules.check_script`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +156,9 @@ class Rules(Protocol):
     """Room settings of its own, with their defaults."""
 
     def start(self, setup: Setup) -> Game: ...
+
+    def check_script(self, given: pb.GameScript, seats: int) -> None:
+        """Raise `Refusal` unless `start` can honour this script for this game."""
 
     def largest_loss(self, stake: int, seats: int) -> int:
         """The most that one game can cost one seat."""

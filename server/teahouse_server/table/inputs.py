@@ -54,6 +54,11 @@ class Begin(_Input):
     seed_hash: bytes = b""
 
 
+class Script(_Input):
+    script: bytes
+    """A serialised GameScript."""
+
+
 class Mover(StrEnum):
     PLAYER = "player"
     BOT = "bot"
@@ -141,6 +146,7 @@ Input = (
     | Unseat
     | Ready
     | Begin
+    | Script
     | Move
     | SetTrustee
     | Connect

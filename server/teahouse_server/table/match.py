@@ -23,6 +23,7 @@ class Decision:
 
 class Match:
     __slots__ = (
+        "audience",
         "decision",
         "deserted_since",
         "escaped",
@@ -40,9 +41,12 @@ class Match:
     def __init__(self, state: TableState) -> None:
         """Fix who plays. It exists before `start`, so that a game which fails to start can be void."""
         self.room = state.room
+        self.audience = state.audience
         self.seed = state.seed
         self.rewarded = state.rewards
-        self.info = pb.GameInfo(id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed))
+        self.info = pb.GameInfo(
+            id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed), scripted=bool(state.script)
+        )
         self.escaped: frozenset[int] = frozenset()
         self.deserted_since: int | None = None
         self.untimed = [seat.untimed for seat in state.seats.values() if not seat.bot] == [True]
@@ -55,10 +59,11 @@ class Match:
             seat=seat.number, account_id=player.account_id, name=player.name, entropy=seat.entropy
         )
 
-    def start(self, rules: Rules, memo: int) -> None:
+    def start(self, rules: Rules, memo: int, script: bytes) -> None:
+        given = pb.GameScript.FromString(script) if script else None
         entropy = {each.seat: each.entropy for each in self.info.participants}
         self.game = rules.start(
-            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, self.room.options, memo)
+            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, self.room.options, memo, given)
         )
 
     def worth(self, share: Share) -> tuple[int, int]:
@@ -90,4 +95,6 @@ class Match:
             )
             if each.account_id:
                 tallies[each.account_id] = share.tallies
-        return Settlement(self.room.game, result, tallies, frozenset(tallies).difference(present))
+        return Settlement(
+            self.room.game, self.audience, result, tallies, frozenset(tallies).difference(present)
+        )

@@ -40,6 +40,13 @@ class Hold(StrEnum):
     RECOVERY = "recovery"
 
 
+class Audience(StrEnum):
+    """Whom a table is for. Only public games count towards profiles and leaderboards."""
+
+    PUBLIC = "public"
+    TEST = "test"
+
+
 class Player(Struct, frozen=True):
     account_id: int
     """0 for a bot."""
@@ -87,11 +94,14 @@ class TableState(Struct):
     rules_version: int
     seed: bytes
     """Of the game in progress, or else the next."""
+    audience: Audience = Audience.PUBLIC
     seq: int = 0
     now: int = 0
     games_begun: int = 0
     memo: int = 0
     rewards: bool = False
+    script: bytes = b""
+    """A serialised GameScript for the next game."""
     seats: dict[int, Seat] = field(default_factory=dict)
     """By number, in the order of sitting down."""
     holds: set[Hold] = field(default_factory=set)

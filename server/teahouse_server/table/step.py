@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from teahouse_protocol import pb
 from teahouse_server.table.game import NOBODY
+from teahouse_server.table.state import Audience
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,7 @@ class Settlement:
     """A finished game, as storage needs it."""
 
     game: str
+    audience: Audience
     result: pb.GameResult
     tallies: Mapping[int, Mapping[str, int]]
     """By account."""

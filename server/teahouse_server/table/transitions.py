@@ -14,16 +14,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from teahouse_protocol import pb
-from teahouse_protocol.draw import MAX_ENTROPY_BYTES, seed_hash
+from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.table import inputs
+from teahouse_server.table import checks, inputs
 from teahouse_server.table.game import TURN, Departure, News
 from teahouse_server.table.inputs import Input, Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.room import ms
 from teahouse_server.table.state import Hold, Player, Seat
 from teahouse_server.table.step import Step
-from teahouse_server.table.table import TIMEOUT_LIMIT, Table, coins_needed
+from teahouse_server.table.table import TIMEOUT_LIMIT, Table
 
 DEAD_LINK_MS = 30_000
 """A link found dead may have been so for this long."""
@@ -54,7 +54,7 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
     ):
         raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
     seat = Seat(_free_number(table), sit.player, table.absence_time, untimed=sit.untimed)
-    _check_coins(table, seat)
+    checks.coins(table, seat)
     if match is not None:
         news = match.game.join(seat.number)
         match.enrol(seat)
@@ -70,7 +70,7 @@ def _add_bot(table: Table, bot: inputs.AddBot) -> None:
     if table.state.rewards:
         raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit while rewards are on.")
     number = _free_number(table)
-    _check_between_games(table)
+    checks.between_games(table)
     player = Player(0, f"Bot {number}")
     _take(table, Seat(number, player, table.absence_time, bot.level, bot.fast, ready=True))
 
@@ -82,7 +82,7 @@ def _free_number(table: Table) -> int:
     # A leaver's number stays theirs until the game ends: their cakes and their dice go by it.
     used = {each.seat for each in table.match.info.participants} if table.match else set(seats)
     if not table.admits_players or len(used) >= MAX_PARTICIPANTS:
-        _check_between_games(table)
+        checks.between_games(table)
     return next(number for number in count(1) if number not in used)
 
 
@@ -95,7 +95,7 @@ def _remove_bot(table: Table, removal: inputs.RemoveBot) -> None:
     seat = table.seat(removal.seat)
     if not seat.bot:
         raise Refusal(pb.ERROR_CODE_NO_SUCH_SEAT, f"Seat {seat.number} has a person in it, not a bot.")
-    _check_between_games(table)
+    checks.between_games(table)
     table.vacate(seat, _Vacated.REASON_LEFT)
 
 
@@ -104,7 +104,7 @@ def _leave(table: Table, leave: inputs.Leave) -> None:
     if table.quote(seat) is None:
         _depart(table, seat, Departure.LEFT, _Vacated.REASON_LEFT)
     else:
-        _check_unpaused(table)
+        checks.unpaused(table)
         _escape(table, seat)
 
 
@@ -171,19 +171,28 @@ def _ready(table: Table, ready: inputs.Ready) -> None:
     if len(ready.entropy) > MAX_ENTROPY_BYTES:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"entropy may be at most {MAX_ENTROPY_BYTES} bytes.")
     if ready.entropy or ready.seed_hash:
-        _check_seed(table, ready.seed_hash)
-    _check_between_games(table)
-    _check_coins(table, seat)
+        checks.seed(table, ready.seed_hash)
+    checks.between_games(table)
+    checks.coins(table, seat)
     seat.ready, seat.entropy = True, seat.entropy or ready.entropy
     if not ready.automatic:
         seat.unconfirmed_game = ""
     table.changed(seat)
 
 
+def _script(table: Table, script: inputs.Script) -> None:
+    given, rules = pb.GameScript.FromString(script.script), table.rules
+    if given.WhichOneof("game") != rules.name:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"This table needs a script for {rules.name}.")
+    checks.between_games(table)
+    rules.check_script(given, table.state.room.seats)
+    table.state.script = script.script
+
+
 def _begin(table: Table, begin: inputs.Begin) -> None:
     state = table.state
     if begin.on_command:
-        _check_command_to_begin(table, begin)
+        checks.command_to_begin(table, begin)
     state.games_begun += 1
     table.match = match = Match(state)
     for seat in state.seats.values():
@@ -191,7 +200,8 @@ def _begin(table: Table, begin: inputs.Begin) -> None:
         seat.blameless = not seat.online  # they never saw the game begin
         table.changed(seat)
     table.step.update.events.add(game=match.info)
-    match.start(table.rules, state.memo)
+    script, state.script = state.script, b""
+    match.start(table.rules, state.memo, script)
     assert match.game.question is not None
     table.ask(match, match.game.question)
     table.hear(match, News(new_views=True))
@@ -205,7 +215,7 @@ def _move(table: Table, move: inputs.Move) -> None:
     if seat.number not in question.seats:
         raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
     if move.by is not Mover.ADMIN:
-        _check_unpaused(table)
+        checks.unpaused(table)
     counts = move.by is Mover.TIMEOUT and question.clock == TURN and not table.state.room.party
     if counts and _count_timeout(table, seat):
         _escape(table, seat)
@@ -314,48 +324,6 @@ def _resume(table: Table, resume: inputs.Resume) -> None:
         state.recovery_ends = state.now + ms(state.room.durations.recovery)
 
 
-# Checks
-
-
-def _check_between_games(table: Table) -> None:
-    if table.match is not None:
-        raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
-
-
-def _check_command_to_begin(table: Table, begin: inputs.Begin) -> None:
-    state, fewest = table.state, table.rules.seat_counts.start
-    if table.rules.starts_when_ready:
-        raise Refusal(
-            pb.ERROR_CODE_STARTS_WHEN_READY, "A game here starts once every seat is filled and ready."
-        )
-    if state.room.party and not begin.by_admin:
-        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
-    _check_between_games(table)
-    _check_unpaused(table)
-    if begin.seed_hash:
-        _check_seed(table, begin.seed_hash)
-    if len(state.seats) < fewest:
-        raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, f"A game needs at least {fewest} players.")
-
-
-def _check_seed(table: Table, quoted: bytes) -> None:
-    if quoted != seed_hash(table.state.seed):
-        raise Refusal(pb.ERROR_CODE_STALE_SEED, "seed_hash is not the hash that this table shows now.")
-
-
-def _check_unpaused(table: Table) -> None:
-    if table.state.holds:
-        reasons = ", ".join(sorted(table.state.holds))
-        raise Refusal(pb.ERROR_CODE_PAUSED, f"The table is paused ({reasons}); its clocks stand still.")
-
-
-def _check_coins(table: Table, seat: Seat) -> None:
-    if table.short_of_coins(seat):
-        needed = coins_needed(table.state.room, table.rules)
-        message = f"This room needs {needed} coins, and you have {seat.player.coins}."
-        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message)
-
-
 _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Sit: _sit,
     inputs.AddBot: _add_bot,
@@ -365,6 +333,7 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Close: _close,
     inputs.Abandon: _abandon,
     inputs.Ready: _ready,
+    inputs.Script: _script,
     inputs.Begin: _begin,
     inputs.Move: _move,
     inputs.SetTrustee: _set_trustee,

@@ -60,11 +60,12 @@ class BobingGame:
         opening_dice: Sequence[int],
         roll: Callable[[int, int], Sequence[int]],
         options: Mapping[str, int],
+        first_seat: int = NOBODY,
     ) -> None:
-        """`roll` gives the dice for a seat and that seat's roll number."""
+        """`roll` gives the dice of a seat's nth roll. A script may name the first seat."""
         self._players = {seat: Player(seat) for seat in seats}
         self._opening_dice = opening_dice
-        self._first_seat = seats[(sum(opening_dice) - 1) % len(seats)]
+        self._first_seat = first_seat if first_seat in seats else seats[(sum(opening_dice) - 1) % len(seats)]
         self._roll = roll
         self._options = options
         self._stock = Counter(FULL_SET)

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from teahouse_protocol import dice, pb
 from teahouse_protocol.cards import Unreadable
+from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
 from teahouse_server.games.bobing.rolls import Cake, classify
 from teahouse_server.table.game import Absence, Game, Rules, Setup
+
+MOST_SCRIPTED_ROLLS = 200
 
 _REWARDS = {
     Cake.YIXIU: 1,
@@ -39,9 +41,21 @@ class BobingRules:
 
     def start(self, setup: Setup) -> Game:
         options = {**self.options, **setup.options}
-        return BobingGame(
-            setup.seats, dice.opening_throw(setup.draw), partial(dice.roll, setup.draw), options
-        )
+        script = (setup.script or pb.GameScript()).bobing
+        scripted = iter([list(roll.dice) for roll in script.rolls])
+
+        def roll(seat: int, number: int) -> list[int]:
+            return next(scripted, None) or dice.roll(setup.draw, seat, number)
+
+        return BobingGame(setup.seats, dice.opening_throw(setup.draw), roll, options, script.first_seat)
+
+    def check_script(self, given: pb.GameScript, seats: int) -> None:
+        rolls = [roll.dice for roll in given.bobing.rolls]
+        if len(rolls) > MOST_SCRIPTED_ROLLS or not all(
+            len(roll) == dice.DICE and all(1 <= face <= 6 for face in roll) for roll in rolls
+        ):
+            message = f"The script has at most {MOST_SCRIPTED_ROLLS} rolls, each of six dice from 1 to 6."
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)
 
     def largest_loss(self, stake: int, seats: int) -> int:
         return 0

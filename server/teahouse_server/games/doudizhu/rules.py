@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.deal import deal, random_first_drawer
-from teahouse_server.games.doudizhu import bot, moves, scoring, trustee
+from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
 from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.judge import judge
@@ -29,7 +29,13 @@ class DoudizhuRules:
         if seats not in self.seat_counts or sorted(setup.seats) != list(range(1, seats + 1)):
             raise ValueError(f"Dou Dizhu needs seats 1 to 3 or 1 to 4, not {setup.seats}")
         first_drawer = setup.memo % seats + 1 if setup.memo else random_first_drawer(setup.draw, seats)
-        return DoudizhuGame(deal(setup.draw, seats, first_drawer), setup.stake)
+        dealt = deal(setup.draw, seats, first_drawer)
+        if setup.script is not None:
+            dealt = script.stack(dealt, setup.script.doudizhu, setup.draw)
+        return DoudizhuGame(dealt, setup.stake)
+
+    def check_script(self, given: pb.GameScript, seats: int) -> None:
+        script.check(given.doudizhu, seats)
 
     def largest_loss(self, stake: int, seats: int) -> int:
         return scoring.largest_loss(stake, seats)

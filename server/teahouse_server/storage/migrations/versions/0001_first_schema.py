@@ -19,13 +19,16 @@ def upgrade() -> None:
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("seen_at", sa.BigInteger(), nullable=False),
         sa.Column("admin", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("test", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("guest_key_digest", sa.LargeBinary(), nullable=True),
         sa.CheckConstraint("coins >= 0", name=op.f("ck_accounts_coins")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
+        sa.UniqueConstraint("guest_key_digest", name=op.f("uq_accounts_guest_key_digest")),
         sa.UniqueConstraint("name_key", name=op.f("uq_accounts_name_key")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_accounts_coins_id"), "accounts", ["coins", "id"], unique=False)
-    op.create_index(op.f("ix_accounts_points_id"), "accounts", ["points", "id"], unique=False)
+    op.create_index(op.f("ix_accounts_test_coins_id"), "accounts", ["test", "coins", "id"], unique=False)
+    op.create_index(op.f("ix_accounts_test_points_id"), "accounts", ["test", "points", "id"], unique=False)
     op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
@@ -58,11 +61,14 @@ def upgrade() -> None:
         sa.Column("room_id", sa.Text(), nullable=False),
         sa.Column("ended_at", sa.BigInteger(), nullable=False),
         sa.Column("record", sa.LargeBinary(), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_results")),
         sa.UniqueConstraint("game_id", name=op.f("uq_results_game_id")),
     )
-    op.create_index(op.f("ix_results_game_id"), "results", ["game", "id"], unique=False)
-    op.create_index(op.f("ix_results_room_id_id"), "results", ["room_id", "id"], unique=False)
+    op.create_index(op.f("ix_results_audience_game_id"), "results", ["audience", "game", "id"], unique=False)
+    op.create_index(
+        op.f("ix_results_audience_room_id_id"), "results", ["audience", "room_id", "id"], unique=False
+    )
     op.create_table(
         "switches",
         sa.Column("room_id", sa.Text(), nullable=False),
