@@ -6,8 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from teahouse_client.client import connect
 from teahouse_client.dialling import Dial, server_url
@@ -15,6 +17,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.local import LocalServer
 from teahouse_client.profiles import Profiles, data_folder
 from teahouse_client.terminal import errands
+from teahouse_client.terminal.export import read_since
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.panel import panel
@@ -57,6 +60,7 @@ def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> i
         fast=args.fast,
         auto=args.auto,
         clock=args.clock,
+        no_seat=args.no_seat,
     )
     return asyncio.run(_visit(server, plan, profiles, args.profile, args.name))
 
@@ -97,6 +101,21 @@ def _rooms(_: argparse.Namespace, server: str | Dial, profiles: Profiles) -> Non
     asyncio.run(errands.list_rooms(server))
 
 
+def _export(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+    if args.profile is None:  # anyone may read results, so the organiser's own terminal can stay open
+        identity = Identity(profiles, profiles.claim_free(empty=False), print_line)
+    else:
+        identity = Identity.for_errand(profiles, args.profile, print_line)
+    asyncio.run(errands.export_cakes(server, identity, args.file, args.since, force=args.force))
+
+
+def _since(text: str) -> datetime:
+    try:
+        return read_since(text, datetime.now())
+    except ClientError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(Say.NOT_A_COUNT(text=text))
@@ -124,7 +143,11 @@ def _parser() -> argparse.ArgumentParser:
     login = command("login", Say.ABOUT_LOGIN, _login)
     logout = command("logout", Say.ABOUT_LOGOUT, _logout)
     command("rooms", Say.ABOUT_ROOMS, _rooms)
-    for sub in (play, register, login, logout):
+    export = command("export", Say.ABOUT_EXPORT, _export)
+    export.add_argument("file", type=Path, metavar="FILE", help=Say.FLAG_FILE())
+    export.add_argument("--since", type=_since, metavar="WHEN", help=Say.FLAG_SINCE())
+    export.add_argument("--force", action="store_true", help=Say.FLAG_FORCE())
+    for sub in (play, register, login, logout, export):
         sub.add_argument("--profile", help=Say.FLAG_PROFILE())
     for sub, about in ((play, Say.FLAG_NAME), (register, Say.FLAG_NEW_NAME), (login, Say.FLAG_NAME)):
         sub.add_argument("--name", type=_text, default="", help=about())
@@ -134,7 +157,9 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--room", metavar="ID", help=Say.FLAG_ROOM())
     play.add_argument("--games", type=_count, metavar="N", help=Say.FLAG_GAMES())
     play.add_argument("--bots", action="store_true", help=Say.FLAG_BOTS())
-    play.add_argument("--auto", action="store_true", help=Say.FLAG_AUTO())
+    manner = play.add_mutually_exclusive_group()
+    manner.add_argument("--auto", action="store_true", help=Say.FLAG_AUTO())
+    manner.add_argument("--no-seat", action="store_true", help=Say.FLAG_NO_SEAT())
     play.add_argument("--fast", action="store_true", help=Say.FLAG_FAST())
     play.add_argument("--clock", action="store_true", help=Say.FLAG_CLOCK())
     return parser

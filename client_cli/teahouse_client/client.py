@@ -3,15 +3,17 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from teahouse_client import events
-from teahouse_client.connection import Connection
+from teahouse_client.admin import Admin
 from teahouse_client.dialling import Dial, Line, dial, server_url
-from teahouse_client.errors import Interrupted
+from teahouse_client.errors import ClientError, Interrupted
 from teahouse_client.link import Backoff
+from teahouse_client.records import Records
 from teahouse_client.session import TEMPORARY
-from teahouse_client.state import own_decision
+from teahouse_client.state import own_decision, seat_at
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
@@ -30,6 +32,8 @@ _OVERTAKEN = frozenset(
     }
 )
 _RETRY_S = 0.5
+_ENTROPY_WAIT_S = 1  # for the others' bytes, before a game is begun without them
+FEWEST_PLAYERS = 2
 _DEFAULT_BACKOFF = Backoff()
 
 
@@ -39,7 +43,7 @@ async def connect(server: str | Dial, backoff: Backoff = _DEFAULT_BACKOFF) -> "C
     return Client(await opener(), opener, backoff)
 
 
-class Client(Connection):
+class Client(Records):
     """A player. It keeps `table` current, and redials and resumes by itself when the link breaks.
 
         async with await connect("127.0.0.1:9000") as client:
@@ -57,7 +61,11 @@ class Client(Connection):
         self.last_result = pb.GameResult()
         """The last game of yours to end. Unlike the table's, it outlasts your seat."""
         self._game_over = False
+        self.admin = Admin(self)
+        self._offered_for = b""  # a seed hash
+        self._offers: set[asyncio.Task[None]] = set()
         self.listen(self._note_result)
+        self.listen(self._offer_entropy)
 
     async def log_in(self, login: pb.Login) -> pb.Welcome:
         welcome = await super().log_in(login)
@@ -87,9 +95,6 @@ class Client(Connection):
         """Revokes the token. A guest cannot come back."""
         await self.request(pb.ClientMessage(logout=pb.Logout()))
 
-    async def rooms(self) -> list[pb.RoomList.Entry]:
-        return list((await self.request(pb.ClientMessage(list_rooms=pb.ListRooms()))).room_list.rooms)
-
     async def sit(self, place: str | int, *, alone: bool = False, untimed: bool = False) -> pb.TableSnapshot:
         """Takes a seat in the room with this id, or at the table with this number."""
         sit = pb.Sit(room_id=place) if isinstance(place, str) else pb.Sit(table_id=place)
@@ -104,9 +109,10 @@ class Client(Connection):
     async def remove_bot(self, seat: int) -> None:
         await self.request(pb.ClientMessage(remove_bot=pb.RemoveBot(seat=seat)))
 
-    async def fill_with_bots(self, *, fast: bool = False) -> None:
-        """Seats bots until the table is full, whoever else is filling it."""
-        while len((table := self._seated()).seats) < table.room.seats and not table.HasField("game"):
+    async def fill_with_bots(self, *, fast: bool = False, players: int | None = None) -> None:
+        """Seats bots until the table is full, or has this many players, whoever else is filling it."""
+        wanted = players or self._seated().room.seats
+        while len((table := self._seated()).seats) < wanted and not table.HasField("game"):
             try:
                 await self._try(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
             except Refusal as refusal:
@@ -117,7 +123,10 @@ class Client(Connection):
     async def ready(self) -> None:
         """Gets ready, adding random bytes to the draw. Does nothing if the game has begun."""
         self._game_over = False
-        while not self._game_over and not (table := self._seated()).HasField("game"):
+        await self._add_entropy(unless=lambda: self._game_over)
+
+    async def _add_entropy(self, unless: Callable[[], bool] = lambda: False) -> None:
+        while not unless() and not (table := self._seated()).HasField("game"):
             seen = table.status.seed_hash
             ready = pb.Ready(entropy=secrets.token_bytes(MAX_ENTROPY_BYTES), seed_hash=seen)
             try:
@@ -128,6 +137,25 @@ class Client(Connection):
                     return
                 if refusal.code != pb.ERROR_CODE_STALE_SEED or self._seated().status.seed_hash == seen:
                     raise
+
+    async def begin(self) -> None:
+        """Begins a game (startbp), where games do not start by themselves.
+
+        It returns as well if someone else, or a copy sent over a lost link, began that game first.
+        """
+        table = self._seated()
+        meant, between_games = table.status.seed_hash, not table.HasField("game")
+        if between_games and not table.room.starts_when_ready:
+            await self._add_entropy()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_ENTROPY_WAIT_S):
+                    await self.until(lambda: self._draw_is_complete(meant))
+        try:
+            await self.request(pb.ClientMessage(begin=pb.Begin(seed_hash=meant)))
+        except Refusal as refusal:
+            begun = refusal.code in (pb.ERROR_CODE_GAME_IN_PROGRESS, pb.ERROR_CODE_STALE_SEED)
+            if not (begun and between_games):
+                raise
 
     async def decision(self) -> int | None:
         """Waits until you may move, and gives the decision's id; or None when your game has ended."""
@@ -158,14 +186,21 @@ class Client(Connection):
                 return None
         return reply.quote if reply.HasField("quote") else None
 
-    async def play_game(self, strategy: Strategy) -> pb.GameResult:
-        """Gets ready and plays one game to its end, riding out races, pauses and lost links."""
+    async def play_game(
+        self, strategy: Strategy, *, begin_with: int | None = FEWEST_PLAYERS
+    ) -> pb.GameResult:
+        """Gets ready and plays one game to its end, riding out races, pauses and lost links.
+
+        Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
+        at a party, it waits for someone else to.
+        """
+        self._game_over = False
         while True:
             try:
-                await self.ready()
+                await self._get_game_going(begin_with)
                 break
             except Refusal as refusal:
-                if refusal.code not in TEMPORARY and refusal.code != pb.ERROR_CODE_PAUSED:
+                if refusal.code not in TEMPORARY | {pb.ERROR_CODE_PAUSED, pb.ERROR_CODE_TOO_FEW_PLAYERS}:
                     raise
                 await asyncio.sleep(_RETRY_S)
         while (decision_id := await self.decision()) is not None:
@@ -179,6 +214,45 @@ class Client(Connection):
                 if (table := self.table) and own_decision(table) and table.decision.id == decision_id:
                     await asyncio.sleep(_RETRY_S)
         return self.last_result
+
+    async def _get_game_going(self, begin_with: int | None) -> None:
+        def begun() -> bool:
+            return self._game_over or self._seated().HasField("game")
+
+        await self._add_entropy(unless=begun)
+        if begun() or begin_with is None or (room := self._seated().room).starts_when_ready or room.party:
+            return
+        await self.until(lambda: begun() or len(self._seated().seats) >= begin_with)
+        if not begun():
+            await self.begin()
+
+    def _draw_is_complete(self, seed_hash: bytes) -> bool:
+        table = self._seated()
+        if table.HasField("game") or table.status.seed_hash != seed_hash:
+            return True
+        return all(seat.ready or not seat.online for seat in table.seats)
+
+    def _offer_entropy(self, event: events.Event) -> None:
+        """Where getting ready starts nothing, the player is never asked to, so the client does it."""
+        if isinstance(event, events.Synced):
+            self._offered_for = b""
+        elif not isinstance(event, events.Updated):
+            return
+        table = event.table
+        if table.room.starts_when_ready or table.HasField("game"):
+            return
+        own = seat_at(table, table.your_seat)
+        if own and not own.entropy and self._offered_for != table.status.seed_hash:
+            self._offered_for = table.status.seed_hash
+            offer = asyncio.create_task(self._offer())
+            self._offers.add(offer)
+            offer.add_done_callback(self._offers.discard)
+
+    async def _offer(self) -> None:
+        try:
+            await self._add_entropy()
+        except (Refusal, ClientError):
+            self._offered_for = b""  # so it is tried again when the table next changes
 
     def _seated(self) -> pb.TableSnapshot:
         if self.table is None:

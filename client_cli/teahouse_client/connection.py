@@ -64,6 +64,11 @@ class Connection:
         elapsed_s = 0.0 if table.status.pause else monotonic() - self._told_at
         return max(0.0, table.decision.remaining_ms / 1000 - elapsed_s)
 
+    def page(self, cursor: str = "", size: int = 0) -> pb.Page:
+        """Of this size, or if that is 0 or too much, of the largest that the server allows."""
+        largest = self._session.greeting.limits.page_size
+        return pb.Page(cursor=cursor, size=min(size or largest, largest))
+
     def listen(self, listener: Listener) -> Callable[[], None]:
         """Calls the listener with each of `teahouse_client.events`. Returns a function that stops it."""
         self._listeners.append(listener)

@@ -24,9 +24,9 @@ from teahouse_protocol.refusal import Refusal
 PROTOCOL_VERSION = 1
 TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY})
 
-_REPEATABLE = frozenset(
-    {"make_move", "ready", "set_trustee", "get_hints", "get_snapshot", "get_account", "list_rooms", "ping"}
-)
+_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_overview"}
+_RECORDS = {"list_results", "get_profile", "get_leaderboard", "read_board"}
+_REPEATABLE = frozenset({"make_move", "ready", "set_trustee", *_READS, *_RECORDS})
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
 _CLOSE_CAUSES: dict[int, str] = {
@@ -52,6 +52,12 @@ def should_redial(code: int | None) -> bool:
         or code in (1001, 1005, 1006, 1011, 1013, pb.CLOSE_CODE_RESTARTING)
         or 4000 <= code <= 4099
     )
+
+
+def _repeatable(message: pb.ClientMessage) -> bool:
+    """A key or a seed hash lets the server know a copy for what it is."""
+    marked = message.administer.key or message.write_post.key or message.begin.seed_hash
+    return bool(marked) or message.WhichOneof("request") in _REPEATABLE
 
 
 class Session:
@@ -134,9 +140,10 @@ class Session:
         happened: list[Event] = []
         repeats = []
         for message in self._unanswered.values():
-            if (kind := message.WhichOneof("request")) in _REPEATABLE:
+            if _repeatable(message):
                 repeats.append(message)
             else:
+                kind = message.WhichOneof("request")
                 error = Interrupted(f"the link broke before the server answered the {kind} request")
                 happened.append(events.Abandoned(message, error))
         self._unsent.extendleft(reversed(repeats))

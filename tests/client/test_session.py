@@ -181,3 +181,23 @@ def test_a_refused_first_login_leaves_room_for_another():
 
 def test_nonsense_from_the_server_ends_the_session(session):
     assert str(session.receive(b"\xff")[-1].error) == "the server sent bytes that are no Teahouse message"
+
+
+@pytest.mark.parametrize(
+    ("fields", "again"),
+    [
+        ({"administer": {"key": "k", "skip": {}}}, True),
+        ({"write_post": {"key": "k", "text": "Hi"}}, True),
+        ({"begin": {"seed_hash": b"h"}}, True),
+        *(({read: {}}, True) for read in ("look", "list_results", "get_profile", "get_leaderboard")),
+        *(({read: {}}, True) for read in ("read_board", "get_overview")),
+        ({"administer": {"skip": {}}}, False),
+        ({"write_post": {"text": "Hi"}}, False),
+        ({"begin": {}}, False),
+    ],
+)
+def test_reads_and_requests_that_the_server_knows_again_are_repeated(session, fields, again):
+    session.request(pb.ClientMessage(**fields))
+    original = session.outgoing()
+    resume(session)
+    assert session.outgoing() == (original if again else [])

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from teahouse_client import ClientError, events
-from teahouse_client.terminal.commands import normalised
 from teahouse_client.terminal.doudizhu import DoudizhuDisplay
 from teahouse_client.terminal.narrator import Narrator
 from teahouse_client.terminal.panel import panel
-from teahouse_client.terminal.seating import Plan, choose_room
+from teahouse_client.terminal.seating import Plan, choose_rooms
+from teahouse_client.terminal.typed import normalised
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 
@@ -87,7 +87,10 @@ def test_the_room_is_chosen_by_its_settings():
         pb.Room(id="three", game="doudizhu", seats=3, stake=1, bots_allowed=True),
         pb.Room(id="four", game="doudizhu", seats=4, stake=1),
     ]
+    rooms = [pb.RoomList.Entry(room=room) for room in rooms]
+    for entry in rooms:
+        entry.room.starts_when_ready = True
     plans = [Plan(), Plan(seats=4), Plan(room="coins")]
-    assert [choose_room(rooms, plan).id for plan in plans] == ["three", "four", "coins"]
+    assert [choose_rooms(rooms, plan)[0].id for plan in plans] == ["three", "four", "coins"]
     with pytest.raises(ClientError, match=r"no room of this server fits.*four \(4 seats, no bots\)"):
-        choose_room(rooms, Plan(seats=4, bots=True))
+        choose_rooms(rooms, Plan(seats=4, bots=True))

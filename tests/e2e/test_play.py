@@ -63,8 +63,8 @@ class Terminal:
             self.process.kill()
 
 
-@pytest.fixture
-def teahouse(tmp_path):
+def terminals(tmp_path):
+    """Yields what starts a `Terminal`, and afterwards kills those that it started."""
     started = []
 
     def start(*args, home="home", **env):
@@ -74,6 +74,11 @@ def teahouse(tmp_path):
     yield start
     for terminal in started:
         terminal.kill()
+
+
+@pytest.fixture
+def teahouse(tmp_path):
+    yield from terminals(tmp_path)
 
 
 @pytest.fixture

@@ -1,29 +1,28 @@
 """What a typed line does."""
 
-import unicodedata
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from rich.text import Text
 
 from teahouse_client.client import Client
-from teahouse_client.errors import Interrupted
+from teahouse_client.errors import ClientError, Closed, Unreachable
 from teahouse_client.state import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.narrator import describe_account
+from teahouse_client.terminal.organiser import Organiser
+from teahouse_client.terminal.panel import alone_with_bots
+from teahouse_client.terminal.places import find_room
+from teahouse_client.terminal.reading import Reading
 from teahouse_client.terminal.screen import Screen
-from teahouse_client.terminal.seating import Plan, sit_down
+from teahouse_client.terminal.seating import Plan, players_wanted, sit_down
+from teahouse_client.terminal.typed import Command, normalised, split_command
 from teahouse_client.words import Say, harmless
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 HINTS_AT_ONCE = 8
-
-
-def normalised(line: str) -> str:
-    """Lower case, single spaces, and ASCII for the full-width forms that a Chinese keyboard gives."""
-    narrow = (unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in line)
-    return " ".join("".join(narrow).lower().split())
 
 
 class Commands:
@@ -45,53 +44,87 @@ class Commands:
             "bot": lambda: client.add_bot(fast=plan.fast),
             "bots": lambda: client.fill_with_bots(fast=plan.fast),
             "unbot": self._dismiss_bot,
-            "sit": self.sit,
             "me": self._show_account,
             "register": self._register,
         }
+        self._commands: dict[str, Command] = {
+            **dict.fromkeys(("join", "sit"), self._join),
+            **Reading(client, screen, plan).commands,
+            **Organiser(client, screen).commands,
+        }
 
-    async def run(self, text: str) -> None:
-        """Carries out a normalised line, and shows why if that fails."""
+    async def run(self, line: str) -> None:
+        """Carries out a line, and shows why if that fails."""
+        text, (word, rest) = normalised(line), split_command(line)
         try:
-            if text in ("help", "?", "帮助"):
-                self._help()
+            if word in ("help", "?", "帮助"):
+                self._help(normalised(rest))
             elif text in ("table", "hand"):
                 self._screen.show_table()
             elif not self._client.online and not self._screen.scripted:
                 self._complain(Say.NOT_CONNECTED())
             elif action := self._actions.get(text):
                 await action()
+            elif command := self._commands.get(word):
+                await command(rest)
             else:
                 await self._move(text)
-        except (Refusal, Interrupted) as error:
+        except (Closed, Unreachable):
+            raise
+        except (Refusal, ClientError) as error:
             late = isinstance(error, Refusal) and error.code == pb.ERROR_CODE_STALE_DECISION
             self._complain(Say.TOO_LATE() if late else harmless(str(error)))
             if self._client.table and own_decision(self._client.table):
                 self._screen.show_table()
 
-    async def sit(self) -> None:
-        table = await sit_down(self._client, self._plan)
+    async def _join(self, word: str) -> None:
+        if table := self._client.table:
+            raise ClientError(Say.LEAVE_FIRST(room=table.room.name))
+        if word:
+            room = (await find_room(self._client, word)).room
+            bots = self._plan.bots and room.bots_allowed
+            await self.sit(replace(self._plan, game=room.game, room=room.id, seats=None, bots=bots))
+        else:
+            await self.sit()
+
+    async def sit(self, plan: Plan | None = None) -> None:
+        if plan and plan.game not in DISPLAYS:
+            raise ClientError(Say.CANNOT_SHOW(game=plan.game))
+        table = await sit_down(self._client, plan or self._plan)
         self._screen.show(Say.SEATED(table=table.table_id, room=table.room.name))
         await self.get_going()
 
     async def get_going(self) -> None:
         """Whoever has just come to a table has come to play."""
-        if self._plan.bots and self._client.table and self._client.table.room.bots_allowed:
-            await self._client.fill_with_bots(fast=self._plan.fast)
+        table = self._client.table
+        if self._plan.bots and table and table.room.bots_allowed and not table.status.rewards:
+            players = players_wanted(table.room, self._plan)
+            await self._client.fill_with_bots(fast=self._plan.fast, players=players)
         if not self._plan.auto:
             await self._client.ready()
 
     def _complain(self, sentence: str) -> None:
         self._screen.show(Text(sentence, "red"))
 
-    def _help(self) -> None:
-        if table := self._client.table:
-            self._screen.show(DISPLAYS[table.room.game].help())
-        self._screen.show(Say.HELP())
+    def _help(self, topic: str) -> None:
+        table = self._client.table
+        game = table.room.game if table else self._plan.game
+        parts = [*([DISPLAYS[game].help()] if game else []), Say.HELP()]
+        if topic == "admin" or (self._client.account.admin and table is None and not topic):
+            parts = [Say.HELP_ADMIN()]
+        self._screen.show_page([Text(part) for part in parts])
 
     async def _enter(self) -> None:
-        if (table := self._client.table) and not table.HasField("game"):
+        """Does the obvious thing, but never begins a game that other people may not be ready for."""
+        if (table := self._client.table) is None:
+            return
+        if table.HasField("game"):
+            if own_decision(table) and (move := DISPLAYS[table.room.game].read_move("", table.view)):
+                await self._client.move(move, table.decision.id)
+        elif table.room.starts_when_ready:
             await self._client.ready()
+        elif alone_with_bots(table):
+            await self._client.begin()
 
     async def _await_turn(self) -> None:
         """A script cannot watch for its turn, so its moves wait for it."""

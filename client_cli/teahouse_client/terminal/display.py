@@ -1,6 +1,6 @@
 """What the terminal needs from each game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from rich.text import Text
@@ -11,15 +11,31 @@ Names = Callable[[int], str]
 """The name to show for a seat's number."""
 
 
+def column(content: str | Text, width: int) -> Text:
+    """Cut or padded to exactly this many of the terminal's columns."""
+    fitted = Text.assemble(content)
+    fitted.truncate(width, overflow="ellipsis", pad=True)
+    return fitted
+
+
 class GameDisplay(Protocol):
+    fame: str
+    """The leaderboard that is this game's hall of fame."""
+
     def help(self) -> str:
         """How to type this game's moves."""
+
+    def rules(self, room: pb.Room) -> str:
+        """The rules in brief, with this room's settings."""
 
     def stage(self, view: pb.GameView, names: Names) -> str:
         """Where the game has got to. It is logged whenever it changes, unless it is empty."""
 
     def action(self, action: pb.GameAction, names: Names) -> Text:
-        """One line for the log."""
+        """One line for the log, or an empty one for nothing."""
+
+    def seat_heading(self) -> str:
+        """What stands over the seats' notes, if anything."""
 
     def seat_note(self, view: pb.GameView, seat: int) -> Text:
         """A seat's part in the game, to stand beside its name."""
@@ -27,14 +43,26 @@ class GameDisplay(Protocol):
     def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
         """What must always be in sight: at most 6 lines of 80 columns."""
 
+    def standings(self, view: pb.GameView, names: Names) -> list[Text]:
+        """How the game stands, for someone who asks."""
+
+    def summary(self, view: pb.GameView, names: Names) -> Text:
+        """The same in a few words, the most telling first."""
+
     def question(self, view: pb.GameView) -> str:
         """What the open decision asks of this player."""
 
-    def reveal(self, view: pb.GameView, seat: int) -> Text:
-        """What a seat was left with at the end."""
+    def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
+        """How a game that is not void ended."""
+
+    def winnings(self, result: pb.GameResult, seat: int) -> str:
+        """What one seat got from such a game."""
+
+    def record(self, tallies: Mapping[str, int]) -> str:
+        """A player's totals, given by their names without the game's."""
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
-        """The move that was typed, legal or not; None if the text is no move."""
+        """The move that was typed, legal or not; None if the text is no move. Enter alone is empty text."""
 
     def write_move(self, move: pb.GameMove) -> str:
         """The move as it would be typed."""

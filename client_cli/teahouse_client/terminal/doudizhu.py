@@ -1,10 +1,10 @@
 """Dou Dizhu in the terminal: how it looks, and how its moves are typed."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from teahouse_client.terminal.display import Names
@@ -51,7 +51,12 @@ _ANSWERS = {
 
 
 class DoudizhuDisplay:
+    fame = "points"
+
     def help(self) -> str:
+        return Say.DDZ_HELP()
+
+    def rules(self, room: pb.Room) -> str:
         return Say.DDZ_HELP()
 
     def stage(self, view: pb.GameView, names: Names) -> str:
@@ -80,6 +85,9 @@ class DoudizhuDisplay:
                 return Text(_describe(Say.DDZ_PLAYED, act.played, name))
         return Text(Say.DDZ_PASSED(name=name), "dim")
 
+    def seat_heading(self) -> str:
+        return ""
+
     def seat_note(self, view: pb.GameView, seat: int) -> Text:
         deal = view.doudizhu
         note = Text(set_cell_size(Say.DDZ_COUNT(count=_hand(deal, seat).count), _LABEL_COLUMNS))
@@ -103,6 +111,14 @@ class DoudizhuDisplay:
             lines.append(_labelled("", _grouped(cards, suits=True)))
         return lines
 
+    def standings(self, view: pb.GameView, names: Names) -> list[Text]:
+        seats = [hand.seat for hand in view.doudizhu.hands]
+        lines = [Text.assemble(f"{seat:2} ", self.seat_note(view, seat), "  ", names(seat)) for seat in seats]
+        return lines + self.board(view, 0, names)
+
+    def summary(self, view: pb.GameView, names: Names) -> Text:
+        return Text(self.stage(view, names))
+
     def question(self, view: pb.GameView) -> str:
         match view.doudizhu.phase:
             case Ddz.PHASE_GRAB:
@@ -111,10 +127,31 @@ class DoudizhuDisplay:
                 return Say.DDZ_ASK_YIELD()
         return Say.DDZ_ASK_FOLLOW() if view.doudizhu.HasField("to_beat") else Say.DDZ_ASK_LEAD()
 
-    def reveal(self, view: pb.GameView, seat: int) -> Text:
-        role = _role(view.doudizhu, seat)
-        role.truncate(9, pad=True)
-        return role + _grouped(_hand(view.doudizhu, seat).cards)
+    def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
+        own = next((share for share in result.shares if share.seat == own_seat), None)
+        if result.ending == pb.ENDING_ESCAPE:
+            sentence = Say.ENDED_BY_ESCAPE
+        elif own is None or result.ending != pb.ENDING_PLAYED:
+            sentence = Say.ENDED
+        else:
+            sentence = Say.WON if own.won else Say.LOST
+        escapers = ", ".join(names(share.seat) for share in result.shares if share.escaped)
+        lines = [Text(sentence(id=result.game.id, names=escapers), "bold")]
+        columns = max(cell_len(names(share.seat)) for share in result.shares)
+        for seat in (share.seat for share in result.shares):
+            role = _role(result.view.doudizhu, seat)
+            role.truncate(9, pad=True)
+            start = f"  {set_cell_size(names(seat), columns)} {self.winnings(result, seat)}  "
+            lines.append(Text.assemble(start, role, _grouped(_hand(result.view.doudizhu, seat).cards)))
+        return lines
+
+    def winnings(self, result: pb.GameResult, seat: int) -> str:
+        share = next(share for share in result.shares if share.seat == seat)
+        amounts = Say.SHARE_WITH_COINS if share.coins else Say.SHARE
+        return amounts(score=f"{share.score:+3}", coins=f"{share.coins:+}")
+
+    def record(self, tallies: Mapping[str, int]) -> str:
+        return Say.DDZ_RECORD(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
         word = _ANSWERS.get(view.doudizhu.phase, {}).get(text, text)

@@ -1,11 +1,14 @@
-"""The commands that do one thing and exit: `register`, `login`, `logout` and `rooms`."""
+"""The commands that do one thing and exit: `register`, `login`, `logout`, `rooms` and `export`."""
 
 import sys
+from datetime import datetime
 from getpass import getpass
+from pathlib import Path
 
 from teahouse_client.client import Client, connect
 from teahouse_client.dialling import Dial
 from teahouse_client.errors import ClientError
+from teahouse_client.terminal.export import export
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.narrator import describe_account, describe_result
 from teahouse_client.terminal.screen import MAX_LINE_CHARS, print_line
@@ -65,6 +68,14 @@ async def list_rooms(server: str | Dial) -> None:
     async with await connect(server) as client:
         for entry in await client.rooms():
             print_line(describe_room(entry))
+
+
+async def export_cakes(
+    server: str | Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool
+) -> None:
+    async with await connect(server) as client:
+        await _log_in(client, identity)
+        print_line(await export(client, path, since, force=force))
 
 
 async def _log_in(client: Client, identity: Identity, name: str = "") -> None:

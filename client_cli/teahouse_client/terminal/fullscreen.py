@@ -20,6 +20,7 @@ from teahouse_client.words import Say
 
 LOG_LINES = 500
 _PARTING_LINES = 8  # of the log, left on the terminal at exit
+_KEPT_LINES = 3  # of the table's last, which stay in sight under a page
 _TICK_S = 0.25
 
 
@@ -36,6 +37,8 @@ class FullScreen:
         self._panel = panel
         self._log: deque[Text] = deque(maxlen=LOG_LINES)
         self._scrolled = 0  # lines of the log hidden below the window
+        self._page: list[Text] = []  # covers the log until the next line is entered
+        self._page_top = 0
         self._question = ""
         self._secret = False
         self._started = False
@@ -51,14 +54,15 @@ class FullScreen:
     async def running(self, on_interrupt: Callable[[], None]) -> AsyncIterator[None]:
         def interrupt(_: object) -> None:
             self._buffer.reset()  # what was half typed is no answer to the question that follows
+            self._page = []
             on_interrupt()
 
         self._keys.add("enter")(lambda _: self._accept())
         self._keys.add("c-c")(interrupt)
         self._keys.add("<sigint>")(interrupt)
         self._keys.add("c-d", filter=Condition(lambda: not self._buffer.text))(interrupt)
-        self._keys.add("pageup")(lambda _: self._scroll(5))
-        self._keys.add("pagedown")(lambda _: self._scroll(-5))
+        self._keys.add("pageup")(lambda _: self._turn(5))
+        self._keys.add("pagedown")(lambda _: self._turn(-5))
         self._started = True
         drawing = asyncio.create_task(self._draw())
         try:
@@ -77,6 +81,11 @@ class FullScreen:
         if self._scrolled:
             self._scroll(len(lines))
         self.refresh()
+
+    def show_page(self, lines: list[Text]) -> None:
+        for line in lines:
+            self.show(line)
+        self._page, self._page_top = lines, 0
 
     def show_table(self) -> None:
         self.refresh()
@@ -104,7 +113,16 @@ class FullScreen:
         line = self._buffer.text[:MAX_LINE_CHARS]
         self._buffer.reset(append_to_history=not self._question)
         self._scrolled = 0
-        self._lines.put_nowait(line)
+        page, self._page = self._page, []
+        if line or not page:
+            self._lines.put_nowait(line)
+
+    def _turn(self, rows: int) -> None:
+        if self._page:
+            hidden = len(self._wrapped(self._page)) - (self._log_rows() - 1)
+            self._page_top = max(0, min(hidden, self._page_top - rows))
+        else:
+            self._scroll(rows)
 
     def _scroll(self, lines: int) -> None:
         self._scrolled = max(0, min(len(self._log) - 1, self._scrolled + lines))
@@ -127,13 +145,18 @@ class FullScreen:
         return [row for line in lines for row in line.wrap(self._console, columns)]
 
     def _table_rows(self) -> list[Text]:
-        return self._wrapped(self._panel()[1:])
+        lines = self._panel()[1:]
+        return self._wrapped(lines[-_KEPT_LINES:] if self._page else lines)
 
     def _log_rows(self) -> int:
         return max(0, self._app.output.get_size().rows - len(self._table_rows()) - 2)
 
     def _log_text(self) -> ANSI:
         height = self._log_rows()
+        if self._page:
+            rows = self._wrapped(self._page)[self._page_top :]
+            hint = Say.PAGE_GOES_ON() if len(rows) >= height else Say.PAGE_ENDS()
+            return self._ansi([*rows[: max(0, height - 1)], Text(hint, "dim")])
         newest = list(islice(reversed(self._log), self._scrolled, self._scrolled + height))
         return self._ansi(self._wrapped(reversed(newest))[-height:])
 

@@ -1,6 +1,7 @@
 """The games that this terminal can show, by their name in the protocol."""
 
+from teahouse_client.terminal.bobing import BobingDisplay
 from teahouse_client.terminal.display import GameDisplay
 from teahouse_client.terminal.doudizhu import DoudizhuDisplay
 
-DISPLAYS: dict[str, GameDisplay] = {"doudizhu": DoudizhuDisplay()}
+DISPLAYS: dict[str, GameDisplay] = {"doudizhu": DoudizhuDisplay(), "bobing": BobingDisplay()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from teahouse_client import events
@@ -17,6 +16,7 @@ _DEPARTURES = {
     pb.SeatVacated.REASON_OFFLINE: Say.LEFT_OFFLINE,
     pb.SeatVacated.REASON_SHORT_OF_COINS: Say.LEFT_SHORT,
     pb.SeatVacated.REASON_TABLE_CLOSED: Say.TABLE_CLOSED,
+    pb.SeatVacated.REASON_KICKED: Say.KICKED,
 }
 
 
@@ -28,6 +28,8 @@ class Narrator:
         self._seats: dict[int, pb.Seat] = {}
         self._own_seat = 0
         self._pause = pb.PAUSE_UNSPECIFIED
+        self._rewards = False
+        self._game = pb.GameInfo()
         self._stage = ""
         self._link_down = False
 
@@ -46,6 +48,8 @@ class Narrator:
             case events.Synced(table):
                 self._seats = {seat.number: _copy(seat) for seat in table.seats}
                 self._own_seat, self._pause = table.your_seat, table.status.pause
+                self._rewards = table.status.rewards
+                self._game.CopyFrom(table.game)
             case events.Updated(table, update) if table.room.game in DISPLAYS:
                 ending = any(each.HasField("result") for each in update.events)
                 for each in update.events:
@@ -62,29 +66,38 @@ class Narrator:
     def _table_event(self, game: str, event: pb.TableEvent, ending: bool) -> Iterator[Text]:
         match event.WhichOneof("kind"):
             case "action":
-                yield DISPLAYS[game].action(event.action, self._name)
+                if line := DISPLAYS[game].action(event.action, self._name):
+                    yield line
             case "view":
                 stage, self._stage = self._stage, DISPLAYS[game].stage(event.view, self._name)
                 if self._stage and self._stage != stage:
                     yield Text(self._stage, "cyan")
             case "game":
-                self._stage = ""
-                yield Text(Say.GAME_BEGINS(id=event.game.id), "bold")
+                if event.game.id != self._game.id:  # or else someone has joined late
+                    self._stage = ""
+                    yield Text(Say.GAME_BEGINS(id=event.game.id), "bold")
+                self._game.CopyFrom(event.game)
             case "seat":
                 yield from self._seat_change(event.seat, ending)
             case "vacated":
                 yield from self._departure(event.vacated)
             case "result":
                 yield from describe_result(event.result, self._account_id)
-            case "status" if event.status.pause != self._pause:
-                self._pause = event.status.pause
-                yield Text(why_paused(self._pause) if self._pause else Say.RESUMED(), "yellow")
+            case "status":
+                yield from self._status_change(event.status)
             case "timed_out":
                 late = event.timed_out
                 warned = late.seat == self._own_seat and late.count < late.limit
                 sentence = Say.TIMEOUT_WARNING if warned else Say.TIMED_OUT
-                line = sentence(name=self._name(late.seat), count=late.count, limit=late.limit)
-                yield Text(line, "bold red" if warned else "")
+                warning = sentence(name=self._name(late.seat), count=late.count, limit=late.limit)
+                yield Text(warning, "bold red" if warned else "")
+
+    def _status_change(self, status: pb.TableStatus) -> Iterator[Text]:
+        if status.pause != self._pause:
+            yield Text(why_paused(status.pause) if status.pause else Say.RESUMED(), "yellow")
+        if status.rewards != self._rewards:
+            yield Text(Say.REWARDS_NOW_ON() if status.rewards else Say.REWARDS_NOW_OFF(), "yellow")
+        self._pause, self._rewards = status.pause, status.rewards
 
     def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
         if self._own_seat:  # who follows the player out is of no interest
@@ -113,22 +126,10 @@ def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
     own = share_of(result, account_id)
     if result.ending == pb.ENDING_VOID:
         yield Text(Say.ENDED_VOID(id=result.game.id), "bold")
-        return
-    if result.ending == pb.ENDING_ESCAPE:
-        sentence = Say.ENDED_BY_ESCAPE
-    elif own is None or result.ending != pb.ENDING_PLAYED:
-        sentence = Say.ENDED
+    elif display := DISPLAYS.get(result.view.WhichOneof("game") or ""):
+        yield from display.result(result, own.seat if own else 0, names.__getitem__)
     else:
-        sentence = Say.WON if own.won else Say.LOST
-    escapers = ", ".join(names[share.seat] for share in result.shares if share.escaped)
-    yield Text(sentence(id=result.game.id, names=escapers), "bold")
-    display = DISPLAYS.get(result.view.WhichOneof("game") or "")
-    columns = max(map(cell_len, names.values()))
-    for share in result.shares:
-        amounts = Say.SHARE_WITH_COINS if share.coins else Say.SHARE
-        gain = amounts(score=f"{share.score:+3}", coins=f"{share.coins:+}")
-        line = Text(f"  {set_cell_size(names[share.seat], columns)} {gain}  ")
-        yield line + display.reveal(result.view, share.seat) if display else line
+        yield Text(Say.ENDED(id=result.game.id), "bold")
 
 
 def _copy(seat: pb.Seat) -> pb.Seat:

@@ -25,6 +25,9 @@ class Screen(Protocol):
     def show(self, line: Text | str) -> None:
         """Adds to the log."""
 
+    def show_page(self, lines: list[Text]) -> None:
+        """Adds an answer that is to be read whole, however fast the log moves."""
+
     def show_table(self) -> None:
         """Brings the table into sight, if it is not always there."""
 
@@ -64,6 +67,10 @@ class LineScreen:
 
     def show(self, line: Text | str) -> None:
         print_line(line)
+
+    def show_page(self, lines: list[Text]) -> None:
+        for line in lines:
+            self.show(line)
 
     def show_table(self) -> None:
         for line in self._panel()[1:]:

@@ -3,26 +3,34 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
+from enum import Enum, auto
 from typing import Any
 
 from rich.text import Text
 
 from teahouse_client import events
-from teahouse_client.client import Client
+from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.errors import ClientError
 from teahouse_client.state import own_decision, seat_at
-from teahouse_client.terminal.commands import Commands, normalised
+from teahouse_client.terminal.commands import Commands
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import AskName, Identity
 from teahouse_client.terminal.narrator import Narrator, describe_account
 from teahouse_client.terminal.screen import Screen
 from teahouse_client.terminal.seating import Plan
+from teahouse_client.terminal.typed import normalised
 from teahouse_client.words import Say, harmless
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 INTERRUPTED = 130
 _PARTING_S = 5  # how long a goodbye waits for the server
+
+
+class _Parting(Enum):
+    LEFT = auto()
+    STAYS = auto()
+    DISCONNECTS = auto()
 
 
 class Visit:
@@ -96,6 +104,8 @@ class Visit:
         self._screen.refresh()
         if isinstance(event, events.Ended):
             self._finish(event.error)
+        elif self._plan.auto and event == events.Unseated(pb.SeatVacated.REASON_KICKED):
+            self._finish(ClientError(Say.SEAT_TAKEN_AWAY()))  # rather than sit straight down again
         elif isinstance(event, events.GameEnded) and self._games_left:
             self._games_left -= 1
             if not self._games_left:
@@ -111,7 +121,9 @@ class Visit:
         cue: object = None
         if table is None:
             cue = "unseated" if self._prompted and not self._plan.auto else None
-        elif len(table.seats) < table.room.seats:
+        elif not table.room.starts_when_ready and not table.HasField("game"):
+            cue = None if self._plan.auto else ("begin", table.status.seed_hash, len(table.seats) > 1)
+        elif table.room.starts_when_ready and len(table.seats) < table.room.seats:
             cue = None if self._plan.bots and table.room.bots_allowed else ("short", len(table.seats))
         elif self._plan.auto:
             return
@@ -130,14 +142,17 @@ class Visit:
             self._screen.show(Say.BACK_IN_SEAT(table=table.table_id, room=table.room.name))
             await self._client.get_account()  # any request tells the server that missed results arrived
             await self._commands.get_going()
+        elif self._plan.no_seat:
+            self._screen.show(Say.WAIT_SIT())
         else:
             await self._commands.sit()
         return await (self._autoplay() if self._plan.auto else self._converse())
 
     async def _autoplay(self) -> int:
+        begin_with = self._plan.seats or FEWEST_PLAYERS
         while True:
             try:
-                await self._client.play_game(lambda _, hints: hints.moves[0])
+                await self._client.play_game(lambda _, hints: hints.moves[0], begin_with=begin_with)
                 await self._commands.get_going()
             except Refusal as refusal:
                 if refusal.code != pb.ERROR_CODE_NOT_SEATED:
@@ -151,8 +166,11 @@ class Visit:
             if text == "disconnect":
                 self._disconnect()
                 return 0
-            if text not in ("quit", "exit", "leave", "退出"):
-                await self._commands.run(text)
+            if text == "leave":
+                if await self._stand_up():
+                    return 0
+            elif text not in ("quit", "exit", "退出"):
+                await self._commands.run(line)
             elif await self._part():
                 return 0
         await self._part(ask=False)
@@ -167,30 +185,54 @@ class Visit:
         await self._part(ask=False)
         return 0
 
+    async def _stand_up(self) -> bool:
+        """Gives up the seat but stays connected. True if the player chooses to disconnect instead."""
+        if self._client.table is None:
+            self._screen.show(Text(Say.WAIT_SIT(), "red"))
+            return False
+        try:
+            if await self._settle_up(ask=True) is _Parting.DISCONNECTS:
+                self._disconnect()
+                return True
+        except (TimeoutError, Refusal) as error:
+            self._screen.show(Text(harmless(str(error)) or Say.NOT_CONNECTED(), "red"))
+        return False
+
     async def _part(self, *, ask: bool = True) -> bool:
-        """Leaves if that is free, and otherwise never pays unasked. False if the player stays after all."""
+        """Leaves the table and the server. False if the player stays after all."""
         self._parting = True
         try:
-            quote = await self._leave(None)
-            while quote is not None:
-                cost = Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE
-                self._screen.show(Text(cost(points=quote.points, coins=quote.coins), "bold yellow"))
-                answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
-                if answer is None or normalised(answer) in ("d", "disconnect"):
-                    self._disconnect()
-                    return True
-                if normalised(answer) not in ("y", "yes"):
-                    self._screen.show(Say.STAYING())
+            match await self._settle_up(ask=ask):
+                case _Parting.STAYS:
                     self._parting = False
                     return False
-                quote = await self._leave(quote)
-            async with asyncio.timeout(_PARTING_S):
-                self._screen.show(describe_account(await self._client.get_account()))
+                case _Parting.DISCONNECTS:
+                    self._disconnect()
+                case _Parting.LEFT:
+                    async with asyncio.timeout(_PARTING_S):
+                        self._screen.show(describe_account(await self._client.get_account()))
         except (TimeoutError, Refusal) as error:
             if isinstance(error, Refusal):
                 self._screen.show(harmless(error.message))
             self._disconnect()
         return True
+
+    async def _settle_up(self, *, ask: bool) -> _Parting:
+        """Leaves if that is free, and otherwise never pays unasked."""
+        quote = await self._leave(None)
+        while quote is not None:
+            cost = Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE
+            if (table := self._client.table) and not table.room.starts_when_ready:
+                cost = Say.QUOTE_REWARDS if quote.coins else Say.QUOTE_ESCAPE
+            self._screen.show(Text(cost(points=quote.points, coins=quote.coins), "bold yellow"))
+            answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
+            if answer is None or normalised(answer) in ("d", "disconnect"):
+                return _Parting.DISCONNECTS
+            if normalised(answer) not in ("y", "yes"):
+                self._screen.show(Say.STAYING())
+                return _Parting.STAYS
+            quote = await self._leave(quote)
+        return _Parting.LEFT
 
     async def _leave(self, accept: pb.Quote | None) -> pb.Quote | None:
         if self._client.table is None:
@@ -201,6 +243,7 @@ class Visit:
     def _disconnect(self) -> None:
         if table := self._client.table:
             durations = table.room.durations
-            kept_ms = durations.grace_ms if table.HasField("game") else durations.ready_ms
+            made_ready = table.room.starts_when_ready and not table.HasField("game")
+            kept_ms = durations.ready_ms if made_ready else durations.grace_ms
             sentence = Say.DISCONNECTED_LOCAL if self._plan.local else Say.DISCONNECTED
             self._screen.show(sentence(seconds=kept_ms // 1000))

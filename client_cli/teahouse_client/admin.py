@@ -1,0 +1,60 @@
+"""What an admin (巫师) may do."""
+
+from teahouse_client.connection import Connection
+from teahouse_client.records import new_key, place_of
+from teahouse_protocol import pb
+
+
+class Admin:
+    """`client.admin`. Each act happens once, however often the link breaks meanwhile.
+
+    `where` is a table's number, or the id of a room that has only one. Anyone without the role gets
+    a `Refusal` with ERROR_CODE_NOT_ADMIN.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def set_rewards(self, on: bool, room_id: str | None = None) -> None:
+        """start and stop: in one room, or in all."""
+        await self._act(pb.Administer(rewards=on), room_id)
+
+    async def set_paused(self, on: bool, room_id: str | None = None) -> None:
+        """In one room, or in all."""
+        await self._act(pb.Administer(paused=on), room_id)
+
+    async def begin(self, where: str | int | None = None) -> None:
+        """startbp: at one table, or at every one that has enough players."""
+        await self._act(pb.Administer(begin=True), where)
+
+    async def skip(self, where: str | int, decision_id: int = 0) -> None:
+        """nextbp. Name the decision that you saw, and a player who has just moved costs the next no turn."""
+        await self._act(pb.Administer(skip=pb.Administer.Skip(decision_id=decision_id)), where)
+
+    async def put_out(self, where: str | int, seat: int) -> None:
+        """kout. A seat that is in no game is given up instead."""
+        await self._act(pb.Administer(put_out=seat), where)
+
+    async def stop(self, where: str | int) -> None:
+        """stopbp: ends the game now."""
+        await self._act(pb.Administer(stop=True), where)
+
+    async def remove_post(self, post_id: int) -> None:
+        await self._act(pb.Administer(remove_post=post_id), None)
+
+    async def overview(self, game: str) -> list[pb.TableSnapshot]:
+        """Every open table of a game, oldest first."""
+        tables: list[pb.TableSnapshot] = []
+        cursor = ""
+        while True:
+            asked = pb.GetOverview(game=game, page=self._connection.page(cursor))
+            page = (await self._connection.request(pb.ClientMessage(get_overview=asked))).overview
+            tables += page.tables
+            if not (cursor := page.next):
+                return tables
+
+    async def _act(self, act: pb.Administer, where: str | int | None) -> None:
+        act.key = new_key()
+        if where is not None:
+            act.place.CopyFrom(place_of(where))
+        await self._connection.request(pb.ClientMessage(administer=act))

@@ -1,0 +1,193 @@
+"""Bo Bing over real sockets: a whole party through the library, and the terminal's commands."""
+
+import asyncio
+import csv
+import re
+from collections import Counter
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import pytest
+
+from teahouse_client import connect, events
+from teahouse_protocol import pb
+from tests.e2e.processes import Server, server_command
+from tests.e2e.test_play import PATIENCE_S, results, terminals
+
+COINS = {"一秀": 1, "二举": 2, "四进": 4, "三红": 8, "对堂": 16, "状元": 32}
+FIELDS = dict(zip(COINS, ("yixiu", "erju", "sijin", "sanhong", "duitang", "zhuangyuan"), strict=True))
+
+
+@pytest.fixture
+def party(tmp_path):
+    """A server with the manual's settings."""
+    manual = (Path(__file__).parents[2] / "docs" / "party.md").read_text(encoding="utf-8")
+    settings = tmp_path / "party.toml"
+    settings.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
+    with Server(tmp_path, "--config", settings) as server:
+        yield server
+
+
+@pytest.fixture
+def teahouse(tmp_path):
+    yield from terminals(tmp_path)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server
+
+
+def grant(server, name):
+    assert server_command("admin", "grant", name, "--database", server.database).returncode == 0
+
+
+def roll(table, hints):
+    return hints.moves[0]
+
+
+async def guest(stack, server, name):
+    client = await stack.enter_async_context(await connect(server.address))
+    await client.log_in_as_guest(name)
+    return client
+
+
+async def hold_party(server):
+    async with asyncio.timeout(2 * PATIENCE_S), AsyncExitStack() as stack:
+        organiser = await guest(stack, server, "Mei")
+        grant(server, "Mei")
+        await organiser.admin.set_rewards(True)
+
+        async def fill(room):
+            guests = [await guest(stack, server, f"客人{room}-{seat}") for seat in range(12)]
+            for each in guests:
+                await each.sit(f"party-{room}")
+            await guests[0].until(lambda: sum(bool(seat.entropy) for seat in guests[0].table.seats) == 12)
+            return guests
+
+        guests = [each for room in await asyncio.gather(*map(fill, range(1, 17))) for each in room]
+        assert [len(table.seats) for table in await organiser.admin.overview("bobing")] == [12] * 16
+        *played, _ = await asyncio.gather(*(each.play_game(roll) for each in guests), organiser.admin.begin())
+        saved = [entry.result async for entry in organiser.results_since("bobing")]
+        assert {each.game.id: each for each in played} == {each.game.id: each for each in saved}
+        gains = {each.account.name: -each.account.coins + (await each.get_account()).coins for each in guests}
+        return saved, gains
+
+
+def test_sixteen_rooms_of_twelve(party, teahouse, tmp_path):
+    saved, gains = asyncio.run(hold_party(party))
+    assert [(each.ending, each.rewarded) for each in saved] == [(pb.ENDING_PLAYED, True)] * 16
+    assert len({player.entropy for each in saved for player in each.game.participants}) == 192
+
+    teahouse("export", tmp_path / "cakes.csv", "--server", party.address, "--since", "1h").finish()
+    with (tmp_path / "cakes.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert Counter(row["Section"] for row in rows) == {"Won": 192, "Total": 192, "Left over": 16}
+    listed = {(row["Room id"], row["Player"]): row for row in rows}
+    for result in saved:
+        game, in_room = result.view.bobing, [row for row in rows if row["Room id"] == result.room_id]
+        assert sum(int(row["Cakes"]) for row in in_room) == 63
+        for who, player in zip(result.game.participants, game.players, strict=True):
+            cakes = {cake: getattr(player.cakes, field) for cake, field in FIELDS.items()}
+            earned = sum(COINS[cake] * count for cake, count in cakes.items()) + 100 * player.six_red
+            for row in (listed[result.room_id, who.name], listed["", who.name]):
+                assert {cake: int(row[cake]) for cake in FIELDS} == cakes
+                assert int(row["Coins"]) == gains[who.name] == earned
+    assert party.stop() == 0
+    assert party.audit().returncode == 0
+
+
+def test_three_local_games(teahouse):
+    output = teahouse("play", "bobing", "--auto", "--fast", "--games", 3).finish()
+    assert len(set(results(output))) == 3
+    assert output.count("sits down") == 3
+
+
+def test_an_organiser_without_a_seat_directs_a_room(party, teahouse, tmp_path):
+    at = ("play", "bobing", "--server", party.address)
+    mei = teahouse(*at, "--name", "Mei", "--no-seat")
+    mei.type("pause").expect("Only an admin")
+    grant(party, "Mei")
+    file = tmp_path / "Prize List.csv"
+    mei.type(f"export {file}").expect("no Bo Bing game has finished yet")
+    lan = teahouse(*at, "--name", "Lan 2", "--room", "party-3")
+    lan.expect("You sit")
+    ming = teahouse(*at, "--name", "小明")
+    ming.expect("You sit")
+    ming.type("startbp").expect("admin")
+
+    mei.type("startbp").expect("name the room")
+    mei.type("start").expect("Rewards are on in every room")
+    mei.type("sign 3").expect("Rewards are on")
+    mei.type("startbp all").expect("Games in progress: 1")
+    mei.type("pause 3").type("overview").expect(r"party-3 +2 +(Lan 2|小明) +63 left +on +paused")
+    lan.expect("An admin has paused play")
+    skipped = mei.type("resume").type("nextbp party-3").expect("Skipped (.*) in party-3")[1]
+    lan.expect(f"{skipped}'s turn is skipped")
+    mei.type("kkout lan 2").expect("Put Lan 2 out in party-3")
+    mei.type("kout 9 3").expect("'9 3' fits nobody")
+    mei.type("joiner 3").expect(r"1 Lan 2 .* put out")
+    mei.type("stopbp 3").expect("Ended the game in party-3")
+    game = ming.expect(r"Game (\S+) is over: it was stopped. Nobody is 状元")[1]
+    mei.type("kout 2 3").expect("Put 小明 out")
+    ming.expect("An admin takes 小明's seat away")
+    ming.type("join 4").expect("You sit")
+    ming.type("leave").type("joiner").expect("You have no seat, so name the room")
+
+    mei.type("results").expect(f"{game} .* party-3 +no winner")
+    mei.type(f"results {game}").expect("Cakes left  一秀 32")
+    mei.type("results 小明").expect("Bo Bing: games 1, escapes 0")
+    mei.type("fame games").expect(r"1  (Lan 2|小明) +1")
+    file.write_text("mine")
+    mei.type(f"export {file}").expect("exists already")
+    assert "exists already" in teahouse("export", file, "--server", party.address).finish(1)
+    mei.type(f"export {file} --force --since 2999-01-01").expect("nothing was written")
+    assert file.read_text() == "mine"
+    mei.type(f'export "{file}" --since 1h --force').expect("Games: 1")
+    assert file.read_text(encoding="utf-8").endswith(",,1,32,16,8,4,2,1,63,0,0\n")
+    for each in (mei, lan, ming):
+        each.finish()
+
+
+def test_a_player_rolls_and_uses_the_board(server, teahouse):
+    mei = teahouse("play", "bobing", "--server", server.address, "--name", "Mei", "--bots", "--seats", 12)
+    for number in range(1, 13):
+        mei.type(f"post Happy 中秋！ No. {number}").expect(f"Posted as #{number}")
+    mei.type("unpost 2").expect("Only an admin")
+    grant(server, "Mei")
+    mei.type("unpost 2").type("board").expect("#12 .* Mei: Happy 中秋！ No. 12")
+    mei.expect("Type more")
+    assert mei.type("more").expect(r"#(\d+) ")[1] == "1"
+    mei.type("more").expect("There is no more")
+    mei.type("bp").expect("No game is being played")
+    assert mei.output.count("sits down") == 11
+    mei.type("leave").expect("Mei leaves")
+    mei.finish()
+    mei = teahouse("play", "bobing", "--server", server.address, "--name", "Mei", "--bots", "--fast")
+    mei.type("startbp").type("bp").expect("^Mei +([⚀-⚅] ){6} [1-6]{6}")
+    mei.finish()
+
+
+def test_a_post_over_a_lost_link_and_two_beginnings_happen_once(server):
+    async def play():
+        async with asyncio.timeout(PATIENCE_S), AsyncExitStack() as stack:
+            mei, lan = await guest(stack, server, "Mei"), await guest(stack, server, "Lan")
+            told = []
+            mei.listen(told.append)
+            for each in (mei, lan):
+                await each.sit("bobing-1")
+            posting = asyncio.create_task(mei.post("中秋快乐"))
+            await asyncio.sleep(0)
+            mei.drop_link()
+            await posting
+            assert [post.text for post in (await lan.board()).posts] == ["中秋快乐"]
+            assert any(isinstance(event, events.Disconnected) for event in told)
+
+            await asyncio.gather(mei.begin(), lan.begin())
+            first, second = await asyncio.gather(mei.play_game(roll), lan.play_game(roll))
+            assert first == second
+            assert first.game.id.endswith("-1")
+            assert all(player.entropy for player in first.game.participants)
+
+    asyncio.run(play())
