@@ -86,7 +86,7 @@ class BobingDisplay:
 
     def standings(self, view: pb.GameView, names: Names) -> list[Text]:
         game = view.bobing
-        lines = [Text(" " * (_NAME_COLUMNS + 4) + Say.BB_WIDE_COLUMNS(), "dim")]
+        lines = [_over_standings()]
         lines += [_standing(player, names) for player in game.players]
         return [*lines, _stock(game), _leader(game, names)]
 
@@ -107,14 +107,15 @@ class BobingDisplay:
         heading = (Say.ENDED_EARLY if result.ending == pb.ENDING_STOPPED else Say.ENDED)(id=result.game.id)
         title = Say.BB_CHAMPION(name=names(game.leader)) if game.leader else Say.BB_NO_CHAMPION()
         coins = {share.seat: share.coins for share in result.shares}
-        lines = [Text(f"{heading} {title}", "bold")]
-        lines.append(Text(" " * (_NAME_COLUMNS + 4) + Say.BB_WIDE_COLUMNS(), "dim"))
+        lines = [_over_standings()]
         for player in game.players:
             line = _standing(player, names, coins[player.seat] if result.rewarded else None)
             if player.seat == own_seat:
                 line.stylize("bold")
             lines.append(line)
-        return [*lines, _stock(game)] if any(counts(game.stock).values()) else lines
+        if any(counts(game.stock).values()):
+            lines.append(_stock(game))
+        return [*lines, Text(f"{heading} {title}", "bold")]  # last, or twelve players push it off the screen
 
     def winnings(self, result: pb.GameResult, seat: int) -> str:
         return list_cakes(counts(_player(result.view.bobing, seat).cakes)) or Say.BB_NO_CAKES()
@@ -171,6 +172,10 @@ def _leader(game: Bobing.View, names: Names) -> Text:
     claim = _player(game, game.leader).claim
     label = Say.BB_SETTLED() if game.settled else Say.BB_LEADING()
     return Text.assemble(label, "  ", claim_digits(claim), " ", _kind(claim), "  ", names(game.leader))
+
+
+def _over_standings() -> Text:
+    return Text(" " * (_NAME_COLUMNS + 4) + Say.BB_WIDE_COLUMNS(), "dim")
 
 
 def _standing(player: Bobing.Player, names: Names, coins: int | None = None) -> Text:

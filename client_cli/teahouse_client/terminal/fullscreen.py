@@ -20,7 +20,6 @@ from teahouse_client.words import Say
 
 LOG_LINES = 500
 _PARTING_LINES = 8  # of the log, left on the terminal at exit
-_KEPT_LINES = 3  # of the table's last, which stay in sight under a page
 _TICK_S = 0.25
 
 
@@ -33,7 +32,8 @@ async def ask_name(complaint: str) -> str:
 class FullScreen:
     scripted = False
 
-    def __init__(self, panel: Callable[[], list[Text]]) -> None:
+    def __init__(self, panel: Callable[[bool], list[Text]]) -> None:
+        """`panel` is told whether to be brief, to make room for a page."""
         self._panel = panel
         self._log: deque[Text] = deque(maxlen=LOG_LINES)
         self._scrolled = 0  # lines of the log hidden below the window
@@ -136,7 +136,7 @@ class FullScreen:
             ],
         )
         log = Window(FormattedTextControl(self._log_text), height=self._log_rows)
-        heading = Window(FormattedTextControl(lambda: f" {self._panel()[0]}"), height=1, style="reverse")
+        heading = Window(FormattedTextControl(lambda: f" {self._panel(True)[0]}"), height=1, style="reverse")
         table = Window(FormattedTextControl(lambda: self._ansi(self._table_rows())))
         return Layout(HSplit([log, heading, table, Window(typing, height=1)]), focused_element=typing)
 
@@ -145,8 +145,7 @@ class FullScreen:
         return [row for line in lines for row in line.wrap(self._console, columns)]
 
     def _table_rows(self) -> list[Text]:
-        lines = self._panel()[1:]
-        return self._wrapped(lines[-_KEPT_LINES:] if self._page else lines)
+        return self._wrapped(self._panel(bool(self._page))[1:])
 
     def _log_rows(self) -> int:
         return max(0, self._app.output.get_size().rows - len(self._table_rows()) - 2)

@@ -44,16 +44,18 @@ def names_of(table: pb.TableSnapshot) -> Names:
     return lambda number: harmless(names.get(number) or Say.SEAT_NUMBER(number=number))
 
 
-def panel(client: Client) -> list[Text]:
-    """The heading comes first and the call to act last."""
+def panel(client: Client, brief: bool = False) -> list[Text]:
+    """The heading comes first and the call to act last. In brief, only the board's end is between them."""
     table = client.table
     if table is None:
         return [Text(Say.HEADING_NO_SEAT()), call(client)]
-    room = table.room
-    lines = [_heading(table), *(_two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table))]
+    board = []
     if table.HasField("view"):
-        lines += DISPLAYS[room.game].board(table.view, table.your_seat, names_of(table))
-    return [*lines, call(client)]
+        board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table))
+    if brief:
+        return [_heading(table), *board[-2:], call(client)]
+    seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
+    return [_heading(table), *seats, *board, call(client)]
 
 
 def describe_table(table: pb.TableSnapshot) -> list[Text]:
