@@ -1,4 +1,8 @@
 version: v2
+modules:
+  - path: .
+    excludes:
+      - examples
 lint:
   use:
     - STANDARD

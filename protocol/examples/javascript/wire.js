@@ -1,0 +1,22 @@
+// Messages as plain objects: camelCase fields, enums by name, bytes as arrays, absent messages null.
+// Each oneof also names its member that is set, as in `event.kind === "seat"`.
+const PLAIN = { defaults: true, oneofs: true, enums: String, longs: Number, bytes: Array };
+
+/** Reads the .proto files under `folder`, a path or URL that ends in "/", with protobuf.js. */
+export async function loadWire(protobuf, folder) {
+  const root = new protobuf.Root();
+  root.resolvePath = (_importer, path) => folder + path;
+  await root.load("teahouse_protocol/v1/envelope.proto");
+  const client = root.lookupType("teahouse_protocol.v1.ClientMessage");
+  const server = root.lookupType("teahouse_protocol.v1.ServerMessage");
+  return {
+    encode: (message) => client.encode(client.fromObject(message)).finish(),
+    decode: (buffer) => server.toObject(server.decode(new Uint8Array(buffer)), PLAIN),
+  };
+}
+
+/** Whether two messages, or parts of messages, are equal. */
+export function same(a, b) {
+  if (!(a instanceof Object && b instanceof Object)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
