@@ -15,6 +15,7 @@ from teahouse_server.games import bobing, doudizhu
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.runner import Services
+from teahouse_server.lobby.usher import Usher
 from teahouse_server.net.call import Context
 from teahouse_server.net.passwords import Passwords
 from teahouse_server.settings import ORDINARY, Mode, Settings
@@ -58,5 +59,6 @@ def assemble(
     services = Services(clock, epoch, Store(engine, clock, execute), Counters())
     house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
     floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
+    lobby = Lobby(floor, Usher(floor, services.store, mode, settings.limits, random_bytes), services, mode)
     passwords = Passwords(in_thread, settings.limits.password_queue)
-    return Context(Lobby(floor, services, mode), passwords, settings.limits, house.title, random_bytes)
+    return Context(lobby, passwords, settings.limits, house.title, random_bytes)

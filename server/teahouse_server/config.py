@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from teahouse_server.settings import Settings
 from teahouse_server.table.game import Rules
-from teahouse_server.table.room import Durations, Room
+from teahouse_server.table.room import PRIVATE, Durations, Room
 
 T = TypeVar("T")
 Toml = dict[str, Any]
@@ -58,7 +58,7 @@ def parse(data: bytes, games: Mapping[str, Rules], default_rooms: Sequence[Room]
     for name, shared in by_game.items():
         _check_keys(shared, set(Room.__struct_fields__) - {"id", "game", "name"}, f"games.{name}")
         _room(
-            {"id": "any", "game": name, "seats": games[name].seat_counts[-1], **shared},
+            {"id": "any", "game": name, "seats": games[name].usual_seats, **shared},
             games,
             f"games.{name}",
         )
@@ -67,7 +67,9 @@ def parse(data: bytes, games: Mapping[str, Rules], default_rooms: Sequence[Room]
     if "rooms" in document:
         listed = _convert(document.pop("rooms"), list[Toml], "rooms")
         for place, own in enumerate(listed, 1):
-            layers = _merge(common, by_game.get(str(own.get("game")), {}), own)
+            game = str(own.get("game"))
+            usual = {"seats": games[game].usual_seats if game in games else 0}
+            layers = _merge(usual, common, by_game.get(game, {}), own)
             _add_rooms(rooms, layers, games, f"rooms[{place}]")
         if not rooms:
             raise ConfigFault("rooms: the list is empty; leave it out for the default rooms")
@@ -147,8 +149,8 @@ def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], 
     for number in range(1, count + 1):
         copy = {"id": f"{room.id}-{number}", "name": f"{room.name or room.id} {number}"} if count > 1 else {}
         each = _room(table | copy, games, where)
-        if rooms.setdefault(each.id, each) is not each:
-            raise ConfigFault(f"{where}.id: another room is called {each.id!r}; give each its own id")
+        if each.id == PRIVATE or rooms.setdefault(each.id, each) is not each:
+            raise ConfigFault(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
 
 
 def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:

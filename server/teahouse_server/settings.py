@@ -18,6 +18,9 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     pending_requests: Count = 32
     page_size: Annotated[int, Meta(ge=1, le=1000)] = 50
     post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
+    chat_characters: Annotated[int, Meta(ge=1, le=1000)] = 200
+    spectators: Annotated[int, Meta(ge=0, le=10_000)] = 200
+    private_tables: Annotated[int, Meta(ge=0, le=10**6)] = 1000
     password_queue: Count = 64
 
 

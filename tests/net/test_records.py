@@ -70,3 +70,14 @@ def test_a_post_is_one_line_of_plain_text(world, text):
 def test_a_bad_page_is_refused(world, page):
     with refused(pb.ERROR_CODE_INVALID_ARGUMENT):
         world.guest().ask(read_board={"page": page})
+
+
+def test_a_player_reads_their_own_ledger(world):
+    players = deal(world, "doudizhu-3-coins")
+    result = play_out(players)
+    game = {"reason": pb.Ledger.REASON_GAME, "game_id": result.game.id, "made_at": world.epoch}
+    assert read_all(players[0], "read_ledger", "ledger", "entries") == [
+        pb.Ledger.Entry(coins=result.shares[0].coins, **game),
+        pb.Ledger.Entry(points=result.shares[0].points, **game),
+        pb.Ledger.Entry(reason=pb.Ledger.REASON_OPENING, coins=1000, made_at=world.epoch),
+    ]

@@ -43,6 +43,7 @@ class ClientMessage(_message.Message):
     REMOVE_BOT_FIELD_NUMBER: _builtins.int
     BEGIN_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
+    SAY_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
@@ -50,11 +51,14 @@ class ClientMessage(_message.Message):
     LIST_ROOMS_FIELD_NUMBER: _builtins.int
     SIT_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
+    LIST_TABLES_FIELD_NUMBER: _builtins.int
+    WATCH_FIELD_NUMBER: _builtins.int
     LIST_RESULTS_FIELD_NUMBER: _builtins.int
     GET_PROFILE_FIELD_NUMBER: _builtins.int
     GET_LEADERBOARD_FIELD_NUMBER: _builtins.int
     READ_BOARD_FIELD_NUMBER: _builtins.int
     WRITE_POST_FIELD_NUMBER: _builtins.int
+    READ_LEDGER_FIELD_NUMBER: _builtins.int
     ADMINISTER_FIELD_NUMBER: _builtins.int
     GET_OVERVIEW_FIELD_NUMBER: _builtins.int
     id: _builtins.int
@@ -104,6 +108,10 @@ class ClientMessage(_message.Message):
         """Fixes the next game's cards or dice."""
 
     @_builtins.property
+    def say(self) -> _table_pb2.Say:
+        """Chats at the table."""
+
+    @_builtins.property
     def login(self) -> _account_pb2.Login:
         """Logs in."""
 
@@ -132,6 +140,14 @@ class ClientMessage(_message.Message):
         """Asks how a table stands."""
 
     @_builtins.property
+    def list_tables(self) -> _table_pb2.ListTables:
+        """Asks for a room's tables."""
+
+    @_builtins.property
+    def watch(self) -> _table_pb2.Watch:
+        """Watches a table."""
+
+    @_builtins.property
     def list_results(self) -> _records_pb2.ListResults:
         """Asks for finished games."""
 
@@ -150,6 +166,10 @@ class ClientMessage(_message.Message):
     @_builtins.property
     def write_post(self) -> _records_pb2.WritePost:
         """Writes on the message board."""
+
+    @_builtins.property
+    def read_ledger(self) -> _records_pb2.ReadLedger:
+        """Asks for the account's ledger entries."""
 
     @_builtins.property
     def administer(self) -> _admin_pb2.Administer:
@@ -174,6 +194,7 @@ class ClientMessage(_message.Message):
         remove_bot: _table_pb2.RemoveBot | None = ...,
         begin: _table_pb2.Begin | None = ...,
         script: _game_pb2.GameScript | None = ...,
+        say: _table_pb2.Say | None = ...,
         login: _account_pb2.Login | None = ...,
         register: _account_pb2.Register | None = ...,
         get_account: _account_pb2.GetAccount | None = ...,
@@ -181,19 +202,22 @@ class ClientMessage(_message.Message):
         list_rooms: _room_pb2.ListRooms | None = ...,
         sit: _room_pb2.Sit | None = ...,
         look: _table_pb2.Look | None = ...,
+        list_tables: _table_pb2.ListTables | None = ...,
+        watch: _table_pb2.Watch | None = ...,
         list_results: _records_pb2.ListResults | None = ...,
         get_profile: _records_pb2.GetProfile | None = ...,
         get_leaderboard: _records_pb2.GetLeaderboard | None = ...,
         read_board: _records_pb2.ReadBoard | None = ...,
         write_post: _records_pb2.WritePost | None = ...,
+        read_ledger: _records_pb2.ReadLedger | None = ...,
         administer: _admin_pb2.Administer | None = ...,
         get_overview: _admin_pb2.GetOverview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "administer", "get_overview"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -212,6 +236,7 @@ class ServerMessage(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     GREETING_FIELD_NUMBER: _builtins.int
     SERVER_STATUS_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
         """The reply to a request."""
@@ -232,6 +257,10 @@ class ServerMessage(_message.Message):
     def server_status(self) -> Global___ServerStatus:
         """The state of the server has changed."""
 
+    @_builtins.property
+    def chat(self) -> _table_pb2.Chat:
+        """Someone at your table has said something."""
+
     def __init__(
         self,
         *,
@@ -240,12 +269,13 @@ class ServerMessage(_message.Message):
         snapshot: _table_pb2.TableSnapshot | None = ...,
         greeting: Global___Greeting | None = ...,
         server_status: Global___ServerStatus | None = ...,
+        chat: _table_pb2.Chat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -272,6 +302,8 @@ class Reply(_message.Message):
     LEADERBOARD_FIELD_NUMBER: _builtins.int
     BOARD_FIELD_NUMBER: _builtins.int
     OVERVIEW_FIELD_NUMBER: _builtins.int
+    TABLE_LIST_FIELD_NUMBER: _builtins.int
+    LEDGER_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -330,6 +362,14 @@ class Reply(_message.Message):
     def overview(self) -> _admin_pb2.Overview:
         """To GetOverview."""
 
+    @_builtins.property
+    def table_list(self) -> _table_pb2.TableList:
+        """To ListTables."""
+
+    @_builtins.property
+    def ledger(self) -> _records_pb2.Ledger:
+        """To ReadLedger."""
+
     def __init__(
         self,
         *,
@@ -348,12 +388,14 @@ class Reply(_message.Message):
         leaderboard: _records_pb2.Leaderboard | None = ...,
         board: _records_pb2.Board | None = ...,
         overview: _admin_pb2.Overview | None = ...,
+        table_list: _table_pb2.TableList | None = ...,
+        ledger: _records_pb2.Ledger | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -409,6 +451,7 @@ class Greeting(_message.Message):
         PENDING_REQUESTS_FIELD_NUMBER: _builtins.int
         PAGE_SIZE_FIELD_NUMBER: _builtins.int
         POST_CHARACTERS_FIELD_NUMBER: _builtins.int
+        CHAT_CHARACTERS_FIELD_NUMBER: _builtins.int
         message_bytes: _builtins.int
         """The largest ClientMessage."""
         pending_requests: _builtins.int
@@ -417,6 +460,8 @@ class Greeting(_message.Message):
         """The most items in a page."""
         post_characters: _builtins.int
         """The longest post on the message board."""
+        chat_characters: _builtins.int
+        """The longest line of chat."""
         def __init__(
             self,
             *,
@@ -424,10 +469,11 @@ class Greeting(_message.Message):
             pending_requests: _builtins.int = ...,
             page_size: _builtins.int = ...,
             post_characters: _builtins.int = ...,
+            chat_characters: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["message_bytes", b"message_bytes", "page_size", b"page_size", "pending_requests", b"pending_requests", "post_characters", b"post_characters"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_characters", b"chat_characters", "message_bytes", b"message_bytes", "page_size", b"page_size", "pending_requests", b"pending_requests", "post_characters", b"post_characters"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -43,6 +43,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """The text is empty, too long, or has a control character."""
     ERROR_CODE_NOT_DEVELOPMENT: _ErrorCode.ValueType  # 9
     """Only a development server takes this request."""
+    ERROR_CODE_LIMIT_REACHED: _ErrorCode.ValueType  # 10
+    """The server or table has as many of these as it allows; the message names the limit."""
     ERROR_CODE_NOT_LOGGED_IN: _ErrorCode.ValueType  # 20
     """Log in first."""
     ERROR_CODE_ALREADY_LOGGED_IN: _ErrorCode.ValueType  # 21
@@ -139,6 +141,8 @@ ERROR_CODE_BAD_TEXT: ErrorCode.ValueType  # 8
 """The text is empty, too long, or has a control character."""
 ERROR_CODE_NOT_DEVELOPMENT: ErrorCode.ValueType  # 9
 """Only a development server takes this request."""
+ERROR_CODE_LIMIT_REACHED: ErrorCode.ValueType  # 10
+"""The server or table has as many of these as it allows; the message names the limit."""
 ERROR_CODE_NOT_LOGGED_IN: ErrorCode.ValueType  # 20
 """Log in first."""
 ERROR_CODE_ALREADY_LOGGED_IN: ErrorCode.ValueType  # 21

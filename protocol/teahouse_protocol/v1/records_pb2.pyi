@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import account_pb2 as _account_pb2
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
@@ -48,7 +49,9 @@ Global___Page: _TypeAlias = Page  # noqa: Y015
 
 @_typing.final
 class ListResults(_message.Message):
-    """Asks for finished games, newest first. Give one filter. Answered by ResultList."""
+    """Asks for finished games, newest first. Give one filter. A private game is shown only to those who
+    played in it, and only by `player` or `game_id`. Answered by ResultList.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -301,6 +304,119 @@ class Leaderboard(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Leaderboard: _TypeAlias = Leaderboard  # noqa: Y015
+
+@_typing.final
+class ReadLedger(_message.Message):
+    """Asks for your own ledger entries, newest first. Answered by Ledger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def page(self) -> Global___Page:
+        """Which part of the list."""
+
+    def __init__(
+        self,
+        *,
+        page: Global___Page | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadLedger: _TypeAlias = ReadLedger  # noqa: Y015
+
+@_typing.final
+class Ledger(_message.Message):
+    """A page of an account's ledger entries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Reason:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Ledger._Reason.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        REASON_UNSPECIFIED: Ledger._Reason.ValueType  # 0
+        """Never sent."""
+        REASON_OPENING: Ledger._Reason.ValueType  # 1
+        """A new account's coins."""
+        REASON_GAME: Ledger._Reason.ValueType  # 2
+        """A game's score, penalty or rewards."""
+
+    class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
+        """Why points or coins moved."""
+
+    REASON_UNSPECIFIED: Ledger.Reason.ValueType  # 0
+    """Never sent."""
+    REASON_OPENING: Ledger.Reason.ValueType  # 1
+    """A new account's coins."""
+    REASON_GAME: Ledger.Reason.ValueType  # 2
+    """A game's score, penalty or rewards."""
+
+    @_typing.final
+    class Entry(_message.Message):
+        """One movement."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        REASON_FIELD_NUMBER: _builtins.int
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        POINTS_FIELD_NUMBER: _builtins.int
+        COINS_FIELD_NUMBER: _builtins.int
+        MADE_AT_FIELD_NUMBER: _builtins.int
+        reason: Global___Ledger.Reason.ValueType
+        """Why."""
+        game_id: _builtins.str
+        """The game, if that is why."""
+        points: _builtins.int
+        """Points."""
+        coins: _builtins.int
+        """Coins."""
+        made_at: _builtins.int
+        """When, in seconds since the Unix epoch."""
+        def __init__(
+            self,
+            *,
+            reason: Global___Ledger.Reason.ValueType = ...,
+            game_id: _builtins.str = ...,
+            points: _builtins.int = ...,
+            coins: _builtins.int = ...,
+            made_at: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "coins", b"coins", "points", b"points"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "coins", b"coins", "game_id", b"game_id", "made_at", b"made_at", "points", b"points", "reason", b"reason"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_amount: _TypeAlias = _typing.Literal["points", "coins"]  # noqa: Y015
+        _WhichOneofArgType_amount: _TypeAlias = _typing.Literal["amount", b"amount"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_amount) -> _WhichOneofReturnType_amount | None: ...
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """The cursor of the next page."""
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ledger.Entry]:
+        """The entries."""
+
+    def __init__(
+        self,
+        *,
+        entries: _abc.Iterable[Global___Ledger.Entry] | None = ...,
+        next: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next", b"next"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ledger: _TypeAlias = Ledger  # noqa: Y015
 
 @_typing.final
 class ReadBoard(_message.Message):

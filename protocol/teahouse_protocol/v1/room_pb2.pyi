@@ -270,25 +270,69 @@ class Place(_message.Message):
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """A room."""
     table_id: _builtins.int
     """A table."""
+    code: _builtins.str
+    """A private table's code, in any case."""
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
         table_id: _builtins.int = ...,
+        code: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_place: _TypeAlias = _typing.Literal["room_id", "table_id"]  # noqa: Y015
+    _WhichOneofReturnType_place: _TypeAlias = _typing.Literal["room_id", "table_id", "code"]  # noqa: Y015
     _WhichOneofArgType_place: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_place) -> _WhichOneofReturnType_place | None: ...
 
 Global___Place: _TypeAlias = Place  # noqa: Y015
+
+@_typing.final
+class PrivateTable(_message.Message):
+    """The settings of a private table. Only those who have its code can sit or watch. It moves no points
+    or coins, counts on no profile, and takes bots. Its Room has the id "private".
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    TURN_MS_FIELD_NUMBER: _builtins.int
+    LATE_JOIN_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """Such as "doudizhu"."""
+    seats: _builtins.int
+    """The most players; 0 for three in Dou Dizhu, twelve in Bo Bing."""
+    stake: _builtins.int
+    """One unit of score, up to 1000; 0 for 1."""
+    turn_ms: _builtins.int
+    """A turn, from 5 s to 10 minutes; 0 for 30 s."""
+    late_join: _builtins.bool
+    """Players may sit down during a game. Not for Dou Dizhu."""
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        seats: _builtins.int = ...,
+        stake: _builtins.int = ...,
+        turn_ms: _builtins.int = ...,
+        late_join: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "late_join", b"late_join", "seats", b"seats", "stake", b"stake", "turn_ms", b"turn_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrivateTable: _TypeAlias = PrivateTable  # noqa: Y015
 
 @_typing.final
 class Sit(_message.Message):
@@ -298,31 +342,41 @@ class Sit(_message.Message):
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    OPEN_PRIVATE_FIELD_NUMBER: _builtins.int
     ALONE_FIELD_NUMBER: _builtins.int
     UNTIMED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """In this room, at the fullest table with a free seat, or else at a new one."""
     table_id: _builtins.int
     """At this table."""
+    code: _builtins.str
+    """At the private table with this code, in any case."""
     alone: _builtins.bool
     """With room_id: only at a table where nobody else sits."""
     untimed: _builtins.bool
     """No turn clock while you are the only person in the game. Only a local or development server
     honours it.
     """
+    @_builtins.property
+    def open_private(self) -> Global___PrivateTable:
+        """At a new private table. Its snapshot has the code to give your friends."""
+
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
         table_id: _builtins.int = ...,
+        code: _builtins.str = ...,
+        open_private: Global___PrivateTable | None = ...,
         alone: _builtins.bool = ...,
         untimed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "open_private", b"open_private", "place", b"place", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alone", b"alone", "place", b"place", "room_id", b"room_id", "table_id", b"table_id", "untimed", b"untimed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alone", b"alone", "code", b"code", "open_private", b"open_private", "place", b"place", "room_id", b"room_id", "table_id", b"table_id", "untimed", b"untimed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_place: _TypeAlias = _typing.Literal["room_id", "table_id"]  # noqa: Y015
+    _WhichOneofReturnType_place: _TypeAlias = _typing.Literal["room_id", "table_id", "code", "open_private"]  # noqa: Y015
     _WhichOneofArgType_place: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_place) -> _WhichOneofReturnType_place | None: ...
 

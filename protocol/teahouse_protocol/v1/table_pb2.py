@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from teahouse_protocol.v1 import game_pb2 as teahouse__protocol_dot_v1_dot_game__pb2
+from teahouse_protocol.v1 import records_pb2 as teahouse__protocol_dot_v1_dot_records__pb2
 from teahouse_protocol.v1 import room_pb2 as teahouse__protocol_dot_v1_dot_room__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n teahouse_protocol/v1/table.proto\x12\x14teahouse_protocol.v1\x1a\x1fteahouse_protocol/v1/game.proto\x1a\x1fteahouse_protocol/v1/room.proto\"\xe6\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\naccount_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12+\n\x03\x62ot\x18\x04 \x01(\x0e\x32\x1e.teahouse_protocol.v1.BotLevel\x12\x0e\n\x06points\x18\x05 \x01(\x12\x12\r\n\x05\x63oins\x18\x06 \x01(\x12\x12\r\n\x05title\x18\x07 \x01(\t\x12\x0e\n\x06online\x18\x08 \x01(\x08\x12\r\n\x05ready\x18\t \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\n \x01(\x0c\x12\x0f\n\x07trustee\x18\x0b \x01(\x08\x12\x10\n\x08timeouts\x18\x0c \x01(\r\"]\n\x0bTableStatus\x12*\n\x05pause\x18\x01 \x01(\x0e\x32\x1b.teahouse_protocol.v1.Pause\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\x12\x0f\n\x07rewards\x18\x03 \x01(\x08\"Q\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05seats\x18\x02 \x03(\r\x12\x19\n\x0cremaining_ms\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x0f\n\r_remaining_ms\"\x8e\x03\n\rTableSnapshot\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12(\n\x04room\x18\x03 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Room\x12\x11\n\tyour_seat\x18\x04 \x01(\r\x12)\n\x05seats\x18\x05 \x03(\x0b\x32\x1a.teahouse_protocol.v1.Seat\x12\x31\n\x06status\x18\x06 \x01(\x0b\x32!.teahouse_protocol.v1.TableStatus\x12,\n\x04game\x18\x07 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfo\x12,\n\x04view\x18\x08 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameView\x12\x30\n\x08\x64\x65\x63ision\x18\t \x01(\x0b\x32\x1e.teahouse_protocol.v1.Decision\x12\x35\n\x0blast_result\x18\n \x01(\x0b\x32 .teahouse_protocol.v1.GameResult\"\x90\x01\n\x0bTableUpdate\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x30\n\x06\x65vents\x18\x03 \x03(\x0b\x32 .teahouse_protocol.v1.TableEvent\x12\x30\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.Decision\"\xf8\x01\n\x0bSeatVacated\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x38\n\x06reason\x18\x02 \x01(\x0e\x32(.teahouse_protocol.v1.SeatVacated.Reason\"\xa0\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x0f\n\x0bREASON_LEFT\x10\x01\x12\x12\n\x0eREASON_ESCAPED\x10\x02\x12\x12\n\x0eREASON_OFFLINE\x10\x03\x12\x19\n\x15REASON_SHORT_OF_COINS\x10\x04\x12\x17\n\x13REASON_TABLE_CLOSED\x10\x05\x12\x11\n\rREASON_KICKED\x10\x06\"6\n\x08TimedOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\r\n\x05limit\x18\x03 \x01(\r\"\xa8\x03\n\nTableEvent\x12*\n\x04seat\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.SeatH\x00\x12\x34\n\x07vacated\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.SeatVacatedH\x00\x12\x33\n\x06status\x18\x03 \x01(\x0b\x32!.teahouse_protocol.v1.TableStatusH\x00\x12.\n\x04game\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfoH\x00\x12.\n\x04view\x18\x05 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameViewH\x00\x12\x32\n\x06\x61\x63tion\x18\x06 \x01(\x0b\x32 .teahouse_protocol.v1.GameActionH\x00\x12\x32\n\x06result\x18\x07 \x01(\x0b\x32 .teahouse_protocol.v1.GameResultH\x00\x12\x33\n\ttimed_out\x18\x08 \x01(\x0b\x32\x1e.teahouse_protocol.v1.TimedOutH\x00\x42\x06\n\x04kind\"+\n\x05Ready\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\"\x1a\n\x05\x42\x65gin\x12\x11\n\tseed_hash\x18\x01 \x01(\x0c\"_\n\x08MakeMove\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x02 \x01(\r\x12,\n\x04move\x18\x03 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameMove\"\x1b\n\x0cMoveAccepted\x12\x0b\n\x03seq\x18\x01 \x01(\r\"\n\n\x08GetHints\"b\n\x05Hints\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\r\x12-\n\x05moves\x18\x02 \x03(\x0b\x32\x1e.teahouse_protocol.v1.GameMove\x12\x15\n\rnothing_beats\x18\x03 \x01(\x08\"\x18\n\nSetTrustee\x12\n\n\x02on\x18\x01 \x01(\x08\"&\n\x05Quote\x12\x0e\n\x06points\x18\x01 \x01(\r\x12\r\n\x05\x63oins\x18\x02 \x01(\r\"4\n\x05Leave\x12+\n\x06\x61\x63\x63\x65pt\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Quote\"E\n\x06\x41\x64\x64\x42ot\x12-\n\x05level\x18\x01 \x01(\x0e\x32\x1e.teahouse_protocol.v1.BotLevel\x12\x0c\n\x04\x66\x61st\x18\x02 \x01(\x08\"\x19\n\tRemoveBot\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\r\n\x0bGetSnapshot\"2\n\x04Look\x12*\n\x05place\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Place*;\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x01*j\n\x05Pause\x12\x15\n\x11PAUSE_UNSPECIFIED\x10\x00\x12\x11\n\rPAUSE_STORAGE\x10\x01\x12\x12\n\x0ePAUSE_RECOVERY\x10\x02\x12\x12\n\x0ePAUSE_DESERTED\x10\x03\x12\x0f\n\x0bPAUSE_ADMIN\x10\x04\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n teahouse_protocol/v1/table.proto\x12\x14teahouse_protocol.v1\x1a\x1fteahouse_protocol/v1/game.proto\x1a\"teahouse_protocol/v1/records.proto\x1a\x1fteahouse_protocol/v1/room.proto\"\xe6\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\naccount_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12+\n\x03\x62ot\x18\x04 \x01(\x0e\x32\x1e.teahouse_protocol.v1.BotLevel\x12\x0e\n\x06points\x18\x05 \x01(\x12\x12\r\n\x05\x63oins\x18\x06 \x01(\x12\x12\r\n\x05title\x18\x07 \x01(\t\x12\x0e\n\x06online\x18\x08 \x01(\x08\x12\r\n\x05ready\x18\t \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\n \x01(\x0c\x12\x0f\n\x07trustee\x18\x0b \x01(\x08\x12\x10\n\x08timeouts\x18\x0c \x01(\r\"]\n\x0bTableStatus\x12*\n\x05pause\x18\x01 \x01(\x0e\x32\x1b.teahouse_protocol.v1.Pause\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\x12\x0f\n\x07rewards\x18\x03 \x01(\x08\"Q\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05seats\x18\x02 \x03(\r\x12\x19\n\x0cremaining_ms\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x0f\n\r_remaining_ms\"\x9c\x03\n\rTableSnapshot\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12(\n\x04room\x18\x03 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Room\x12\x11\n\tyour_seat\x18\x04 \x01(\r\x12)\n\x05seats\x18\x05 \x03(\x0b\x32\x1a.teahouse_protocol.v1.Seat\x12\x31\n\x06status\x18\x06 \x01(\x0b\x32!.teahouse_protocol.v1.TableStatus\x12,\n\x04game\x18\x07 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfo\x12,\n\x04view\x18\x08 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameView\x12\x30\n\x08\x64\x65\x63ision\x18\t \x01(\x0b\x32\x1e.teahouse_protocol.v1.Decision\x12\x35\n\x0blast_result\x18\n \x01(\x0b\x32 .teahouse_protocol.v1.GameResult\x12\x0c\n\x04\x63ode\x18\x0b \x01(\t\"\x90\x01\n\x0bTableUpdate\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x30\n\x06\x65vents\x18\x03 \x03(\x0b\x32 .teahouse_protocol.v1.TableEvent\x12\x30\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.Decision\"\xf8\x01\n\x0bSeatVacated\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x38\n\x06reason\x18\x02 \x01(\x0e\x32(.teahouse_protocol.v1.SeatVacated.Reason\"\xa0\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x0f\n\x0bREASON_LEFT\x10\x01\x12\x12\n\x0eREASON_ESCAPED\x10\x02\x12\x12\n\x0eREASON_OFFLINE\x10\x03\x12\x19\n\x15REASON_SHORT_OF_COINS\x10\x04\x12\x17\n\x13REASON_TABLE_CLOSED\x10\x05\x12\x11\n\rREASON_KICKED\x10\x06\"6\n\x08TimedOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\r\n\x05limit\x18\x03 \x01(\r\"\xba\x03\n\nTableEvent\x12*\n\x04seat\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.SeatH\x00\x12\x34\n\x07vacated\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.SeatVacatedH\x00\x12\x33\n\x06status\x18\x03 \x01(\x0b\x32!.teahouse_protocol.v1.TableStatusH\x00\x12.\n\x04game\x18\x04 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfoH\x00\x12.\n\x04view\x18\x05 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameViewH\x00\x12\x32\n\x06\x61\x63tion\x18\x06 \x01(\x0b\x32 .teahouse_protocol.v1.GameActionH\x00\x12\x32\n\x06result\x18\x07 \x01(\x0b\x32 .teahouse_protocol.v1.GameResultH\x00\x12\x33\n\ttimed_out\x18\x08 \x01(\x0b\x32\x1e.teahouse_protocol.v1.TimedOutH\x00\x12\x10\n\x06\x63losed\x18\t \x01(\x08H\x00\x42\x06\n\x04kind\"+\n\x05Ready\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\"\x1a\n\x05\x42\x65gin\x12\x11\n\tseed_hash\x18\x01 \x01(\x0c\"_\n\x08MakeMove\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x02 \x01(\r\x12,\n\x04move\x18\x03 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameMove\"\x1b\n\x0cMoveAccepted\x12\x0b\n\x03seq\x18\x01 \x01(\r\"\n\n\x08GetHints\"b\n\x05Hints\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\r\x12-\n\x05moves\x18\x02 \x03(\x0b\x32\x1e.teahouse_protocol.v1.GameMove\x12\x15\n\rnothing_beats\x18\x03 \x01(\x08\"\x18\n\nSetTrustee\x12\n\n\x02on\x18\x01 \x01(\x08\"&\n\x05Quote\x12\x0e\n\x06points\x18\x01 \x01(\r\x12\r\n\x05\x63oins\x18\x02 \x01(\r\"4\n\x05Leave\x12+\n\x06\x61\x63\x63\x65pt\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Quote\"E\n\x06\x41\x64\x64\x42ot\x12-\n\x05level\x18\x01 \x01(\x0e\x32\x1e.teahouse_protocol.v1.BotLevel\x12\x0c\n\x04\x66\x61st\x18\x02 \x01(\x08\"\x19\n\tRemoveBot\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\r\n\x0bGetSnapshot\"2\n\x04Look\x12*\n\x05place\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Place\"3\n\x05Watch\x12*\n\x05place\x18\x01 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Place\"G\n\nListTables\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12(\n\x04page\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"\xc9\x01\n\tTableList\x12\x35\n\x06tables\x18\x01 \x03(\x0b\x32%.teahouse_protocol.v1.TableList.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x1aw\n\x05\x45ntry\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12)\n\x05seats\x18\x02 \x03(\x0b\x32\x1a.teahouse_protocol.v1.Seat\x12\x0f\n\x07playing\x18\x03 \x01(\x08\x12\x0c\n\x04open\x18\x04 \x01(\x08\x12\x12\n\nspectators\x18\x05 \x01(\r\"\x13\n\x03Say\x12\x0c\n\x04text\x18\x01 \x01(\t\"B\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t*;\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x01*j\n\x05Pause\x12\x15\n\x11PAUSE_UNSPECIFIED\x10\x00\x12\x11\n\rPAUSE_STORAGE\x10\x01\x12\x12\n\x0ePAUSE_RECOVERY\x10\x02\x12\x12\n\x0ePAUSE_DESERTED\x10\x03\x12\x0f\n\x0bPAUSE_ADMIN\x10\x04\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,52 +35,64 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'teahouse_protocol.v1.table_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
-  _globals['_BOTLEVEL']._serialized_start=2413
-  _globals['_BOTLEVEL']._serialized_end=2472
-  _globals['_PAUSE']._serialized_start=2474
-  _globals['_PAUSE']._serialized_end=2580
-  _globals['_SEAT']._serialized_start=125
-  _globals['_SEAT']._serialized_end=355
-  _globals['_TABLESTATUS']._serialized_start=357
-  _globals['_TABLESTATUS']._serialized_end=450
-  _globals['_DECISION']._serialized_start=452
-  _globals['_DECISION']._serialized_end=533
-  _globals['_TABLESNAPSHOT']._serialized_start=536
-  _globals['_TABLESNAPSHOT']._serialized_end=934
-  _globals['_TABLEUPDATE']._serialized_start=937
-  _globals['_TABLEUPDATE']._serialized_end=1081
-  _globals['_SEATVACATED']._serialized_start=1084
-  _globals['_SEATVACATED']._serialized_end=1332
-  _globals['_SEATVACATED_REASON']._serialized_start=1172
-  _globals['_SEATVACATED_REASON']._serialized_end=1332
-  _globals['_TIMEDOUT']._serialized_start=1334
-  _globals['_TIMEDOUT']._serialized_end=1388
-  _globals['_TABLEEVENT']._serialized_start=1391
-  _globals['_TABLEEVENT']._serialized_end=1815
-  _globals['_READY']._serialized_start=1817
-  _globals['_READY']._serialized_end=1860
-  _globals['_BEGIN']._serialized_start=1862
-  _globals['_BEGIN']._serialized_end=1888
-  _globals['_MAKEMOVE']._serialized_start=1890
-  _globals['_MAKEMOVE']._serialized_end=1985
-  _globals['_MOVEACCEPTED']._serialized_start=1987
-  _globals['_MOVEACCEPTED']._serialized_end=2014
-  _globals['_GETHINTS']._serialized_start=2016
-  _globals['_GETHINTS']._serialized_end=2026
-  _globals['_HINTS']._serialized_start=2028
-  _globals['_HINTS']._serialized_end=2126
-  _globals['_SETTRUSTEE']._serialized_start=2128
-  _globals['_SETTRUSTEE']._serialized_end=2152
-  _globals['_QUOTE']._serialized_start=2154
-  _globals['_QUOTE']._serialized_end=2192
-  _globals['_LEAVE']._serialized_start=2194
-  _globals['_LEAVE']._serialized_end=2246
-  _globals['_ADDBOT']._serialized_start=2248
-  _globals['_ADDBOT']._serialized_end=2317
-  _globals['_REMOVEBOT']._serialized_start=2319
-  _globals['_REMOVEBOT']._serialized_end=2344
-  _globals['_GETSNAPSHOT']._serialized_start=2346
-  _globals['_GETSNAPSHOT']._serialized_end=2359
-  _globals['_LOOK']._serialized_start=2361
-  _globals['_LOOK']._serialized_end=2411
+  _globals['_BOTLEVEL']._serialized_start=2900
+  _globals['_BOTLEVEL']._serialized_end=2959
+  _globals['_PAUSE']._serialized_start=2961
+  _globals['_PAUSE']._serialized_end=3067
+  _globals['_SEAT']._serialized_start=161
+  _globals['_SEAT']._serialized_end=391
+  _globals['_TABLESTATUS']._serialized_start=393
+  _globals['_TABLESTATUS']._serialized_end=486
+  _globals['_DECISION']._serialized_start=488
+  _globals['_DECISION']._serialized_end=569
+  _globals['_TABLESNAPSHOT']._serialized_start=572
+  _globals['_TABLESNAPSHOT']._serialized_end=984
+  _globals['_TABLEUPDATE']._serialized_start=987
+  _globals['_TABLEUPDATE']._serialized_end=1131
+  _globals['_SEATVACATED']._serialized_start=1134
+  _globals['_SEATVACATED']._serialized_end=1382
+  _globals['_SEATVACATED_REASON']._serialized_start=1222
+  _globals['_SEATVACATED_REASON']._serialized_end=1382
+  _globals['_TIMEDOUT']._serialized_start=1384
+  _globals['_TIMEDOUT']._serialized_end=1438
+  _globals['_TABLEEVENT']._serialized_start=1441
+  _globals['_TABLEEVENT']._serialized_end=1883
+  _globals['_READY']._serialized_start=1885
+  _globals['_READY']._serialized_end=1928
+  _globals['_BEGIN']._serialized_start=1930
+  _globals['_BEGIN']._serialized_end=1956
+  _globals['_MAKEMOVE']._serialized_start=1958
+  _globals['_MAKEMOVE']._serialized_end=2053
+  _globals['_MOVEACCEPTED']._serialized_start=2055
+  _globals['_MOVEACCEPTED']._serialized_end=2082
+  _globals['_GETHINTS']._serialized_start=2084
+  _globals['_GETHINTS']._serialized_end=2094
+  _globals['_HINTS']._serialized_start=2096
+  _globals['_HINTS']._serialized_end=2194
+  _globals['_SETTRUSTEE']._serialized_start=2196
+  _globals['_SETTRUSTEE']._serialized_end=2220
+  _globals['_QUOTE']._serialized_start=2222
+  _globals['_QUOTE']._serialized_end=2260
+  _globals['_LEAVE']._serialized_start=2262
+  _globals['_LEAVE']._serialized_end=2314
+  _globals['_ADDBOT']._serialized_start=2316
+  _globals['_ADDBOT']._serialized_end=2385
+  _globals['_REMOVEBOT']._serialized_start=2387
+  _globals['_REMOVEBOT']._serialized_end=2412
+  _globals['_GETSNAPSHOT']._serialized_start=2414
+  _globals['_GETSNAPSHOT']._serialized_end=2427
+  _globals['_LOOK']._serialized_start=2429
+  _globals['_LOOK']._serialized_end=2479
+  _globals['_WATCH']._serialized_start=2481
+  _globals['_WATCH']._serialized_end=2532
+  _globals['_LISTTABLES']._serialized_start=2534
+  _globals['_LISTTABLES']._serialized_end=2605
+  _globals['_TABLELIST']._serialized_start=2608
+  _globals['_TABLELIST']._serialized_end=2809
+  _globals['_TABLELIST_ENTRY']._serialized_start=2690
+  _globals['_TABLELIST_ENTRY']._serialized_end=2809
+  _globals['_SAY']._serialized_start=2811
+  _globals['_SAY']._serialized_end=2830
+  _globals['_CHAT']._serialized_start=2832
+  _globals['_CHAT']._serialized_end=2898
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
+from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
 import builtins as _builtins
 import sys
@@ -219,12 +220,15 @@ class TableSnapshot(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     DECISION_FIELD_NUMBER: _builtins.int
     LAST_RESULT_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.int
     """The table."""
     seq: _builtins.int
     """The number of the last update that it includes."""
     your_seat: _builtins.int
     """The viewer's seat; 0 if they have none."""
+    code: _builtins.str
+    """A private table's code."""
     @_builtins.property
     def room(self) -> _room_pb2.Room:
         """The table's settings."""
@@ -266,10 +270,11 @@ class TableSnapshot(_message.Message):
         view: _game_pb2.GameView | None = ...,
         decision: Global___Decision | None = ...,
         last_result: _game_pb2.GameResult | None = ...,
+        code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "game", b"game", "last_result", b"last_result", "room", b"room", "status", b"status", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "game", b"game", "last_result", b"last_result", "room", b"room", "seats", b"seats", "seq", b"seq", "status", b"status", "table_id", b"table_id", "view", b"view", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "decision", b"decision", "game", b"game", "last_result", b"last_result", "room", b"room", "seats", b"seats", "seq", b"seq", "status", b"status", "table_id", b"table_id", "view", b"view", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -422,6 +427,9 @@ class TableEvent(_message.Message):
     ACTION_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
+    closed: _builtins.bool
+    """The table has closed, and no more updates follow. Always true."""
     @_builtins.property
     def seat(self) -> Global___Seat:
         """Adds this seat, or replaces the one of its number."""
@@ -465,12 +473,13 @@ class TableEvent(_message.Message):
         action: _game_pb2.GameAction | None = ...,
         result: _game_pb2.GameResult | None = ...,
         timed_out: Global___TimedOut | None = ...,
+        closed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "vacated", "status", "game", "view", "action", "result", "timed_out"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "vacated", "status", "game", "view", "action", "result", "timed_out", "closed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -681,8 +690,8 @@ Global___Quote: _TypeAlias = Quote  # noqa: Y015
 
 @_typing.final
 class Leave(_message.Message):
-    """Gives up your seat. Answered by Done once you have left. Where leaving is an escape, it is answered
-    by Quote and nothing happens, unless `accept` covers the present cost.
+    """Gives up your seat, or stops watching. Answered by Done once you have left. Where leaving is an
+    escape, it is answered by Quote and nothing happens, unless `accept` covers the present cost.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -755,7 +764,9 @@ Global___RemoveBot: _TypeAlias = RemoveBot  # noqa: Y015
 
 @_typing.final
 class GetSnapshot(_message.Message):
-    """Asks for a fresh snapshot of your table. Answered by Done, with the snapshot in the same message."""
+    """Asks for a fresh snapshot of the table that you sit at or watch. Answered by Done, with the
+    snapshot in the same message.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -793,3 +804,179 @@ class Look(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Look: _TypeAlias = Look  # noqa: Y015
+
+@_typing.final
+class Watch(_message.Message):
+    """Watches a table from no seat, seeing only what is public. Answered by Done, with the snapshot in the
+    same message; updates follow. It ends with Leave, Sit, another Watch, or the connection.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def place(self) -> _room_pb2.Place:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        place: _room_pb2.Place | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Watch: _TypeAlias = Watch  # noqa: Y015
+
+@_typing.final
+class ListTables(_message.Message):
+    """Asks for a room's open tables, oldest first. Answered by TableList."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """The room."""
+    @_builtins.property
+    def page(self) -> _records_pb2.Page:
+        """Which part of the list."""
+
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        page: _records_pb2.Page | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListTables: _TypeAlias = ListTables  # noqa: Y015
+
+@_typing.final
+class TableList(_message.Message):
+    """A page of a room's tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Entry(_message.Message):
+        """One table."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        SEATS_FIELD_NUMBER: _builtins.int
+        PLAYING_FIELD_NUMBER: _builtins.int
+        OPEN_FIELD_NUMBER: _builtins.int
+        SPECTATORS_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.int
+        """The table."""
+        playing: _builtins.bool
+        """A game is in progress."""
+        open: _builtins.bool
+        """It would seat a newcomer now."""
+        spectators: _builtins.int
+        """How many are watching."""
+        @_builtins.property
+        def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
+            """Its occupied seats."""
+
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.int = ...,
+            seats: _abc.Iterable[Global___Seat] | None = ...,
+            playing: _builtins.bool = ...,
+            open: _builtins.bool = ...,
+            spectators: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["open", b"open", "playing", b"playing", "seats", b"seats", "spectators", b"spectators", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """The cursor of the next page."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableList.Entry]:
+        """The tables."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___TableList.Entry] | None = ...,
+        next: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next", b"next", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableList: _TypeAlias = TableList  # noqa: Y015
+
+@_typing.final
+class Say(_message.Message):
+    """Says something to all who sit at or watch your table. Answered by Done."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """One line, with no control characters. Greeting.Limits.chat_characters is the longest allowed."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Say: _TypeAlias = Say  # noqa: Y015
+
+@_typing.final
+class Chat(_message.Message):
+    """Something said at a table. Chat is neither numbered nor stored: whoever is offline misses it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.int
+    """The table."""
+    seat: _builtins.int
+    """The speaker's seat; 0 for a spectator."""
+    name: _builtins.str
+    """The speaker's name."""
+    text: _builtins.str
+    """What they said, as typed."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        name: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "seat", b"seat", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Chat: _TypeAlias = Chat  # noqa: Y015

@@ -1,6 +1,7 @@
 """The open tables: opening, finding, recovering and closing them."""
 
 import logging
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -11,6 +12,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.runner import Runner, Services
 from teahouse_server.lobby.section import Section
+from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.storage import admins, journal, seats
 from teahouse_server.storage.admins import Switches
 from teahouse_server.storage.results import shares_by_account
@@ -35,6 +37,9 @@ class Floor:
         self.runners: dict[int, Runner] = {}
         self.seated: dict[int, Runner] = {}
         """By account."""
+        self.watching: dict[Visitor, Runner] = {}
+        self.private: dict[str, Runner] = {}
+        """By code."""
         self.sections: defaultdict[tuple[str, Audience], Section] = defaultdict(Section)
         self.switches: defaultdict[str, Switches] = defaultdict(Switches)
         """By room."""
@@ -49,28 +54,34 @@ class Floor:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_ROOM, f"There is no room {room_id!r:.40}.")
         return self.rooms[room_id]
 
-    def runner(self, table_id: int) -> Runner:
-        if table_id not in self.runners:
-            raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"There is no open table {table_id}.")
-        return self.runners[table_id]
-
-    def at(self, place: pb.Place, audience: Audience = Audience.PUBLIC) -> Runner:
+    def at(self, place: pb.Place, audience: Audience | None = None) -> Runner:
+        """The table as one of this audience may find it. With none, as an admin may."""
+        if place.HasField("code"):
+            runner = self.private.get(unicodedata.normalize("NFKC", place.code).strip().upper())
+            if runner is None or audience is Audience.TEST:
+                raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "No open table has this code.")
+            return runner
         if place.HasField("table_id"):
-            return self.runner(place.table_id)
+            runner = self.runners.get(place.table_id)
+            if runner is None or audience not in (None, runner.table.state.audience):
+                raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"There is no table {place.table_id} open to you.")
+            return runner
         if not place.HasField("room_id"):
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The place needs a room_id or a table_id.")
+            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The place needs a room_id, a table_id or a code.")
         room = self.room(place.room_id)
         if not room.single_table:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"Room {room.id} has many tables; name one.")
-        runner = self.sections[room.id, audience].oldest()
+        runner = self.sections[room.id, audience or Audience.PUBLIC].oldest()
         if runner is None:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"Nobody is in room {room.id}.")
         return runner
 
-    def open(self, table_id: int, room: Room, audience: Audience) -> Runner:
+    def open(self, table_id: int, room: Room, audience: Audience, code: str = "") -> Runner:
         rules = self.games[room.game]
         rewards, paused = self.switches[room.id]
-        state = TableState(table_id, room, rules.version, self._house.new_seed(), audience, rewards=rewards)
+        state = TableState(
+            table_id, room, rules.version, self._house.new_seed(), audience, code, rewards=rewards
+        )
         if paused:
             state.holds.add(Hold.ADMIN)
         table = Table(state, rules, self._house)
@@ -82,6 +93,8 @@ class Floor:
     def _run(self, table: Table) -> Runner:
         runner = self.runners[table.state.id] = Runner(table, self._services, self)
         self._section(runner).review(runner)
+        if table.state.code:
+            self.private[table.state.code] = runner
         return runner
 
     def _section(self, runner: Runner) -> Section:
@@ -89,9 +102,9 @@ class Floor:
 
     # Changes from outside a table
 
-    def switch(self, rooms: Sequence[Room], **values: bool) -> dict[str, Switches]:
+    def switch(self, room_ids: Sequence[str], **values: bool) -> dict[str, Switches]:
         """Set switches on these rooms and their tables. Gives what is to be stored."""
-        changed = {room.id: self.switches[room.id]._replace(**values) for room in rooms}
+        changed = {room_id: self.switches[room_id]._replace(**values) for room_id in room_ids}
         self.switches.update(changed)
         for runner in [each for each in self.runners.values() if each.table.state.room.id in changed]:
             state = runner.table.state
@@ -107,17 +120,22 @@ class Floor:
         if runner := self.seated.get(account_id):
             runner.tell(inputs.Amend(runner.table.seat_of(account_id), name, coins))
 
+    def stop_watching(self, visitor: Visitor) -> bool:
+        runner = self.watching.pop(visitor, None)
+        if runner is not None:
+            runner.detach(visitor)
+        return runner is not None
+
     def review(self, runner: Runner) -> None:
         """Close the table if it has no more use; otherwise note whether it has room."""
         table, state = runner.table, runner.table.state
         if not runner.running:
             return
+        outdated = not state.code and state.room != self.rooms.get(state.room.id)
         if state.closed:
             runner.halt()
             self._forget(runner)
-        elif table.match is None and (
-            state.room != self.rooms.get(state.room.id) or not (state.seats or runner.expected)
-        ):
+        elif table.match is None and (outdated or not (state.seats or runner.expected)):
             runner.tell(inputs.Close())
         else:
             self._section(runner).review(runner)
@@ -144,6 +162,9 @@ class Floor:
     def _forget(self, runner: Runner) -> None:
         self.runners.pop(runner.id, None)
         self._section(runner).remove(runner)
+        self.private.pop(runner.table.state.code, None)
+        for spectator in runner.spectators:
+            self.watching.pop(spectator, None)
 
     # Recovery
 

@@ -7,19 +7,21 @@ from teahouse_server.lobby.runner import Runner, Services
 from teahouse_server.lobby.usher import Usher
 from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.settings import Mode
+from teahouse_server.storage.paging import Paging
 from teahouse_server.table import inputs, views
+from teahouse_server.table.game import NOBODY
 from teahouse_server.table.state import Audience, Hold
 
 
 class Lobby:
-    def __init__(self, floor: Floor, services: Services, mode: Mode) -> None:
+    def __init__(self, floor: Floor, usher: Usher, services: Services, mode: Mode) -> None:
         self.floor = floor
         self.services = services
         self.online: dict[int, Visitor] = {}
         """By account."""
         self.halted = False
         self.mode = mode
-        self.usher = Usher(floor, services.store, mode)
+        self.usher = usher
         services.store.on_health = self._on_storage_health
 
     # Presence
@@ -29,6 +31,7 @@ class Lobby:
         runner = self.floor.seated.get(visitor.account_id)
         if older := self.online.get(visitor.account_id):
             older.present = False
+            self.floor.stop_watching(older)
             if runner:
                 runner.detach(older, replaced=True)
             older.link.close(pb.CLOSE_CODE_REPLACED, "A newer login has taken this account over.")
@@ -44,6 +47,7 @@ class Lobby:
         if visitor.present:
             visitor.present = False
             del self.online[visitor.account_id]
+            self.floor.stop_watching(visitor)
             if runner := self.floor.seated.get(visitor.account_id):
                 runner.detach(visitor)
 
@@ -54,6 +58,25 @@ class Lobby:
         if runner is None:
             raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
         return runner, runner.viewers[visitor]
+
+    def table_of(self, visitor: Visitor) -> tuple[Runner, int]:
+        """Where the visitor sits, or watches from no seat."""
+        runner = self.floor.watching.get(visitor)
+        return self.seat_of(visitor) if runner is None else (runner, NOBODY)
+
+    def table_list(self, room_id: str, audience: Audience, paging: Paging) -> pb.TableList:
+        section = self.floor.sections[self.floor.room(room_id).id, audience]
+        runners, following = paging.lowest_first({runner.id: runner for runner in section.runners})
+        listing = pb.TableList(next=following)
+        for runner in runners:
+            listing.tables.add(
+                table_id=runner.id,
+                seats=views.seats(runner.table),
+                playing=runner.table.match is not None,
+                open=runner.table.has_room,
+                spectators=len(runner.spectators),
+            )
+        return listing
 
     def room_list(self, audience: Audience) -> pb.RoomList:
         listing = pb.RoomList()

@@ -78,6 +78,10 @@ class Runner:
         return self.table.state.id
 
     @property
+    def spectators(self) -> list[Visitor]:
+        return [viewer for viewer, seat in self.viewers.items() if not seat]
+
+    @property
     def now(self) -> int:
         return round((self._services.clock.seconds() - self._origin) * 1000)
 
@@ -98,9 +102,9 @@ class Runner:
                     raise
 
     def attach(self, visitor: Visitor, reply: pb.Reply) -> None:
-        """Start sending this table to a seated visitor, beginning with a snapshot that carries the reply."""
+        """Start sending this table to a visitor, beginning with a snapshot that carries the reply."""
         seat = self.table.seat_of(visitor.account_id)
-        if not self.table.seat(seat).online:
+        if seat and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
         self.viewers[visitor] = seat
         visitor.outbox = self.outbox
@@ -120,6 +124,11 @@ class Runner:
             return self._guard(views.snapshot, self.table, viewer, self.now)
         except Refusal:  # the game failed, and is void by now
             return views.snapshot(self.table, viewer, self.now)
+
+    def broadcast(self, message: pb.ServerMessage) -> None:
+        data = message.SerializeToString()
+        for viewer in self.viewers:
+            self.outbox.post(viewer.link, data)
 
     def hints(self, seat: int) -> pb.Hints:
         return self._guard(views.hints, self.table, seat)

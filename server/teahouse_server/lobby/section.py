@@ -22,9 +22,8 @@ class Section:
         return max(free, key=load, default=None)
 
     def review(self, runner: Runner) -> None:
-        table = runner.table
         self.runners[runner] = None
-        if table.admits_players and len(table.state.seats) < table.state.room.seats:
+        if runner.table.has_room:
             self._vacant[runner] = None
         else:
             self._vacant.pop(runner, None)

@@ -1,12 +1,15 @@
-"""Showing a player to a seat."""
+"""Showing a visitor to a table, to sit or to watch."""
+
+from collections.abc import Callable
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.floor import Floor
+from teahouse_server.lobby.private import new_code, private_room
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.section import load
 from teahouse_server.lobby.visitor import Visitor
-from teahouse_server.settings import Mode
+from teahouse_server.settings import Limits, Mode
 from teahouse_server.storage import journal, seats
 from teahouse_server.storage.store import Store
 from teahouse_server.table import inputs
@@ -15,35 +18,64 @@ from teahouse_server.table.state import Audience, Player
 
 
 class Usher:
-    def __init__(self, floor: Floor, store: Store, mode: Mode) -> None:
+    def __init__(
+        self, floor: Floor, store: Store, mode: Mode, limits: Limits, random_bytes: Callable[[int], bytes]
+    ) -> None:
         self._floor = floor
         self._store = store
         self._mode = mode
+        self._limits = limits
+        self._random_bytes = random_bytes
         self._spare_ids: list[int] = []
 
     async def sit(self, visitor: Visitor, request: pb.Sit, reply: pb.Reply) -> None:
         if visitor.account_id in self._floor.seated:
             raise seats.already_seated()
-        match request.WhichOneof("place"):
-            case "room_id":
-                runner = await self._table_in(
-                    self._floor.room(request.room_id), visitor.audience, request.alone
-                )
-            case "table_id":
-                runner = self._floor.runner(request.table_id)
-                if runner.table.state.audience is not visitor.audience:
-                    raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"Table {runner.id} is not open to you.")
-            case _:
-                raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place.")
+        runner = await self._find(request, visitor.audience)
         runner.expected += 1
         try:
             await self._claim(
                 visitor, runner, request.untimed and (self._mode.local or self._mode.development)
             )
+            self._floor.stop_watching(visitor)
             runner.attach(visitor, reply)
         finally:
             runner.expected -= 1
             self._floor.review(runner)
+
+    def watch(self, visitor: Visitor, place: pb.Place, reply: pb.Reply) -> None:
+        if visitor.account_id in self._floor.seated:
+            raise seats.already_seated()
+        runner = self._floor.at(place, visitor.audience)
+        if visitor not in runner.viewers and len(runner.spectators) >= self._limits.spectators:
+            raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, f"A table takes {self._limits.spectators} spectators.")
+        self._floor.stop_watching(visitor)
+        self._floor.watching[visitor] = runner
+        runner.attach(visitor, reply)
+
+    async def _find(self, request: pb.Sit, audience: Audience) -> Runner:
+        match request.WhichOneof("place"):
+            case "room_id":
+                return await self._table_in(self._floor.room(request.room_id), audience, request.alone)
+            case "table_id":
+                return self._floor.at(pb.Place(table_id=request.table_id), audience)
+            case "code":
+                return self._floor.at(pb.Place(code=request.code), audience)
+            case "open_private" if audience is Audience.PUBLIC:
+                return await self._open_private(private_room(request.open_private, self._floor.games))
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
+
+    async def _open_private(self, room: Room) -> Runner:
+        if not self._spare_ids:
+            table_id = await self._store.ask(journal.new_table_id)
+            self._spare_ids.append(table_id)
+        if len(self._floor.private) >= self._limits.private_tables:
+            raise Refusal(
+                pb.ERROR_CODE_LIMIT_REACHED, f"All {self._limits.private_tables} private tables are in use."
+            )
+        while (code := new_code(self._random_bytes)) in self._floor.private:
+            pass
+        return self._floor.open(self._spare_ids.pop(0), room, Audience.PRIVATE, code)
 
     async def _table_in(self, room: Room, audience: Audience, alone: bool) -> Runner:
         # Looking again once the id has come lets players who arrive together share the first new table.

@@ -50,6 +50,7 @@ class Outbox:
 @dataclass(slots=True, eq=False)
 class Visitor:
     account_id: int
+    name: str
     link: Link
     audience: Audience
     outbox: Outbox | None = None

@@ -17,7 +17,7 @@ from teahouse_server.storage import admins, board
 from teahouse_server.storage.store import Work
 from teahouse_server.table import inputs
 from teahouse_server.table.game import NOBODY
-from teahouse_server.table.room import Room
+from teahouse_server.table.room import PRIVATE, Room
 
 _Act = Callable[[Lobby, pb.Administer], Work | None]
 """Does its part in memory or raises `Refusal`, and gives whatever must be stored with the record."""
@@ -51,21 +51,24 @@ def _record(
 
 
 def _rooms(floor: Floor, place: pb.Place) -> list[Room]:
-    if place.HasField("table_id"):
+    if place.WhichOneof("place") not in (None, "room_id"):
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "This act takes a room, or no place for every room.")
     return [floor.room(place.room_id)] if place.HasField("room_id") else list(floor.rooms.values())
 
 
 def _set_rewards(lobby: Lobby, request: pb.Administer) -> Work:
     floor = lobby.floor
-    rooms = [room for room in _rooms(floor, request.place) if floor.games[room.game].pays_rewards]
-    if not rooms:
+    room_ids = [room.id for room in _rooms(floor, request.place) if floor.games[room.game].pays_rewards]
+    if not room_ids:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "No game there has rewards.")
-    return partial(admins.save_switches, changed=floor.switch(rooms, rewards=request.rewards))
+    return partial(admins.save_switches, changed=floor.switch(room_ids, rewards=request.rewards))
 
 
 def _set_paused(lobby: Lobby, request: pb.Administer) -> Work:
-    changed = lobby.floor.switch(_rooms(lobby.floor, request.place), paused=request.paused)
+    room_ids = [room.id for room in _rooms(lobby.floor, request.place)]
+    if not request.place.HasField("room_id"):
+        room_ids.append(PRIVATE)
+    changed = lobby.floor.switch(room_ids, paused=request.paused)
     return partial(admins.save_switches, changed=changed)
 
 
@@ -74,7 +77,7 @@ def _begin(lobby: Lobby, request: pb.Administer) -> None:
         lobby.floor.at(request.place).submit(inputs.Begin(on_command=True, by_admin=True))
         return
     begun = 0
-    for runner in list(lobby.floor.runners.values()):
+    for runner in [each for each in lobby.floor.runners.values() if not each.table.state.code]:
         with suppress(Refusal):
             runner.submit(inputs.Begin(on_command=True, by_admin=True))
             begun += 1

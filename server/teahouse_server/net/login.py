@@ -47,7 +47,7 @@ async def login(call: Call, request: pb.Login) -> None:
     if not caller.open:
         return
     audience = Audience.TEST if account.test else Audience.PUBLIC
-    caller.visitor, caller.token_digest = Visitor(account.id, caller.link, audience), digest
+    caller.visitor, caller.token_digest = Visitor(account.id, account.name, caller.link, audience), digest
     caller.welcomed_through = missed[-1][0] if missed else 0
     welcome = pb.Welcome(
         account=account_message(context, account), token=new_token, missed=[result for _, result in missed]
@@ -96,6 +96,7 @@ async def register(call: Call, request: pb.Register) -> None:
     name = clean_name(request.name) if request.name else ""
     password_hash = await context.passwords.hash(request.password)
     account = await context.store.ask(accounts.register, call.visitor.account_id, name, password_hash)
+    call.visitor.name = account.name
     context.lobby.floor.amend(account.id, name=account.name)
     call.answer(pb.Reply(account=account_message(context, account)))
 

@@ -7,6 +7,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.call import Call
+from teahouse_server.net.text import check_line
 from teahouse_server.storage import journal
 from teahouse_server.table import inputs
 from teahouse_server.table.game import NOBODY
@@ -33,7 +34,27 @@ async def sit(call: Call, request: pb.Sit) -> None:
     await call.context.lobby.usher.sit(call.visitor, request, call.done())
 
 
+async def list_tables(call: Call, request: pb.ListTables) -> None:
+    listing = call.context.lobby.table_list(request.room_id, call.visitor.audience, call.paging(request.page))
+    await call.answer_once_stored(pb.Reply(table_list=listing))
+
+
+def watch(call: Call, request: pb.Watch) -> None:
+    call.context.lobby.usher.watch(call.visitor, request.place, call.done())
+
+
+def say(call: Call, request: pb.Say) -> None:
+    runner, seat = call.context.lobby.table_of(call.visitor)
+    check_line(request.text, call.context.limits.chat_characters)
+    chat = pb.Chat(table_id=runner.id, seat=seat, name=call.visitor.name, text=request.text)
+    runner.broadcast(pb.ServerMessage(chat=chat))
+    call.answer(call.done())
+
+
 def leave(call: Call, request: pb.Leave) -> None:
+    if call.context.lobby.floor.stop_watching(call.visitor):
+        call.answer(call.done())
+        return
     runner, seat = _seat(call)
     cost, accept = runner.quote(seat), request.accept
     if cost is None or (
@@ -81,7 +102,7 @@ def set_trustee(call: Call, request: pb.SetTrustee) -> None:
 
 
 def get_snapshot(call: Call, _: pb.GetSnapshot) -> None:
-    runner, _seat_number = _seat(call)
+    runner, _seat_number = call.context.lobby.table_of(call.visitor)
     runner.show(call.visitor, call.done())
 
 

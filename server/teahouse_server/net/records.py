@@ -9,7 +9,9 @@ from teahouse_server.storage import board, ledger, records, results
 
 
 async def list_results(call: Call, request: pb.ListResults) -> None:
-    listing = await call.context.store.ask(records.list_results, request, call.paging(request.page))
+    listing = await call.context.store.ask(
+        records.list_results, request, call.visitor.account_id, call.paging(request.page)
+    )
     call.answer(pb.Reply(result_list=listing))
 
 
@@ -30,6 +32,13 @@ async def get_leaderboard(call: Call, request: pb.GetLeaderboard) -> None:
     for place, account, total in placings:
         leaderboard.entries.add(place=place, account=account_message(context, account), total=total)
     call.answer(pb.Reply(leaderboard=leaderboard))
+
+
+async def read_ledger(call: Call, request: pb.ReadLedger) -> None:
+    entries = await call.context.store.ask(
+        records.ledger_of, call.visitor.account_id, call.paging(request.page)
+    )
+    call.answer(pb.Reply(ledger=entries))
 
 
 async def read_board(call: Call, request: pb.ReadBoard) -> None:

@@ -1,8 +1,8 @@
-"""Reading what has been played: results, tallies and leaderboards."""
+"""Reading what has been played: results, ledgers, tallies and leaderboards."""
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, false, select, tuple_
+from sqlalchemy import Connection, false, or_, select, tuple_
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -10,7 +10,7 @@ from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, participations, results, tallies
+from teahouse_server.storage.schema import accounts, ledger, participations, results, tallies, transfers
 from teahouse_server.table.state import Audience
 
 
@@ -20,7 +20,9 @@ class Placing(NamedTuple):
     total: int
 
 
-def list_results(connection: Connection, request: pb.ListResults, paging: Paging) -> pb.ResultList:
+def list_results(
+    connection: Connection, request: pb.ListResults, asker_id: int, paging: Paging
+) -> pb.ResultList:
     query, key = select(results.c.id, results.c.record, results.c.ended_at), results.c.id
     match chosen := request.WhichOneof("filter"):
         case "player":
@@ -36,12 +38,29 @@ def list_results(connection: Connection, request: pb.ListResults, paging: Paging
             raise Refusal(
                 pb.ERROR_CODE_INVALID_ARGUMENT, "ListResults needs a game, room_id, player or game_id."
             )
+    own = participations.alias()
+    played_in_it = select(own).where(own.c.account_id == asker_id, own.c.result_id == results.c.id).exists()
+    query = query.where(or_(results.c.audience != Audience.PRIVATE.value, played_in_it))
     rows, following = paging.newest_first(connection, query, key)
     if chosen == "game_id" and not rows:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"No finished game has the id {request.game_id!r:.40}.")
     listing = pb.ResultList(next=following)
     for _, record, ended_at in rows:
         listing.entries.add(ended_at=ended_at).result.MergeFromString(record)
+    return listing
+
+
+def ledger_of(connection: Connection, account_id: int, paging: Paging) -> pb.Ledger:
+    query = select(ledger.c.id, ledger.c.currency, ledger.c.amount, transfers.c.key, transfers.c.made_at)
+    theirs = query.join(transfers).where(ledger.c.account_id == account_id)
+    rows, following = paging.newest_first(connection, theirs, ledger.c.id)
+    listing = pb.Ledger(next=following)
+    for _, currency, amount, key, made_at in rows:
+        kind, _, subject = key.partition(":")
+        entry = listing.entries.add(reason=pb.Ledger.Reason.Value(f"REASON_{kind.upper()}"), made_at=made_at)
+        setattr(entry, currency, amount)
+        if entry.reason == pb.Ledger.REASON_GAME:
+            entry.game_id = subject
     return listing
 
 

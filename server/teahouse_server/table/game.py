@@ -144,6 +144,7 @@ class Rules(Protocol):
     version: int
     """Raised when a journal written before would replay differently; its game is then void."""
     seat_counts: range
+    usual_seats: int
     starts_when_ready: bool
     """True: a game starts once every seat is filled and ready. False: when a player begins it."""
     pays_rewards: bool

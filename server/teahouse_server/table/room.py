@@ -9,6 +9,10 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Deadline = Annotated[float, Meta(ge=0.05, le=86_400)]
 
 
+PRIVATE = "private"
+"""The id in every private table's settings."""
+
+
 def ms(seconds: float) -> int:
     return round(seconds * 1000)
 

@@ -44,6 +44,7 @@ class Audience(StrEnum):
     """Whom a table is for. Only public games count towards profiles and leaderboards."""
 
     PUBLIC = "public"
+    PRIVATE = "private"
     TEST = "test"
 
 
@@ -95,6 +96,8 @@ class TableState(Struct):
     seed: bytes
     """Of the game in progress, or else the next."""
     audience: Audience = Audience.PUBLIC
+    code: str = ""
+    """What opens a private table."""
     seq: int = 0
     now: int = 0
     games_begun: int = 0

@@ -80,6 +80,10 @@ class Table:
         return self.match is None or (self.state.room.late_join and not self.match.rewarded)
 
     @property
+    def has_room(self) -> bool:
+        return self.admits_players and len(self.state.seats) < self.state.room.seats
+
+    @property
     def people(self) -> list[Seat]:
         return [seat for seat in self.state.seats.values() if not seat.bot]
 

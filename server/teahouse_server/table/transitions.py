@@ -153,6 +153,7 @@ def _clear(table: Table, reason: _Vacated.Reason.ValueType) -> None:
 def _close(table: Table, _: inputs.Close) -> None:
     _clear(table, _Vacated.REASON_TABLE_CLOSED)
     table.state.closed = True
+    table.step.update.events.add(closed=True)
 
 
 def _abandon(table: Table, _: inputs.Abandon) -> None:

@@ -34,6 +34,10 @@ def room_message(room: Room, rules: Rules) -> pb.Room:
     )
 
 
+def seats(table: Table) -> list[pb.Seat]:
+    return [table.seat_message(seat) for _, seat in sorted(table.state.seats.items())]
+
+
 def snapshot(table: Table, viewer: int, now: int) -> pb.TableSnapshot:
     state, match = table.state, table.match
     message = pb.TableSnapshot(
@@ -41,7 +45,8 @@ def snapshot(table: Table, viewer: int, now: int) -> pb.TableSnapshot:
         seq=state.seq,
         room=room_message(state.room, table.rules),
         your_seat=viewer,
-        seats=[table.seat_message(seat) for _, seat in sorted(state.seats.items())],
+        code=state.code,
+        seats=seats(table),
         status=table.status_message(),
     )
     if state.last_result:

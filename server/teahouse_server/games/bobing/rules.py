@@ -31,6 +31,7 @@ class BobingRules:
     name = "bobing"
     version = 1
     seat_counts = range(2, 13)
+    usual_seats = 12
     starts_when_ready = False
     pays_rewards = True
     tallies: Sequence[str] = tuple(map(str, _REWARDS))

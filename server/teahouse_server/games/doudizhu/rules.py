@@ -15,6 +15,7 @@ class DoudizhuRules:
     name = "doudizhu"
     version = 1
     seat_counts = range(3, 5)
+    usual_seats = 3
     starts_when_ready = True
     pays_rewards = False
     tallies: Sequence[str] = ()
