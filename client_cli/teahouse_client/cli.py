@@ -11,6 +11,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from teahouse_client import load
 from teahouse_client.client import connect
 from teahouse_client.dialling import Dial, server_url
 from teahouse_client.errors import ClientError
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # not every locale has Chinese
     args = _parser().parse_args(argv)
     try:
+        if args.run is load.run:  # it has several servers and no profiles
+            return load.run(args)
         data = data_folder()
         url = None if args.server is None else server_url(args.server)
         status: int | None = args.run(args, url or LocalServer(data).dial, Profiles(data, url))
@@ -162,4 +165,8 @@ def _parser() -> argparse.ArgumentParser:
     manner.add_argument("--no-seat", action="store_true", help=Say.FLAG_NO_SEAT())
     play.add_argument("--fast", action="store_true", help=Say.FLAG_FAST())
     play.add_argument("--clock", action="store_true", help=Say.FLAG_CLOCK())
+
+    tester = commands.add_parser("load", help=load.ABOUT, description=load.ABOUT)
+    tester.set_defaults(run=load.run)
+    load.add_arguments(tester)
     return parser
