@@ -1,0 +1,145 @@
+"""A player, told lies by a stand-in for the server, must notice each."""
+
+import errno
+
+import pytest
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidStatus
+from websockets.http11 import Response
+
+from teahouse_client.errors import Unreachable
+from teahouse_client.load import limits
+from teahouse_client.load.crew import Crew, Run
+from teahouse_client.load.plan import Plan
+from teahouse_client.load.player import Player
+from teahouse_client.load.script import first_hint
+from teahouse_client.load.tally import Fault
+from teahouse_protocol import pb
+
+GAME = pb.GameInfo(id="9-1", participants=[{"seat": 1, "account_id": 7}, {"seat": 2, "account_id": 8}])
+ROLL = pb.Bobing.Deed(seat=1, rolled={"dice": [1, 2, 3, 4, 5, 6]})
+OTHER_ROLL = pb.Bobing.Deed(seat=1, rolled={"dice": [2, 2, 3, 4, 5, 6]})
+
+
+def snapshot(seq, *deeds, turn=2):
+    return pb.TableSnapshot(
+        table_id=9,
+        seq=seq,
+        your_seat=1,
+        seats=[{"number": 1, "account_id": 7}, {"number": 2, "account_id": 8}],
+        room={"durations": {"grace_ms": 180_000}},
+        game=GAME,
+        view={"bobing": {"history": deeds}},
+        decision={"id": seq, "seats": [turn]},
+    )
+
+
+class Liar:
+    """Takes the link's place. The player has rolled once, and awaits the reply."""
+
+    def __init__(self):
+        run = Run(Plan((), "bobing", ("bobing-1",), tables=1, seats=2, seconds=1), first_hint)
+        crew = Crew(run, 0)
+        self.tally, self.player = run.tally, Player(crew)
+        crew.members.append(self.player)
+        self.session, self.player._link = self.player.session, self
+        self.session.log_in(pb.Login(token="t"))
+        self.welcome(snapshot(4, turn=1))
+
+    def flush(self):
+        for data in self.session.outgoing():
+            self.request = pb.ClientMessage.FromString(data)
+
+    def say(self, **message):
+        happened = self.session.receive(pb.ServerMessage(**message).SerializeToString())
+        self.flush()
+        self.player._hear(happened)
+
+    def close(self, code=None):
+        self.player._hear(self.session.closed(code))
+
+    def welcome(self, table):
+        self.close()
+        self.session.connected()
+        self.say(greeting={"protocol_version": 1})
+        self.say(reply={"id": self.request.id, "welcome": {"account": {"id": 7}}}, snapshot=table)
+
+    def accept(self, deed=ROLL):
+        update = {"table_id": 9, "seq": 5, "events": [{"action": {"bobing": {"deed": deed}}}]}
+        self.say(reply={"id": self.request.id, "move_accepted": {"seq": 5}}, update=update)
+        return self
+
+
+def test_an_honest_server_is_accused_of_nothing():
+    liar = Liar().accept()
+    liar.welcome(snapshot(7, ROLL, pb.Bobing.Deed(seat=2, skipped=True)))
+    assert (liar.tally.faults, liar.tally.all_moves, liar.tally.resumes) == ({}, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("table", "faults"),
+    [
+        (snapshot(4), {Fault.LOST_MOVE: 1, Fault.REWOUND: 1}),
+        (snapshot(8), {Fault.LOST_MOVE: 1}),
+        (snapshot(8, OTHER_ROLL), {Fault.LOST_MOVE: 1}),
+        (None, {Fault.LOST_MOVE: 1}),
+    ],
+)
+def test_a_move_that_is_gone_after_a_resume_counts_once(table, faults):
+    liar = Liar().accept()
+    liar.welcome(table)
+    liar.welcome(table)
+    assert liar.tally.faults == faults
+
+
+def test_a_move_that_is_accepted_but_not_made():
+    assert Liar().accept(pb.Bobing.Deed(seat=1, skipped=True)).tally.faults == {Fault.LOST_MOVE: 1}
+
+
+def test_a_gap():
+    liar = Liar().accept()
+    liar.say(update={"table_id": 9, "seq": 7})
+    assert liar.tally.faults == {Fault.GAP: 1}
+
+
+@pytest.mark.parametrize(
+    ("changes", "faults"),
+    [
+        ({"shares": [{"seat": 1, "score": 2}, {"seat": 2, "score": -2}]}, {}),
+        ({"shares": [{"seat": 1, "score": 2}, {"seat": 2, "score": -1}]}, {Fault.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "points": 1}]}, {Fault.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "coins": 1}]}, {Fault.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "coins": 1}], "rewarded": True}, {}),
+        ({"shares": [{"seat": 1, "escaped": True}]}, {Fault.UNEARNED_ESCAPE: 1}),
+        ({"ending": pb.ENDING_VOID}, {Fault.VOID_GAME: 1}),
+        ({"view": {"bobing": {}}}, {Fault.LOST_MOVE: 1}),
+    ],
+)
+def test_results(changes, faults):
+    liar = Liar().accept()
+    result = {"game": GAME, "shares": [{"seat": 1}], "view": {"bobing": {"history": [ROLL]}}, **changes}
+    liar.say(update={"table_id": 9, "seq": 6, "events": [{"result": result}]})
+    assert liar.tally.faults == faults
+
+
+def test_a_close_for_flooding_says_what_to_do():
+    liar = Liar()
+    liar.close(pb.CLOSE_CODE_FLOODING)
+    advice = f"the server closed a link with CLOSE_CODE_FLOODING; {limits.LIFT_LIMITS}"
+    assert liar.tally.examples == {Fault.LIMIT: advice}
+
+
+@pytest.mark.parametrize(
+    ("cause", "remedy"),
+    [
+        (InvalidStatus(Response(429, "", Headers())), limits.LIFT_LIMITS),
+        (InvalidStatus(Response(503, "", Headers())), limits.LIFT_LIMITS),
+        (OSError(errno.EMFILE, ""), limits.MORE_FILES),
+        (ConnectionRefusedError(errno.ECONNREFUSED, ""), None),
+    ],
+)
+def test_a_limit_met_in_dialling_says_what_to_do(cause, remedy):
+    error = Unreachable()
+    error.__cause__ = cause
+    advice = limits.advice_on_dial(error)
+    assert (advice and advice.partition("; ")[2]) == remedy
