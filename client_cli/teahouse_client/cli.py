@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # not every locale has Chinese
     args = _parser().parse_args(argv)
     try:
-        if args.run is load.run:  # it has several servers and no profiles
+        if args.command == "load":  # it has several servers and no profiles
             return load.run(args)
         data = data_folder()
         url = None if args.server is None else server_url(args.server)
@@ -133,7 +133,7 @@ def _text(text: str) -> str:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="teahouse", description=Say.ABOUT())
     parser.add_argument("--version", action="version", version=version("teahouse"))
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, about: Say, run: Callable[..., int | None]) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about(), description=about())
@@ -166,7 +166,5 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--fast", action="store_true", help=Say.FLAG_FAST())
     play.add_argument("--clock", action="store_true", help=Say.FLAG_CLOCK())
 
-    tester = commands.add_parser("load", help=load.ABOUT, description=load.ABOUT)
-    tester.set_defaults(run=load.run)
-    load.add_arguments(tester)
+    load.add_arguments(commands.add_parser("load", help=load.ABOUT, description=load.ABOUT))
     return parser
