@@ -16,12 +16,14 @@ from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES, assemble
 from teahouse_server.net.session import Session
-from teahouse_server.settings import ORDINARY, Settings
+from teahouse_server.settings import ORDINARY, Rate, Rates, Settings
 from teahouse_server.storage import audit, database
 
 MOMENT = 0.02
 """Enough for a few commits in a row."""
 EPOCH = 1_800_000_000
+UNHURRIED = Settings(rates=Rates(**dict.fromkeys(Rates.__struct_fields__, Rate(10**7, 1))))
+"""On a fake clock, tests ask faster than any client may."""
 
 
 def memory_engine():
@@ -38,7 +40,7 @@ def refused(code):
 
 class World:
     def __init__(self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None):
-        self.settings = replace(settings or Settings(), rooms=rooms)
+        self.settings = replace(settings or UNHURRIED, rooms=rooms)
         self.engine = memory_engine()
         self.random = random.Random(seed)
         self.games = games
@@ -90,8 +92,8 @@ class World:
             clock.advance(max(0, due - clock.seconds()))
         clock.advance(end - clock.seconds())
 
-    def connect(self):
-        return Client(self).connect()
+    def connect(self, address=""):
+        return Client(self).connect(address)
 
     def guest(self, name="", **guest):
         client = self.connect()
@@ -157,8 +159,8 @@ class Client:
 
     # The connection
 
-    def connect(self):
-        self.session = Session(self, self.world.context)
+    def connect(self, address=""):
+        self.session = Session(self, self.world.context, address)
         return self
 
     def hang_up(self):

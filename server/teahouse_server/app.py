@@ -18,6 +18,7 @@ from teahouse_server.lobby.runner import Services
 from teahouse_server.lobby.usher import Usher
 from teahouse_server.net.call import Context
 from teahouse_server.net.passwords import Passwords
+from teahouse_server.net.rations import Rations
 from teahouse_server.settings import ORDINARY, Mode, Settings
 from teahouse_server.storage.store import Executor, Store
 from teahouse_server.table.game import Rules
@@ -56,9 +57,11 @@ def assemble(
     execute: Executor = maybeDeferred,
 ) -> Context:
     """A whole server but for its sockets. Time, chance and threads are handed in, so it can be simulated."""
-    services = Services(clock, epoch, Store(engine, clock, execute), Counters())
+    counters = Counters()
+    services = Services(clock, epoch, Store(engine, clock, counters, execute), counters)
     house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
     floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
     lobby = Lobby(floor, Usher(floor, services.store, mode, settings.limits, random_bytes), services, mode)
     passwords = Passwords(in_thread, settings.limits.password_queue)
-    return Context(lobby, passwords, settings.limits, house.title, random_bytes)
+    rations = Rations(settings.limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local)
+    return Context(lobby, passwords, settings.limits, rations, house.title, random_bytes)

@@ -3,10 +3,13 @@
 import argparse
 import io
 import locale
+import secrets
 import sys
 import time
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,9 +17,10 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server import config
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
 from teahouse_server.logs import start_logging
-from teahouse_server.serve import CannotServe, serve
+from teahouse_server.net import passwords
+from teahouse_server.serve import CannotServe, load_certificate, serve
 from teahouse_server.settings import Mode, Settings
-from teahouse_server.storage import admins, audit, database
+from teahouse_server.storage import accounts, admins, audit, database
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
@@ -46,8 +50,12 @@ def _parser() -> argparse.ArgumentParser:
     stored.add_argument("--config", type=Path, metavar="FILE", help="a TOML settings file; flags override it")
 
     command = commands.add_parser("serve", parents=[stored], help="run the server")
-    command.add_argument("--host", help=f"default: {DEFAULTS.host}; 0.0.0.0 lets other machines in")
-    command.add_argument("--port", type=_port, help=f"default: {DEFAULTS.port}; 0 takes any free one")
+    command.add_argument(
+        "--host", help=f"default: {DEFAULTS.listeners[0].host}; 0.0.0.0 lets other machines in"
+    )
+    command.add_argument(
+        "--port", type=_port, help=f"default: {DEFAULTS.listeners[0].port}; 0 takes any free one"
+    )
     command.add_argument(
         "--local",
         type=Path,
@@ -77,6 +85,24 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("config", type=Path, metavar="FILE")
     command.set_defaults(run=_check_config)
 
+    commands.add_parser("example-config", help="print a commented settings file").set_defaults(run=_example)
+
+    command = commands.add_parser(
+        "backup", parents=[stored], help="copy the database, even while it is in use"
+    )
+    command.add_argument("file", type=Path, metavar="FILE")
+    command.set_defaults(run=_back_up)
+
+    command = commands.add_parser("restore", parents=[stored], help="replace the database with a backup")
+    command.add_argument("file", type=Path, metavar="FILE")
+    command.set_defaults(run=_restore)
+
+    command = commands.add_parser(
+        "reset-password", parents=[stored], help="give a player a new, random password"
+    )
+    command.add_argument("name", type=_text, help="the player's name")
+    command.set_defaults(run=_reset_password)
+
     command = commands.add_parser("judge", help="referee the cases on standard input, one a line")
     command.add_argument("game", choices=GAMES)
     command.set_defaults(run=_judge)
@@ -95,24 +121,58 @@ def _text(text: str) -> str:
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
-    given = {name: getattr(arguments, name, None) for name in ("host", "port", "database")}
+    def given(*names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+
     settings = config.load(arguments.config, GAMES, DEFAULT_ROOMS) if arguments.config else DEFAULTS
-    return replace(settings, **{name: value for name, value in given.items() if value is not None})
+    first, *others = settings.listeners
+    return replace(
+        settings, listeners=(replace(first, **given("host", "port")), *others), **given("database")
+    )
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    start_logging()
     if arguments.dev and arguments.database is None:  # fixed games must not reach a real ledger by oversight
         arguments.database = DEV_DATABASE
+    settings = _settings(arguments)
+    start_logging(settings.log)
     serve(
-        _settings(arguments),
+        settings,
         Mode(arguments.local is not None, arguments.load_test, arguments.dev),
         arguments.local,
     )
 
 
 def _check_config(arguments: argparse.Namespace) -> None:
-    print(config.to_toml(_settings(arguments), GAMES), end="")
+    settings = _settings(arguments)
+    for listener in settings.listeners:
+        if listener.certificate:
+            load_certificate(listener.certificate, listener.key)
+    sys.stdout.buffer.write(config.to_toml(settings, GAMES).encode())  # TOML is UTF-8 in any locale
+
+
+def _example(_: argparse.Namespace) -> None:
+    sys.stdout.buffer.write(files("teahouse_server").joinpath("example.toml").read_bytes())
+
+
+def _back_up(arguments: argparse.Namespace) -> None:
+    database.back_up(_settings(arguments).database, arguments.file)
+    print(f"Backed up to {arguments.file}.")
+
+
+def _restore(arguments: argparse.Namespace) -> None:
+    kept = database.restore(_settings(arguments).database, arguments.file)
+    print(f"Restored {arguments.file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+
+
+def _reset_password(arguments: argparse.Namespace) -> None:
+    password = secrets.token_hex(8)
+    password_hash = passwords.digest(password)
+    with database.for_command(_settings(arguments).database, write=True) as connection:
+        account = accounts.named(connection, arguments.name)
+        accounts.set_password(connection, account.id, password_hash)
+        admins.record(connection, None, None, f"reset password: {account.name}", int(time.time()))
+    print(f"Every token of {account.name} is revoked. Their password is now:\n{password}")
 
 
 def _audit(arguments: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import ipaddress
 import re
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
@@ -10,9 +11,11 @@ from typing import Any, TypeVar
 
 import msgspec
 import tomli_w
-from msgspec.inspect import StructType, type_info
+from msgspec.inspect import StructType, VarTupleType, type_info
 from msgspec.structs import replace
 
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.net.text import check_line
 from teahouse_server.settings import Settings
 from teahouse_server.table.game import Rules
 from teahouse_server.table.room import PRIVATE, Durations, Room
@@ -22,7 +25,9 @@ Toml = dict[str, Any]
 
 LARGEST_FILE_BYTES = 2**20
 MOST_ROOMS = 500
+LONGEST_ROOM_NAME = 40
 
+_ESCAPED = "a value has a control character; put a Windows path in 'single quotes'"
 _TYPE_NAMES = {
     "int": "a whole number",
     "float": "a number",
@@ -77,7 +82,29 @@ def parse(data: bytes, games: Mapping[str, Rules], default_rooms: Sequence[Room]
         for room in default_rooms:
             layers = _merge(msgspec.to_builtins(room), common, by_game.get(room.game, {}))
             _add_rooms(rooms, layers, games, f"games.{room.game}")
-    return replace(_convert(document, Settings, ""), rooms=tuple(rooms.values()))
+    settings = _convert(document, Settings, "")
+    _check_network(settings)
+    return replace(settings, rooms=tuple(rooms.values()))
+
+
+def _check_network(settings: Settings) -> None:
+    for proxy in settings.trusted_proxies:
+        try:
+            ipaddress.ip_network(proxy, strict=False)
+        except ValueError:
+            raise ConfigFault(
+                f"trusted_proxies: {proxy!r:.60} is no address or network, such as 10.0.0.0/8"
+            ) from None
+    for origin in settings.origins:
+        if not re.fullmatch(r"\*|null|[A-Za-z][\w+.-]*://[^/\s*]+/?", origin):
+            raise ConfigFault(f"origins: {origin!r:.60} is not of the form https://play.example.org")
+    for place, listener in enumerate(settings.listeners, 1):
+        if listener.key and not listener.certificate:
+            raise ConfigFault(f"listeners[{place}]: a key needs a certificate")
+        if not all(text.isprintable() for text in (listener.host, listener.certificate, listener.key)):
+            raise ConfigFault(f"listeners[{place}]: {_ESCAPED}")
+    if not settings.database or not settings.database.isprintable():
+        raise ConfigFault(f"database: it is empty, or {_ESCAPED}")
 
 
 def to_toml(settings: Settings, games: Mapping[str, Rules]) -> str:
@@ -166,8 +193,10 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
         )
     if rules.starts_when_ready and (room.party or room.late_join):
         raise ConfigFault(f"{where}: party and late_join are not for {room.game}; remove them")
-    if len(room.name) > 40 or not room.name.replace("\u3000", " ").isprintable():
-        raise ConfigFault(f"{where}.name: must be at most 40 printable characters")
+    try:
+        check_line(room.name or room.id, LONGEST_ROOM_NAME)
+    except Refusal as refusal:
+        raise ConfigFault(f"{where}.name: {refusal.message}") from None
     # Without what merely repeats a default, so that spelling one out does not count as a change of room.
     clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
     options = {name: value for name, value in room.options.items() if value != rules.options[name]}
@@ -180,6 +209,7 @@ def _convert(value: object, kind: type[T], where: str) -> T:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as fault:
         problem, _, path = str(fault).partition(" - at `$")
+        path = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", path)  # people count from 1
         key = f"{where}{path.rstrip('`').replace('[...]', '')}".lstrip(".")
         problem = re.sub(r"`(\w+)`", lambda name: _TYPE_NAMES.get(name[1], name[1]), problem)
         problem = problem.replace("Object missing required field", "needs the key")
@@ -197,7 +227,10 @@ def _choices(kind: type[Any], path: str) -> list[str]:
 
 
 def _check_struct_keys(value: object, kind: object, where: str) -> None:
-    if isinstance(kind, StructType) and isinstance(value, dict):
+    if isinstance(kind, VarTupleType) and isinstance(value, list):
+        for place, item in enumerate(value, 1):
+            _check_struct_keys(item, kind.item_type, f"{where}[{place}]")
+    elif isinstance(kind, StructType) and isinstance(value, dict):
         fields = {field.name: field.type for field in kind.fields}
         _check_keys(value, fields, where)
         for key, inner in value.items():
@@ -211,6 +244,10 @@ def _check_keys(table: Mapping[str, object], known: Collection[str], where: str)
 
 
 def _suggest(given: str, known: Collection[str]) -> str:
+    if given in ("host", "port") and "listeners" in known:
+        return "; put it under a line that says [[listeners]]"
+    if given in Settings.__struct_fields__[:3]:
+        return "; put it at the top of the file, before any [table]"
     if close := difflib.get_close_matches(given.lower(), list(known), 1):
         return f"; did you mean {close[0]!r}?"
     return f"; the choices are {', '.join(sorted(known))}" if known else "; there are none to set here"

@@ -1,6 +1,8 @@
-"""Where log records go, Twisted's included."""
+"""Log records, Twisted's included, as plain or JSON lines on standard error. `extra` gives their fields."""
 
+import json
 import logging
+from datetime import UTC, datetime
 
 from twisted.logger import (
     FilteringLogObserver,
@@ -10,10 +12,39 @@ from twisted.logger import (
     globalLogBeginner,
 )
 
+from teahouse_server.settings import Log, LogFormat
 
-def start_logging() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("alembic").setLevel(logging.WARNING)
+_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+def start_logging(settings: Log) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Lines(settings.format))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("teahouse_server").setLevel(settings.level.upper())
     # Below errors, Autobahn reports each misbehaving client, in the client's own words.
     errors = FilteringLogObserver(STDLibLogObserver(), [LogLevelFilterPredicate(LogLevel.error)])
     globalLogBeginner.beginLoggingTo([errors], redirectStandardIO=False)
+
+
+class Lines(logging.Formatter):
+    """Only a record's first line starts at the margin, and no control character survives."""
+
+    def __init__(self, style: LogFormat) -> None:
+        super().__init__()
+        self._json = style is LogFormat.JSON
+
+    def format(self, record: logging.LogRecord) -> str:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        fields = {name: value for name, value in vars(record).items() if name not in _BUILT_IN}
+        trace = self.formatException(record.exc_info) if record.exc_info else ""
+        if self._json:
+            head = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
+            return json.dumps(head | fields | ({"traceback": trace} if trace else {}), default=str)
+        pairs = (f"{name}={value!r}" for name, value in fields.items())
+        lines = [" ".join([time, record.levelname, record.getMessage(), *pairs]), *trace.splitlines()]
+        return "\n    ".join(map(_printable, lines))
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -1,9 +1,9 @@
 """Running the server as a process: its reactor, its socket, and starting and stopping cleanly."""
 
 import gc
-import ipaddress
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,18 +15,24 @@ from sqlalchemy import Engine
 from twisted.internet import task, threads
 from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
+from twisted.protocols.tls import TLSMemoryBIOFactory
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import assemble
-from teahouse_server.net.websocket import PATH, Listener
-from teahouse_server.settings import ORDINARY, Mode, Settings
+from teahouse_server.chores import Chores
+from teahouse_server.net.peers import Peers, is_loopback
+from teahouse_server.net.session import SERVER_VERSION
+from teahouse_server.net.tls import BadCertificate, Certificate
+from teahouse_server.net.websocket import PATH, Door
+from teahouse_server.settings import ORDINARY, Listener, Mode, Settings
 from teahouse_server.steady_time import SteadyTime
 from teahouse_server.storage import database
 
 log = logging.getLogger(__name__)
 
 BACKLOG = 1024
+SPARE_FILES = 256
 LOCAL_FIRST_WAIT_S = 30
 LOCAL_LINGER_S = 2
 
@@ -41,7 +47,8 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
     reactor: Any = installed
     reactor.seconds = SteadyTime().seconds
-    reactor.suggestThreadPoolSize(2)
+    reactor.suggestThreadPoolSize(1)  # for passwords, which may take one core and no more
+    _raise_file_limit(settings.limits.connections)
     failures: list[Any] = []
 
     def fail(failure: Any) -> None:
@@ -68,68 +75,94 @@ class Server:
     ) -> None:
         in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
         self.context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread)
-        self.listener = Listener(self.context, reactor)
-        self.port: Any = None
+        self.door = Door(self.context, reactor, Peers(settings.trusted_proxies, settings.origins))
+        self.ports: list[Any] = []
+        """One for each listener, and then one for metrics."""
+        self._chores: Chores | None = None
         self._reactor = reactor
         self._settings = settings
         self._address_file = address_file
 
     async def start(self) -> None:
-        self.port = self._listen()
-        self.port.stopReading()  # callers queue until the tables are back
+        settings = self._settings
+        for listener in settings.listeners:
+            self._listen(listener.host, listener.port, self._factory(listener.certificate, listener.key))
+        if settings.metrics.enabled:
+            from teahouse_server.net.metrics import metrics_site  # slow to import, and often unused
+
+            self._listen(settings.metrics.host, settings.metrics.port, metrics_site(self.door))
         try:
             await self.context.lobby.floor.recover()
         except Refusal:
             raise CannotServe("the database cannot be written; the log above says why") from None
-        self.port.startReading()
+        for port in self.ports:
+            port.startReading()
+        self._chores = Chores(self.context, settings.retention)
         gc.freeze()  # what start-up made lives on, so the collector need not keep looking at it
-        log.info("Recovered %d tables", len(self.context.lobby.floor.runners))
-        host, port = self._settings.host, self.port.getHost().port
-        if self._address_file is None:
-            print(_invitation(host, port), flush=True)
-        else:
-            scratch = self._address_file.with_suffix(".tmp")
-            scratch.write_text(f"ws://{_join(host, port)}{PATH}\n", encoding="utf-8")
-            scratch.replace(self._address_file)
-            Deferred.fromCoroutine(self._stop_when_idle())
+        log.info(
+            "Started", extra={"version": SERVER_VERSION, "tables": len(self.context.lobby.floor.runners)}
+        )
+        self._say_where()
 
     async def stop(self) -> None:
         """Leave every game as a crash would, but with all of it stored and every client told."""
-        self.listener.heartbeat.stop()
-        if self.port is None:
+        self.door.heartbeat.stop()
+        for port in self.ports:
+            port.stopListening()
+        if self._chores is None:
             return
+        self._chores.stop()
         if self._address_file is not None:
             self._address_file.unlink(missing_ok=True)
-        self.port.stopListening()
         self.context.lobby.halt()
         with suppress(Refusal):  # what cannot be stored was never announced
             await self.context.store.flush()
-        for connection in list(self.listener.connections):
+        for connection in list(self.door.connections):
             connection.close(
                 pb.CLOSE_CODE_RESTARTING, "The server is stopping; games resume when it is back."
             )
-        await self._wait_until(lambda: not self.listener.connections, 1)
+        await self._wait_until(lambda: not self.door.connections, 1)
         log.info("Stopped")
 
-    def _listen(self) -> Any:
-        host, port = self._settings.host, self._settings.port
+    def _factory(self, certificate: str, key: str) -> Any:
+        if not certificate:
+            return self.door
+        return TLSMemoryBIOFactory(load_certificate(certificate, key), False, self.door)
+
+    def _listen(self, host: str, port: int, factory: Any) -> None:
         try:
             interface = host if ":" in host else socket.gethostbyname(host)
-            if self.context.lobby.mode.development and not ipaddress.ip_address(interface).is_loopback:
+            if self.context.lobby.mode.development and not is_loopback(interface):
                 raise CannotServe(
                     f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
                 )
-            return self._reactor.listenTCP(port, self.listener, BACKLOG, interface)
+            self.ports.append(self._reactor.listenTCP(port, factory, BACKLOG, interface))
         except (CannotListenError, OSError, ValueError) as fault:
             cause = fault.socketError if isinstance(fault, CannotListenError) else fault
             reason = getattr(cause, "strerror", None) or cause
             raise CannotServe(
                 f"cannot listen on {_join(host, port)}: {reason}; see --host and --port"
             ) from None
+        self.ports[-1].stopReading()  # callers queue until the tables are back
+
+    def _say_where(self) -> None:
+        numbers = [port.getHost().port for port in self.ports]
+        if self._address_file is not None:
+            scratch = self._address_file.with_suffix(".tmp")
+            scratch.write_text(f"ws://{_join(self._settings.listeners[0].host, numbers[0])}{PATH}\n", "utf-8")
+            scratch.replace(self._address_file)
+            Deferred.fromCoroutine(self._stop_when_idle())
+            return
+        for listener, number in zip(self._settings.listeners, numbers, strict=False):
+            print(_invitation(listener, number, self.context.lobby.mode), flush=True)
+        if self._settings.metrics.enabled:
+            print(
+                f"Metrics are at http://{_join(self._settings.metrics.host, numbers[-1])}/metrics", flush=True
+            )
 
     async def _stop_when_idle(self) -> None:
         wait = LOCAL_FIRST_WAIT_S
-        while await self._wait_until(lambda: bool(self.listener.connections), wait):
+        while await self._wait_until(lambda: bool(self.door.connections), wait):
             wait = LOCAL_LINGER_S
             await task.deferLater(self._reactor, 0.25)
         self._reactor.stop()
@@ -141,17 +174,42 @@ class Server:
         return condition()
 
 
-def _invitation(host: str, port: int) -> str:
-    lines = [f"Teahouse is listening on ws://{_join(host, port)}{PATH}"]
-    with suppress(ValueError):
-        if ipaddress.ip_address(host).is_unspecified:
-            host = _own_address()
-    if host in ("localhost", "::1") or host.startswith("127."):
-        lines.append(f"To play on this machine:  teahouse play --server {_join(host, port)}")
-        lines.append("To let friends on your network in, start the server with --host 0.0.0.0")
+def load_certificate(certificate: str, key: str) -> Certificate:
+    try:
+        return Certificate(certificate, key)
+    except BadCertificate as fault:
+        raise CannotServe(str(fault)) from None
+
+
+def _raise_file_limit(connections: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    wanted = connections + SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+    if 0 <= (allowed := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < connections:
+        log.warning("The limit of %d open files (ulimit -n) allows fewer than limits.connections", allowed)
+
+
+def _invitation(listener: Listener, port: int, mode: Mode) -> str:
+    host = listener.host
+    url = f"{'wss' if listener.certificate else 'ws'}://{_join(host, port)}{PATH}"
+    if listener.certificate:
+        advice = "Players must connect by a name that is in the certificate."
+    elif is_loopback(host):
+        advice = f"To play on this machine:  teahouse play --server {_join(host, port)}\n" + (
+            "This is a development server: players can fix the cards and dice."
+            if mode.development
+            else "To let friends on your network in, start the server with --host 0.0.0.0"
+        )
     else:
-        lines.append(f"Friends can join with:  teahouse play --server {_join(host, port)}")
-    return "\n".join(lines)
+        reachable = _own_address() if host in ("0.0.0.0", "::", "") else host
+        advice = f"Friends can join with:  teahouse play --server {_join(reachable, port)}"
+    return f"Teahouse is listening on {url}\n{advice}"
 
 
 def _own_address() -> str:

@@ -1,7 +1,8 @@
-"""Everything that an operator can set."""
+"""Everything that an operator can set. example.toml explains each key."""
 
 import os
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,18 +11,112 @@ from msgspec.structs import replace
 
 from teahouse_server.table.room import Room
 
-Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+Count = Annotated[int, Meta(ge=1, le=10**7)]
+Port = Annotated[int, Meta(ge=0, le=65_535)]
+Days = Annotated[int, Meta(ge=1, le=36_500)]
 
 
-class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+class _Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Rate(_Section, frozen=True):
+    """`burst` at once, and the allowance refills in full over `seconds`."""
+
+    burst: Count
+    seconds: Annotated[float, Meta(ge=0.01, le=10**7)]
+
+
+class Rates(_Section, frozen=True):
+    requests: Rate = Rate(600, 3)
+    requests_per_address: Rate = Rate(20_000, 20)
+    connections_per_address: Rate = Rate(600, 30)
+    accounts_per_address: Rate = Rate(400, 3600)
+    wrong_passwords_per_address: Rate = Rate(300, 600)
+    wrong_passwords_per_name: Rate = Rate(10, 600)
+    chat: Rate = Rate(10, 10)
+    posts: Rate = Rate(5, 150)
+
+
+class Limits(_Section, frozen=True):
+    connections: Count = 20_000
+    connections_per_address: Count = 500
+    handshake_bytes: Annotated[int, Meta(ge=512, le=2**20)] = 16_384
+    handshake_seconds: Count = 10
+    login_seconds: Count = 60
     message_bytes: Annotated[int, Meta(ge=1024, le=2**20)] = 4096
-    pending_requests: Count = 32
-    page_size: Annotated[int, Meta(ge=1, le=1000)] = 50
+    fragments: Annotated[int, Meta(ge=1, le=1000)] = 16
+    pending_requests: Annotated[int, Meta(ge=4, le=1000)] = 32
+    queued_bytes: Annotated[int, Meta(ge=65_536, le=2**30)] = 2**20
+    password_queue: Count = 256
+    page_size: Annotated[int, Meta(ge=1, le=100)] = 50
     post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
     chat_characters: Annotated[int, Meta(ge=1, le=1000)] = 200
     spectators: Annotated[int, Meta(ge=0, le=10_000)] = 200
     private_tables: Annotated[int, Meta(ge=0, le=10**6)] = 1000
-    password_queue: Count = 64
+
+
+class Listener(_Section, frozen=True):
+    host: str = "127.0.0.1"
+    port: Port = 8765
+    certificate: str = ""
+    key: str = ""
+
+
+class Metrics(_Section, frozen=True):
+    enabled: bool = False
+    host: str = "127.0.0.1"
+    port: Port = 9765
+
+
+class LogFormat(StrEnum):
+    PLAIN = "plain"
+    JSON = "json"
+
+
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"
+
+
+class Log(_Section, frozen=True):
+    format: LogFormat = LogFormat.PLAIN
+    level: LogLevel = LogLevel.INFO
+
+
+class Retention(_Section, frozen=True):
+    journal_days: Days = 30
+    guest_days: Days = 90
+
+
+class Settings(_Section, frozen=True):
+    database: str = "teahouse.db"
+    origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ()
+    listeners: Annotated[tuple[Listener, ...], Meta(min_length=1, max_length=16)] = (Listener(),)
+    metrics: Metrics = Metrics()
+    log: Log = Log()
+    retention: Retention = Retention()
+    limits: Limits = Limits()
+    rates: Rates = Rates()
+    rooms: tuple[Room, ...] = ()
+    """Empty for the default rooms."""
+
+    def anchored(self, folder: Path) -> "Settings":
+        """With relative paths taken from this folder, so a settings file means the same from anywhere."""
+        listeners = tuple(
+            replace(each, certificate=_anchor(each.certificate, folder), key=_anchor(each.key, folder))
+            for each in self.listeners
+        )
+        return replace(self, database=_anchor(self.database, folder), listeners=listeners)
+
+
+def _anchor(location: str, folder: Path) -> str:
+    if not location or "://" in location:
+        return location
+    return str(folder / os.path.expanduser(location))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +130,3 @@ class Mode:
 
 
 ORDINARY = Mode()
-
-
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    host: str = "127.0.0.1"
-    port: Annotated[int, Meta(ge=0, le=65_535)] = 8765
-    database: str = "teahouse.db"
-    limits: Limits = Limits()
-    rooms: tuple[Room, ...] = ()
-
-    def anchored(self, folder: Path) -> "Settings":
-        """With relative paths taken from this folder, so a settings file means the same from anywhere."""
-        return replace(self, database=_anchor(self.database, folder))
-
-
-def _anchor(location: str, folder: Path) -> str:
-    # Path.expanduser raises for a user who does not exist.
-    return location if not location or "://" in location else str(folder / os.path.expanduser(location))  # noqa: PTH111

@@ -11,7 +11,7 @@ class Raw:
     def __init__(self, server, token="", **options):
         self.server = server
         self.socket = connect(
-            server.url, proxy=None, max_queue=None, close_timeout=0.1, **options
+            options.pop("url", server.url), proxy=None, max_queue=None, close_timeout=0.1, **options
         ).__enter__()
         self.table = None
         self.updates = []

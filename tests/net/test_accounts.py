@@ -3,7 +3,7 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_server.net.passwords import Passwords
-from teahouse_server.net.session import HANDLERS
+from teahouse_server.net.routes import ROUTES
 from teahouse_server.storage.accounts import TOKEN_LIFE_S, TOKENS_PER_ACCOUNT
 from tests.world import deal, play_out, refused
 
@@ -125,10 +125,10 @@ def test_the_password_queue_is_bounded():
 
 def test_every_request_has_a_handler():
     requests = {field.name for field in pb.ClientMessage.DESCRIPTOR.oneofs_by_name["request"].fields}
-    assert requests == {"ping", *HANDLERS}
+    assert requests == set(ROUTES)
 
 
-@pytest.mark.parametrize("kind", sorted(set(HANDLERS) - {"login", "list_rooms"}))
+@pytest.mark.parametrize("kind", sorted(set(ROUTES) - {"ping", "login", "list_rooms"}))
 def test_requests_before_login_are_refused(world, kind):
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):
         world.connect().ask(**{kind: {}})
@@ -139,3 +139,24 @@ def test_a_connection_logs_in_once(world):
         world.guest().log_in(guest={})
     with refused(pb.ERROR_CODE_INVALID_ARGUMENT):
         world.connect().log_in()
+
+
+def test_changing_the_password_revokes_every_other_token(world):
+    first = world.guest("Ada")
+    first.ask(register=pb.Register(password=SECRET))
+    second = by_password(world, "Ada")
+    with refused(pb.ERROR_CODE_BAD_CREDENTIALS):
+        second.ask(change_password={"old_password": "not the one", "new_password": "a new secret"})
+    second.ask(change_password={"old_password": SECRET, "new_password": "a new secret"})
+    with refused(pb.ERROR_CODE_BAD_TOKEN):
+        first.again()
+    with refused(pb.ERROR_CODE_BAD_CREDENTIALS):
+        by_password(world, "Ada")
+    assert second.again().id == by_password(world, "Ada", "a new secret").id
+
+
+def test_logging_out_everywhere(world):
+    first = world.guest("Ada")
+    first.ask(register=pb.Register(password=SECRET))
+    by_password(world, "Ada").ask(logout={"everywhere": True})
+    assert world.sql("SELECT * FROM tokens") == []

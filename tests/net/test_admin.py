@@ -2,7 +2,7 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_server.storage import admins
-from tests.world import ROLL, begun, deal, refused
+from tests.world import ROLL, begun, deal, in_play, play_out, refused
 
 ROOM = "bobing-1"
 
@@ -92,3 +92,103 @@ def test_the_overview_shows_each_table_in_pages(world):
     second = admin.ask(get_overview={"game": "bobing", "page": {"cursor": first.next}}).overview
     assert [each.view for each in (*first.tables, *second.tables)] == [table.view for table in tables]
     assert second.next == ""
+
+
+def test_who_is_online(world):
+    admin, (player,) = world.admin(), world.seated(ROOM, 1)
+    deal(world)
+    online = admin.ask(list_online={"page": {"size": 2}}).online
+    assert (online.total, online.games, online.players[1].room_id, online.next) == (5, 1, ROOM, "2")
+    with refused(pb.ERROR_CODE_NOT_ADMIN):
+        player.ask(list_online={})
+
+
+def name(client):
+    return client.welcome.account.name
+
+
+def test_a_kicked_player_keeps_their_seat_and_may_return(world):
+    admin, player = world.admin(), in_play(world)[0]
+    admin.administer(kick=True, player=name(player))
+    assert player.close_code == pb.CLOSE_CODE_KICKED
+    for who in (name(player), "nobody"):
+        with refused(pb.ERROR_CODE_NOT_FOUND):
+            admin.administer(kick=True, player=who)
+    assert player.again().seat == player.seat
+
+
+@pytest.mark.parametrize("lifted", [True, False])
+def test_a_mute_lasts_until_it_is_lifted_or_runs_out(world, lifted):
+    admin, (player,) = world.admin(), world.seated(ROOM, 1)
+    admin.administer(mute_seconds=600, player=name(player))
+    for request in ({"say": {"text": "hi"}}, {"write_post": {"key": "k", "text": "hi"}}):
+        with refused(pb.ERROR_CODE_MUTED):
+            player.ask(**request)
+        player = player.again()
+    if lifted:
+        admin.administer(mute_seconds=0, player=name(player))
+    else:
+        world.epoch += 600
+    player.ask(say={"text": "hi"})
+
+
+def test_a_ban_takes_the_connection_and_the_seat_at_no_cost_until_it_is_lifted(world):
+    admin, (player, other, _) = world.admin(), in_play(world)
+    seat = player.seat
+    admin.administer(ban_seconds=2**32 - 1, player=name(player))
+    assert (player.close_code, other.sees(seat), other.table.last_result.ending) == (
+        pb.CLOSE_CODE_BANNED,
+        None,
+        pb.ENDING_VOID,
+    )
+    with refused(pb.ERROR_CODE_BANNED):
+        player.again()
+    with refused(pb.ERROR_CODE_INVALID_ARGUMENT):
+        admin.administer(ban_seconds=1, player=name(admin))
+    admin.administer(ban_seconds=0, player=name(player))
+    assert player.again().welcome.account.points == 0
+
+
+def test_a_grant_happens_once_and_can_be_taken_back(world):
+    admin, (player,) = world.admin(), world.seated("doudizhu-3-coins", 1)
+    for _ in range(2):
+        admin.ask(administer={"key": "gift", "player": name(player), "grant_coins": 500})
+    assert player.sees(1).coins == player.account().coins == 1500
+    with refused(pb.ERROR_CODE_ALREADY_SEATED):
+        admin.administer(grant_coins=-500, player=name(player))
+    player.ask(leave={})
+    with refused(pb.ERROR_CODE_NOT_ENOUGH_COINS):
+        admin.administer(grant_coins=-1501, player=name(player))
+    admin.administer(grant_coins=-500, player=name(player))
+    entries = player.ask(read_ledger={}).ledger.entries
+    assert [(entry.reason, entry.coins) for entry in entries[:2]] == [
+        (pb.Ledger.REASON_GRANT, n) for n in (-500, 500)
+    ]
+
+
+def test_announcing_voiding_and_restoring_a_post(world):
+    admin, player = world.admin(), begun(world)[0]
+    admin.administer(announce="十点维护")
+    assert player.heard[-1].announcement == pb.Announcement(admin=name(admin), text="十点维护")
+    admin.administer(ROOM, void_game=True)
+    assert player.table.last_result.ending == pb.ENDING_VOID
+    posted = player.ask(write_post={"key": "k", "text": "hi"}).board
+    admin.administer(remove_post=1)
+    admin.administer(restore_post=1)
+    assert player.ask(read_board={}).board == posted
+
+
+def test_a_drain_lets_games_finish_and_players_resume_but_begins_none(world):
+    admin, players, rollers = world.admin(), in_play(world), world.seated(ROOM, 2)
+    admin.administer(draining=True)
+    assert players[1].heard[-1].server_status.draining
+    players[0] = players[0].again()
+    assert players[0].heard[0].greeting.status.draining
+    for client, request in ((admin, {"sit": {"room_id": "doudizhu-3"}}), (rollers[0], {"begin": {}})):
+        with refused(pb.ERROR_CODE_DRAINING):
+            client.ask(**request)
+    play_out(players)
+    world.wait(100)
+    assert admin.ask(list_online={}).online.games == 0
+    admin.administer(draining=False)
+    assert players[0].table.HasField("game")

@@ -1,43 +1,22 @@
-import pytest
-from twisted.internet.address import IPv4Address
-from twisted.internet.testing import StringTransportWithDisconnection
-
-from teahouse_server.net.websocket import Listener
 from teahouse_server.steady_time import SteadyTime
-
-HANDSHAKE = (
-    b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
-PING, PONG = b"\x89\x00", b"\x8a\x80\0\0\0\0"
+from tests.net.wire import PING, PONG, Wire, door
 
 
-@pytest.fixture
-def wire(world):
-    connection = Listener(world.context, world.clock).buildProtocol(IPv4Address("TCP", "127.0.0.1", 1))
-    transport = StringTransportWithDisconnection()
-    transport.protocol = connection
-    transport.unregisterProducer = lambda: None  # as a real transport allows
-    connection.makeConnection(transport)
-    connection.dataReceived(HANDSHAKE)
-    transport.clear()
-    return transport
-
-
-def test_a_silent_link_is_pinged_and_found_dead_within_25_seconds(world, wire):
+def test_a_silent_link_is_pinged_and_found_dead_within_25_seconds(world):
+    wire = Wire(door(world)).logged_in()
     world.wait(15)
-    assert wire.value().startswith(PING)
+    assert wire.frames()[0] == (PING, b"")
     assert wire.connected
     world.wait(10)
     assert not wire.connected
 
 
-def test_a_link_that_answers_pings_lives(world, wire):
+def test_a_link_that_answers_pings_lives(world):
+    wire = Wire(door(world)).logged_in()
     for _ in range(20):
         world.wait(5)
-        if wire.value():
-            wire.clear()
-            wire.protocol.dataReceived(PONG)
+        if wire.frames():
+            wire.put(PONG)
     assert wire.connected
 
 

@@ -9,13 +9,13 @@ from websockets.sync.client import connect
 
 from teahouse_protocol import pb
 from teahouse_server.serve import Server
-from teahouse_server.settings import Settings
+from teahouse_server.settings import Listener, Settings
 from tests.world import memory_engine
 
 
 @pytest_twisted.async_yield_fixture()
 async def server():
-    server = Server(reactor, Settings(port=0), memory_engine())
+    server = Server(reactor, Settings(listeners=(Listener(port=0),)), memory_engine())
     await Deferred.fromCoroutine(server.start())
     yield server
     await Deferred.fromCoroutine(server.stop())
@@ -25,7 +25,7 @@ def converse(server, *sent, path="/ws"):
     """Send from another thread; gives the greeting and the first reply or the close frame."""
 
     def talk():
-        with connect(f"ws://127.0.0.1:{server.port.getHost().port}{path}", proxy=None) as socket:
+        with connect(f"ws://127.0.0.1:{server.ports[0].getHost().port}{path}", proxy=None) as socket:
             greeting = pb.ServerMessage.FromString(socket.recv(10)).greeting
             try:
                 for message in sent:

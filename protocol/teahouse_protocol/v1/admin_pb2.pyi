@@ -49,6 +49,7 @@ class Administer(_message.Message):
 
     KEY_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
     REWARDS_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     BEGIN_FIELD_NUMBER: _builtins.int
@@ -56,8 +57,18 @@ class Administer(_message.Message):
     PUT_OUT_FIELD_NUMBER: _builtins.int
     STOP_FIELD_NUMBER: _builtins.int
     REMOVE_POST_FIELD_NUMBER: _builtins.int
+    RESTORE_POST_FIELD_NUMBER: _builtins.int
+    VOID_GAME_FIELD_NUMBER: _builtins.int
+    KICK_FIELD_NUMBER: _builtins.int
+    MUTE_SECONDS_FIELD_NUMBER: _builtins.int
+    BAN_SECONDS_FIELD_NUMBER: _builtins.int
+    GRANT_COINS_FIELD_NUMBER: _builtins.int
+    ANNOUNCE_FIELD_NUMBER: _builtins.int
+    DRAINING_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """1 to 64 characters of your choosing, new for each act. Sent again with it, an act happens once."""
+    player: _builtins.str
+    """The name of the player, for an act on one."""
     rewards: _builtins.bool
     """Turns rewards on (start) or off (stop). Turning them on sends bots away between games."""
     paused: _builtins.bool
@@ -70,6 +81,28 @@ class Administer(_message.Message):
     """Ends the game now (stopbp): in Bo Bing as things stand, in Dou Dizhu as void. Must be true."""
     remove_post: _builtins.int
     """Removes this post from the message board."""
+    restore_post: _builtins.int
+    """Puts a removed post back."""
+    void_game: _builtins.bool
+    """Ends the game at the place as void, whatever state it is in. Must be true."""
+    kick: _builtins.bool
+    """Closes the player's connection. They keep their seat, and may log in again. Must be true."""
+    mute_seconds: _builtins.int
+    """Stops the player from chatting and posting for this long; 0 lifts it."""
+    ban_seconds: _builtins.int
+    """Keeps the player from logging in for this long; 0 lifts it. They lose their connection and,
+    at no cost, their seat.
+    """
+    grant_coins: _builtins.int
+    """Gives the player up to a million coins from the house. A negative number takes coins back,
+    from a player who has them and is not seated.
+    """
+    announce: _builtins.str
+    """Tells everyone who is online. One line, as long as a post may be."""
+    draining: _builtins.bool
+    """While true, nobody is seated and no game begins; games go on and logins resume them. A restart
+    ends it.
+    """
     @_builtins.property
     def place(self) -> _room_pb2.Place:
         """Where it applies. `rewards` and `paused` take a room; they and `begin` take none for everywhere."""
@@ -83,6 +116,7 @@ class Administer(_message.Message):
         *,
         key: _builtins.str = ...,
         place: _room_pb2.Place | None = ...,
+        player: _builtins.str = ...,
         rewards: _builtins.bool = ...,
         paused: _builtins.bool = ...,
         begin: _builtins.bool = ...,
@@ -90,12 +124,20 @@ class Administer(_message.Message):
         put_out: _builtins.int = ...,
         stop: _builtins.bool = ...,
         remove_post: _builtins.int = ...,
+        restore_post: _builtins.int = ...,
+        void_game: _builtins.bool = ...,
+        kick: _builtins.bool = ...,
+        mute_seconds: _builtins.int = ...,
+        ban_seconds: _builtins.int = ...,
+        grant_coins: _builtins.int = ...,
+        announce: _builtins.str = ...,
+        draining: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "begin", b"begin", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "kick", b"kick", "mute_seconds", b"mute_seconds", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "begin", b"begin", "key", b"key", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "key", b"key", "kick", b"kick", "mute_seconds", b"mute_seconds", "paused", b"paused", "place", b"place", "player", b"player", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post"]  # noqa: Y015
+    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post", "restore_post", "void_game", "kick", "mute_seconds", "ban_seconds", "grant_coins", "announce", "draining"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_act) -> _WhichOneofReturnType_act | None: ...
 
@@ -156,3 +198,129 @@ class Overview(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Overview: _TypeAlias = Overview  # noqa: Y015
+
+@_typing.final
+class ListOnline(_message.Message):
+    """Asks, as an admin, who is online. Answered by Online."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def page(self) -> _records_pb2.Page:
+        """Which part of the list."""
+
+    def __init__(
+        self,
+        *,
+        page: _records_pb2.Page | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOnline: _TypeAlias = ListOnline  # noqa: Y015
+
+@_typing.final
+class Online(_message.Message):
+    """A page of the players who are online, oldest account first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Player(_message.Message):
+        """One of them."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        ADDRESS_FIELD_NUMBER: _builtins.int
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        ROOM_ID_FIELD_NUMBER: _builtins.int
+        MUTED_FIELD_NUMBER: _builtins.int
+        account_id: _builtins.int
+        """Their account."""
+        name: _builtins.str
+        """Their name."""
+        address: _builtins.str
+        """Their address, as the limits count it."""
+        table_id: _builtins.int
+        """Their table; 0 if they have no seat."""
+        room_id: _builtins.str
+        """Its room."""
+        muted: _builtins.bool
+        """They are muted."""
+        def __init__(
+            self,
+            *,
+            account_id: _builtins.int = ...,
+            name: _builtins.str = ...,
+            address: _builtins.str = ...,
+            table_id: _builtins.int = ...,
+            room_id: _builtins.str = ...,
+            muted: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "address", b"address", "muted", b"muted", "name", b"name", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """The cursor of the next page."""
+    total: _builtins.int
+    """How many are online in all."""
+    games: _builtins.int
+    """How many games are in progress. A drain is complete at 0."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Online.Player]:
+        """The players."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___Online.Player] | None = ...,
+        next: _builtins.str = ...,
+        total: _builtins.int = ...,
+        games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next", b"next", "players", b"players", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Online: _TypeAlias = Online  # noqa: Y015
+
+@_typing.final
+class Announcement(_message.Message):
+    """An admin's word to everyone who is online."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADMIN_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    admin: _builtins.str
+    """The admin's name."""
+    text: _builtins.str
+    """What they said."""
+    def __init__(
+        self,
+        *,
+        admin: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Announcement: _TypeAlias = Announcement  # noqa: Y015

@@ -394,7 +394,7 @@ class Bobing(_message.Message):
         settled: _builtins.bool
         """The leader has the title for good."""
         first_seat: _builtins.int
-        """The seat that they chose."""
+        """The seat that they chose: their sum counted round the starting players, the first being 1."""
         @_builtins.property
         def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bobing.Player]:
             """Everyone who has been in the game, in the order of play."""

@@ -335,7 +335,9 @@ class Doudizhu(_message.Message):
 
     @_typing.final
     class Hand(_message.Message):
-        """One seat's cards."""
+        """One seat's cards. From the yield phase on, the kitty is among the marked seat's, and then the
+        landlord's.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 

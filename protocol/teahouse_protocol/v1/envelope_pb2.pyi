@@ -48,6 +48,7 @@ class ClientMessage(_message.Message):
     REGISTER_FIELD_NUMBER: _builtins.int
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
     LOGOUT_FIELD_NUMBER: _builtins.int
+    CHANGE_PASSWORD_FIELD_NUMBER: _builtins.int
     LIST_ROOMS_FIELD_NUMBER: _builtins.int
     SIT_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
@@ -61,6 +62,7 @@ class ClientMessage(_message.Message):
     READ_LEDGER_FIELD_NUMBER: _builtins.int
     ADMINISTER_FIELD_NUMBER: _builtins.int
     GET_OVERVIEW_FIELD_NUMBER: _builtins.int
+    LIST_ONLINE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Any number but 0. The one reply to this request quotes it."""
     @_builtins.property
@@ -128,6 +130,10 @@ class ClientMessage(_message.Message):
         """Logs out."""
 
     @_builtins.property
+    def change_password(self) -> _account_pb2.ChangePassword:
+        """Changes the password."""
+
+    @_builtins.property
     def list_rooms(self) -> _room_pb2.ListRooms:
         """Asks for the rooms."""
 
@@ -179,6 +185,10 @@ class ClientMessage(_message.Message):
     def get_overview(self) -> _admin_pb2.GetOverview:
         """Asks, as an admin, for every table of a game."""
 
+    @_builtins.property
+    def list_online(self) -> _admin_pb2.ListOnline:
+        """Asks, as an admin, who is online."""
+
     def __init__(
         self,
         *,
@@ -199,6 +209,7 @@ class ClientMessage(_message.Message):
         register: _account_pb2.Register | None = ...,
         get_account: _account_pb2.GetAccount | None = ...,
         logout: _account_pb2.Logout | None = ...,
+        change_password: _account_pb2.ChangePassword | None = ...,
         list_rooms: _room_pb2.ListRooms | None = ...,
         sit: _room_pb2.Sit | None = ...,
         look: _table_pb2.Look | None = ...,
@@ -212,12 +223,13 @@ class ClientMessage(_message.Message):
         read_ledger: _records_pb2.ReadLedger | None = ...,
         administer: _admin_pb2.Administer | None = ...,
         get_overview: _admin_pb2.GetOverview | None = ...,
+        list_online: _admin_pb2.ListOnline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -237,6 +249,7 @@ class ServerMessage(_message.Message):
     GREETING_FIELD_NUMBER: _builtins.int
     SERVER_STATUS_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
         """The reply to a request."""
@@ -261,6 +274,10 @@ class ServerMessage(_message.Message):
     def chat(self) -> _table_pb2.Chat:
         """Someone at your table has said something."""
 
+    @_builtins.property
+    def announcement(self) -> _admin_pb2.Announcement:
+        """An admin has something to tell everyone."""
+
     def __init__(
         self,
         *,
@@ -270,12 +287,13 @@ class ServerMessage(_message.Message):
         greeting: Global___Greeting | None = ...,
         server_status: Global___ServerStatus | None = ...,
         chat: _table_pb2.Chat | None = ...,
+        announcement: _admin_pb2.Announcement | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -304,6 +322,7 @@ class Reply(_message.Message):
     OVERVIEW_FIELD_NUMBER: _builtins.int
     TABLE_LIST_FIELD_NUMBER: _builtins.int
     LEDGER_FIELD_NUMBER: _builtins.int
+    ONLINE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -370,6 +389,10 @@ class Reply(_message.Message):
     def ledger(self) -> _records_pb2.Ledger:
         """To ReadLedger."""
 
+    @_builtins.property
+    def online(self) -> _admin_pb2.Online:
+        """To ListOnline."""
+
     def __init__(
         self,
         *,
@@ -390,12 +413,13 @@ class Reply(_message.Message):
         overview: _admin_pb2.Overview | None = ...,
         table_list: _table_pb2.TableList | None = ...,
         ledger: _records_pb2.Ledger | None = ...,
+        online: _admin_pb2.Online | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -455,7 +479,7 @@ class Greeting(_message.Message):
         message_bytes: _builtins.int
         """The largest ClientMessage."""
         pending_requests: _builtins.int
-        """The most requests that may await their replies at once."""
+        """The most requests that may await their replies at once. More close the link."""
         page_size: _builtins.int
         """The most items in a page."""
         post_characters: _builtins.int
@@ -483,6 +507,7 @@ class Greeting(_message.Message):
     HEARTBEAT_MS_FIELD_NUMBER: _builtins.int
     DEVELOPMENT_FIELD_NUMBER: _builtins.int
     LOAD_TEST_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
@@ -497,6 +522,10 @@ class Greeting(_message.Message):
     def limits(self) -> Global___Greeting.Limits:
         """Its limits."""
 
+    @_builtins.property
+    def status(self) -> Global___ServerStatus:
+        """The state of the server now. Changes are told to connections that have logged in."""
+
     def __init__(
         self,
         *,
@@ -506,10 +535,11 @@ class Greeting(_message.Message):
         heartbeat_ms: _builtins.int = ...,
         development: _builtins.bool = ...,
         load_test: _builtins.bool = ...,
+        status: Global___ServerStatus | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "protocol_version", b"protocol_version", "server_version", b"server_version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -522,16 +552,20 @@ class ServerStatus(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     STORAGE_FAILING_FIELD_NUMBER: _builtins.int
+    DRAINING_FIELD_NUMBER: _builtins.int
     storage_failing: _builtins.bool
     """The database cannot be written. Play stands still, and requests are refused, until it can."""
+    draining: _builtins.bool
+    """The server is about to stop: games go on, but nobody is seated and none begins."""
     def __init__(
         self,
         *,
         storage_failing: _builtins.bool = ...,
+        draining: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["storage_failing", b"storage_failing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draining", b"draining", "storage_failing", b"storage_failing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

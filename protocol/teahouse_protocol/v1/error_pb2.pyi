@@ -45,6 +45,10 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """Only a development server takes this request."""
     ERROR_CODE_LIMIT_REACHED: _ErrorCode.ValueType  # 10
     """The server or table has as many of these as it allows; the message names the limit."""
+    ERROR_CODE_RATE_LIMITED: _ErrorCode.ValueType  # 11
+    """Too many of these in too short a time; the message names the limit. Send it again later."""
+    ERROR_CODE_DRAINING: _ErrorCode.ValueType  # 12
+    """The server is about to stop, and seats nobody and begins no game meanwhile."""
     ERROR_CODE_NOT_LOGGED_IN: _ErrorCode.ValueType  # 20
     """Log in first."""
     ERROR_CODE_ALREADY_LOGGED_IN: _ErrorCode.ValueType  # 21
@@ -61,6 +65,10 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """The password is too short or too long."""
     ERROR_CODE_ALREADY_REGISTERED: _ErrorCode.ValueType  # 27
     """The account has a password already."""
+    ERROR_CODE_BANNED: _ErrorCode.ValueType  # 28
+    """An admin has banned the account; the message says until when."""
+    ERROR_CODE_MUTED: _ErrorCode.ValueType  # 29
+    """An admin has muted the account, so it cannot chat or post."""
     ERROR_CODE_NO_SUCH_ROOM: _ErrorCode.ValueType  # 40
     """There is no such room."""
     ERROR_CODE_NO_SUCH_TABLE: _ErrorCode.ValueType  # 41
@@ -143,6 +151,10 @@ ERROR_CODE_NOT_DEVELOPMENT: ErrorCode.ValueType  # 9
 """Only a development server takes this request."""
 ERROR_CODE_LIMIT_REACHED: ErrorCode.ValueType  # 10
 """The server or table has as many of these as it allows; the message names the limit."""
+ERROR_CODE_RATE_LIMITED: ErrorCode.ValueType  # 11
+"""Too many of these in too short a time; the message names the limit. Send it again later."""
+ERROR_CODE_DRAINING: ErrorCode.ValueType  # 12
+"""The server is about to stop, and seats nobody and begins no game meanwhile."""
 ERROR_CODE_NOT_LOGGED_IN: ErrorCode.ValueType  # 20
 """Log in first."""
 ERROR_CODE_ALREADY_LOGGED_IN: ErrorCode.ValueType  # 21
@@ -159,6 +171,10 @@ ERROR_CODE_BAD_PASSWORD: ErrorCode.ValueType  # 26
 """The password is too short or too long."""
 ERROR_CODE_ALREADY_REGISTERED: ErrorCode.ValueType  # 27
 """The account has a password already."""
+ERROR_CODE_BANNED: ErrorCode.ValueType  # 28
+"""An admin has banned the account; the message says until when."""
+ERROR_CODE_MUTED: ErrorCode.ValueType  # 29
+"""An admin has muted the account, so it cannot chat or post."""
 ERROR_CODE_NO_SUCH_ROOM: ErrorCode.ValueType  # 40
 """There is no such room."""
 ERROR_CODE_NO_SUCH_TABLE: ErrorCode.ValueType  # 41
@@ -230,15 +246,29 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     CLOSE_CODE_MALFORMED: _CloseCode.ValueType  # 1007
     """The client sent bytes that are no ClientMessage."""
     CLOSE_CODE_TOO_BIG: _CloseCode.ValueType  # 1009
-    """The client sent a message over the size limit."""
+    """The client sent a message over the limit on size or fragments."""
     CLOSE_CODE_RESTARTING: _CloseCode.ValueType  # 1012
     """The server is stopping. Games resume when it is back: reconnect."""
     CLOSE_CODE_RELOAD: _CloseCode.ValueType  # 4000
-    """The table could not be kept in memory and is being read back from storage: reconnect."""
+    """The table failed and has closed: reconnect, to hear how its game ended."""
+    CLOSE_CODE_TOO_SLOW: _CloseCode.ValueType  # 4001
+    """The client fell too far behind in reading: reconnect."""
+    CLOSE_CODE_SERVER_FULL: _CloseCode.ValueType  # 4002
+    """The server has all the connections that it allows: reconnect later."""
+    CLOSE_CODE_TOO_MANY_CONNECTIONS: _CloseCode.ValueType  # 4003
+    """The client's address has too many connections, or opens them too fast: reconnect later."""
+    CLOSE_CODE_LOGIN_TIMEOUT: _CloseCode.ValueType  # 4004
+    """No login succeeded in time: reconnect when you have one to send."""
     CLOSE_CODE_REPLACED: _CloseCode.ValueType  # 4100
     """A newer login took the account over. Do not reconnect, or the two will fight."""
     CLOSE_CODE_FLOODING: _CloseCode.ValueType  # 4101
-    """The client sent requests faster than the limits allow."""
+    """The client had too many requests pending, or went on after being refused for its rate."""
+    CLOSE_CODE_KICKED: _CloseCode.ValueType  # 4102
+    """An admin disconnected the player. Do not reconnect unless they ask to."""
+    CLOSE_CODE_BANNED: _CloseCode.ValueType  # 4103
+    """An admin banned the account."""
+    CLOSE_CODE_BAD_ORIGIN: _CloseCode.ValueType  # 4104
+    """The web page's origin is not on the server's list."""
 
 class CloseCode(_CloseCode, metaclass=_CloseCodeEnumTypeWrapper):
     """The WebSocket close codes that the server sends. Reconnect after a code from 4000 to 4099, after
@@ -252,15 +282,29 @@ CLOSE_CODE_TEXT_MESSAGE: CloseCode.ValueType  # 1003
 CLOSE_CODE_MALFORMED: CloseCode.ValueType  # 1007
 """The client sent bytes that are no ClientMessage."""
 CLOSE_CODE_TOO_BIG: CloseCode.ValueType  # 1009
-"""The client sent a message over the size limit."""
+"""The client sent a message over the limit on size or fragments."""
 CLOSE_CODE_RESTARTING: CloseCode.ValueType  # 1012
 """The server is stopping. Games resume when it is back: reconnect."""
 CLOSE_CODE_RELOAD: CloseCode.ValueType  # 4000
-"""The table could not be kept in memory and is being read back from storage: reconnect."""
+"""The table failed and has closed: reconnect, to hear how its game ended."""
+CLOSE_CODE_TOO_SLOW: CloseCode.ValueType  # 4001
+"""The client fell too far behind in reading: reconnect."""
+CLOSE_CODE_SERVER_FULL: CloseCode.ValueType  # 4002
+"""The server has all the connections that it allows: reconnect later."""
+CLOSE_CODE_TOO_MANY_CONNECTIONS: CloseCode.ValueType  # 4003
+"""The client's address has too many connections, or opens them too fast: reconnect later."""
+CLOSE_CODE_LOGIN_TIMEOUT: CloseCode.ValueType  # 4004
+"""No login succeeded in time: reconnect when you have one to send."""
 CLOSE_CODE_REPLACED: CloseCode.ValueType  # 4100
 """A newer login took the account over. Do not reconnect, or the two will fight."""
 CLOSE_CODE_FLOODING: CloseCode.ValueType  # 4101
-"""The client sent requests faster than the limits allow."""
+"""The client had too many requests pending, or went on after being refused for its rate."""
+CLOSE_CODE_KICKED: CloseCode.ValueType  # 4102
+"""An admin disconnected the player. Do not reconnect unless they ask to."""
+CLOSE_CODE_BANNED: CloseCode.ValueType  # 4103
+"""An admin banned the account."""
+CLOSE_CODE_BAD_ORIGIN: CloseCode.ValueType  # 4104
+"""The web page's origin is not on the server's list."""
 Global___CloseCode: _TypeAlias = CloseCode  # noqa: Y015
 
 @_typing.final

@@ -347,6 +347,8 @@ class Ledger(_message.Message):
         """A new account's coins."""
         REASON_GAME: Ledger._Reason.ValueType  # 2
         """A game's score, penalty or rewards."""
+        REASON_GRANT: Ledger._Reason.ValueType  # 3
+        """An admin gave or took coins."""
 
     class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
         """Why points or coins moved."""
@@ -357,6 +359,8 @@ class Ledger(_message.Message):
     """A new account's coins."""
     REASON_GAME: Ledger.Reason.ValueType  # 2
     """A game's score, penalty or rewards."""
+    REASON_GRANT: Ledger.Reason.ValueType  # 3
+    """An admin gave or took coins."""
 
     @_typing.final
     class Entry(_message.Message):

@@ -432,7 +432,7 @@ class TableEvent(_message.Message):
     """The table has closed, and no more updates follow. Always true."""
     @_builtins.property
     def seat(self) -> Global___Seat:
-        """Adds this seat, or replaces the one of its number."""
+        """Adds this seat, or replaces the one of its number. Keep the seats sorted by number."""
 
     @_builtins.property
     def vacated(self) -> Global___SeatVacated:
@@ -488,7 +488,7 @@ Global___TableEvent: _TypeAlias = TableEvent  # noqa: Y015
 @_typing.final
 class Ready(_message.Message):
     """Says that you are ready for the next game; where games start by Begin, it only adds your bytes to
-    the draw. Sending it again changes nothing. Answered by Done.
+    the draw. The first bytes that you add to a draw stand. Answered by Done.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

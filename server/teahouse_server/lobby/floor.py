@@ -43,7 +43,7 @@ class Floor:
         self.sections: defaultdict[tuple[str, Audience], Section] = defaultdict(Section)
         self.switches: defaultdict[str, Switches] = defaultdict(Switches)
         """By room."""
-        self._house = house
+        self.house = house
         self._services = services
         self._condemned: set[int] = set()
 
@@ -80,11 +80,11 @@ class Floor:
         rules = self.games[room.game]
         rewards, paused = self.switches[room.id]
         state = TableState(
-            table_id, room, rules.version, self._house.new_seed(), audience, code, rewards=rewards
+            table_id, room, rules.version, self.house.new_seed(), audience, code, rewards=rewards
         )
         if paused:
             state.holds.add(Hold.ADMIN)
-        table = Table(state, rules, self._house)
+        table = Table(state, rules, self.house)
         self._services.store.insist(
             journal.open_table, table_id, room.id, table.header(), self._services.epoch()
         )
@@ -183,7 +183,7 @@ class Floor:
     def _revive(self, stored: journal.StoredTable, fault: str | None) -> None:
         try:
             state = decode_header(stored.header)
-            table = Table(state, self.games[state.room.game], self._house)
+            table = Table(state, self.games[state.room.game], self.house)
         except (DecodeError, KeyError):
             log.error("Table %d has an unreadable header or an unknown game, and is closed", stored.id)
             self._close_unread(stored.id)

@@ -99,9 +99,23 @@ class Lobby:
         for runner in self.floor.runners.values():
             runner.halt()
 
-    def _on_storage_health(self, failing: bool) -> None:
-        status = pb.ServerMessage(server_status=pb.ServerStatus(storage_failing=failing)).SerializeToString()
+    def drain(self, draining: bool) -> None:
+        self.floor.house.draining = draining
+        self.tell_everyone(pb.ServerMessage(server_status=self.status()))
+        for runner in self.floor.runners.values():
+            runner.arm()
+
+    def status(self) -> pb.ServerStatus:
+        return pb.ServerStatus(
+            storage_failing=self.services.store.failing, draining=self.floor.house.draining
+        )
+
+    def tell_everyone(self, message: pb.ServerMessage) -> None:
+        data = message.SerializeToString()
         for visitor in list(self.online.values()):
-            visitor.link.send(status)
+            visitor.link.send(data)
+
+    def _on_storage_health(self, failing: bool) -> None:
+        self.tell_everyone(pb.ServerMessage(server_status=self.status()))
         for runner in list(self.floor.runners.values()):
             runner.tell(inputs.Pause(Hold.STORAGE) if failing else inputs.Resume(Hold.STORAGE))

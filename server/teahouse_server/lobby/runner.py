@@ -161,6 +161,7 @@ class Runner:
         is_move = isinstance(cause, inputs.Move)
         if isinstance(cause, inputs.Move):
             services.counters.moves += 1
+            services.store.time_move()
             if cause.by is Mover.PLAYER and asker is not None:
                 account_id, decision_id = asker.account_id, cause.decision
         notable = not is_move or bool(step.settlement or step.vacated)
@@ -178,7 +179,7 @@ class Runner:
         if asker is not None and reply is not None and asker not in self.viewers:
             self.outbox.post(asker.link, pb.ServerMessage(reply=reply).SerializeToString())
 
-        self._arm()
+        self.arm()
         if notable:
             for viewer in [viewer for viewer in self.viewers if viewer.account_id in step.vacated]:
                 del self.viewers[viewer]
@@ -208,7 +209,7 @@ class Runner:
 
     # Time
 
-    def _arm(self) -> None:
+    def arm(self) -> None:
         """A timer that is set too early is left alone: most deadlines are met, and the next is later."""
         wake = absence.next_wake(self.table)
         if wake is None or not self.running or (self._timer is not None and self._wake <= wake):
@@ -229,7 +230,7 @@ class Runner:
             self._fail()
             return
         if cause is None or step is None:
-            self._arm()
+            self.arm()
         else:
             self._publish(cause, step, None, None)
 

@@ -12,7 +12,7 @@ from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.settings import Limits, Mode
 from teahouse_server.storage import journal, seats
 from teahouse_server.storage.store import Store
-from teahouse_server.table import inputs
+from teahouse_server.table import checks, inputs
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Audience, Player
 
@@ -31,6 +31,7 @@ class Usher:
     async def sit(self, visitor: Visitor, request: pb.Sit, reply: pb.Reply) -> None:
         if visitor.account_id in self._floor.seated:
             raise seats.already_seated()
+        checks.not_draining(self._floor.house)
         runner = await self._find(request, visitor.audience)
         runner.expected += 1
         try:

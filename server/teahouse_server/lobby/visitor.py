@@ -53,6 +53,8 @@ class Visitor:
     name: str
     link: Link
     audience: Audience
+    address: str
+    muted_until: int
     outbox: Outbox | None = None
     """Of the last table visited. Even a refusal may reflect what that table has yet to store."""
     present: bool = True

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.visitor import Link, Visitor
 from teahouse_server.net.passwords import Passwords
+from teahouse_server.net.rations import Rations
 from teahouse_server.settings import Limits
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.store import Store
@@ -20,6 +22,7 @@ class Context:
     lobby: Lobby
     passwords: Passwords
     limits: Limits
+    rations: Rations
     title: Callable[[int], str]
     random_bytes: Callable[[int], bytes]
 
@@ -36,6 +39,7 @@ class Caller:
     """What a connection has established about itself."""
 
     link: Link
+    address: str
     open: bool = True
     visitor: Visitor | None = None
     token_digest: bytes = b""
@@ -58,11 +62,25 @@ class Call:
         return pb.Reply(id=self.id, done=pb.Done())
 
     def answer(self, reply: pb.Reply) -> None:
-        reply.id = self.id
         if self.caller.visitor is None:
-            self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
+            self.answer_at_once(reply)
         else:
+            reply.id = self.id
             self.caller.visitor.answer(reply)
+
+    def answer_at_once(self, reply: pb.Reply) -> None:
+        """For a reply that reflects no table."""
+        reply.id = self.id
+        self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
+
+    def weigh(self, weight: int) -> None:
+        """For a request that turns out dearer than its kind usually is."""
+        self.context.rations.weigh(self.caller.link, self.caller.address, weight)
+
+    def check_may_speak(self, rate: str) -> None:
+        if self.visitor.muted_until > self.context.epoch():
+            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")
+        self.context.rations.take(rate, self.visitor.account_id)
 
     async def answer_once_stored(self, reply: pb.Reply) -> None:
         """For a reply that reflects tables other than the caller's own."""

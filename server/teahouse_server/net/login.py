@@ -10,9 +10,11 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Visitor
 from teahouse_server.net.call import Call, Context
+from teahouse_server.net.passwords import check_length
+from teahouse_server.net.rations import HEAVY, USUAL
 from teahouse_server.net.text import check_key, clean_name
 from teahouse_server.storage import accounts, results, seats
-from teahouse_server.storage.accounts import Account
+from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Audience
 
 TOKEN_BYTES = 32
@@ -33,9 +35,12 @@ async def login(call: Call, request: pb.Login) -> None:
             if request.guest.key:
                 check_key(request.guest.key, shortest=SHORTEST_GUEST_KEY)
             name = clean_name(request.guest.name) if request.guest.name else _guest_name(context)
+            context.rations.take("accounts_per_address", caller.address)
             identify = partial(_new_guest, name, request.guest)
         case "password":
-            identify = partial(_known, await _check_password(context, request.password))
+            identify = partial(
+                _known, await _check_password(call, request.password.name, request.password.password)
+            )
         case "token":
             identify, new_token = accounts.use_token, ""
         case _:
@@ -46,8 +51,11 @@ async def login(call: Call, request: pb.Login) -> None:
         account, missed, _ = await context.store.insist(_enter, accounts.use_token, digest, context.epoch())
     if not caller.open:
         return
-    audience = Audience.TEST if account.test else Audience.PUBLIC
-    caller.visitor, caller.token_digest = Visitor(account.id, account.name, caller.link, audience), digest
+    audience = Audience.TEST if account.standing == Standing.TEST else Audience.PUBLIC
+    caller.visitor, caller.token_digest = (
+        Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until),
+        digest,
+    )
     caller.welcomed_through = missed[-1][0] if missed else 0
     welcome = pb.Welcome(
         account=account_message(context, account), token=new_token, missed=[result for _, result in missed]
@@ -59,12 +67,32 @@ def _guest_name(context: Context) -> str:
     return "Guest-" + b32encode(context.random_bytes(5)).decode().lower()
 
 
-async def _check_password(context: Context, request: pb.Login.Password) -> Account:
-    account = await context.store.ask(accounts.find, request.name)
-    stored = account.password_hash if account else None
-    if await context.passwords.verify(stored, request.password) and account:
-        return account
-    raise _bad_credentials()
+async def _check_password(call: Call, name: str, password: str) -> Account:
+    """Every attempt is charged beforehand, so that many at once gain nothing, and a right one refunded."""
+    context = call.context
+    charges = {
+        "wrong_passwords_per_address": call.caller.address,
+        "wrong_passwords_per_name": accounts.name_key(name)[:64],
+    }
+    call.weigh(HEAVY - USUAL)
+    for rate, key in charges.items():
+        context.rations.take(rate, key)
+    wrong = False
+    try:
+        account = await context.store.ask(accounts.find, name)
+        if await context.passwords.verify(account.password_hash if account else None, password) and account:
+            return account
+        wrong = True
+        raise _bad_credentials()
+    finally:
+        if not wrong:
+            for rate, key in charges.items():
+                context.rations.give_back(rate, key)
+
+
+def _check_unchanged(connection: Connection, checked: Account) -> None:
+    if accounts.get(connection, checked.id).password_hash != checked.password_hash:
+        raise _bad_credentials()  # it changed while the old one was being checked
 
 
 def _bad_credentials() -> Refusal:
@@ -74,12 +102,11 @@ def _bad_credentials() -> Refusal:
 def _new_guest(name: str, guest: pb.Login.Guest, connection: Connection, digest: bytes, now: int) -> Account:
     account_id = accounts.create_guest(connection, name, guest.key, guest.test, now)
     accounts.issue_token(connection, account_id, digest, now)
-    return accounts.get(connection, account_id)
+    return accounts.use_token(connection, digest, now)
 
 
 def _known(checked: Account, connection: Connection, digest: bytes, now: int) -> Account:
-    if accounts.get(connection, checked.id).password_hash != checked.password_hash:
-        raise _bad_credentials()  # it changed while the old one was being checked
+    _check_unchanged(connection, checked)
     accounts.issue_token(connection, checked.id, digest, now)
     return accounts.use_token(connection, digest, now)
 
@@ -101,13 +128,29 @@ async def register(call: Call, request: pb.Register) -> None:
     call.answer(pb.Reply(account=account_message(context, account)))
 
 
+async def change_password(call: Call, request: pb.ChangePassword) -> None:
+    check_length(request.new_password)
+    checked = await _check_password(call, call.visitor.name, request.old_password)
+    password_hash = await call.context.passwords.hash(request.new_password)
+    await call.context.store.ask(_change_password, checked, password_hash, call.caller.token_digest)
+    call.answer(call.done())
+
+
+def _change_password(connection: Connection, checked: Account, password_hash: str, keep_token: bytes) -> None:
+    _check_unchanged(connection, checked)
+    accounts.set_password(connection, checked.id, password_hash, keep_token)
+
+
 async def get_account(call: Call, _: pb.GetAccount) -> None:
     account = await call.context.store.ask(accounts.get, call.visitor.account_id)
     call.answer(pb.Reply(account=account_message(call.context, account)))
 
 
-async def logout(call: Call, _: pb.Logout) -> None:
-    await call.context.store.ask(accounts.revoke_token, call.caller.token_digest)
+async def logout(call: Call, request: pb.Logout) -> None:
+    if request.everywhere:
+        await call.context.store.ask(accounts.revoke_tokens, call.visitor.account_id)
+    else:
+        await call.context.store.ask(accounts.revoke_token, call.caller.token_digest)
     call.context.lobby.depart(call.visitor)
     call.answer(call.done())
     call.caller.visitor = None

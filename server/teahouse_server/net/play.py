@@ -7,6 +7,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.call import Call
+from teahouse_server.net.rations import USUAL
 from teahouse_server.net.text import check_line
 from teahouse_server.storage import journal
 from teahouse_server.table import inputs
@@ -46,6 +47,7 @@ def watch(call: Call, request: pb.Watch) -> None:
 def say(call: Call, request: pb.Say) -> None:
     runner, seat = call.context.lobby.table_of(call.visitor)
     check_line(request.text, call.context.limits.chat_characters)
+    call.check_may_speak("chat")
     chat = pb.Chat(table_id=runner.id, seat=seat, name=call.visitor.name, text=request.text)
     runner.broadcast(pb.ServerMessage(chat=chat))
     call.answer(call.done())
@@ -130,6 +132,7 @@ _MAY_BE_A_COPY = (pb.ERROR_CODE_NOT_SEATED, pb.ERROR_CODE_STALE_DECISION, pb.ERR
 
 async def _repeat_answer(call: Call, request: pb.MakeMove, refusal: Refusal) -> None:
     """The journal remembers the first copy, whatever has since become of the game, table or server."""
+    call.weigh(USUAL)
     row = await call.context.store.ask(
         journal.find_answer, request.table_id, request.decision_id, call.visitor.account_id
     )

@@ -49,6 +49,7 @@ async def write_post(call: Call, request: pb.WritePost) -> None:
     context = call.context
     check_key(request.key)
     check_line(request.text, context.limits.post_characters)
+    call.check_may_speak("posts")
     post = await context.store.ask(
         board.write, call.visitor.account_id, request.key, request.text, context.epoch()
     )

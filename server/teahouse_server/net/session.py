@@ -11,8 +11,9 @@ from twisted.internet.defer import Deferred
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.visitor import Link
-from teahouse_server.net import admin, login, play, records
-from teahouse_server.net.call import Call, Caller, Context, Handler
+from teahouse_server.net.call import Call, Caller, Context
+from teahouse_server.net.rations import LIGHT
+from teahouse_server.net.routes import BEFORE_LOGIN, ROUTES
 from teahouse_server.storage import results
 from teahouse_server.storage.store import unavailable
 
@@ -22,79 +23,68 @@ PROTOCOL_VERSION = 1
 SERVER_VERSION = version("teahouse")
 HEARTBEAT_S = 10
 _TOLD_LIMITS = [field.name for field in pb.Greeting.Limits.DESCRIPTOR.fields]
-
-BEFORE_LOGIN = ("login", "list_rooms")
-HANDLERS: dict[str, Handler] = {
-    "login": login.login,
-    "register": login.register,
-    "get_account": login.get_account,
-    "logout": login.logout,
-    "list_rooms": play.list_rooms,
-    "sit": play.sit,
-    "leave": play.leave,
-    "ready": play.ready,
-    "add_bot": play.add_bot,
-    "remove_bot": play.remove_bot,
-    "set_trustee": play.set_trustee,
-    "get_snapshot": play.get_snapshot,
-    "get_hints": play.get_hints,
-    "make_move": play.make_move,
-    "begin": play.begin,
-    "script": play.script,
-    "say": play.say,
-    "watch": play.watch,
-    "list_tables": play.list_tables,
-    "look": play.look,
-    "list_results": records.list_results,
-    "get_profile": records.get_profile,
-    "get_leaderboard": records.get_leaderboard,
-    "read_ledger": records.read_ledger,
-    "read_board": records.read_board,
-    "write_post": records.write_post,
-    "administer": admin.administer,
-    "get_overview": admin.get_overview,
-}
+_REFLECT_NO_TABLE = (pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_RATE_LIMITED)
 
 
 class Session:
     __slots__ = ("_backlog", "_context", "caller")
 
-    def __init__(self, link: Link, context: Context) -> None:
-        self.caller = Caller(link)
+    def __init__(self, link: Link, context: Context, address: str = "") -> None:
+        self.caller = Caller(link, address)
         self._context = context
         self._backlog: list[pb.ClientMessage] | None = None
         """While a request waits for storage, those that came after it."""
-        limits = context.limits
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
             server_version=SERVER_VERSION,
-            limits=pb.Greeting.Limits(**{name: getattr(limits, name) for name in _TOLD_LIMITS}),
+            limits=pb.Greeting.Limits(**{name: getattr(context.limits, name) for name in _TOLD_LIMITS}),
             heartbeat_ms=HEARTBEAT_S * 1000,
             development=context.lobby.mode.development,
             load_test=context.lobby.mode.load_test,
+            status=context.lobby.status(),
         )
         link.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 
     def receive(self, data: bytes) -> None:
-        link = self.caller.link
+        caller = self.caller
         try:
             message = pb.ClientMessage.FromString(data)
         except DecodeError:
-            link.close(pb.CLOSE_CODE_MALFORMED, "These bytes are not a ClientMessage.")
+            caller.link.close(pb.CLOSE_CODE_MALFORMED, "These bytes are not a ClientMessage.")
             return
-        if message.id and message.HasField("ping"):  # about the link alone, so it waits for nothing
-            link.send(pb.ServerMessage(reply=pb.Reply(id=message.id, done=pb.Done())).SerializeToString())
-        elif self._backlog is None:
+        kind = message.WhichOneof("request")
+        try:
+            self._context.rations.weigh(caller.link, caller.address, ROUTES[kind].weight if kind else LIGHT)
+        except Refusal as refusal:
+            if self._still_worth_telling():
+                self._refuse(Call(message.id, caller, self._context), refusal)
+            return
+        if self._backlog is None or kind == "ping":  # a ping is about the link, and waits for nothing
             self._handle(message)
         elif len(self._backlog) + 1 < self._context.limits.pending_requests:
             self._backlog.append(message)
         else:
-            link.close(pb.CLOSE_CODE_FLOODING, "Too many requests are awaiting their replies.")
+            caller.link.close(pb.CLOSE_CODE_FLOODING, "Too many requests are awaiting their replies.")
+
+    def allows_control_frame(self) -> bool:
+        try:
+            self._context.rations.weigh(self.caller.link, self.caller.address, LIGHT)
+        except Refusal:
+            self._still_worth_telling()
+            return False
+        return True
 
     def closed(self) -> None:
         self.caller.open = False
         if self.caller.visitor is not None:
             self._context.lobby.depart(self.caller.visitor)
+
+    def _still_worth_telling(self) -> bool:
+        link = self.caller.link
+        if self._context.rations.is_worth_telling(link):
+            return True
+        link.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
+        return False
 
     def _handle(self, message: pb.ClientMessage) -> None:
         call = Call(message.id, self.caller, self._context)
@@ -120,12 +110,12 @@ class Session:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
         if caller.visitor is None and kind not in BEFORE_LOGIN:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
-        if store.failing:
+        if store.failing and kind != "ping":
             raise unavailable()
-        if caller.welcomed_through:
-            store.insist(results.mark_told, call.visitor.account_id, caller.welcomed_through)
+        if caller.welcomed_through and caller.visitor is not None:
+            store.insist(results.mark_told, caller.visitor.account_id, caller.welcomed_through)
             caller.welcomed_through = 0
-        return HANDLERS[kind](call, getattr(message, kind))
+        return ROUTES[kind].handler(call, getattr(message, kind))
 
     async def _finish(self, call: Call, waiting: Coroutine[Any, Any, None]) -> None:
         try:
@@ -146,8 +136,8 @@ class Session:
             counters.faults += 1
             fault = Refusal(pb.ERROR_CODE_INTERNAL, "The server failed; its log says why.")
         counters.refusals[fault.code] += 1
-        reply = pb.Reply(id=call.id, error=fault.to_error())
-        if fault.code == pb.ERROR_CODE_STORAGE_UNAVAILABLE:  # the outbox is the very thing that is stuck
-            self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
+        reply = pb.Reply(error=fault.to_error())
+        if fault.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
+            call.answer_at_once(reply)
         else:
             call.answer(reply)

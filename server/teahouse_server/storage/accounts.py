@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -19,6 +20,12 @@ TOKENS_PER_ACCOUNT = 20
 GUEST_KEY_LIFE_S = 600
 
 
+class Standing(StrEnum):
+    PLAYER = "player"
+    TEST = "test"
+    RETIRED = "retired"
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     id: int
@@ -27,7 +34,9 @@ class Account:
     points: int
     coins: int
     admin: bool
-    test: bool
+    standing: str
+    muted_until: int
+    banned_until: int
 
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
@@ -71,12 +80,12 @@ def create_guest(connection: Connection, name: str, key: str, test: bool, now: i
     values = {
         "name": name,
         "name_key": name_key(name),
-        "test": test,
+        "standing": Standing.TEST if test else Standing.PLAYER,
         "guest_key_digest": digest,
         "points": 0,
         "coins": 0,
         "created_at": now,
-        "seen_at": now,
+        "guest_seen_at": now,
     }
     try:
         account_id: int = connection.execute(insert(accounts).returning(accounts.c.id), values).scalar_one()
@@ -96,7 +105,9 @@ def register(connection: Connection, account_id: int, name: str, password_hash: 
     name = name or account.name
     change = update(accounts).where(accounts.c.id == account_id)
     try:
-        connection.execute(change.values(name=name, name_key=name_key(name), password_hash=password_hash))
+        connection.execute(
+            change.values(name=name, name_key=name_key(name), password_hash=password_hash, guest_seen_at=None)
+        )
     except IntegrityError:
         raise _taken(name) from None
     return get(connection, account_id)
@@ -117,12 +128,31 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
     account_id = connection.scalar(renew.values(expires_at=now + TOKEN_LIFE_S).returning(tokens.c.account_id))
     if account_id is None:
         raise Refusal(pb.ERROR_CODE_BAD_TOKEN, "The token is unknown, expired or revoked.")
-    connection.execute(update(accounts).where(accounts.c.id == account_id).values(seen_at=now))
-    return get(connection, account_id)
+    account = get(connection, account_id)
+    if account.banned_until > now:
+        hours = -((now - account.banned_until) // 3600)
+        term = f"for {hours} more hours" if hours < 24 * 365 * 50 else "for good"
+        raise Refusal(pb.ERROR_CODE_BANNED, f"An admin has banned this account {term}.")
+    if account.password_hash is None:
+        connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_seen_at=now))
+    return account
 
 
 def revoke_token(connection: Connection, digest: bytes) -> None:
     connection.execute(delete(tokens).where(tokens.c.digest == digest))
+
+
+def revoke_tokens(connection: Connection, account_id: int, keep: bytes = b"") -> None:
+    connection.execute(delete(tokens).where(tokens.c.account_id == account_id, tokens.c.digest != keep))
+    connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_key_digest=None))
+
+
+def set_password(
+    connection: Connection, account_id: int, password_hash: str, keep_token: bytes = b""
+) -> None:
+    change = update(accounts).where(accounts.c.id == account_id)
+    connection.execute(change.values(password_hash=password_hash, guest_seen_at=None))
+    revoke_tokens(connection, account_id, keep_token)
 
 
 def _taken(name: str) -> Refusal:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, insert, select, true, update
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts as account_store
+from teahouse_server.storage import ledger, seats
 from teahouse_server.storage.schema import accounts, admin_acts, switches
 
 
@@ -37,7 +38,6 @@ def require(connection: Connection, account_id: int) -> None:
 
 
 def has_done(connection: Connection, admin_id: int, key: str) -> bool:
-    require(connection, admin_id)
     this = select(admin_acts.c.id).where(admin_acts.c.admin_id == admin_id, admin_acts.c.key == key)
     return connection.scalar(this) is not None
 
@@ -52,6 +52,21 @@ def acts(connection: Connection) -> Iterator[tuple[int, str | None, str]]:
     return (
         (done_at, name, act) for done_at, name, act in connection.execute(query.order_by(admin_acts.c.id))
     )
+
+
+def restrict(connection: Connection, account_id: int, **until: int) -> None:
+    connection.execute(update(accounts).where(accounts.c.id == account_id).values(until))
+
+
+def grant(connection: Connection, account_id: int, coins: int, key: str, now: int) -> None:
+    account = account_store.get(connection, account_id)
+    if coins < 0 and seats.is_seated(connection, account_id):
+        raise Refusal(
+            pb.ERROR_CODE_ALREADY_SEATED, f"{account.name} is seated, and may have those coins at stake."
+        )
+    if account.coins + coins < 0:
+        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, f"{account.name} has only {account.coins} coins.")
+    ledger.transfer(connection, f"grant:{key}", [ledger.Change(account_id, d_coins=coins)], now)
 
 
 def load_switches(connection: Connection) -> dict[str, Switches]:

@@ -1,15 +1,21 @@
 """Opening a database: its engine, its settings and its schema."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from teahouse_server.storage import backup
+
+log = logging.getLogger(__name__)
 
 REVISIONS = ("0001",)
 """Every schema that this version knows, oldest first."""
@@ -40,6 +46,67 @@ def sqlite_path(location: str) -> Path:
 def for_server(location: str) -> Iterator[Engine]:
     """The database, created or migrated as needed, with no other server on it."""
     path = sqlite_path(location).resolve()
+    with _alone(path):
+        with _explained(path):
+            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # SQLite's side files copy the mode
+            engine = _engine(path, SERVER_WAIT_S, "BEGIN IMMEDIATE")
+            with engine.begin() as connection:
+                revision = _revision(connection)
+            if revision not in (None, REVISIONS[-1]):
+                log.warning(
+                    "Backed the database up before migrating it",
+                    extra={"path": str(_keep(path, f"schema-{revision}"))},
+                )
+            migrate(engine)
+        yield engine
+        engine.dispose()
+
+
+def back_up(location: str, target: Path) -> None:
+    path = _existing(location)
+    with _explained(path, f"back up to {target}"):
+        backup.copy(path, target)
+
+
+def restore(location: str, source: Path) -> Path | None:
+    """Make a backup the database. Gives the name under which what it replaces is kept."""
+    path = sqlite_path(location).resolve()
+    engine = _engine(_existing(str(source)), COMMAND_WAIT_S, "BEGIN")
+    with _explained(source), engine.begin() as connection:
+        if _revision(connection) is None:
+            raise DatabaseFault(f"{source} is empty")
+    engine.dispose()
+    with _alone(path), _explained(source, f"restore to {path}"):
+        incoming, kept = _spare_name(path, "incoming"), _spare_name(path, "replaced")
+        backup.copy(source, incoming)
+        existed = path.exists()
+        for suffix in ("", "-wal", "-shm"):  # moved, not copied: it may be too damaged to read
+            with suppress(FileNotFoundError):
+                Path(f"{path}{suffix}").replace(f"{kept}{suffix}")
+        incoming.replace(path)
+    return kept if existed else None
+
+
+def _spare_name(path: Path, label: str) -> Path:
+    names = (Path(f"{path}.{label}-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _keep(path: Path, label: str) -> Path:
+    kept = _spare_name(path, label)
+    backup.copy(path, kept)
+    return kept
+
+
+def _existing(location: str) -> Path:
+    path = sqlite_path(location)
+    if not path.is_file():
+        raise DatabaseFault(f"there is no database at {path}")
+    return path
+
+
+@contextmanager
+def _alone(path: Path) -> Iterator[None]:
     with _explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(f"{path}.lock", mode=0o600)
@@ -48,12 +115,7 @@ def for_server(location: str) -> Iterator[Engine]:
         except Timeout:
             raise DatabaseFault(f"another Teahouse server is running on {path}") from None
     try:
-        with _explained(path):
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # SQLite's side files copy the mode
-            engine = _engine(path, SERVER_WAIT_S, "BEGIN IMMEDIATE")
-            migrate(engine)
-        yield engine
-        engine.dispose()
+        yield
     finally:
         lock.release()
 
@@ -61,9 +123,7 @@ def for_server(location: str) -> Iterator[Engine]:
 @contextmanager
 def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
     """One transaction on an existing database, which a server may be using."""
-    path = sqlite_path(location)
-    if not path.is_file():
-        raise DatabaseFault(f"there is no database at {path}; name one with --database")
+    path = _existing(location)
     engine = _engine(path, COMMAND_WAIT_S, "BEGIN IMMEDIATE" if write else "BEGIN")
     try:
         with _explained(path), engine.begin() as connection:
@@ -123,10 +183,9 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(path: Path, errand: str = "") -> Iterator[None]:
     try:
         yield
-    except DBAPIError as fault:
-        raise DatabaseFault(f"cannot use the database {path}: {fault.orig}") from None
-    except OSError as fault:
-        raise DatabaseFault(f"cannot use the database {path}: {fault.strerror}") from None
+    except (DBAPIError, sqlite3.Error, OSError) as fault:
+        cause = getattr(fault, "orig", None) or getattr(fault, "strerror", None) or fault
+        raise DatabaseFault(f"cannot {errand or f'use the database {path}'}: {cause}") from None

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, false, or_, select, tuple_
+from sqlalchemy import Connection, or_, select, tuple_
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts as account_store
-from teahouse_server.storage.accounts import Account
+from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, ledger, participations, results, tallies, transfers
@@ -75,7 +75,7 @@ def leaderboard(connection: Connection, by: str, paging: Paging) -> tuple[list[P
         total, tie, query = (
             accounts.c[by],
             accounts.c.id,
-            account_store.SELECT.where(accounts.c.test == false()),
+            account_store.SELECT.where(accounts.c.standing == Standing.PLAYER),
         )
     else:
         total, tie = tallies.c.total, tallies.c.account_id

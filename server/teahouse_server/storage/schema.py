@@ -39,13 +39,15 @@ accounts = Table(
     Column("points", BigInteger, nullable=False),
     Column("coins", BigInteger, nullable=False),
     Column("created_at", BigInteger, nullable=False),
-    Column("seen_at", BigInteger, nullable=False),
+    Column("guest_seen_at", BigInteger, index=True),  # NULL for all but guests
+    Column("muted_until", BigInteger, nullable=False, server_default="0"),
+    Column("banned_until", BigInteger, nullable=False, server_default="0"),
     Column("admin", Boolean, nullable=False, server_default=false()),
-    Column("test", Boolean, nullable=False, server_default=false()),
+    Column("standing", Text, nullable=False),
     Column("guest_key_digest", LargeBinary, unique=True),
     CheckConstraint("coins >= 0", name="coins"),
-    Index(None, "test", "points", "id"),
-    Index(None, "test", "coins", "id"),
+    Index(None, "standing", "points", "id"),
+    Index(None, "standing", "coins", "id"),
     sqlite_autoincrement=True,
 )
 
@@ -54,7 +56,7 @@ tokens = Table(
     metadata,
     Column("digest", LargeBinary, primary_key=True),
     Column("account_id", ForeignKey("accounts.id"), nullable=False, index=True),
-    Column("expires_at", BigInteger, nullable=False),
+    Column("expires_at", BigInteger, nullable=False, index=True),
 )
 
 counters = Table(
@@ -102,7 +104,7 @@ headers = Table(
     metadata,
     Column("table_id", Integer, primary_key=True),
     Column("seq", Integer, primary_key=True),
-    Column("written_at", BigInteger, nullable=False),
+    Column("written_at", BigInteger, nullable=False, index=True),
     Column("state", LargeBinary, nullable=False),
 )
 

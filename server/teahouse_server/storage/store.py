@@ -20,6 +20,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.counters import Counters
 from teahouse_server.storage import journal
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,7 @@ class _Job:
 class _Batch:
     rows: dict[Author, list[journal.Row]] = field(default_factory=dict)
     jobs: list[_Job] = field(default_factory=list)
+    moves_taken_at: list[float] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.jobs)
@@ -90,6 +92,7 @@ class _Batch:
         for author, rows in later.rows.items():
             self.rows.setdefault(author, []).extend(rows)
         self.jobs += later.jobs
+        self.moves_taken_at += later.moves_taken_at
 
     def share_of(self, author: Author) -> "_Batch":
         return _Batch({author: self.rows[author]}, [job for job in self.jobs if job.author is author])
@@ -105,12 +108,15 @@ def _is_outage(fault: Exception) -> bool:
 
 
 class Store:
-    def __init__(self, engine: Engine, clock: IReactorTime, execute: Executor = maybeDeferred) -> None:
+    def __init__(
+        self, engine: Engine, clock: IReactorTime, counters: Counters, execute: Executor = maybeDeferred
+    ) -> None:
         """By default commits run on the reactor: a writer thread starves behind a busy one."""
         self.failing = False
         self.on_health: Callable[[bool], None] = lambda failing: None
         self._engine = engine
         self._clock = clock
+        self._counters = counters
         self._execute = execute
         self._batch = _Batch()
         self._timer: IDelayedCall | None = None
@@ -121,6 +127,10 @@ class Store:
         for work in with_it:
             self._batch.jobs.append(_Job(work, author))
         self._schedule()
+
+    def time_move(self) -> None:
+        """A move has just been taken, and will be announced when the next batch is stored."""
+        self._batch.moves_taken_at.append(self._clock.seconds())
 
     def insist(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
@@ -152,8 +162,10 @@ class Store:
     async def _commit(self) -> None:
         batch, self._batch = self._batch, _Batch()
         self._timer, self._committing = None, True
+        began = self._clock.seconds()
         try:
             culprits = await self._watch(self._execute(partial(self._write, batch)))
+            self._counters.commit_time.add(self._clock.seconds() - began)
         except Exception as fault:
             self._put_back(batch)
             self._fail(fault)
@@ -205,6 +217,9 @@ class Store:
             self.on_health(False)
         for author, rows in batch.rows.items():
             author.stored(rows[-1].seq)
+        now = self._clock.seconds()
+        for taken_at in batch.moves_taken_at:
+            self._counters.move_latency.add(now - taken_at)
         for job in batch.jobs:
             job.answer(job.outcome)
 

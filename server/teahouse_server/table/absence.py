@@ -93,7 +93,7 @@ def _getting_ready(table: Table) -> Iterator[_Due]:
         else:
             continue
         all_set = False
-    if all_set:
+    if all_set and not table.house.draining:
         yield state.now, inputs.Begin()
 
 

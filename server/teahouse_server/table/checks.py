@@ -5,7 +5,7 @@ from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import inputs
 from teahouse_server.table.state import Seat
-from teahouse_server.table.table import Table, coins_needed
+from teahouse_server.table.table import House, Table, coins_needed
 
 
 def between_games(table: Table) -> None:
@@ -23,6 +23,7 @@ def command_to_begin(table: Table, begin: inputs.Begin) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
     between_games(table)
     unpaused(table)
+    not_draining(table.house)
     if begin.seed_hash:
         seed(table, begin.seed_hash)
     if len(state.seats) < fewest:
@@ -45,3 +46,8 @@ def coins(table: Table, seat: Seat) -> None:
         needed = coins_needed(table.state.room, table.rules)
         message = f"This room needs {needed} coins, and you have {seat.player.coins}."
         raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message)
+
+
+def not_draining(house: House) -> None:
+    if house.draining:
+        raise Refusal(pb.ERROR_CODE_DRAINING, "The server is about to stop, and begins no new games.")

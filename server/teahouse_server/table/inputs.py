@@ -95,6 +95,8 @@ class GraceEnds(_Input):
 
 class PutOut(_Input):
     seat: int
+    unseat: bool = False
+    """Even if it is in the game."""
 
 
 class SetRewards(_Input):

@@ -25,12 +25,14 @@ IDLE_ENTRIES_PER_HEADER = 200
 _PAUSES = {Hold.STORAGE: pb.PAUSE_STORAGE, Hold.ADMIN: pb.PAUSE_ADMIN, Hold.RECOVERY: pb.PAUSE_RECOVERY}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class House:
     """What every table is given from outside."""
 
     new_seed: Callable[[], bytes]
     title: Callable[[int], str]
+    draining: bool = False
+    """No game may begin. It only ever refuses inputs, so replay need not know of it."""
 
 
 def coins_needed(room: Room, rules: Rules) -> int:

@@ -116,7 +116,7 @@ def _unseat(table: Table, unseat: inputs.Unseat) -> None:
 
 def _put_out(table: Table, put_out: inputs.PutOut) -> None:
     seat = table.seat(put_out.seat)
-    if table.match is not None and table.is_playing(seat):
+    if table.match is not None and table.is_playing(seat) and not put_out.unseat:
         table.hear(table.match, table.match.game.remove(seat.number, Departure.KICKED))
     else:
         _depart(table, seat, Departure.KICKED, _Vacated.REASON_KICKED)

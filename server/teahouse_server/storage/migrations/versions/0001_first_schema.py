@@ -17,9 +17,11 @@ def upgrade() -> None:
         sa.Column("points", sa.BigInteger(), nullable=False),
         sa.Column("coins", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
-        sa.Column("seen_at", sa.BigInteger(), nullable=False),
+        sa.Column("guest_seen_at", sa.BigInteger(), nullable=True),
+        sa.Column("muted_until", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("banned_until", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("admin", sa.Boolean(), server_default=sa.text("0"), nullable=False),
-        sa.Column("test", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("standing", sa.Text(), nullable=False),
         sa.Column("guest_key_digest", sa.LargeBinary(), nullable=True),
         sa.CheckConstraint("coins >= 0", name=op.f("ck_accounts_coins")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
@@ -27,8 +29,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("name_key", name=op.f("uq_accounts_name_key")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_accounts_test_coins_id"), "accounts", ["test", "coins", "id"], unique=False)
-    op.create_index(op.f("ix_accounts_test_points_id"), "accounts", ["test", "points", "id"], unique=False)
+    op.create_index(op.f("ix_accounts_guest_seen_at"), "accounts", ["guest_seen_at"], unique=False)
+    op.create_index(
+        op.f("ix_accounts_standing_coins_id"), "accounts", ["standing", "coins", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_accounts_standing_points_id"), "accounts", ["standing", "points", "id"], unique=False
+    )
     op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
@@ -43,6 +50,7 @@ def upgrade() -> None:
         sa.Column("state", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("table_id", "seq", name=op.f("pk_headers")),
     )
+    op.create_index(op.f("ix_headers_written_at"), "headers", ["written_at"], unique=False)
     op.create_table(
         "journal",
         sa.Column("table_id", sa.Integer(), nullable=False),
@@ -186,4 +194,5 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_tokens")),
     )
     op.create_index(op.f("ix_tokens_account_id"), "tokens", ["account_id"], unique=False)
+    op.create_index(op.f("ix_tokens_expires_at"), "tokens", ["expires_at"], unique=False)
     op.execute("INSERT INTO counters (name, value) VALUES ('table_id', 0)")

@@ -1,0 +1,25 @@
+"""The two HTTP routes that load balancers and supervisors ask for."""
+
+import re
+
+from teahouse_server.lobby.lobby import Lobby
+
+_REQUEST = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
+
+
+def health_response(request: bytes, lobby: Lobby) -> bytes | None:
+    """None if the request is for neither. An answer at all shows that the process lives."""
+    asked = _REQUEST.match(request)
+    if asked is None:
+        return None
+    trouble = asked[2] == b"readyz" and (
+        (lobby.halted and "stopping")
+        or (lobby.services.store.failing and "storage is failing")
+        or (lobby.floor.house.draining and "draining")
+    )
+    body = f"{trouble or 'ok'}\n"
+    head = (
+        f"HTTP/1.1 {'503 Service Unavailable' if trouble else '200 OK'}\r\nContent-Type: text/plain\r\n"
+        f"Content-Length: {len(body)}\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n"
+    )
+    return (head + body * (asked[1] == b"GET")).encode()

@@ -1,0 +1,86 @@
+"""The counters as Prometheus metrics, on a port of their own."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+from twisted.web.resource import Resource
+from twisted.web.server import Request, Site
+
+from teahouse_protocol import pb
+from teahouse_server.counters import BOUNDS_S, Timings
+from teahouse_server.net.websocket import Door
+
+
+def metrics_site(door: Door) -> Site:
+    registry = CollectorRegistry()
+    registry.register(_Teahouse(door))
+    ProcessCollector(registry=registry)
+    root = Resource()
+    root.putChild(b"metrics", _Page(registry))
+    return Site(root, timeout=30)
+
+
+class _Page(Resource):
+    """Rendered on the reactor, since the figures are read from its state."""
+
+    def __init__(self, registry: CollectorRegistry) -> None:
+        super().__init__()
+        self._registry = registry
+
+    def render_GET(self, request: Request) -> bytes:
+        request.setHeader(b"Content-Type", b"text/plain; version=0.0.4; charset=utf-8")
+        return generate_latest(self._registry)
+
+
+class _Teahouse(Collector):
+    def __init__(self, door: Door) -> None:
+        self._door = door
+
+    def collect(self) -> Iterator[Metric]:
+        lobby = self._door.context.lobby
+        counters, floor = lobby.services.counters, lobby.floor
+        for name, about, value in (
+            ("connections", "Open sockets", self._door.sockets),
+            ("players_online", "Accounts logged in", len(lobby.online)),
+            ("players_seated", "Accounts with a seat", len(floor.seated)),
+            ("tables", "Open tables", len(floor.runners)),
+            (
+                "games_in_progress",
+                "Tables in a game",
+                sum(bool(r.table.match) for r in floor.runners.values()),
+            ),
+            ("storage_failing", "1 while the database cannot be written", lobby.services.store.failing),
+            ("draining", "1 while no new games begin", floor.house.draining),
+        ):
+            yield GaugeMetricFamily(f"teahouse_{name}", about, value)
+        for name, about, value in (
+            ("moves", "Moves made, by anyone", counters.moves),
+            ("games", "Games ended", counters.games),
+            ("escapes", "Escapes charged", counters.escapes),
+            ("resumes", "Logins that took a seat over", counters.resumes),
+            ("faults", "Exceptions in games, tables and requests", counters.faults),
+        ):
+            yield CounterMetricFamily(f"teahouse_{name}", about, value)
+        yield _by_code("refusals", "Requests refused", counters.refusals, dict(pb.ErrorCode.items()))
+        yield _by_code(
+            "closes", "Connections that the server closed", counters.closes, dict(pb.CloseCode.items())
+        )
+        yield _histogram("move_latency", "From taking a move to announcing it", counters.move_latency)
+        yield _histogram("commit", "Writing one batch to the database", counters.commit_time)
+        yield _histogram("reactor_lag", "How late a timer fires", counters.reactor_lag)
+
+
+def _by_code(name: str, about: str, counts: Mapping[int, int], codes: Mapping[str, int]) -> Metric:
+    family = CounterMetricFamily(f"teahouse_{name}", about, labels=["code"])
+    for label, code in codes.items():
+        if code in counts:
+            family.add_metric([label.partition("_CODE_")[2]], counts[code])
+    return family
+
+
+def _histogram(name: str, about: str, timings: Timings) -> Metric:
+    buckets = list(zip([*map(str, BOUNDS_S), "+Inf"], accumulate(timings.counts), strict=True))
+    return HistogramMetricFamily(f"teahouse_{name}_seconds", about, buckets, timings.total_s)

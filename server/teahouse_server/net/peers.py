@@ -1,0 +1,55 @@
+"""Who is really calling: the address behind a proxy, and the web page behind a browser."""
+
+import ipaddress
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+_Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+def _parse(text: str) -> _Address | None:
+    """Some proxies add a port, and a dual-stack socket shows IPv4 in IPv6 form."""
+    text = text.strip()
+    if text.startswith("["):
+        text = text[1:].partition("]")[0]
+    elif text.count(":") == 1:
+        text = text.partition(":")[0]
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(host: str) -> bool:
+    address = _parse(host)
+    return host == "localhost" or (address is not None and address.is_loopback)
+
+
+class Peers:
+    def __init__(self, trusted_proxies: Sequence[str], origins: Sequence[str]) -> None:
+        self._proxies = [ipaddress.ip_network(each, strict=False) for each in trusted_proxies]
+        self._origins = {each.lower().rstrip("/") for each in origins}
+
+    def is_proxy(self, host: str) -> bool:
+        address = _parse(host)
+        return address is not None and any(address in network for network in self._proxies)
+
+    def address(self, host: str, forwarded_for: str = "") -> str:
+        """What limits are counted by. Only what trusted proxies appended to the header is believed."""
+        hops = forwarded_for.split(",")
+        while hops and self.is_proxy(host) and _parse(hops[-1]) is not None:
+            host = hops.pop()
+        address = _parse(host)
+        if isinstance(address, ipaddress.IPv6Address):  # one subscriber has a whole /64
+            return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+        return str(address)
+
+    def allows_origin(self, origin: str, own_host: str) -> bool:
+        if not origin or "*" in self._origins or origin.lower() in self._origins:
+            return True
+        try:
+            page = urlsplit(origin).hostname or ""
+        except ValueError:
+            return False
+        return is_loopback(page) or (bool(page) and page == own_host.strip("[]").lower())

@@ -1,0 +1,55 @@
+"""Dropping what is no longer needed, a little at a time. The ledger and the results are never touched.
+
+Each function gives whether there may be more to do.
+"""
+
+from sqlalchemy import Connection, delete, func, or_, select, update
+
+from teahouse_server.storage.accounts import Standing
+from teahouse_server.storage.schema import accounts, headers, journal, seats, tables, tallies, tokens
+
+BATCH = 25
+
+
+def old_journals(connection: Connection, before: int) -> bool:
+    """A header and the entries up to the next go together, once that next one, or the closing, is old."""
+    later = headers.alias()
+    following = select(func.min(later.c.seq)).where(
+        later.c.table_id == headers.c.table_id, later.c.seq > headers.c.seq
+    )
+    superseded = following.where(later.c.written_at < before).scalar_subquery()
+    chapters = connection.execute(
+        select(headers.c.table_id, headers.c.seq, superseded)
+        .join(tables, tables.c.id == headers.c.table_id)
+        .where(headers.c.written_at < before, or_(superseded.is_not(None), tables.c.closed_at < before))
+        .order_by(headers.c.written_at, headers.c.seq)
+        .limit(BATCH)
+    ).all()
+    for table_id, seq, end in chapters:
+        entries = delete(journal).where(journal.c.table_id == table_id)
+        connection.execute(entries if end is None else entries.where(journal.c.seq <= end))
+        connection.execute(delete(headers).where(headers.c.table_id == table_id, headers.c.seq == seq))
+        if end is None:
+            connection.execute(delete(tables).where(tables.c.id == table_id))
+    return len(chapters) == BATCH
+
+
+def expired_tokens(connection: Connection, now: int) -> bool:
+    expired = select(tokens.c.digest).where(tokens.c.expires_at <= now).limit(BATCH)
+    return connection.execute(delete(tokens).where(tokens.c.digest.in_(expired))).rowcount == BATCH
+
+
+def abandoned_guests(connection: Connection, before: int) -> bool:
+    """The row stays, for the ledger's sake; its name is freed and it leaves the leaderboards."""
+    seated = select(seats).where(seats.c.account_id == accounts.c.id).exists()
+    idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
+    guests = connection.scalars(idle.limit(BATCH)).all()
+    for account_id in guests:
+        for theirs in (tokens, tallies):
+            connection.execute(delete(theirs).where(theirs.c.account_id == account_id))
+        name = f"#{account_id}"  # no player can choose such a name
+        retired = update(accounts).values(
+            name=name, name_key=name, standing=Standing.RETIRED, guest_seen_at=None
+        )
+        connection.execute(retired.where(accounts.c.id == account_id))
+    return len(guests) == BATCH

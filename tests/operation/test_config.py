@@ -1,0 +1,114 @@
+import re
+import tomllib
+from importlib.resources import files
+
+import pytest
+from msgspec.structs import replace
+
+from teahouse_server import config
+from teahouse_server.app import DEFAULT_ROOMS, GAMES
+from teahouse_server.settings import Limits, Rates, Settings
+from teahouse_server.table.room import Durations
+
+EXAMPLE = files("teahouse_server").joinpath("example.toml").read_text("utf-8")
+DEFAULTS = Settings(rooms=DEFAULT_ROOMS)
+HALL = '[[rooms]]\nid = "hall"\ngame = "bobing"\nname = "中秋大厅"\n'
+
+
+def parse(text):
+    return config.parse(text if isinstance(text, bytes) else text.encode(), GAMES, DEFAULT_ROOMS)
+
+
+def test_the_example_shows_every_key_at_its_default():
+    uncommented = re.sub(r"(?m)^#(?=[\w\[])", "", EXAMPLE)
+    assert parse(EXAMPLE) == parse(uncommented.partition("[[rooms]]")[0]) == DEFAULTS
+    assert len(parse(uncommented).rooms) == 17
+    shown = tomllib.loads(uncommented)
+    assert set(shown) >= set(Settings.__struct_fields__)
+    for name, section in (("limits", Limits), ("rates", Rates), ("durations", Durations)):
+        assert set(shown[name]) == set(section.__struct_fields__)
+
+
+def test_the_effective_settings_read_back():
+    assert parse(config.to_toml(DEFAULTS, GAMES)) == DEFAULTS
+
+
+def test_a_room_overrides_its_game_which_overrides_the_common_durations():
+    shared = "[durations]\nturn = 5\ngrace = 6\nready = 7\n"
+    shared += "[games.bobing]\nparty = true\ndurations = {grace = 8, ready = 9}\n"
+    (room,) = parse(shared + HALL + "durations = {ready = 10}").rooms
+    assert (room.party, room.seats, room.durations) == (True, 12, Durations(turn=5, grace=8, ready=10))
+    rooms = parse(shared).rooms
+    assert rooms[0] == replace(DEFAULT_ROOMS[0], durations=Durations(turn=5, grace=6, ready=7))
+    assert sum(room.party for room in rooms) == 16
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_as_an_editor_saves_it(encoding, newline):
+    assert parse(HALL.replace("\n", newline).encode(encoding)).rooms[0].name == "中秋大厅"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('databse = "x"', "unknown key 'databse'; did you mean 'database'?"),
+        ("port = 1", "unknown key 'port'; put it under a line that says [[listeners]]"),
+        (
+            '[log]\ndatabase = "x"',
+            "log: unknown key 'database'; put it at the top of the file, before any [table]",
+        ),
+        ("[[listeners]]\nprot = 1", "listeners[1]: unknown key 'prot'; did you mean 'port'?"),
+        ('[[listeners]]\nport = "80"', "listeners[1].port: expected a whole number, got text in quotes"),
+        ("[limits]\nfragments = 0", "limits.fragments: expected a whole number >= 1"),
+        ("[rates]\nchat = {burst = 1}", "rates.chat: needs the key seconds"),
+        ('[log]\nformat = "xml"', "log.format: must be one of 'plain', 'json'"),
+        ("[durations]\nturn = nan", "durations.turn: expected a number >= 0.05"),
+        (
+            "[games.bobing.options]\nreward_yixu = 1",
+            "games.bobing.options: unknown key 'reward_yixu'; did you mean 'reward_yixiu'?",
+        ),
+        (
+            "[games.doudizhu]\nparty = true",
+            "games.doudizhu: party and late_join are not for doudizhu; remove them",
+        ),
+        (HALL + "seats = 13", "rooms[1].seats: bobing seats 2 to 12"),
+        (HALL + HALL, "rooms[2].id: 'hall' is taken; give each room an id of its own"),
+        (
+            HALL.replace('"hall"', '"大厅"'),
+            "rooms[1].id: must be 1 to 32 lower-case letters, digits and hyphens",
+        ),
+        (HALL.replace("bobing", "bobin"), "rooms[1].game: there is no game 'bobin'; did you mean 'bobing'?"),
+        (
+            'trusted_proxies = ["nginx"]',
+            "trusted_proxies: 'nginx' is no address or network, such as 10.0.0.0/8",
+        ),
+        ('origins = ["example.org"]', "origins: 'example.org' is not of the form https://play.example.org"),
+        (
+            "database = “x”",
+            "(at line 1, column 12); it has U+201C, where TOML needs plain ASCII quotes, spaces and signs",
+        ),
+        (r'database = "C:\Users\tea.db"', "put a Windows path in 'single quotes'"),
+        (r'database = "D:\tea.db"', "put a Windows path in 'single quotes'"),
+        (
+            HALL.replace("中秋大厅", "Café").encode("cp1252"),
+            "line 4 is not in UTF-8, UTF-16 or common GBK characters; save the file as UTF-8",
+        ),
+    ],
+)
+def test_a_fault_names_the_key_and_the_fix(text, complaint):
+    with pytest.raises(config.ConfigFault) as fault:
+        parse(text)
+    assert str(fault.value).endswith(complaint)
+
+
+def test_paths_are_relative_to_the_file(tmp_path):
+    (tmp_path / "t.toml").write_text('database = "data/t.db"')
+    assert config.load(tmp_path / "t.toml", GAMES, DEFAULT_ROOMS).database == str(tmp_path / "data" / "t.db")
+
+
+def test_a_room_name_may_have_emoji_and_odd_spaces():
+    name = "👨\u200d👩\u200d👧\u00a0中秋\u3000厅"
+    assert parse(HALL.replace("中秋大厅", name)).rooms[0].name == name
