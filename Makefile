@@ -3,7 +3,7 @@ BIN := .venv/bin
 PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
 
-.PHONY: play serve test lint proto
+.PHONY: play serve test lint proto bench
 
 play: .venv/.run
 	@$(BIN)/teahouse play $(ARGS)
@@ -25,6 +25,9 @@ proto: .venv/.dev
 	$(BIN)/python -m grpc_tools.protoc -I protocol --plugin=$(BIN)/protoc-gen-mypy \
 		--python_out=$(GENERATED) --mypy_out=quiet:$(GENERATED) $(PROTOS)
 
+bench: .venv/.bench
+	@.venv/bench/bin/python -m tests.benchmarks.bench $(ARGS)
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Teahouse needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -38,3 +41,10 @@ $(BIN)/pip:
 	@echo "Installing Teahouse and its development tools into .venv..."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/.run
+
+# An environment of its own: the development tools bring click, and Autobahn is slower where it finds that.
+.venv/.bench: pyproject.toml | $(BIN)/pip
+	@echo "Installing Teahouse into .venv/bench (first use only)..." >&2
+	@$(BIN)/python -m venv .venv/bench
+	@.venv/bench/bin/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@

@@ -1,0 +1,87 @@
+"""A server as a process on one core, and what the operating system says that it uses."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.benchmarks.bench.wire import HOST, PATIENCE_S, Failure
+
+
+def free_port():
+    with socket.create_server((HOST, 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def _family(pid):
+    yield pid
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(FileNotFoundError, ProcessLookupError):  # the thread has just ended
+            for child in listing.read_text().split():
+                yield from _family(int(child))
+
+
+def _stat(pid):
+    """The fields of /proc/PID/stat, numbered as in proc(5)."""
+    return dict(enumerate(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split(), 3))
+
+
+class Process:
+    def __init__(self, command, core, log, wrapper=()):
+        self.pid = 0
+        """The server's own, so that a wrapper's work is not counted."""
+        self.log = log
+        self._command = [str(word) for word in command]
+        self._core = core
+        self._wrapper = wrapper
+        self._child = None
+
+    def start(self):
+        with self.log.open("wb") as log:
+            self._child = subprocess.Popen(
+                [*self._wrapper, *self._command],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=os.environ | {"NODE_ENV": "production"},
+                preexec_fn=lambda: os.sched_setaffinity(0, {self._core}),
+            )
+        self.pid = self._child.pid
+        deadline = time.monotonic() + 2 * PATIENCE_S
+        while b"is listening" not in self.log.read_bytes():
+            if self._child.poll() is not None or time.monotonic() > deadline:
+                raise Failure("the server did not start")
+            time.sleep(0.005)
+        for pid in _family(self._child.pid):
+            if Path(f"/proc/{pid}/cmdline").read_text().split("\0")[1:-1] == self._command[1:]:
+                self.pid = pid
+
+    def cpu_s(self):
+        """User and system time of every thread, and of children living or dead."""
+        ticks = sum(int(stat[field]) for stat in map(_stat, _family(self.pid)) for field in (14, 15, 16, 17))
+        return ticks / os.sysconf("SC_CLK_TCK")
+
+    def resident_kib(self):
+        return sum(int(_stat(pid)[24]) for pid in _family(self.pid)) * os.sysconf("SC_PAGE_SIZE") / 1024
+
+    def kill(self):
+        self._end(signal.SIGKILL)
+
+    def stop(self):
+        """Gently if there is a wrapper, which may have a profile to write."""
+        self._end(signal.SIGTERM if self._wrapper else signal.SIGKILL)
+
+    def _end(self, how):
+        if self._child is None or self._child.poll() is not None:
+            return
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, how)
+        try:
+            self._child.wait(PATIENCE_S)
+        except subprocess.TimeoutExpired:
+            for pid in list(_family(self._child.pid)):
+                os.kill(pid, signal.SIGKILL)
+            self._child.wait()

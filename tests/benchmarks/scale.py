@@ -1,0 +1,203 @@
+"""Times the storage behind login, seating, settlement and leaderboards, in a large database and a small.
+
+Run it from the root of a checkout: python -m tests.benchmarks.scale
+Exits 1 if anything costs over 1.5 times as much in the large one.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+from sqlalchemy import func, select, update
+
+from teahouse_protocol import pb
+from teahouse_server.storage import accounts, database, journal, ledger, records, results, schema, seats
+from teahouse_server.storage.paging import USUAL_SIZE, Paging
+from teahouse_server.table.state import Audience
+from teahouse_server.table.step import Settlement
+
+LIMIT = 1.5
+GAMES_PER_ACCOUNT = 3
+"""Each has three entries, and opening an account two: eleven entries an account."""
+SCORES = (2, -1, -1)
+GAME, ROOM = "doudizhu", "doudizhu-3"
+BOARDS = (ledger.POINTS, ledger.COINS, f"{GAME}.wins")
+NOW = 1_800_000_000
+
+
+def digest_of(account_id):
+    return accounts.token_digest(f"token-{account_id}")
+
+
+def add_rows(connection, table, columns, rows):
+    """Straight to the driver: a million rows through the storage functions would take many minutes."""
+    marks = ", ".join("?" for _ in columns.split(","))
+    connection.exec_driver_sql(f"INSERT INTO {table.name} ({columns}) VALUES ({marks})", list(rows))
+
+
+def fill(connection, size, chance):
+    ids = range(1, size + 1)
+    games = dict(enumerate((chance.sample(ids, 3) for _ in range(size * GAMES_PER_ACCOUNT)), 1))
+    shares = [
+        (game, *share) for game, players in games.items() for share in zip(players, SCORES, strict=True)
+    ]
+    points, tallies = defaultdict(int), defaultdict(int)
+    for _, account_id, score in shares:
+        points[account_id] += score
+        tallies[account_id, f"{GAME}.games"] += 1
+        if score > 0:
+            tallies[account_id, f"{GAME}.wins"] += 1
+    coins, standing = accounts.OPENING_COINS, accounts.Standing.PLAYER.value
+    openings = [(i, who, ledger.COINS, n) for i in ids for who, n in ((i, coins), (None, -coins))]
+    contents = {
+        schema.accounts: (
+            "id, name, name_key, points, coins, created_at, guest_seen_at, standing",
+            ((i, f"p{i}", f"p{i}", points[i], coins, NOW, NOW, standing) for i in ids),
+        ),
+        schema.tokens: ("digest, account_id, expires_at", ((digest_of(i), i, NOW + 86_400) for i in ids)),
+        schema.transfers: (
+            "id, key, made_at",
+            [(i, f"opening:{i}", NOW) for i in ids]
+            + [(size + game, ledger.game_key(f"{game}-1"), NOW) for game in games],
+        ),
+        schema.ledger: (
+            "transfer_id, account_id, currency, amount",
+            openings + [(size + game, who, ledger.POINTS, score) for game, who, score in shares],
+        ),
+        schema.results: (
+            "id, game_id, game, room_id, ended_at, record, audience",
+            (
+                (
+                    game,
+                    f"{game}-1",
+                    GAME,
+                    ROOM,
+                    NOW,
+                    result_of(f"{game}-1", who).SerializeToString(),
+                    "public",
+                )
+                for game, who in games.items()
+            ),
+        ),
+        schema.participations: ("account_id, result_id, untold", sorted((w, g, False) for g, w, _ in shares)),
+        schema.tallies: ("account_id, name, total", sorted((*key, n) for key, n in tallies.items())),
+        schema.tables: ("id, room_id, header_seq, closed_at", ((i, ROOM, 0, NOW) for i in ids)),
+    }
+    for table, (columns, rows) in contents.items():
+        add_rows(connection, table, columns, rows)
+    connection.execute(update(schema.counters).where(schema.counters.c.name == "table_id").values(value=size))
+
+
+def result_of(game_id, players):
+    result = pb.GameResult(game=pb.GameInfo(id=game_id), room_id=ROOM, ending=pb.ENDING_PLAYED)
+    for seat, (account_id, score) in enumerate(zip(players, SCORES, strict=True), 1):
+        result.game.participants.add(seat=seat, account_id=account_id, name=f"p{account_id}")
+        result.shares.add(seat=seat, score=score, points=score, won=score > 0)
+    return result
+
+
+class House:
+    """One database, and the work that requests give it."""
+
+    def __init__(self, engine, size):
+        self.engine = engine
+        self.size = size
+        self.times_s = defaultdict(list)
+        self._chance = random.Random(size)
+        self._serials = count(1)
+        with engine.begin() as connection:
+            fill(connection, size, self._chance)
+            self.entries = connection.scalar(select(func.count()).select_from(schema.ledger))
+            self._deep = {by: self._deep_cursor(connection, by) for by in BOARDS}
+
+    def _deep_cursor(self, connection, by):
+        """Three quarters of the way down the accounts."""
+        _, cursor = records.leaderboard(connection, by, Paging(self.size * 3 // 4, ""))
+        assert cursor
+        return cursor
+
+    def visit(self):
+        """Three players log in, sit, settle a game and look at the leaderboards."""
+        serial, players = next(self._serials), self._chance.sample(range(1, self.size + 1), 3)
+        self._time("login, new guest", self._new_guest, f"new-{serial}")
+        self._time("login, by token", self._log_in, digest_of(players[0]))
+        table_id = self._time("seating a table", self._seat, players)
+        result = result_of(f"{table_id}-2", players)
+        settlement = Settlement(GAME, Audience.PUBLIC, result, {each: {} for each in players}, frozenset())
+        self._time("settlement", results.settle, settlement, NOW)
+        self._time("closing a table", journal.close_table, table_id, NOW)
+        for by in BOARDS:
+            for page, cursor in (("first", ""), ("deep", self._deep[by])):
+                label, paging = f"leaderboard by {by}, {page} page", Paging(USUAL_SIZE, cursor)
+                placings, _ = self._time(label, records.leaderboard, by, paging)
+                assert len(placings) == USUAL_SIZE, label
+
+    def _time(self, label, work, *args):
+        """The commit is included."""
+        began = time.perf_counter()
+        with self.engine.begin() as connection:
+            outcome = work(connection, *args)
+        self.times_s[label].append(time.perf_counter() - began)
+        return outcome
+
+    def _new_guest(self, connection, name):
+        account_id = accounts.create_guest(connection, name, "", False, NOW)
+        accounts.issue_token(connection, account_id, digest_of(account_id), NOW)
+        self._log_in(connection, digest_of(account_id))
+
+    def _log_in(self, connection, digest):
+        account = accounts.use_token(connection, digest, NOW)
+        results.untold(connection, account.id)
+        seats.is_seated(connection, account.id)
+
+    def _seat(self, connection, players):
+        table_id = journal.new_table_id(connection)
+        journal.open_table(connection, table_id, ROOM, b"{}", NOW)
+        for account_id in players:
+            seats.claim(connection, account_id, table_id, GAME)
+        return table_id
+
+
+def show(small, large):
+    sizes = [f"{house.size:,} accounts, {house.entries:,} entries" for house in (small, large)]
+    print(f"| Median µs, commit included | {' | '.join(sizes)} | Ratio | At most {LIMIT} |")
+    print("|---|---|---|---|---|")
+    figures = {}
+    for label in small.times_s:
+        few, many = (1e6 * statistics.median(house.times_s[label]) for house in (small, large))
+        met = many <= LIMIT * few
+        figures[label] = {"small_us": few, "large_us": many, "ratio": many / few, "met": met}
+        print(f"| {label} | {few:.0f} | {many:.0f} | {many / few:.2f} | {'met' if met else 'MISSED'} |")
+    print(f"\n{json.dumps(figures)}")
+    return all(each["met"] for each in figures.values())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--accounts", type=int, default=100_000, help="the small database has a hundredth")
+    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--folder", type=Path, default=Path(), help="where the databases go for the run")
+    args = parser.parse_args()
+    if args.accounts < 20_000 or args.runs < 1 or not args.folder.is_dir():
+        parser.error("give at least 20000 accounts, to fill a deep page; one run or more; and a real folder")
+    with tempfile.TemporaryDirectory(prefix="scale-", dir=args.folder) as folder, ExitStack() as stack:
+        houses = [
+            House(stack.enter_context(database.for_server(f"{folder}/{size}.db")), size)
+            for size in (args.accounts // 100, args.accounts)
+        ]
+        for _ in range(args.runs):
+            for house in houses:  # in turn, so that the machine's moods fall on both
+                house.visit()
+    return 0 if show(*houses) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
