@@ -35,7 +35,10 @@ class Part(StrEnum):
 
 def _some_of(kind):
     def names(text):
-        return [kind(name) for name in dict.fromkeys(text.split(","))]
+        try:
+            return [kind(name) for name in dict.fromkeys(text.split(","))]
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{text!r} is not among {','.join(kind)}") from None
 
     return {"type": names, "default": list(kind), "help": f"any of {','.join(kind)}"}
 

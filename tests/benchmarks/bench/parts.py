@@ -142,7 +142,7 @@ def _limit(broke):
         return "not reached; the server may do more"
     if broke.driver_share >= SATURATED:
         return "THE DRIVER; the server may do more"
-    return "the server's CPU" if broke.server_share >= SATURATED else "pauses; neither core was full"
+    return "the server's CPU" if broke.server_share >= SATURATED else "pauses, the disk or other load"
 
 
 def growth(options):

@@ -10,7 +10,7 @@ from tests.benchmarks.bench.driver import SEATS, Table
 from tests.benchmarks.bench.wire import Failure, Link
 
 ROOM = "doudizhu-3"
-DEAL_MOVES = 80
+DEAL_MOVES = 60
 """About the length of a deal under these tactics."""
 PING_GAP_S = 0.005
 
