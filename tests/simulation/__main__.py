@@ -2,12 +2,12 @@
 
 import argparse
 import gc
-import hashlib
 import sys
 import time
 import traceback
+from collections import Counter
 
-from tests.simulation.episode import Failed, simulate
+from tests.simulation.episode import GAMES, Failed, simulate
 
 
 def main():
@@ -23,8 +23,13 @@ def main():
     except Failed as failure:
         traceback.print_exception(failure.__cause__)
         sys.exit(f"\n{failure}")
+    by_kind = {
+        game: Counter({ending: count for (kind, ending), count in figures.endings.items() if kind == game})
+        for game in GAMES
+    }
     for title, counts in (
-        ("games", figures.endings),
+        *((f"games of {game}", endings) for game, endings in by_kind.items()),
+        ("rarer events", figures.rarities),
         ("moves", figures.moves),
         ("faults injected", figures.faults),
         ("checks that depend on chance", figures.checks),
@@ -33,7 +38,7 @@ def main():
         for name, count in sorted(counts.items()):
             print(f"{count:>15,} {name}")
     print(f"Seeds {arguments.seed} to {arguments.seed + len(figures.digests) - 1}: no complaint.")
-    print(f"Digest of all that was sent: {hashlib.sha256(''.join(figures.digests).encode()).hexdigest()}")
+    print(f"Digest of all that was sent: {figures.digest}")
     print(
         f"{figures.simulated_s / 3600:.1f} simulated hours in {time.perf_counter() - started:.1f} s"
         f" ({time.process_time():.1f} s of CPU)."

@@ -11,6 +11,8 @@ from teahouse_protocol import pb
 from tests.simulation.blame import SLACK_S, Blame
 from tests.simulation.books import Books
 from tests.simulation.complaint import Complaint, require
+from tests.simulation.orders import Orders
+from tests.simulation.story import Story
 
 _TOO_LATE = {pb.ERROR_CODE_STALE_DECISION, pb.ERROR_CODE_NOT_YOUR_TURN, pb.ERROR_CODE_NOT_SEATED}
 _HONEST_REFUSALS = _TOO_LATE | {
@@ -26,6 +28,12 @@ _HONEST_REFUSALS = _TOO_LATE | {
     pb.ERROR_CODE_STALE_SEED,
 }
 """Those that a race can bring on a player who keeps to the rules."""
+_ALSO_HONEST = {
+    ("sit", pb.ERROR_CODE_OUT_OF_GAME),
+    ("begin", pb.ERROR_CODE_TOO_FEW_PLAYERS),
+    ("administer", pb.ERROR_CODE_TOO_FEW_PLAYERS),
+    ("administer", pb.ERROR_CODE_NO_SUCH_SEAT),
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -40,38 +48,33 @@ class Transcript:
     table_id: int = 0
     seq: int = 0
     seat: int = 0
+    watching: bool = False
     game_id: str = ""
     live_seed: bytes = b""
 
 
-@dataclass(slots=True)
-class Announced:
-    """All that anybody was told of a game in progress."""
-
-    actions: dict = field(default_factory=dict)
-    """By update."""
-    views: list = field(default_factory=list)
-    """Each with its viewer's seat and its update."""
-
-
 class Auditor:
-    def __init__(self, database, timeline, games):
+    def __init__(self, database, timeline, games, paying_rooms):
         self.moves = Counter()
         self.endings = Counter()
+        """By game and ending."""
+        self.rarities = Counter()
         self.checks = Counter()
         self.digest = hashlib.sha256()
         self.blame = Blame(timeline)
-        self.books = Books(database, self.blame, self.moves)
+        self.orders = Orders(paying_rooms)
+        self.books = Books(database, self.blame, self.orders, self.moves)
         self._games = games
         self._rooms = {}
         self._open = {}
         self._accounts = {}
         """By token."""
-        self._announced = defaultdict(Announced)
+        self._announced = defaultdict(Story)
         self._public = {}
         """By table and number: the update, where it is the same for every viewer."""
         self._accepted = {}
         self._too_late = set()
+        self._acts_done = set()
 
     # Connections
 
@@ -115,8 +118,8 @@ class Auditor:
     # Messages
 
     def sent(self, link, data):
-        self.digest.update(data)
         message = pb.ServerMessage.FromString(data)
+        self.digest.update(message.SerializeToString(deterministic=True))  # a map's order is by chance
         event = message.WhichOneof("event")
         if event == "update":
             self._on_update(link, message.update)
@@ -133,11 +136,11 @@ class Auditor:
             raise Complaint("a viewer's updates have a gap")
         if key not in self.books.entries:
             raise Complaint("an update was sent before it was committed")
-        link.seq, private = seq, False
+        link.seq, private, actions = seq, False, []
         for event in update.events:
             match event.WhichOneof("kind"):
                 case "action":
-                    self._announced[link.game_id].actions.setdefault(seq, event.action)
+                    actions.append(event.action)
                 case "game":
                     link.game_id = event.game.id
                 case "view":
@@ -145,20 +148,33 @@ class Auditor:
                     self._on_view(link, event.view)
                 case "result":
                     self._check_stored(event.result)
+                    if key in self.orders.unordered_stops:
+                        playing = self._games[link.room.game].still_in(event.result.view)
+                        require(link.seat not in playing, "a game was stopped with a player there, unasked")
                     link.live_seed = self.books.live_seed(table_id, seq)
                 case "timed_out":
                     self.blame.check_timeout(self.books.time_to_answer(table_id, seq), link.room)
                 case "vacated" if event.vacated.seat == link.seat:
                     link.table_id = 0
+                case "closed":
+                    link.table_id = 0
+        if actions:
+            told = self._announced[link.game_id].actions.setdefault(seq, actions)
+            require(told is actions or told == actions, "two viewers were told different things")
         if not private and (first := self._public.setdefault(key, update)) is not update:
             require(first == update, "two viewers were told different things")
 
     def _on_snapshot(self, link, table):
-        require((table.table_id, table.seq) in self.books.entries, "a snapshot was sent before its commit")
+        key = table.table_id, table.seq
+        require(
+            key in self.books.entries or key in self.books.headers, "a snapshot was sent before its commit"
+        )
         if link.table_id:
-            require((link.table_id, link.seq) == (table.table_id, table.seq), "a viewer's updates have a gap")
+            require((link.table_id, link.seq) == key, "a viewer's updates have a gap")
         owners = {seat.number: seat.account_id for seat in table.seats}
-        require(owners.get(table.your_seat) == link.account, "a viewer was given another's seat")
+        own = next((seat for seat, account in owners.items() if account == link.account), 0)
+        require(table.your_seat == own, "a viewer was given another's seat")
+        require(own or link.watching, "a table was sent to someone who neither sits nor watches")
         link.table_id, link.seq, link.seat = table.table_id, table.seq, table.your_seat
         link.room, link.game_id = self._rooms.setdefault(table.room.id, table.room), table.game.id
         link.live_seed = self.books.live_seed(table.table_id, table.seq)
@@ -169,9 +185,9 @@ class Auditor:
             self._on_view(link, table.view)
 
     def _on_view(self, link, view):
-        self._games[link.room.game].check_secrecy(view, link.seat)
+        self._games[link.room.game].check_view(view, link.seat)
         self._announced[link.game_id].views.append((link.seat, link.seq, view))
-        self.checks["views"] += 1
+        self.checks["views" if link.seat else "spectators' views"] += 1
 
     def _check_stored(self, result):
         require(self.books.results.get(result.game.id) == result, "a result was sent that is not stored")
@@ -179,13 +195,25 @@ class Auditor:
     def _on_reply(self, link, reply, event):
         require(reply.id in link.pending, "a request got a second reply")
         request, _ = link.pending.pop(reply.id)
-        kind = reply.WhichOneof("result")
-        if kind == "error" and reply.error.code not in _HONEST_REFUSALS:
-            raise Complaint(f"a sound request was refused with {pb.ErrorCode.Name(reply.error.code)}")
-        if request.HasField("make_move"):
+        asked, kind, code = request.WhichOneof("request"), reply.WhichOneof("result"), reply.error.code
+        if kind == "error" and code not in _HONEST_REFUSALS and (asked, code) not in _ALSO_HONEST:
+            raise Complaint(f"a sound {asked} was refused with {pb.ErrorCode.Name(code)}")
+        if asked == "make_move":
             self._on_verdict(link, request.make_move, reply)
+        elif asked == "administer":
+            self._on_act(request.administer.key, reply)
+        elif kind == "done" and (asked == "watch" or (asked == "leave" and link.watching)):
+            link.table_id, link.watching = 0, asked == "watch"
         elif kind == "welcome":
             self._on_welcome(link, reply.welcome, seated=event == "snapshot")
+
+    def _on_act(self, key, reply):
+        if reply.HasField("done"):
+            require(key in self.orders.keys, "an act was answered before it was committed")
+            self.checks["repeated acts" if key in self._acts_done else "acts"] += 1
+            self._acts_done.add(key)
+        elif reply.error.code != pb.ERROR_CODE_STORAGE_UNAVAILABLE:
+            require(key not in self._acts_done, "a repeated act got another answer")
 
     def _on_welcome(self, link, welcome, *, seated):
         link.account = welcome.account.id
@@ -235,16 +263,25 @@ class Auditor:
         require(hashlib.sha256(result.seed).digest() == result.game.seed_hash, "a seed's hash is wrong")
         require(result.HasField("view"), "a game failed")
         accounts = {each.seat: each.account_id for each in result.game.participants}
-        scores = self._games[room.game].scores(result, room.stake)
+        game = self._games[room.game]
+        scores = game.scores(result, room.stake)
         require({share.seat: share.score for share in result.shares} == scores, "a game's score is wrong")
+        rewarded = self.orders.rewarded[result.game.id]
+        require(result.rewarded == rewarded, "a game's rewards do not follow the admin's switch")
+        rewards = game.rewards(result, room)
         ending = pb.Ending.Name(result.ending).removeprefix("ENDING_").lower()
         for share in result.shares:
             points = 0 if room.stakes == pb.STAKES_NONE else share.score
             coins = share.score if room.stakes == pb.STAKES_COINS else 0
-            require((share.points, share.coins) == (points, coins), "a score moved the wrong amounts")
+            reward = rewards[share.seat] if rewarded else 0
             if share.escaped:
-                ending += " by " + self.blame.check_escape(result.game.id, accounts[share.seat], share, room)
-        self.endings[ending] += 1
+                cause = self.blame.check_escape(result.game.id, accounts[share.seat], share, reward, room)
+                self.rarities[f"{room.game}: escape by {cause}"] += 1
+            else:
+                coins += reward
+            require((share.points, share.coins) == (points, coins), "a game moved the wrong amounts")
+        self.endings[room.game, ending + ", rewarded" * rewarded + ", at a party" * room.party] += 1
+        self.rarities.update(f"{room.game}: {name}" for name in game.rarities(result))
 
     def close(self, faults):
         """Once play is over, and every message about every game has been sent."""
@@ -252,6 +289,6 @@ class Auditor:
         require(not any(link.pending for link in self._open), "a request got no reply")
         self.books.close()
         for game_id, result in self.books.results.items():
-            told = self._announced.pop(game_id, Announced())
-            self._games[self._rooms[result.room_id].game].check_story(result, told.actions, told.views)
+            room = self._rooms[result.room_id]
+            self._games[room.game].check_story(result, room, self._announced.pop(game_id, Story()))
         require(not self._announced, "a game was announced and never settled")

@@ -22,6 +22,12 @@ END;
 CREATE TEMP TRIGGER fresh_vacancy AFTER DELETE ON seats BEGIN
     INSERT INTO fresh (kind, account_id) VALUES ('vacancy', old.account_id);
 END;
+CREATE TEMP TRIGGER fresh_header AFTER INSERT ON headers BEGIN
+    INSERT INTO fresh (kind, table_id, seq, data) VALUES ('header', new.table_id, new.seq, new.state);
+END;
+CREATE TEMP TRIGGER fresh_act AFTER INSERT ON admin_acts BEGIN
+    INSERT INTO fresh (kind, data) VALUES ('act', json_array(new.key, new.act));
+END;
 """
 
 
@@ -34,16 +40,21 @@ class Entry(NamedTuple):
 
 
 class Books:
-    def __init__(self, database, blame, tally):
+    def __init__(self, database, blame, orders, tally):
         self.entries = {}
         """By table and number."""
+        self.headers = set()
+        """Each a table and a number: one is written as a table opens, and with every result."""
         self.results = {}
         self.seated = set()
         self._database = database
         self._blame = blame
+        self._orders = orders
         self._tally = tally
         self._answered = set()
         self._begun = Counter()
+        self._playing = {}
+        """By table: its game in progress."""
         self._read = 0
         database.executescript(_WATCH)
 
@@ -52,16 +63,27 @@ class Books:
         rows = self._database.execute("SELECT * FROM fresh WHERE rowid > ?", (self._read,)).fetchall()
         self._read += len(rows)
         now, results = self._blame.now, []
+        for kind, table_id, seq, *_, data in rows:
+            if kind == "header":
+                self.headers.add((table_id, seq))
+                if seq == 0:
+                    self._orders.opened(table_id, json.loads(data))
         for kind, table_id, seq, account_id, decision_id, data in rows:
             if kind == "entry":
                 self._enter(table_id, seq, Entry(account_id, decision_id, data, now))
+                if (table_id, seq) in self.headers:
+                    self._playing.pop(table_id, None)
+            elif kind == "act":
+                self._orders.recorded(*json.loads(data))
             elif kind == "vacancy":
                 self.seated.discard(account_id)
-            else:
+            elif kind == "result":
                 result = pb.GameResult.FromString(data)
                 require(result.game.id not in self.results, "a game was settled twice")
                 self.results[result.game.id] = result
                 results.append(result)
+        if rows:
+            self._orders.check_commit()
         return results
 
     def _enter(self, table_id, seq, entry):
@@ -75,22 +97,32 @@ class Books:
             self._tally["by player"] += 1
             return
         _, cause = json.loads(entry.data)
-        match cause["type"]:
-            case "Begin":
-                self._begun[table_id] += 1
-            case "Sit":
-                self.seated.add(cause["player"]["account_id"])
-                self._blame.sat_down(cause["player"]["account_id"])
-            case "Move":
-                self._tally[f"by {cause['by']}"] += 1
-                if cause["by"] == "timeout":
-                    game_id = f"{table_id}-{self._begun[table_id]}"
-                    self._blame.turn_ran_out(game_id, cause["seat"], self.time_to_answer(table_id, seq))
+        if cause["type"] == "Begin":
+            self._begun[table_id] += 1
+            self._playing[table_id] = f"{table_id}-{self._begun[table_id]}"
+        game_id = self._playing.get(table_id)
+        self._orders.entered(table_id, seq, cause, game_id)
+        match cause:
+            case {"type": "Sit", "player": {"account_id": account}}:
+                self.seated.add(account)
+                self._blame.sat_down(account)
+            case {"type": "Move", "by": mover, "seat": seat}:
+                self._tally[f"by {mover}"] += 1
+                if mover == "timeout":
+                    self._blame.turn_ran_out(game_id, seat, self.time_to_answer(table_id, seq))
+                    self._blame.may_have_escaped(game_id, seat)
+            case {"type": "Leave" | "GraceEnds", "seat": seat}:
+                self._blame.may_have_escaped(game_id, seat)
+            case {"type": "Pause", "hold": "admin"}:
+                self._blame.paused(table_id)
+            case {"type": "Resume", "hold": "admin"}:
+                self._blame.resumed(table_id)
 
     def time_to_answer(self, table_id, seq):
-        """The service time between a decision's opening and this entry, which answers it."""
+        """The service time, less pauses, between a decision's opening and this entry, which answers it."""
         entry = self.entries[table_id, seq]
-        return entry.stored_at - self.entries[table_id, json.loads(entry.data)[1]["decision"]].stored_at
+        opening = self.entries[table_id, json.loads(entry.data)[1]["decision"]]
+        return self._blame.time_in_play(table_id, opening.stored_at, entry.stored_at)
 
     def live_seed(self, table_id, seq):
         latest = "SELECT state FROM headers WHERE table_id = ? AND seq <= ? ORDER BY seq DESC LIMIT 1"

@@ -1,10 +1,9 @@
 """All that the simulation knows of Dou Dizhu: rooms, choosing a move, and checking cards and scores."""
 
-from bisect import bisect_right
 from collections import Counter
 
 from teahouse_protocol import pb
-from tests.simulation.complaint import Complaint, require
+from tests.simulation.complaint import require
 
 Doudizhu = pb.Doudizhu
 
@@ -68,7 +67,7 @@ def _follow(held, play, may_bomb):
 # Auditing
 
 
-def check_secrecy(game_view, viewer):
+def check_view(game_view, viewer):
     """Of a view of a deal in progress. Who may see what is read from the history alone."""
     view = game_view.doudizhu
     grabber, holders = _kitty_holders(view, view.history[: len(view.hands)])
@@ -87,6 +86,14 @@ def _kitty_holders(view, history):
             return None, [action.seat, action.seat % len(view.hands) + 1]
         declined += action.HasField("grabbed")
     return None, [view.marked_seat] if declined == len(view.hands) - 1 else []
+
+
+def still_in(game_view):
+    return [hand.seat for hand in game_view.doudizhu.hands]
+
+
+def rewards(result, _room):
+    return {each.seat: 0 for each in result.game.participants}
 
 
 def scores(result, stake):
@@ -114,22 +121,19 @@ def scores(result, stake):
     return dict.fromkeys(seats, -each) | {landlord: each * others}
 
 
-def check_story(result, actions, views):
+def check_story(result, _room, story):
     """Everything that was announced, against the deal as it is finally revealed."""
     final = result.view.doudizhu
     history = list(final.history)
     dealt = _as_dealt(final, history)
-    places = {}  # in the history, of each announced action
-    lengths = sorted({(seq, len(view.doudizhu.history)) for _, seq, view in views})
-    for seq in sorted(actions):
-        # A viewer hears every action since their last view, so counting on from any view finds its place.
-        start = bisect_right(lengths, (seq, -1)) - 1
-        length = lengths[start][1]
-        place = places[start] = places.get(start, length - 1) + 1
-        if history[place : place + 1] != [actions[seq].doudizhu]:
-            raise Complaint("an announced move was lost")
-    for viewer, _, view in views:
-        _check_view(view.doudizhu, viewer, final, history, dealt)
+    for place, action in story.placed_actions("doudizhu"):
+        require(history[place : place + 1] == [action], "an announced move was lost")
+    for viewer, _, view in story.views:
+        _check_cards(view.doudizhu, viewer, final, history, dealt)
+
+
+def rarities(result):
+    return ["open deal" for action in result.view.doudizhu.history if action.grabbed]
 
 
 def _as_dealt(final, history):
@@ -146,7 +150,7 @@ def _as_dealt(final, history):
     return dealt
 
 
-def _check_view(view, viewer, final, history, dealt):
+def _check_cards(view, viewer, final, history, dealt):
     so_far = history[: len(view.history)]
     require(list(view.history) == so_far, "an announced move was lost")
     grabber, holders = _kitty_holders(final, so_far[: len(dealt)])

@@ -1,6 +1,7 @@
 """One seed's run: a fresh database, a few dozen players, a storm, and the calm after it."""
 
 import gc
+import hashlib
 import logging
 from collections import Counter
 from contextlib import contextmanager
@@ -13,19 +14,21 @@ from twisted.logger import LogLevel, globalLogPublisher
 from teahouse_server.settings import Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
-from tests.simulation import doudizhu
+from tests.simulation import bobing, doudizhu
 from tests.simulation.auditor import Auditor
 from tests.simulation.complaint import Complaint, require
 from tests.simulation.machine import Machine
+from tests.simulation.onlookers import Admin, Spectator
 from tests.simulation.player import Player
 from tests.simulation.storm import Storm
 from tests.simulation.timeline import Timeline
 from tests.world import memory_engine
 
-GAMES = {"doudizhu": doudizhu}
-"""Each has ROOMS, choose, check_secrecy, scores and check_story."""
+GAMES = {"doudizhu": doudizhu, "bobing": bobing}
+"""Each has ROOMS, choose, check_view, still_in, scores, rewards, check_story and rarities."""
 
 PLAYERS = 36
+SPECTATORS = 3
 STORM_S = 200
 """Of service time."""
 TIME_LIMIT_S = 4 * 3600
@@ -52,12 +55,17 @@ class Failed(Exception):
 @dataclass
 class Figures:
     endings: Counter = field(default_factory=Counter)
+    rarities: Counter = field(default_factory=Counter)
     moves: Counter = field(default_factory=Counter)
     faults: Counter = field(default_factory=Counter)
     checks: Counter = field(default_factory=Counter)
     simulated_s: float = 0
     digests: list = field(default_factory=list)
     """For each episode, of every byte that the server sent."""
+
+    @property
+    def digest(self):
+        return hashlib.sha256("".join(self.digests).encode()).hexdigest()
 
 
 def simulate(seed, games):
@@ -73,13 +81,15 @@ class Episode:
         self._seed = seed
         self._timeline = Timeline()
         self._engine = memory_engine()
-        with self._engine.connect() as connection:
-            self._auditor = Auditor(connection.connection.driver_connection, self._timeline, GAMES)
         random = Random(seed)
         rooms = tuple(_rooms(random))
+        paying = {room.id for room in rooms if room.game == "bobing"}
+        with self._engine.connect() as connection:
+            self._auditor = Auditor(connection.connection.driver_connection, self._timeline, GAMES, paying)
         settings = Settings(rooms=rooms)
         self._machine = Machine(settings, self._engine, self._timeline, self._auditor, random, Counter())
-        self._players = [Player(self._machine, GAMES, rooms, random) for _ in range(PLAYERS)]
+        cast = [Admin] + [Spectator] * SPECTATORS + [Player] * PLAYERS
+        self._players = [role(self._machine, GAMES, rooms, random) for role in cast]
         Storm(self._machine, self._players, random)
 
     def run(self, figures):
@@ -96,6 +106,7 @@ class Episode:
             self._machine.process.alive = False
             self._engine.dispose()
         figures.endings += auditor.endings
+        figures.rarities += auditor.rarities
         figures.moves += auditor.moves
         figures.checks += auditor.checks
         figures.faults += self._machine.tally
@@ -125,8 +136,7 @@ class Episode:
         return process.listening and not process.context.lobby.floor.runners
 
     def _all_answered(self):
-        devices = [player.device for player in self._players]
-        idle = all(each.session.current and not each.awaited and not each.session.table for each in devices)
+        idle = all(player.at_rest for player in self._players)
         return idle and self._all_gone() and self._auditor.blame.in_service
 
     def _check_nothing_left(self):

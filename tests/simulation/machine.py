@@ -14,6 +14,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import assemble
 from teahouse_server.net.session import Session
+from teahouse_server.settings import Mode
 from tests.simulation.blame import PATIENCE_S
 from tests.simulation.complaint import Complaint
 from tests.world import EPOCH
@@ -49,6 +50,13 @@ class Machine:
         self.process = Process(self)
         if self.stormy and self.random.random() < 0.2:
             self.timeline.after(self.random.uniform(0, 0.02), self.process.crash, Crash.IN_RECOVERY)
+
+    def make_admin(self, account):
+        """Beside the server, as an operator would, and out of the storm's reach."""
+        with self.engine.connect() as connection:
+            database = connection.connection.driver_connection
+            database.execute("UPDATE accounts SET admin = 1 WHERE id = ?", (account,))
+            database.commit()
 
     def _commit(self, connection):
         if self.timeline.now < self.broken_until:
@@ -88,6 +96,7 @@ class Process:
             machine.settings,
             machine.engine,
             self,
+            mode=Mode(load_test=True),
             epoch=lambda: EPOCH + int(self.timeline.now),
             random_bytes=Random(self._random.random()).randbytes,
             execute=self._execute,

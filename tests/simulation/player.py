@@ -12,6 +12,7 @@ from tests.simulation.network import Wire
 
 GIVE_UP_CHANCE = 0.03
 """That a player who is cut off, by whichever side, stays away for minutes."""
+LEAVE_ON_TURN_CHANCE = 0.002
 BEAT_S = 0.5
 """Players act on a common beat, so that their requests meet in one commit and race each other."""
 
@@ -107,6 +108,10 @@ class Player:
     def table(self):
         return self.device.session.table
 
+    @property
+    def at_rest(self):
+        return self.device.session.current and not self.device.awaited and self.table is None
+
     def switch_device(self):
         login = pb.Login(token=self.token) if self.token else pb.Login(guest=pb.Login.Guest())
         self.device = Device(self, login)
@@ -173,8 +178,15 @@ class Player:
             if seat_at(table, table.your_seat).coins < table.room.min_coins:
                 return
             request(ready=pb.Ready(entropy=self.random.randbytes(8), seed_hash=table.status.seed_hash))
-        elif len(table.seats) < table.room.seats:
-            if table.room.bots_allowed and chance < 0.12:
+        elif (
+            not table.room.starts_when_ready
+            and not table.room.party
+            and len(table.seats) > 1
+            and chance > 0.93
+        ):
+            request(begin=pb.Begin(seed_hash=table.status.seed_hash))
+        elif len(table.seats) < table.room.seats or not table.room.starts_when_ready:
+            if table.room.bots_allowed and not table.status.rewards and chance < 0.12:
                 request(add_bot=pb.AddBot(fast=chance < 0.05))
             self.wake()
 
@@ -182,6 +194,9 @@ class Player:
         chance = self.random.random()
         if chance < 0.02:
             self.device.request(get_hints=pb.GetHints())
+            return
+        if chance > 1 - LEAVE_ON_TURN_CHANCE:  # free in Bo Bing; in Dou Dizhu it brings a quote
+            self.device.request(leave=pb.Leave())
             return
         if chance < 0.04:
             self.device.request(get_snapshot=pb.GetSnapshot())
