@@ -1,17 +1,29 @@
 """The Teahouse client library. Start with `connect`; the example in `Client` plays whole deals."""
 
+from teahouse_client import events
 from teahouse_client.client import Client, Strategy, connect
 from teahouse_client.errors import BadAddress, ClientError, Closed, Interrupted, Unreachable
+from teahouse_client.fairness import Check, Verdict, verify
 from teahouse_client.link import Backoff
+from teahouse_client.receipts import Receipt
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 
 __all__ = [
     "Backoff",
     "BadAddress",
+    "Check",
     "Client",
     "ClientError",
     "Closed",
     "Interrupted",
+    "Receipt",
+    "Refusal",
     "Strategy",
     "Unreachable",
+    "Verdict",
     "connect",
+    "events",
+    "pb",
+    "verify",
 ]

@@ -24,6 +24,7 @@ from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.panel import panel
 from teahouse_client.terminal.screen import LineScreen, Screen, print_line
 from teahouse_client.terminal.seating import Plan
+from teahouse_client.terminal.tracer import STANDARD_ERROR, Tracer
 from teahouse_client.terminal.visit import INTERRUPTED, Visit
 from teahouse_client.words import Say
 from teahouse_protocol.refusal import Refusal
@@ -37,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.command == "load":  # it has several servers and no profiles
             return load.run(args)
+        if args.command == "protos":
+            errands.copy_protos(args.folder, force=args.force)
+            return 0
         data = data_folder()
         url = None if args.server is None else server_url(args.server)
         status: int | None = args.run(args, url or LocalServer(data).dial, Profiles(data, url))
@@ -52,6 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> int:
+    if args.game is None and str(args.trace) in DISPLAYS:  # `--trace bobing` names no file
+        args.game, args.trace = str(args.trace), STANDARD_ERROR
     local = args.server is None
     plan = Plan(
         game=args.game,
@@ -65,12 +71,13 @@ def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> i
         clock=args.clock,
         no_seat=args.no_seat,
     )
-    return asyncio.run(_visit(server, plan, profiles, args.profile, args.name))
+    return asyncio.run(_visit(server, plan, profiles, args))
 
 
-async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, profile: str | None, name: str) -> int:
+async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, args: argparse.Namespace) -> int:
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    async with await connect(server) as client:
+    tracer = Tracer(args.trace) if args.trace else None
+    async with await connect(server, trace=tracer) as client:
         screen: Screen
         if plan.auto or not at_terminal:
             screen, ask_name = LineScreen(partial(panel, client), reads=not plan.auto), None
@@ -78,8 +85,10 @@ async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, profile: st
             from teahouse_client.terminal import fullscreen  # slow to load, and scripts never need it
 
             screen, ask_name = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask_name
-        identity = Identity.for_play(profiles, profile, name, screen.show)
-        return await Visit(client, screen, plan, identity).run(name, ask_name)
+            if tracer:
+                tracer.screen = screen
+        identity = Identity.for_play(profiles, args.profile, args.name, screen.show)
+        return await Visit(client, screen, plan, identity).run(args.name, ask_name)
 
 
 def _register(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
@@ -165,6 +174,13 @@ def _parser() -> argparse.ArgumentParser:
     manner.add_argument("--no-seat", action="store_true", help=Say.FLAG_NO_SEAT())
     play.add_argument("--fast", action="store_true", help=Say.FLAG_FAST())
     play.add_argument("--clock", action="store_true", help=Say.FLAG_CLOCK())
+    play.add_argument(
+        "--trace", nargs="?", type=Path, const=STANDARD_ERROR, metavar="FILE", help=Say.FLAG_TRACE()
+    )
+
+    protos = commands.add_parser("protos", help=Say.ABOUT_PROTOS(), description=Say.ABOUT_PROTOS())
+    protos.add_argument("folder", type=Path, metavar="DIR", help=Say.FLAG_FOLDER())
+    protos.add_argument("--force", action="store_true", help=Say.FLAG_FORCE())
 
     load.add_arguments(commands.add_parser("load", help=load.ABOUT, description=load.ABOUT))
     return parser

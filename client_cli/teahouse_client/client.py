@@ -1,7 +1,6 @@
 """The library's face: one player at one server."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -11,11 +10,12 @@ from teahouse_client.admin import Admin
 from teahouse_client.dialling import Dial, Line, dial, server_url
 from teahouse_client.errors import ClientError, Interrupted
 from teahouse_client.link import Backoff
-from teahouse_client.records import Records
+from teahouse_client.receipts import Notary, Receipt
+from teahouse_client.records import Records, new_key, place_of
 from teahouse_client.session import TEMPORARY
 from teahouse_client.state import own_decision, seat_at
+from teahouse_client.trace import Trace
 from teahouse_protocol import pb
-from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
 
 Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove]
@@ -37,10 +37,12 @@ FEWEST_PLAYERS = 2
 _DEFAULT_BACKOFF = Backoff()
 
 
-async def connect(server: str | Dial, backoff: Backoff = _DEFAULT_BACKOFF) -> "Client":
+async def connect(
+    server: str | Dial, backoff: Backoff = _DEFAULT_BACKOFF, *, trace: Trace | None = None
+) -> "Client":
     """Connects to `ws://host:port/ws` or `host:port`. Raises BadAddress or Unreachable."""
     opener = partial(dial, server_url(server)) if isinstance(server, str) else server
-    return Client(await opener(), opener, backoff)
+    return Client(await opener(), opener, backoff, trace)
 
 
 class Client(Records):
@@ -56,14 +58,16 @@ class Client(Records):
     `ClientError` that ended it.
     """
 
-    def __init__(self, line: Line, dial: Dial, backoff: Backoff) -> None:
-        super().__init__(line, dial, backoff)
+    def __init__(self, line: Line, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
+        super().__init__(line, dial, backoff, trace)
         self.last_result = pb.GameResult()
         """The last game of yours to end. Unlike the table's, it outlasts your seat."""
         self._game_over = False
         self.admin = Admin(self)
         self._offered_for = b""  # a seed hash
         self._offers: set[asyncio.Task[None]] = set()
+        self._notary = Notary()
+        self.listen(self._notary.note)
         self.listen(self._note_result)
         self.listen(self._offer_entropy)
 
@@ -75,7 +79,7 @@ class Client(Records):
 
     async def log_in_as_guest(self, name: str = "") -> pb.Welcome:
         """Opens a new account. Keep `token` to come back to it."""
-        return await self.log_in(pb.Login(guest=pb.Login.Guest(name=name)))
+        return await self.log_in(pb.Login(guest=pb.Login.Guest(name=name, key=new_key())))
 
     async def log_in_with_token(self, token: str) -> pb.Welcome:
         return await self.log_in(pb.Login(token=token))
@@ -99,9 +103,43 @@ class Client(Records):
         """Takes a seat in the room with this id, or at the table with this number."""
         sit = pb.Sit(room_id=place) if isinstance(place, str) else pb.Sit(table_id=place)
         sit.alone, sit.untimed = alone, untimed
-        while await self._try(pb.ClientMessage(sit=sit)) is None and self.table is None:
-            pass
-        return self._seated()
+        return await self._sit(sit)
+
+    async def open_private(
+        self, game: str, *, seats: int = 0, stake: int = 0, turn_s: float = 0, late_join: bool = False
+    ) -> pb.TableSnapshot:
+        """Sits at a new private table, whose `code` lets friends in. A setting of 0 is the game's usual."""
+        settings = pb.PrivateTable(
+            game=game, seats=seats, stake=stake, turn_ms=round(turn_s * 1000), late_join=late_join
+        )
+        return await self._sit(pb.Sit(open_private=settings))
+
+    async def join_private(self, code: str) -> pb.TableSnapshot:
+        return await self._sit(pb.Sit(code=code))
+
+    async def watch(self, where: str | int = "", *, code: str = "") -> None:
+        """Makes `table` one that you do not sit at, until you leave or sit, or it closes."""
+        place = pb.Place(code=code) if code else place_of(where)
+        await self.request(pb.ClientMessage(watch=pb.Watch(place=place)))
+
+    async def say(self, text: str) -> None:
+        """Chats at the table. Everyone there, you too, gets a `Chatted` event."""
+        await self.request(pb.ClientMessage(say=pb.Say(text=text)))
+
+    async def script(self, script: pb.Doudizhu.Script | pb.Bobing.Script) -> None:
+        """Fixes the next game's cards or dice, on a development server. Call it before getting ready."""
+        if isinstance(script, pb.Doudizhu.Script):
+            await self.request(pb.ClientMessage(script=pb.GameScript(doudizhu=script)))
+        else:
+            await self.request(pb.ClientMessage(script=pb.GameScript(bobing=script)))
+
+    def receipt(self, game_id: str) -> Receipt | None:
+        """What `verify` needs, for a recent game whose hash this client saw beforehand."""
+        return self._notary.receipts.get(game_id)
+
+    def keep_receipts(self, keep: Callable[[Receipt], None]) -> None:
+        """Hands over each receipt as its game begins, for storing. A game's later one replaces it."""
+        self._notary.keepers.append(keep)
 
     async def add_bot(self, *, fast: bool = False) -> None:
         await self.request(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
@@ -128,9 +166,8 @@ class Client(Records):
     async def _add_entropy(self, unless: Callable[[], bool] = lambda: False) -> None:
         while not unless() and not (table := self._seated()).HasField("game"):
             seen = table.status.seed_hash
-            ready = pb.Ready(entropy=secrets.token_bytes(MAX_ENTROPY_BYTES), seed_hash=seen)
             try:
-                await self.request(pb.ClientMessage(ready=ready))
+                await self.request(pb.ClientMessage(ready=self._notary.offer(table)))
                 return
             except Refusal as refusal:
                 if refusal.code == pb.ERROR_CODE_GAME_IN_PROGRESS:
@@ -160,7 +197,9 @@ class Client(Records):
     async def decision(self) -> int | None:
         """Waits until you may move, and gives the decision's id; or None when your game has ended."""
         await self.until(
-            lambda: self._game_over or (self.online and (self.table is None or own_decision(self.table)))
+            lambda: (
+                self._game_over or (self.online and (not (table := self._own_table()) or own_decision(table)))
+            )
         )
         if self._game_over:
             self._game_over = False
@@ -180,7 +219,7 @@ class Client(Records):
         await self.request(pb.ClientMessage(set_trustee=pb.SetTrustee(on=on)))
 
     async def leave(self, accept: pb.Quote | None = None) -> pb.Quote | None:
-        """Gives up the seat and returns None; or, if that costs more than `accept`, stays and quotes it."""
+        """Stands up or stops watching, and returns None; or stays, and quotes a cost above `accept`."""
         while (reply := await self._try(pb.ClientMessage(leave=pb.Leave(accept=accept)))) is None:
             if self.table is None:
                 return None
@@ -254,10 +293,18 @@ class Client(Records):
         except (Refusal, ClientError):
             self._offered_for = b""  # so it is tried again when the table next changes
 
+    async def _sit(self, sit: pb.Sit) -> pb.TableSnapshot:
+        while await self._try(pb.ClientMessage(sit=sit)) is None and self._own_table() is None:
+            pass
+        return self._seated()
+
+    def _own_table(self) -> pb.TableSnapshot | None:
+        return None if self.watching else self.table
+
     def _seated(self) -> pb.TableSnapshot:
-        if self.table is None:
+        if (table := self._own_table()) is None:
             raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
-        return self.table
+        return table
 
     async def _try(self, message: pb.ClientMessage) -> pb.Reply | None:
         """None if the reply was lost. The session has resumed by then, so `table` shows what happened."""

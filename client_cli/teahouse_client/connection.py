@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from itertools import count
 from time import monotonic
 from typing import Self
 
 from teahouse_client import events
 from teahouse_client.dialling import Dial, Line
 from teahouse_client.link import Backoff, Link
-from teahouse_client.session import Session
+from teahouse_client.session import TEMPORARY, Session
+from teahouse_client.trace import Trace
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -21,14 +23,15 @@ _log = logging.getLogger(__name__)
 class Connection:
     """What `Client` stands on. It outlives the WebSockets that carry it."""
 
-    def __init__(self, line: Line, dial: Dial, backoff: Backoff) -> None:
+    def __init__(self, line: Line, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
+        self._backoff = backoff
         self._session = Session()
         self._listeners: list[Listener] = []
         self._replies: dict[int, asyncio.Future[pb.Reply]] = {}
         self._welcome: asyncio.Future[pb.Welcome] | None = None
         self._changed = asyncio.Event()
         self._told_at = monotonic()
-        self._link = Link(self._session, line, dial, backoff, self._deliver)
+        self._link = Link(self._session, line, dial, backoff, self._deliver, trace)
 
     async def __aenter__(self) -> Self:
         return self
@@ -48,8 +51,18 @@ class Connection:
 
     @property
     def table(self) -> pb.TableSnapshot | None:
-        """Your table, or None without a seat. It changes in place: copy what you mean to keep."""
+        """The table that you sit at or watch, or None. It changes in place: copy what you mean to keep."""
         return self._session.table
+
+    @property
+    def watching(self) -> bool:
+        """`table` is followed from no seat."""
+        return self._session.watching
+
+    @property
+    def greeting(self) -> pb.Greeting:
+        """The server's version and limits, and whether it is a `development` server."""
+        return self._session.greeting
 
     @property
     def online(self) -> bool:
@@ -90,15 +103,18 @@ class Connection:
         self._welcome = asyncio.get_running_loop().create_future()
         return await self._welcome
 
-    async def request(self, message: pb.ClientMessage) -> pb.Reply:
-        """Sends any request but a login. While the link is down it waits for the next one."""
+    async def request(self, message: pb.ClientMessage, *, retry: Container[int] = TEMPORARY) -> pb.Reply:
+        """Sends any request but a login. While the link is down it waits for the next one.
+
+        Refused with a code in `retry`, it waits and tries again, for `Backoff.retry_s` in all.
+        """
         self._check_size(message)
-        number = self._session.request(message)
-        self._link.flush()
-        self._replies[number] = asyncio.get_running_loop().create_future()
-        reply = await self._replies[number]
-        if reply.HasField("error"):
-            raise Refusal(reply.error.code, reply.error.message)
+        give_up_at = monotonic() + self._backoff.retry_s
+        waits_s = map(self._backoff.delay_s, count(2))  # by default from a second up
+        while (reply := await self._send(message)).HasField("error"):
+            if reply.error.code not in retry or monotonic() >= give_up_at:
+                raise Refusal(reply.error.code, reply.error.message)
+            await asyncio.sleep(next(waits_s))
         return reply
 
     def drop_link(self) -> None:
@@ -108,6 +124,12 @@ class Connection:
     async def close(self) -> None:
         """Disconnects for good. A seat is kept, offline."""
         await self._link.close()
+
+    async def _send(self, message: pb.ClientMessage) -> pb.Reply:
+        number = self._session.request(message)
+        self._link.flush()
+        self._replies[number] = asyncio.get_running_loop().create_future()
+        return await self._replies[number]
 
     def _check_size(self, message: pb.ClientMessage) -> None:
         limit = self._session.greeting.limits.message_bytes

@@ -77,6 +77,20 @@ class Unseated:
 
 
 @dataclass(frozen=True, slots=True)
+class WatchEnded:
+    """You watch no more: you left, or the table has `closed`."""
+
+    closed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Chatted:
+    """Someone at your table, you included, has said something."""
+
+    chat: pb.Chat
+
+
+@dataclass(frozen=True, slots=True)
 class StatusChanged:
     """The state of the server as a whole changed."""
 
@@ -107,6 +121,8 @@ Event = (
     | UpdateMissed
     | GameEnded
     | Unseated
+    | WatchEnded
+    | Chatted
     | StatusChanged
     | Disconnected
     | Ended

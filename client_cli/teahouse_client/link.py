@@ -3,8 +3,10 @@
 import asyncio
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from google.protobuf.message import DecodeError
 from websockets.asyncio.connection import broadcast
 from websockets.exceptions import ConnectionClosed
 
@@ -12,15 +14,17 @@ from teahouse_client import events
 from teahouse_client.dialling import Dial, Line
 from teahouse_client.errors import Closed, Unreachable
 from teahouse_client.session import Phase, Session
+from teahouse_client.trace import Trace, trace_line
 
 
 @dataclass(frozen=True, slots=True)
 class Backoff:
-    """How long to wait between tries, and for how long to keep redialling."""
+    """How long to wait between tries, and how long to keep redialling, or repeating a refused request."""
 
     first_s: float = 0.25
     longest_s: float = 5.0
     give_up_s: float = 600.0
+    retry_s: float = 15.0
 
     def delay_s(self, failures: int) -> float:
         """Doubles with each failure. The jitter spreads out the crowd that a restart sends back."""
@@ -35,7 +39,9 @@ class Link:
         dial: Dial,
         backoff: Backoff,
         deliver: Callable[[list[events.Event]], None],
+        trace: Trace | None = None,
     ) -> None:
+        self._trace = trace
         self._session = session
         self._dial = dial
         self._backoff = backoff
@@ -49,6 +55,8 @@ class Link:
         # unanswered requests bounds the buffer.
         for data in self._session.outgoing():
             broadcast([self._websocket], data)
+            if self._trace:
+                self._trace(trace_line(data, sent=True))
 
     def drop(self) -> None:
         self._websocket.transport.abort()
@@ -88,6 +96,9 @@ class Link:
             self._receive(data)
 
     def _receive(self, data: bytes) -> None:
+        if self._trace:
+            with suppress(DecodeError):  # the session reports that
+                self._trace(trace_line(data, sent=False))
         happened = self._session.receive(data)
         self.flush()
         for event in happened:

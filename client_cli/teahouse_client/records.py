@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from teahouse_client.connection import Connection
+from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
 
 
@@ -27,6 +28,16 @@ class Records(Connection):
     async def look(self, where: str | int) -> pb.TableSnapshot:
         """How a table stands (joiner), by its number or by the id of a room that has only one."""
         return (await self.request(pb.ClientMessage(look=pb.Look(place=place_of(where))))).table
+
+    async def tables(self, room_id: str, *, cursor: str = "", size: int = 0) -> pb.TableList:
+        """A room's open tables, oldest first."""
+        asked = pb.ListTables(room_id=room_id, page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(list_tables=asked))).table_list
+
+    async def ledger(self, *, cursor: str = "", size: int = 0) -> pb.Ledger:
+        """The movements of your points and coins, newest first."""
+        asked = pb.ReadLedger(page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(read_ledger=asked))).ledger
 
     async def results(
         self,
@@ -74,4 +85,5 @@ class Records(Connection):
     async def post(self, text: str) -> pb.Board.Post:
         """Writes on the board: once, however often the link breaks meanwhile."""
         asked = pb.WritePost(key=new_key(), text=text)
-        return (await self.request(pb.ClientMessage(write_post=asked))).board.posts[0]
+        retry = TEMPORARY - {pb.ERROR_CODE_RATE_LIMITED}  # that wait is long, and the writer should know
+        return (await self.request(pb.ClientMessage(write_post=asked), retry=retry)).board.posts[0]

@@ -22,11 +22,11 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 PROTOCOL_VERSION = 1
-TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY})
+TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
 _READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_overview"}
-_RECORDS = {"list_results", "get_profile", "get_leaderboard", "read_board"}
-_REPEATABLE = frozenset({"make_move", "ready", "set_trustee", *_READS, *_RECORDS})
+_RECORDS = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
+_REPEATABLE = frozenset({"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_RECORDS})
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
 _CLOSE_CAUSES: dict[int, str] = {
@@ -82,6 +82,11 @@ class Session:
     def current(self) -> bool:
         """Logged in, with `table` as the server last told it."""
         return self.phase is Phase.ONLINE and not self._behind
+
+    @property
+    def watching(self) -> bool:
+        """`table` is followed from no seat."""
+        return self.table is not None and not self.table.your_seat
 
     def log_in(self, login: pb.Login) -> None:
         """Logs in now, or as soon as there is a link. Ends in LoggedIn or LoginRefused."""
@@ -189,8 +194,13 @@ class Session:
             self._outgoing.append(message.SerializeToString())
 
     def _catch_up(self) -> None:
-        if self._behind and not self._snapshot_id and self.phase is Phase.ONLINE:
-            self._snapshot_id = self._send_own(pb.ClientMessage(get_snapshot=pb.GetSnapshot()))
+        if not self._behind or self._snapshot_id or self.phase is not Phase.ONLINE:
+            return
+        asked = pb.ClientMessage(get_snapshot=pb.GetSnapshot())
+        if self.watching and (table := self.table):  # a watch ends with its connection
+            place = pb.Place(code=table.code) if table.code else pb.Place(table_id=table.table_id)
+            asked = pb.ClientMessage(watch=pb.Watch(place=place))
+        self._snapshot_id = self._send_own(asked)
 
     def _on_event(self, message: pb.ServerMessage) -> list[Event]:
         match message.WhichOneof("event"):
@@ -200,6 +210,8 @@ class Session:
                 return self._on_snapshot(message.snapshot)
             case "greeting":
                 return self._on_greeting(message.greeting)
+            case "chat":
+                return [events.Chatted(message.chat)]
             case "server_status":
                 self._catch_up()
                 return [events.StatusChanged(message.server_status)]
@@ -228,6 +240,10 @@ class Session:
             happened += self._tell(result, missed=True)
         if message.HasField("snapshot"):
             return happened + self._on_snapshot(message.snapshot)
+        if self.watching:
+            self._behind = True
+            self._catch_up()
+            return happened
         return happened + self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
 
     def _on_login_refused(self, error: pb.Error) -> list[Event]:
@@ -243,6 +259,8 @@ class Session:
     def _on_reply(self, reply: pb.Reply) -> list[Event]:
         if self._snapshot_id and reply.id == self._snapshot_id:
             self._snapshot_id = 0
+            if self.watching and reply.error.code not in (0, pb.ERROR_CODE_STORAGE_UNAVAILABLE):
+                return self._stop_watching(closed=reply.error.code == pb.ERROR_CODE_NO_SUCH_TABLE)
             if reply.error.code == pb.ERROR_CODE_NOT_SEATED:
                 return self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
         request = self._unanswered.pop(reply.id, None)
@@ -253,6 +271,8 @@ class Session:
         elif reply.HasField("done") and request.HasField("logout"):
             self.phase, self.account, self.token = Phase.ANONYMOUS, pb.Account(), ""
             self._login = self.table = None
+        elif reply.HasField("done") and request.HasField("leave") and self.watching:
+            return [*self._stop_watching(closed=False), events.Answered(request, reply)]
         return [events.Answered(request, reply)]
 
     def _on_snapshot(self, table: pb.TableSnapshot) -> list[Event]:
@@ -280,6 +300,8 @@ class Session:
         if seat and not table.your_seat:
             vacated = next(event.vacated for event in update.events if event.vacated.seat == seat)
             happened += self._unseat(vacated.reason)
+        elif not seat and any(event.closed for event in update.events):
+            happened += self._stop_watching(closed=True)
         return happened
 
     def _tell(self, result: pb.GameResult, *, missed: bool) -> list[Event]:
@@ -289,6 +311,10 @@ class Session:
         kept = pb.GameResult()
         kept.CopyFrom(result)  # the table's last_result is overwritten in place
         return [events.GameEnded(kept, missed)]
+
+    def _stop_watching(self, *, closed: bool) -> list[Event]:
+        self.table, self._behind = None, False
+        return [events.WatchEnded(closed)]
 
     def _unseat(self, reason: pb.SeatVacated.Reason.ValueType) -> list[Event]:
         before, self.table, self._behind = self.table, None, False

@@ -24,6 +24,9 @@ class Say(Enum):
     ABOUT_LOGOUT = "revoke this machine's login to a registered account"
     ABOUT_ROOMS = "list a server's rooms"
     ABOUT_EXPORT = "write who won which Bo Bing cakes to a CSV file for Excel"
+    ABOUT_PROTOS = "copy out the .proto files, for a client of your own"
+    FLAG_FOLDER = "they go to DIR/teahouse_protocol/v1/"
+    FLAG_TRACE = "print each message as protobuf text, secrets hidden; with FILE, append them to it"
     FLAG_FILE = "the file to write"
     FLAG_SINCE = "only games that ended since 18:00, 3h, 90m, today, 2026-09-25 or '2026-09-25 18:00'"
     FLAG_FORCE = "replace the file if it exists"
@@ -48,6 +51,10 @@ class Say(Enum):
     DAMAGED_PROFILE = "the profile in {path} is damaged: move it away, or choose another with --profile"
     LOCAL_FAILED = "the local server did not start: {cause} (its log is {log})"
     LOCAL_SILENT = "the local server did not answer within {seconds} s (its log is {log})"
+
+    PROTOS_COPIED = "Copied {count} .proto files to {path}."
+    PROTO_DIFFERS = "{path} exists and differs, so nothing was copied: add --force to replace it"
+    DEVELOPMENT = "This is a development server: players can fix the cards and dice."
 
     # Accounts
     ASK_NAME = "Your name (or just Enter, to be given one): "

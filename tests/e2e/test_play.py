@@ -213,8 +213,32 @@ def test_a_server_that_is_not_there(teahouse):
     assert re.fullmatch(f"teahouse: cannot reach ws://{address}/ws: .*\n", error)
 
 
+def test_the_protos_are_copied_out_and_overwrite_no_edit(teahouse, tmp_path):
+    teahouse("protos", tmp_path / "out").finish()
+    source, copy = Path(pb.__file__).parent / "v1", tmp_path / "out" / "teahouse_protocol" / "v1"
+    assert {each.name: each.read_bytes() for each in copy.iterdir()} == {
+        each.name: each.read_bytes() for each in source.glob("*.proto")
+    }
+    (copy / "room.proto").write_text("mine")
+    assert "room.proto exists and differs" in teahouse("protos", tmp_path / "out").finish(1)
+    assert (copy / "room.proto").read_text() == "mine"
+
+
+def test_a_trace_hides_secrets_and_a_development_server_is_announced(teahouse, tmp_path):
+    with Server(tmp_path, "--dev") as server:
+        command = ("play", "--server", server.address, "--no-seat", "--trace", tmp_path / "trace")
+        first = teahouse(*command).type("register").type("mooncake").type("mooncake").finish()
+        teahouse(*command).finish()
+    assert "This is a development server" in first
+    trace = (tmp_path / "trace").read_text(encoding="utf-8")
+    assert trace.startswith("<- greeting { protocol_version: 1 ")
+    assert re.findall(r'(key|token|password): "(.*?)"', trace) == [
+        (field, "(hidden)") for field in ("key", "token", "password", "token")
+    ]
+
+
 def test_the_bot_in_the_manual(server):
-    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
     bot = [sys.executable, "-c", re.search("```python\n(.*?)```", manual, re.DOTALL)[1], server.address]
     assert len(subprocess.check_output(bot, timeout=PATIENCE_S).splitlines()) == 3
 

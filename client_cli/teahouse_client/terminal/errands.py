@@ -1,8 +1,9 @@
-"""The commands that do one thing and exit: `register`, `login`, `logout`, `rooms` and `export`."""
+"""The commands that do one thing and exit."""
 
 import sys
 from datetime import datetime
 from getpass import getpass
+from importlib.resources import files
 from pathlib import Path
 
 from teahouse_client.client import Client, connect
@@ -76,6 +77,19 @@ async def export_cakes(
     async with await connect(server) as client:
         await _log_in(client, identity)
         print_line(await export(client, path, since, force=force))
+
+
+def copy_protos(folder: Path, *, force: bool) -> None:
+    target = folder / "teahouse_protocol" / "v1"
+    sources = [each for each in files("teahouse_protocol.v1").iterdir() if each.name.endswith(".proto")]
+    copies = {target / source.name: source.read_bytes() for source in sources}
+    for path, content in copies.items():
+        if not force and path.exists() and path.read_bytes() != content:
+            raise ClientError(Say.PROTO_DIFFERS(path=path))
+    target.mkdir(parents=True, exist_ok=True)
+    for path, content in copies.items():
+        path.write_bytes(content)
+    print_line(Say.PROTOS_COPIED(count=len(copies), path=target))
 
 
 async def _log_in(client: Client, identity: Identity, name: str = "") -> None:

@@ -54,6 +54,8 @@ class Visit:
         self._client.listen(self._on_event)
         await self._identity.log_in(self._client, name, ask_name)
         self._screen.show(describe_account(self._client.account))
+        if self._client.greeting.development:
+            self._screen.show(Text(Say.DEVELOPMENT(), "bold yellow"))
         if (table := self._client.table) and table.room.game not in DISPLAYS:
             raise ClientError(Say.UNKNOWN_GAME(game=table.room.game))
         async with self._screen.running(self._on_interrupt):
