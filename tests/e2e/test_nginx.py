@@ -1,0 +1,60 @@
+"""The manual's reverse-proxy example, in a real nginx."""
+
+import re
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.e2e.processes import server_command
+from tests.e2e.raw import Raw
+from tests.e2e.test_operation import configured, issue_certificate
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text(encoding="utf-8")
+
+
+def connect_when_up(port):
+    for _ in range(100):
+        try:
+            return socket.create_connection(("127.0.0.1", port), source_address=("127.0.0.9", 0))
+        except ConnectionRefusedError:
+            time.sleep(0.05)
+    raise AssertionError("nginx did not start")
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+def test_a_player_comes_through_nginx_under_their_own_address(tmp_path):
+    trust = issue_certificate(tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with configured(tmp_path, 'trusted_proxies = ["127.0.0.1"]') as server:
+        block = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
+        for example, here in {
+            "443": f"127.0.0.1:{port}",
+            "127.0.0.1:8765": server.address,
+            "/etc/ssl/tea/fullchain.pem": tmp_path / "chain.pem",
+            "/etc/ssl/tea/privkey.pem": tmp_path / "key.pem",
+        }.items():
+            block = block.replace(f"{example} ", f"{here} ").replace(f"{example};", f"{here};")
+        scratch = "".join(
+            f"{each}_temp_path .;" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {scratch} {block} }}"
+        )
+        with subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+            try:
+                player = Raw(
+                    server,
+                    url=f"wss://127.0.0.1:{port}/ws",
+                    ssl=trust,
+                    sock=connect_when_up(port),
+                    additional_headers={"X-Forwarded-For": "203.0.113.9"},
+                )
+                server_command("admin", "grant", player.welcome.account.name, "--database", server.database)
+                assert player.ask(list_online={}).online.players[0].address == "127.0.0.9"
+            finally:
+                nginx.terminate()
