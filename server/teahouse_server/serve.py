@@ -21,6 +21,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import assemble
 from teahouse_server.chores import Chores
+from teahouse_server.net import shortcuts
 from teahouse_server.net.peers import Peers, is_loopback
 from teahouse_server.net.session import SERVER_VERSION
 from teahouse_server.net.tls import BadCertificate, Certificate
@@ -57,6 +58,7 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
     with database.for_server(settings.database) as engine:
         server = Server(reactor, settings, engine, mode, address_file)
+        shortcuts.poll_in_beats(reactor, lambda: server.context.store.next_commit)
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(server.start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
         reactor.run()
@@ -136,14 +138,16 @@ class Server:
                 raise CannotServe(
                     f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
                 )
-            self.ports.append(self._reactor.listenTCP(port, factory, BACKLOG, interface))
+            listening: Any = shortcuts.Port(port, factory, BACKLOG, interface, self._reactor)
+            listening.startListening()
         except (CannotListenError, OSError, ValueError) as fault:
             cause = fault.socketError if isinstance(fault, CannotListenError) else fault
             reason = getattr(cause, "strerror", None) or cause
             raise CannotServe(
                 f"cannot listen on {_join(host, port)}: {reason}; see --host and --port"
             ) from None
-        self.ports[-1].stopReading()  # callers queue until the tables are back
+        self.ports.append(listening)
+        listening.stopReading()  # callers queue until the tables are back
 
     def _say_where(self) -> None:
         numbers = [port.getHost().port for port in self.ports]

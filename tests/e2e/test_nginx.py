@@ -42,9 +42,8 @@ def test_a_player_comes_through_nginx_under_their_own_address(tmp_path):
         scratch = "".join(
             f"{each}_temp_path .;" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {scratch} {block} }}"
-        )
+        alone = "daemon off; master_process off; pid nginx.pid; events {}"
+        (tmp_path / "nginx.conf").write_text(f"{alone} http {{ access_log off; {scratch} {block} }}")
         with subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
             try:
                 player = Raw(

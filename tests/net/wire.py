@@ -32,6 +32,7 @@ def handshake(**headers):
         "Connection": "Upgrade",
         "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
         "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Extensions": "permessage-deflate; client_max_window_bits",  # as browsers offer
     } | {name.replace("_", "-"): value for name, value in headers.items()}
     return ("GET /ws HTTP/1.1\r\n" + "".join(f"{k}: {v}\r\n" for k, v in fields.items()) + "\r\n").encode()
 

@@ -15,7 +15,7 @@ from teahouse_server.lobby.visitor import Outbox, Visitor
 from teahouse_server.storage import journal, results, seats
 from teahouse_server.storage.store import Store, Work
 from teahouse_server.table import absence, inputs, views
-from teahouse_server.table.inputs import Input, Mover
+from teahouse_server.table.inputs import Input
 from teahouse_server.table.step import Step
 from teahouse_server.table.table import Table
 from teahouse_server.table.transitions import apply
@@ -156,37 +156,39 @@ class Runner:
     # Effects
 
     def _publish(self, cause: Input, step: Step, asker: Visitor | None, reply: pb.Reply | None) -> None:
-        services, seq = self._services, step.update.seq
+        services, state, outbox = self._services, self.table.state, self.outbox
         account_id = decision_id = None
-        is_move = isinstance(cause, inputs.Move)
-        if isinstance(cause, inputs.Move):
+        notable = True
+        if type(cause) is inputs.Move:
             services.counters.moves += 1
             services.store.time_move()
-            if cause.by is Mover.PLAYER and asker is not None:
+            notable = bool(step.settlement or step.vacated)
+            if asker is not None:
                 account_id, decision_id = asker.account_id, cause.decision
-        notable = not is_move or bool(step.settlement or step.vacated)
-        row = journal.Row(self.id, seq, account_id, decision_id, step.entry)
-        services.store.record(self, row, *(self._writes(step) if notable else ()))
-        self.outbox.written = seq
+        row = journal.Row(state.id, state.seq, account_id, decision_id, step.entry)
+        services.store.record(self, row, self._writes(step) if notable else ())
+        outbox.written = state.seq
 
-        message = pb.ServerMessage(update=step.update).SerializeToString()
+        # Two serialised messages, joined, parse as one with the fields of both: so the update is made once.
+        public = step.message.SerializeToString()
+        answer = b"" if reply is None else pb.ServerMessage(reply=reply).SerializeToString()
         for viewer, seat in self.viewers.items():
-            if step.views is not None:
-                message = pb.ServerMessage(update=step.update_for(seat)).SerializeToString()
-            # Two serialised messages, joined, parse as one with the fields of both.
-            own = pb.ServerMessage(reply=reply).SerializeToString() if viewer is asker else b""
-            self.outbox.post(viewer.link, message + own)
-        if asker is not None and reply is not None and asker not in self.viewers:
-            self.outbox.post(asker.link, pb.ServerMessage(reply=reply).SerializeToString())
+            message = public if step.views is None else step.message_for(seat).SerializeToString()
+            outbox.post(viewer.link, message + answer if viewer is asker else message)
+        if asker is not None and asker not in self.viewers:
+            outbox.post(asker.link, answer)
 
         self.arm()
         if notable:
-            for viewer in [viewer for viewer in self.viewers if viewer.account_id in step.vacated]:
-                del self.viewers[viewer]
-            if step.settlement:
-                services.counters.games += 1
-                services.counters.escapes += sum(share.escaped for share in step.settlement.result.shares)
-            self._host.changed(self, step)
+            self._follow_up(step)
+
+    def _follow_up(self, step: Step) -> None:
+        for viewer in [viewer for viewer in self.viewers if viewer.account_id in step.vacated]:
+            del self.viewers[viewer]
+        if step.settlement:
+            self._services.counters.games += 1
+            self._services.counters.escapes += sum(share.escaped for share in step.settlement.result.shares)
+        self._host.changed(self, step)
 
     def _writes(self, step: Step) -> Iterator[Work]:
         now = self._services.epoch()

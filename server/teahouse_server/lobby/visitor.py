@@ -1,6 +1,5 @@
 """A logged-in connection, as the lobby sees it, and the outbox that its messages wait in."""
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -24,20 +23,23 @@ class Outbox:
     def __init__(self, seq: int) -> None:
         self.written = seq
         self._stored = seq
-        self._waiting: deque[tuple[int, Link, bytes]] = deque()
+        self._waiting: list[tuple[int, Link, bytes]] = []
 
     def post(self, link: Link, message: bytes) -> None:
-        if self._stored == self.written and not self._waiting:
+        if self._stored == self.written:
             link.send(message)
         else:
             self._waiting.append((self.written, link, message))
 
     def release(self, stored: int) -> None:
         self._stored = stored
-        waiting = self._waiting
-        while waiting and waiting[0][0] <= stored:
-            _, link, message = waiting.popleft()
-            link.send(message)
+        waiting, self._waiting = self._waiting, []
+        for held in waiting:
+            seq, link, message = held
+            if seq <= stored:
+                link.send(message)
+            else:
+                self._waiting.append(held)
 
     def discard(self) -> set[Link]:
         """What waits will never be stored. Gives the links that were owed something."""

@@ -10,6 +10,7 @@ from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
+from teahouse_server.net import shortcuts
 from teahouse_server.net.call import Context
 from teahouse_server.net.health import health_response
 from teahouse_server.net.heartbeat import ROUND_S, Heartbeat, Patient
@@ -37,6 +38,7 @@ class Connection(WebSocketServerProtocol):
     """Told once the handshake is over, since a browser can see a close code but no HTTP status."""
     _session: Session | None = None
     _slot: set[Patient] | None = None
+    _plain = False
     _silent_rounds = 0
     _anonymous_rounds = 0
     _closed_rounds = 0
@@ -102,6 +104,8 @@ class Connection(WebSocketServerProtocol):
         try:
             self.factory.connections.add(self)
             self.registerProducer(self, True)
+            self._plain = shortcuts.is_plain_socket(self.transport)
+            shortcuts.forget_handshake(self)
             self._session = Session(self, self.factory.context, self.address)
         except Exception:  # Autobahn would bury it
             log.exception("A connection failed to open")
@@ -112,7 +116,11 @@ class Connection(WebSocketServerProtocol):
     def dataReceived(self, data: bytes) -> None:
         if self._frames >= 0:
             self._silent_rounds = self._frames = 0
-            super().dataReceived(data)
+            message = shortcuts.whole_message(self, data) if shortcuts.KNOWN else None
+            if message is None:
+                super().dataReceived(data)
+            elif self._session is not None:
+                self._session.receive(message)
 
     def processData(self) -> bool:
         return self._frames >= 0 and bool(super().processData())
@@ -161,8 +169,12 @@ class Connection(WebSocketServerProtocol):
 
     def send(self, message: bytes) -> None:
         if self.state == self.STATE_OPEN:
-            self.sendMessage(message, isBinary=True)
-            self._note_written(len(message))
+            if self._plain:
+                shortcuts.write_through(self.transport, message)
+            else:
+                self.sendMessage(message, isBinary=True)
+            if self._backlog is not None:
+                self._note_written(len(message))
 
     def _note_written(self, size: int) -> None:
         if self._backlog is not None:
@@ -235,7 +247,6 @@ class Connection(WebSocketServerProtocol):
 
 
 class Door(WebSocketServerFactory):
-    protocol: Any = Connection
     noisy = False
 
     def __init__(self, context: Context, reactor: IReactorTime, peers: Peers) -> None:
@@ -248,6 +259,7 @@ class Door(WebSocketServerFactory):
             openHandshakeTimeout=context.limits.handshake_seconds,
             closeHandshakeTimeout=2,
         )
+        self.protocol = shortcuts.slimmed(self, Connection)
         self.context = context
         self.peers = peers
         self.sockets = 0

@@ -11,7 +11,8 @@ from teahouse_server.storage.schema import bonds, counters, headers, journal, se
 ANSWER_SPAN = 10_000
 """How many entries after a decision opened its answer is looked for."""
 
-_APPEND = insert(journal)
+# The one statement of every move goes straight to the driver.
+_APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry) VALUES (?, ?, ?, ?, ?)"
 
 
 class Row(NamedTuple):
@@ -56,7 +57,7 @@ def close_table(connection: Connection, table_id: int, now: int) -> None:
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
     if rows:
-        connection.execute(_APPEND, [row._asdict() for row in rows])
+        connection.exec_driver_sql(_APPEND, list(rows))
 
 
 def load_open_tables(connection: Connection, only: int | None = None) -> list[StoredTable]:

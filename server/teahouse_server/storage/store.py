@@ -8,7 +8,7 @@ Work is a plain function of a connection. It comes in three kinds:
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -31,6 +31,7 @@ Work = Callable[[Connection], Any]
 Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
 COMMIT_WINDOW_S = 0.005
+"""The least time from one commit to the next."""
 RETRY_S = 0.5
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
@@ -113,6 +114,8 @@ class Store:
     ) -> None:
         """By default commits run on the reactor: a writer thread starves behind a busy one."""
         self.failing = False
+        self.next_commit = 0.0
+        """The earliest time for it."""
         self.on_health: Callable[[bool], None] = lambda failing: None
         self._engine = engine
         self._clock = clock
@@ -122,7 +125,7 @@ class Store:
         self._timer: IDelayedCall | None = None
         self._committing = False
 
-    def record(self, author: Author, row: journal.Row, *with_it: Work) -> None:
+    def record(self, author: Author, row: journal.Row, with_it: Iterable[Work]) -> None:
         self._batch.rows.setdefault(author, []).append(row)
         for work in with_it:
             self._batch.jobs.append(_Job(work, author))
@@ -156,13 +159,14 @@ class Store:
 
     def _schedule(self) -> None:
         if self._timer is None and not self._committing and self._batch:
-            delay = RETRY_S if self.failing else COMMIT_WINDOW_S
+            delay = RETRY_S if self.failing else max(0, self.next_commit - self._clock.seconds())
             self._timer = self._clock.callLater(delay, lambda: Deferred.fromCoroutine(self._commit()))
 
     async def _commit(self) -> None:
         batch, self._batch = self._batch, _Batch()
         self._timer, self._committing = None, True
         began = self._clock.seconds()
+        self.next_commit = began + COMMIT_WINDOW_S
         try:
             culprits = await self._watch(self._execute(partial(self._write, batch)))
             self._counters.commit_time.add(self._clock.seconds() - began)

@@ -1,7 +1,7 @@
 """The effects of one input: what to store, and what to tell each viewer once it is stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from teahouse_protocol import pb
 from teahouse_server.table.game import NOBODY
@@ -23,7 +23,9 @@ class Settlement:
 
 @dataclass(slots=True)
 class Step:
-    update: pb.TableUpdate = field(default_factory=pb.TableUpdate)
+    message: pb.ServerMessage
+    """The envelope of the update, which is built in place."""
+    update: pb.TableUpdate
     """All that is public."""
     views: dict[int, pb.GameView] | None = None
     """By seat, when each viewer is to get their view afresh."""
@@ -40,10 +42,14 @@ class Step:
     """Accounts, each with a game whose result may not have reached them after all."""
     settlement: Settlement | None = None
 
-    def update_for(self, viewer: int) -> pb.TableUpdate:
+    @classmethod
+    def blank(cls) -> "Step":
+        message = pb.ServerMessage()
+        return cls(message, message.update)
+
+    def message_for(self, viewer: int) -> pb.ServerMessage:
         if self.views is None:
-            return self.update
-        update = pb.TableUpdate()
-        update.CopyFrom(self.update)
-        update.events.add(view=self.views.get(viewer, self.views[NOBODY]))
-        return update
+            return self.message
+        message = pb.ServerMessage(update=self.update)
+        message.update.events.add(view=self.views.get(viewer, self.views[NOBODY]))
+        return message

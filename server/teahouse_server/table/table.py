@@ -57,7 +57,7 @@ class Table:
         self.rules = rules
         self.house = house
         self.match: Match | None = None
-        self.step = Step()
+        self.step = Step.blank()
         """The effects so far of the input being applied."""
         self._changed: tuple[int, ...] = ()
         self._new_views = False
@@ -255,7 +255,7 @@ class Table:
         overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
         if match is None and (step.settlement or overdue or isinstance(cause, Restart)):
             step.header = self.header()
-        self.step, self._changed, self._new_views = Step(), (), False
+        self.step, self._changed, self._new_views = Step.blank(), (), False
         return step
 
     def header(self) -> bytes:
@@ -268,9 +268,12 @@ class Table:
             state.holds.remove(Hold.RECOVERY)
         deserted = False
         if match is not None:
-            playing = match.game.playing
-            presence = [seat.online for seat in self.people if seat.number in playing]
-            deserted = bool(presence) and not any(presence)
+            for number in match.game.playing:
+                seat = state.seats[number]
+                if not seat.bot:
+                    deserted = seat.offline_since is not None
+                    if not deserted:
+                        break
             if not deserted:
                 match.deserted_since = None
             elif match.deserted_since is None:

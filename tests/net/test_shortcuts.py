@@ -1,0 +1,128 @@
+"""The short cuts give, byte for byte, what the libraries' own paths give."""
+
+import random
+import socket
+
+import pytest
+from twisted.internet import tcp
+from twisted.internet.testing import MemoryReactor
+from twisted.protocols.tls import TLSMemoryBIOProtocol
+
+from teahouse_protocol import pb
+from teahouse_server.net import shortcuts
+from teahouse_server.settings import Mode
+from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, door, frame, handshake, request
+from tests.world import World
+
+pytestmark = pytest.mark.skipif(not shortcuts.KNOWN, reason="no short cut is taken on these library versions")
+
+
+def stream_of_frames(chance):
+    for number in range(1, 40):
+        message = pb.ClientMessage(id=number, say={"text": "x" * chance.choice([0, 5, 118, 119, 120, 300])})
+        payload, mask = message.SerializeToString(), chance.randbytes(4)
+        disguised = request(ping={})
+        yield from chance.choices(
+            [
+                [frame(BINARY, payload, mask=mask)],
+                [frame(BINARY, payload[:2], final=False), frame(PING, b"hi"), frame(MORE, payload[2:])],
+                [frame(BINARY)],
+                [
+                    bytes([0x82, 128 | len(disguised)]) + bytes(4),
+                    disguised,
+                ],  # a payload that looks like a frame
+                [frame(BINARY, payload[:2], final=False), frame(BINARY, payload)],
+                [frame(TEXT, b"hi")],
+                [frame(CLOSE)],
+                [b"\x82\x02\x08\x01"],  # not masked
+                [b"\xc2" + frame(BINARY, payload)[1:]],  # a reserved bit
+            ],
+            weights=[100, 20, 5, 1, 1, 1, 1, 1, 1],
+        )[0]
+
+
+def heard(seed):
+    """What the server writes when the frames arrive whole, split or joined."""
+    chance = random.Random(seed)
+    wire, held = Wire(door(World())), b""
+    for data in stream_of_frames(chance):
+        held += data
+        cut = chance.choice([0, len(held), len(held), len(held), chance.randrange(len(held))])
+        wire.feed(held[:cut])
+        held = held[cut:]
+    return wire.response, wire.value()
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_reading(seed, monkeypatch):
+    with_short_cuts = heard(seed)
+    monkeypatch.setattr(shortcuts, "KNOWN", False)
+    assert heard(seed) == with_short_cuts
+
+
+def test_the_short_cut_is_really_taken():
+    connection = Wire(door(World())).protocol
+    assert shortcuts.whole_message(connection, frame(BINARY, b"\0tea")) == b"\0tea"
+
+
+class Socketed:
+    """The adapter on Twisted's real TCP transport, with a small socket buffer that a test drains."""
+
+    def __init__(self):
+        self.world = World(mode=Mode(load_test=True))
+        ours, self.theirs = socket.socketpair()
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        self.theirs.setblocking(False)
+        self.connection = door(self.world).buildProtocol(None)
+        self.transport = tcp.Server(ours, self.connection, ("127.0.0.1", 1), None, 0, MemoryReactor())
+        self.transport.getHost = self.transport.getPeer
+        self.connection.makeConnection(self.transport)
+        self.connection.dataReceived(handshake())
+
+    def drain(self, turns):
+        received = b""
+        for _ in range(turns):
+            self.transport.doWrite()
+            try:
+                received += self.theirs.recv(3000)
+            except BlockingIOError:
+                break
+        return received
+
+
+def written(seed):
+    chance, link, received = random.Random(seed), Socketed(), b""
+    assert link.connection._plain == shortcuts.KNOWN
+    for _ in range(60):
+        link.connection.send(chance.randbytes(chance.choice([1, 30, 125, 126, 5000, 65_535, 65_536])))
+        if chance.random() < 0.2:
+            link.connection.sendPing()
+        received += link.drain(chance.choice([0, 1, 100, 100]))
+    link.connection.close(pb.CLOSE_CODE_RESTARTING, "")
+    link.connection.send(b"too late")
+    return received + link.drain(10_000)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_writing_in_parts(seed, monkeypatch):
+    with_short_cuts = written(seed)
+    monkeypatch.setattr(shortcuts, "KNOWN", False)
+    assert written(seed) == with_short_cuts
+    assert with_short_cuts.endswith(b"\x88\x02\x03\xf4")
+
+
+def test_the_limit_on_queued_bytes_holds_and_a_broken_socket_raises_nothing():
+    link = Socketed()
+    for _ in range(3000):
+        link.connection.send(bytes(1000))
+    assert 2**20 < link.transport._tempDataLen < 2**20 + 2**17
+    assert link.world.lobby.services.counters.closes == {pb.CLOSE_CODE_TOO_SLOW: 1}
+    broken = Socketed()
+    broken.drain(10)
+    broken.theirs.close()
+    broken.connection.send(b"anyone?")
+    assert broken.transport.doWrite() is not None  # Twisted learns that the connection is lost
+
+
+def test_tls_is_never_written_around():
+    assert not shortcuts.is_plain_socket(TLSMemoryBIOProtocol.__new__(TLSMemoryBIOProtocol))
