@@ -12,6 +12,9 @@ from teahouse_protocol.refusal import Refusal
 
 T = TypeVar("T")
 
+_Query = Select[*tuple[Any, ...]]
+_Rows = Sequence[Row[*tuple[Any, ...]]]
+
 USUAL_SIZE = 20
 
 
@@ -35,16 +38,16 @@ class Paging:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The cursor is not one that this list gave.")
         return [int(part) for part in parts]
 
-    def fetch(
-        self, connection: Connection, query: Select[*tuple[Any, ...]]
-    ) -> tuple[Sequence[Row[*tuple[Any, ...]]], bool]:
-        """The page's rows, and whether more follow."""
-        rows = connection.execute(query.limit(self.size + 1)).all()
+    def fetch(self, connection: Connection, *parts: _Query) -> tuple[_Rows, bool]:
+        """The page's rows, from a list given in one or more parts, and whether more follow."""
+        rows: list[Row[*tuple[Any, ...]]] = []
+        for part in parts:
+            rows += connection.execute(part.limit(self.size + 1 - len(rows)))
         return rows[: self.size], len(rows) > self.size
 
     def newest_first(
-        self, connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
-    ) -> tuple[Sequence[Row[*tuple[Any, ...]]], str]:
+        self, connection: Connection, query: _Query, key: ColumnElement[int]
+    ) -> tuple[_Rows, str]:
         """The rows, whose first column is the key, and the next page's cursor."""
         if after := self.after(1):
             query = query.where(key < after[0])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, or_, select, tuple_
+from sqlalchemy import Connection, or_, select
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -80,13 +80,13 @@ def leaderboard(connection: Connection, by: str, paging: Paging) -> tuple[list[P
     else:
         total, tie = tallies.c.total, tallies.c.account_id
         query = account_store.SELECT.join(tallies).where(tallies.c.name == by)
-    passed = 0
+    query = query.add_columns(total.label("total")).order_by(total.desc(), tie.desc())
+    passed, parts = 0, [query]
     if after := paging.after(3):
+        # As two ranges, since SQLite would seek a pair by its first value alone and scan all who are tied.
         passed = min(max(after[0], 0), 2**31)
-        query = query.where(tuple_(total, tie) < (after[1], after[2]))
-    rows, more = paging.fetch(
-        connection, query.add_columns(total.label("total")).order_by(total.desc(), tie.desc())
-    )
+        parts = [query.where(total == after[1], tie < after[2]), query.where(total < after[1])]
+    rows, more = paging.fetch(connection, *parts)
     placings = [Placing(place, Account(*row[:-1]), row[-1]) for place, row in enumerate(rows, passed + 1)]
     if not more:
         return placings, ""
