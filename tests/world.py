@@ -16,13 +16,15 @@ from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES, assemble
 from teahouse_server.net.session import Session
-from teahouse_server.settings import ORDINARY, Rate, Rates, Settings
+from teahouse_server.settings import ORDINARY, Limits, Rate, Rates, Settings
 from teahouse_server.storage import audit, database
 
 MOMENT = 0.02
 """Enough for a few commits in a row."""
 EPOCH = 1_800_000_000
-UNHURRIED = Settings(rates=Rates(**dict.fromkeys(Rates.__struct_fields__, Rate(10**7, 1))))
+UNHURRIED = Settings(
+    limits=Limits(fast_bot_ms=0), rates=Rates(**dict.fromkeys(Rates.__struct_fields__, Rate(10**7, 1)))
+)
 """On a fake clock, tests ask faster than any client may."""
 
 

@@ -52,6 +52,7 @@ class Limits(_Section, frozen=True):
     page_size: Annotated[int, Meta(ge=1, le=100)] = 50
     post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
     chat_characters: Annotated[int, Meta(ge=1, le=1000)] = 200
+    fast_bot_ms: Annotated[int, Meta(ge=0, le=60_000)] = 50
     spectators: Annotated[int, Meta(ge=0, le=10_000)] = 200
     private_tables: Annotated[int, Meta(ge=0, le=10**6)] = 1000
 

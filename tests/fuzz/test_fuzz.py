@@ -191,7 +191,7 @@ def test_well_formed_requests_in_any_order_and_state(chance, monkeypatch):
         fill(chance, message, words, [0, 0, 1, 2, 3, 4, 12, table.table_id, table.decision.id])
         if not (kind := message.WhichOneof("request")):
             continue
-        client.session.caller.welcomed_through = 0  # any request at all marks missed results as told
+        client.session.caller.welcomed_through = None  # any request at all marks missed results as told
         before = state_of(world)
         try:
             client.ask(**{kind: getattr(message, kind)})

@@ -1,6 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
 from teahouse_protocol import pb
+from teahouse_server.app import DEFAULT_ROOMS
 from teahouse_server.storage import admins
 from tests.world import ROLL, begun, deal, in_play, play_out, refused
 
@@ -192,3 +194,21 @@ def test_a_drain_lets_games_finish_and_players_resume_but_begins_none(world):
     assert admin.ask(list_online={}).online.games == 0
     admin.administer(draining=False)
     assert players[0].table.HasField("game")
+
+
+def test_resuming_everything_reaches_a_game_whose_room_is_gone(world):
+    admin, players = world.admin(), deal(world)
+    admin.administer(paused=True)
+    world.settings = replace(world.settings, rooms=DEFAULT_ROOMS[1:])
+    world.restart()
+    players = [player.again() for player in players]
+    admin.again().administer(paused=False)
+    assert players[0].table.status.pause == pb.PAUSE_UNSPECIFIED
+
+
+def test_an_act_that_a_shutdown_overtakes_is_not_half_done(world):
+    admin = world.admin()
+    sent = admin.post(administer={"key": "k", "paused": True})
+    world.lobby.halt()
+    world.wait()
+    assert (sent in admin.replies, world.sql("SELECT * FROM admin_acts")) == (False, [])

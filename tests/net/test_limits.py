@@ -5,9 +5,9 @@ import pytest
 from teahouse_protocol import pb
 from teahouse_server.net import allowance
 from teahouse_server.net.peers import Peers
-from teahouse_server.settings import Limits, Mode, Rate, Settings
+from teahouse_server.settings import Limits, Mode, Rate, Rates, Settings
 from tests.net.wire import BINARY, CLOSE, MORE, PING, PONG, Wire, door, frame, handshake, request
-from tests.world import World, in_play, refused, step
+from tests.world import PASS, World, in_play, refused, step
 
 TOO_FAST = pb.ERROR_CODE_RATE_LIMITED
 
@@ -68,9 +68,9 @@ def test_a_peer_that_closes_politely_but_never_reads_the_rest_is_dropped():
 def test_requests_past_the_rate_are_refused_and_then_the_link_is_closed():
     world = server()
     wire = Wire(world.door)
-    for _ in range(650):
+    for _ in range(670):
         wire.feed(request(ping={}))
-    assert [message.reply.error.code for message in wire.messages()[1:]] == [0] * 600 + [TOO_FAST] * 50
+    assert [message.reply.error.code for message in wire.messages()[1:]] == [0] * 620 + [TOO_FAST] * 50
     world.wait(0.006)
     assert wire.ask(ping={}).reply.HasField("done")
     for _ in range(10):
@@ -274,3 +274,46 @@ def test_health_and_readiness():
     world.wait()
     assert get("/readyz") == (b"503", b"storage is failing\n")
     assert get("/metrics")[0] != b"200"
+
+
+def test_a_fast_bot_is_not_a_way_round_the_limits():
+    world = server()
+    (player,) = world.seated("bobing-1", 1)
+    for _ in range(11):
+        player.ask(add_bot={"fast": True})
+    player.ask(begin={})
+    player.ask(set_trustee={"on": True})
+    world.wait(0.3)
+    assert len(player.table.view.bobing.history) <= 7
+
+
+def test_a_neighbour_who_spends_the_addresss_requests_does_not_stop_play():
+    world = server(rates=Rates(requests_per_address=Rate(200, 1000)))
+    players = in_play(world)
+    with refused(TOO_FAST):
+        for _ in range(200):
+            players[1].ask(ping={})
+    world.wait(4)
+    assert step(players).HasField("move_accepted")
+
+
+def test_padding_in_a_move_is_not_journalled(world):
+    landlord = in_play(world)[0]
+    move = landlord.hint()
+    move.MergeFromString(b"\xfa\x7f\xb8\x17" + bytes(3000))
+    landlord.move(move)
+    assert world.sql("SELECT max(length(entry)) < 200 FROM journal") == [(1,)]
+
+
+def test_nonsense_does_not_pile_up_during_an_outage(world):
+    landlord = in_play(world)[0]
+    world.broken, move = True, landlord.answer(PASS)
+    landlord.post(set_trustee={"on": True})
+    world.wait()
+    for body, code in (
+        ({}, pb.ERROR_CODE_UNKNOWN_REQUEST),
+        ({"make_move": move}, pb.ERROR_CODE_STORAGE_UNAVAILABLE),
+    ):
+        with refused(code):
+            landlord.ask(**body)
+    world.broken = False

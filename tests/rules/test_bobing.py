@@ -219,3 +219,10 @@ def test_the_63_cakes_are_conserved(seed):
                 getattr(game.seen.stock, cake) + sum(getattr(p.cakes, cake) for p in game.seen.players)
                 == count
             )
+
+
+def test_the_last_action_hands_the_title_to_whoever_leads():
+    game = Game().rolls(BLANK, "444412", *ALL_BUT_THE_TITLE[:-1], BLANK)
+    game.next = "123456"
+    (action,) = game.move(game.turn, ROLL).actions
+    assert [(player.seat, player.cakes.zhuangyuan) for player in action.bobing.players] == [(1, 0), (2, 1)]

@@ -238,3 +238,34 @@ def test_anyone_can_look_and_sees_no_cards(world):
         onlooker.ask(look=pb.Look(place={"room_id": ROOM}))
     rollers = begun(world)
     assert onlooker.ask(look=pb.Look(place={"room_id": ROOM})).table.view == rollers[0].table.view
+
+
+def test_a_bot_gives_its_seat_up_to_a_person():
+    world = hall(bots=True)
+    (idler,) = world.seated(ROOM, 1)
+    for _ in range(3):
+        idler.ask(add_bot={})
+    world.guest().ask(sit={"room_id": ROOM})
+    assert [bool(seat.bot) for seat in idler.table.seats] == [False, True, True, False]
+
+
+def test_looking_in_for_an_instant_cannot_hold_a_room_for_ever(world):
+    player, other = begun(world, seats=2)
+    other.escape()
+    for _ in range(4):
+        player.drop()
+        world.wait(179)
+        player = player.again()
+    assert not player.table.HasField("game")
+
+
+def test_an_escape_from_a_game_that_goes_on_is_told_at_the_next_login(world):
+    gone, other = begun(world, seats=2)
+    gone.drop()
+    for _ in range(10):
+        world.wait(19)
+        other.move(ROLL)
+    back = gone.again()
+    assert (back.welcome.escaped_from, back.welcome.missed) == (other.table.game.id, [])
+    back.account()
+    assert gone.again().welcome.escaped_from == ""

@@ -150,3 +150,14 @@ def test_chat_reaches_the_table_as_typed_and_nobody_else(world):
     for client in (*players, spectator, *elsewhere):
         heard = [(each.chat.seat, each.chat.text) for each in client.heard if each.HasField("chat")]
         assert heard == ([] if client in elsewhere else [(players[1].seat, "ｂｐ！ [b]好[/b]"), (0, "hi")])
+
+
+def test_a_new_tables_snapshot_never_overtakes_the_last_tables_messages(world):
+    busy, quiet = in_play(world), deal(world)
+    spectator, move = world.guest(), busy[0].answer(busy[0].hint())
+    busy[0].post(make_move=move)
+    for players in (busy, quiet):
+        spectator.post(watch={"place": {"table_id": players[0].table.table_id}})
+    world.wait()
+    shown = [each.snapshot.table_id for each in spectator.heard if each.HasField("snapshot")]
+    assert shown == [busy[0].table.table_id, quiet[0].table.table_id]

@@ -1,11 +1,13 @@
 """Takeovers, repeated moves, and coming back after the server died."""
 
+from copy import copy
+
 import pytest
 from msgspec.structs import replace
 
 from teahouse_protocol import pb
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
-from tests.world import PASS, Client, World, deal, doudizhu, in_play, on_turn, play_out, refused, step
+from tests.world import PASS, Client, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
 
 def test_a_newer_login_takes_over_and_the_old_connections_late_close_changes_nothing(world):
@@ -225,3 +227,26 @@ def test_records_that_the_database_rejects_cost_one_table_not_the_server(world):
     for player in doomed:
         assert player.close_code == pb.CLOSE_CODE_RELOAD
         assert [result.ending for result in player.again().welcome.missed] == [pb.ENDING_VOID]
+
+
+def test_voiding_a_half_replayed_table_leaves_its_former_players_new_seats_alone(world):
+    leaver = begun(world)[0]
+    leaver.ask(leave={})
+    leaver.ask(sit={"room_id": "doudizhu-3-coins"})
+    newer = copy(GAMES["bobing"])
+    newer.version += 1
+    world.games = {**GAMES, "bobing": newer}
+    world.restart()
+    assert leaver.again().table.room.id == "doudizhu-3-coins"
+    assert world.sql("SELECT account_id FROM seats") == [(leaver.id,)]
+
+
+def test_a_request_sent_along_with_the_login_does_not_show_that_the_welcome_arrived(world):
+    players = in_play(world)
+    for player in players:
+        player.drop()
+    world.wait(181)
+    hasty = world.connect()
+    hasty.post(login={"token": players[0].token})
+    hasty.ask(get_account={})
+    assert len(players[0].again().welcome.missed) == 1

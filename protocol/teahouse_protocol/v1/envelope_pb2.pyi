@@ -580,8 +580,13 @@ class Welcome(_message.Message):
     ACCOUNT_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     MISSED_FIELD_NUMBER: _builtins.int
+    ESCAPED_FROM_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Logs this account in next time: keep it secret. Empty after a login by token, which stays good."""
+    escaped_from: _builtins.str
+    """The id of a game that went on without the player, whose absence was counted as an escape (逃跑).
+    Told in the same way.
+    """
     @_builtins.property
     def account(self) -> _account_pb2.Account:
         """The account."""
@@ -589,7 +594,7 @@ class Welcome(_message.Message):
     @_builtins.property
     def missed(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.GameResult]:
         """Games that ended while the player was away, oldest first; at most the last 10. They are told
-        again at each login until the client sends another request after one.
+        again at each login until the client, having had a Welcome, sends another request.
         """
 
     def __init__(
@@ -598,10 +603,11 @@ class Welcome(_message.Message):
         account: _account_pb2.Account | None = ...,
         token: _builtins.str = ...,
         missed: _abc.Iterable[_game_pb2.GameResult] | None = ...,
+        escaped_from: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "missed", b"missed", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "escaped_from", b"escaped_from", "missed", b"missed", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

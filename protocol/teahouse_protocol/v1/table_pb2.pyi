@@ -725,7 +725,7 @@ class AddBot(_message.Message):
     level: Global___BotLevel.ValueType
     """How well it plays."""
     fast: _builtins.bool
-    """It moves at once, without the room's pause for thought."""
+    """It moves as soon as the server's limits allow, without the room's pause for thought."""
     def __init__(
         self,
         *,

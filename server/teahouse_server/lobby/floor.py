@@ -4,6 +4,7 @@ import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import DecodeError
 from twisted.internet.defer import Deferred
@@ -115,6 +116,15 @@ class Floor:
                 runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
         return changed
 
+    def begin_everywhere(self) -> int:
+        """Gives how many tables were able to. Private ones are their players' own affair."""
+        begun = 0
+        for runner in [each for each in self.runners.values() if not each.table.state.code]:
+            with suppress(Refusal):
+                runner.submit(inputs.Begin(on_command=True, by_admin=True))
+                begun += 1
+        return begun
+
     def amend(self, account_id: int, *, name: str = "", coins: int = 0) -> None:
         """Keep a seat's copy of its account current."""
         if runner := self.seated.get(account_id):
@@ -144,7 +154,8 @@ class Floor:
 
     def changed(self, runner: Runner, step: Step) -> None:
         for account_id in step.vacated:
-            self.seated.pop(account_id, None)
+            if self.seated.get(account_id) is runner:  # a half-replayed table holds some who have moved on
+                del self.seated[account_id]
         if step.settlement:
             for account_id, share in shares_by_account(step.settlement.result).items():
                 if share.coins and self.seated.get(account_id) is not runner:  # they left early

@@ -81,12 +81,12 @@ class Lobby:
     def room_list(self, audience: Audience) -> pb.RoomList:
         listing = pb.RoomList()
         for room in self.floor.rooms.values():
-            tables = [runner.table for runner in self.floor.sections[room.id, audience].runners]
+            section = self.floor.sections[room.id, audience]
             listing.rooms.add(
                 room=views.room_message(room, self.floor.games[room.game]),
-                tables=len(tables),
-                players=sum(len(table.people) for table in tables),
-                games=sum(table.match is not None for table in tables),
+                tables=len(section.runners),
+                players=section.players,
+                games=section.games,
                 **self.floor.switches[room.id]._asdict(),
             )
         return listing

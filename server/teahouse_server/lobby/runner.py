@@ -107,6 +107,9 @@ class Runner:
         if seat and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
         self.viewers[visitor] = seat
+        if visitor.outbox not in (None, self.outbox) and visitor.outbox:
+            # Their last table has more to tell them, all of which is stored by the next commit.
+            self._services.store.insist(lambda _: None).addBoth(self.outbox.shut())
         visitor.outbox = self.outbox
         self.show(visitor, reply)
 
@@ -196,6 +199,9 @@ class Runner:
             yield partial(results.settle, settlement=step.settlement, now=now)
         for account_id, game_id in step.missed:
             yield partial(results.mark_untold, account_id=account_id, game_id=game_id)
+        if step.escaped_unawares:
+            account_id, game_id = step.escaped_unawares
+            yield partial(results.note_escape, account_id=account_id, game_id=game_id)
         if step.vacated:
             yield partial(seats.release, account_ids=step.vacated, table_id=self.id)
         if step.bound:

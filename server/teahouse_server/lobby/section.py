@@ -9,8 +9,10 @@ def load(runner: Runner) -> int:
 
 class Section:
     def __init__(self) -> None:
-        self.runners: dict[Runner, None] = {}
-        """Oldest first."""
+        self.runners: dict[Runner, tuple[int, bool]] = {}
+        """Oldest first, each with what it adds to the next two."""
+        self.players = 0
+        self.games = 0
         self._vacant: dict[Runner, None] = {}
         """Those that would take a player. There are few, however many are playing."""
 
@@ -22,12 +24,19 @@ class Section:
         return max(free, key=load, default=None)
 
     def review(self, runner: Runner) -> None:
-        self.runners[runner] = None
+        self._count(runner, len(runner.table.people), runner.table.match is not None)
         if runner.table.has_room:
             self._vacant[runner] = None
         else:
             self._vacant.pop(runner, None)
 
     def remove(self, runner: Runner) -> None:
-        self.runners.pop(runner, None)
+        self._count(runner, 0, False)
+        del self.runners[runner]
         self._vacant.pop(runner, None)
+
+    def _count(self, runner: Runner, players: int, playing: bool) -> None:
+        counted, was_playing = self.runners.get(runner, (0, False))
+        self.players += players - counted
+        self.games += playing - was_playing
+        self.runners[runner] = players, playing

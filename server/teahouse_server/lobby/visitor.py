@@ -1,5 +1,6 @@
 """A logged-in connection, as the lobby sees it, and the outbox that its messages wait in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -18,15 +19,29 @@ class Link(Protocol):
 class Outbox:
     """A table's messages, each held until the state that it reflects is stored, and sent in order."""
 
-    __slots__ = ("_stored", "_waiting", "written")
+    __slots__ = ("_shut", "_stored", "_waiting", "written")
 
     def __init__(self, seq: int) -> None:
         self.written = seq
         self._stored = seq
+        self._shut = 0
         self._waiting: list[tuple[int, Link, bytes]] = []
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def shut(self) -> Callable[[object], None]:
+        """Hold everything, stored or not, until what this gives is called."""
+        self._shut += 1
+
+        def reopen(_: object) -> None:
+            self._shut -= 1
+            self.release(self._stored)
+
+        return reopen
+
     def post(self, link: Link, message: bytes) -> None:
-        if self._stored == self.written:
+        if self._stored == self.written and not self._shut:
             link.send(message)
         else:
             self._waiting.append((self.written, link, message))
@@ -36,7 +51,7 @@ class Outbox:
         waiting, self._waiting = self._waiting, []
         for held in waiting:
             seq, link, message = held
-            if seq <= stored:
+            if seq <= stored and not self._shut:
                 link.send(message)
             else:
                 self._waiting.append(held)

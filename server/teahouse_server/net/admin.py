@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +16,7 @@ from teahouse_server.net.call import Call
 from teahouse_server.net.text import check_key, check_line
 from teahouse_server.storage import accounts, admins, board
 from teahouse_server.storage.store import Work
-from teahouse_server.table import inputs
+from teahouse_server.table import checks, inputs
 from teahouse_server.table.game import NOBODY
 from teahouse_server.table.room import PRIVATE, Room
 
@@ -76,7 +75,7 @@ async def administer(call: Call, request: pb.Administer) -> None:
     )
     if kind is None or (kind in _TRUE_ONLY and not getattr(request, kind)):
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Administer needs an act.")
-    if call.caller.open:  # or else a newer connection may be sending the same key
+    if call.caller.open and not call.context.lobby.halted:  # or else it will come again, with the same key
         if not done_before:
             await _ACTS[kind](Act(call, request, player_id))
         call.answer(call.done())
@@ -104,22 +103,20 @@ async def _set_rewards(act: Act) -> None:
 
 
 async def _set_paused(act: Act) -> None:
-    room_ids = [room.id for room in act.rooms] + ([] if act.request.place.HasField("room_id") else [PRIVATE])
+    room_ids = [room.id for room in act.rooms]
+    if not act.request.place.HasField("room_id"):  # a game can outlive its room
+        room_ids = sorted(
+            {*room_ids, PRIVATE, *act.lobby.floor.switches, *(id_ for id_, _ in act.lobby.floor.sections)}
+        )
     changed = act.lobby.floor.switch(room_ids, paused=act.request.paused)
     await act.record(partial(admins.save_switches, changed=changed))
 
 
 async def _begin(act: Act) -> None:
-    begin = inputs.Begin(on_command=True, by_admin=True)
+    checks.not_draining(act.lobby.floor.house)
     if act.request.place.WhichOneof("place"):
-        await _at_table(act, begin)
-        return
-    begun = 0
-    for runner in [each for each in act.lobby.floor.runners.values() if not each.table.state.code]:
-        with suppress(Refusal):
-            runner.submit(begin)
-            begun += 1
-    if not begun:
+        act.runner.submit(inputs.Begin(on_command=True, by_admin=True))
+    elif not act.lobby.floor.begin_everywhere():
         raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, "No table is able to begin, with enough players.")
     await act.record()
 

@@ -43,8 +43,8 @@ class Caller:
     open: bool = True
     visitor: Visitor | None = None
     token_digest: bytes = b""
-    welcomed_through: int = 0
-    """The last missed result in the Welcome, until a further request shows that it arrived."""
+    welcomed_through: int | None = None
+    """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
 
 
 @dataclass(slots=True)

@@ -56,9 +56,12 @@ async def login(call: Call, request: pb.Login) -> None:
         Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until),
         digest,
     )
-    caller.welcomed_through = missed[-1][0] if missed else 0
+    caller.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
     welcome = pb.Welcome(
-        account=account_message(context, account), token=new_token, missed=[result for _, result in missed]
+        account=account_message(context, account),
+        token=new_token,
+        escaped_from=account.escaped_from or "",
+        missed=[result for _, result in missed],
     )
     context.lobby.arrive(caller.visitor, pb.Reply(id=call.id, welcome=welcome))
 

@@ -10,7 +10,7 @@ from teahouse_server.net.call import Call
 from teahouse_server.net.rations import USUAL
 from teahouse_server.net.text import check_line
 from teahouse_server.storage import journal
-from teahouse_server.table import inputs
+from teahouse_server.table import checks, inputs
 from teahouse_server.table.game import NOBODY
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Audience
@@ -74,6 +74,7 @@ def ready(call: Call, request: pb.Ready) -> None:
 
 def begin(call: Call, request: pb.Begin) -> None:
     runner, _ = _seat(call)
+    checks.not_draining(runner.table.house)
     runner.submit(inputs.Begin(on_command=True, seed_hash=request.seed_hash), call.visitor, call.done())
 
 
@@ -88,9 +89,8 @@ def add_bot(call: Call, request: pb.AddBot) -> None:
     runner, _ = _seat(call)
     if request.level not in pb.BotLevel.values():
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {request.level}.")
-    runner.submit(
-        inputs.AddBot(request.level or pb.BOT_LEVEL_NORMAL, request.fast), call.visitor, call.done()
-    )
+    pause_ms = call.context.rations.fast_bot_ms if request.fast else None
+    runner.submit(inputs.AddBot(request.level or pb.BOT_LEVEL_NORMAL, pause_ms), call.visitor, call.done())
 
 
 def remove_bot(call: Call, request: pb.RemoveBot) -> None:
@@ -114,6 +114,7 @@ def get_hints(call: Call, _: pb.GetHints) -> None:
 
 
 def make_move(call: Call, request: pb.MakeMove) -> Coroutine[Any, Any, None] | None:
+    request.move.DiscardUnknownFields()  # or padding would be journalled
     try:
         runner, seat = _seat(call)
         if runner.id != request.table_id:

@@ -13,6 +13,8 @@ LIGHT, USUAL, HEAVY = 1, 10, 50
 
 FLOOD_PENALTY = 100
 """New connections that an address forfeits for each one that floods."""
+_FREE = Rate(20, 4)
+"""Light requests that count against nothing: more than a person at play makes."""
 _REFUSALS = Rate(50, 10)
 """Whoever goes on past this many refusals is no longer told why."""
 
@@ -22,8 +24,9 @@ class Rations:
         self._limits = limits
         self._lifted = lifted
         self._allowances = {name: Allowance(getattr(rates, name), now) for name in Rates.__struct_fields__}
-        self._requests = self._allowances["requests"]
         self._refusals = self._allowances["refusals"] = Allowance(_REFUSALS, now)
+        self._free = self._allowances["free"] = Allowance(_FREE, now)
+        self.fast_bot_ms = 0 if lifted else limits.fast_bot_ms
         self._open: Counter[str] = Counter()
         """Connections, by address."""
 
@@ -44,8 +47,8 @@ class Rations:
         self._open[address] -= 1
         if not self._open[address]:
             del self._open[address]
-        self._requests.forget(connection)
-        self._refusals.forget(connection)
+        for allowance in (self._allowances["requests"], self._refusals, self._free):
+            allowance.forget(connection)
 
     def punish(self, address: str) -> None:
         allowance = self._allowances["connections_per_address"]
@@ -60,10 +63,9 @@ class Rations:
     # Requests
 
     def weigh(self, connection: object, address: str, weight: int) -> None:
-        """Play itself is never charged to the address, so one neighbour cannot stop an office's games."""
-        if not (self._lifted or self._requests.take(connection, weight)):
-            raise _too_fast("requests")
-        if weight > LIGHT:
+        """Play at a human pace is free, so one neighbour cannot stop an office's games."""
+        if not (self._lifted or (weight == LIGHT and self._free.take(connection))):
+            self.take("requests", connection, weight)
             self.take("requests_per_address", address, weight)
 
     def take(self, rate: str, key: object, count: int = 1) -> None:

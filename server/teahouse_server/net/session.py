@@ -23,7 +23,11 @@ PROTOCOL_VERSION = 1
 SERVER_VERSION = version("teahouse")
 HEARTBEAT_S = 10
 _TOLD_LIMITS = [field.name for field in pb.Greeting.Limits.DESCRIPTOR.fields]
-_REFLECT_NO_TABLE = (pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_RATE_LIMITED)
+_REFLECT_NO_TABLE = (
+    pb.ERROR_CODE_UNKNOWN_REQUEST,
+    pb.ERROR_CODE_STORAGE_UNAVAILABLE,
+    pb.ERROR_CODE_RATE_LIMITED,
+)
 
 
 class Session:
@@ -59,6 +63,9 @@ class Session:
             if self._still_worth_telling():
                 self._refuse(Call(message.id, caller, self._context), refusal)
             return
+        if caller.welcomed_through is not None and caller.visitor is not None:
+            self._context.store.insist(results.mark_told, caller.visitor.account_id, caller.welcomed_through)
+            caller.welcomed_through = None
         if self._backlog is None or kind == "ping":  # a ping is about the link, and waits for nothing
             self._handle(message)
         elif len(self._backlog) + 1 < self._context.limits.pending_requests:
@@ -112,9 +119,6 @@ class Session:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
         if store.failing and kind != "ping":
             raise unavailable()
-        if caller.welcomed_through and caller.visitor is not None:
-            store.insist(results.mark_told, caller.visitor.account_id, caller.welcomed_through)
-            caller.welcomed_through = 0
         return ROUTES[kind].handler(call, getattr(message, kind))
 
     async def _finish(self, call: Call, waiting: Coroutine[Any, Any, None]) -> None:

@@ -37,6 +37,7 @@ class Account:
     standing: str
     muted_until: int
     banned_until: int
+    escaped_from: str | None
 
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, insert, select, text, true, update
 
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger
-from teahouse_server.storage.schema import participations, results
+from teahouse_server.storage.schema import accounts, participations, results
 from teahouse_server.table.state import Audience
 from teahouse_server.table.step import Settlement
 
@@ -75,6 +75,11 @@ def mark_told(connection: Connection, account_id: int, through_id: int) -> None:
     theirs = update(participations).where(participations.c.account_id == account_id)
     waiting = theirs.where(participations.c.untold == true(), participations.c.result_id <= through_id)
     connection.execute(waiting.values(untold=False))
+    note_escape(connection, account_id, None)
+
+
+def note_escape(connection: Connection, account_id: int, game_id: str | None) -> None:
+    connection.execute(update(accounts).where(accounts.c.id == account_id).values(escaped_from=game_id))
 
 
 def mark_untold(connection: Connection, account_id: int, game_id: str) -> None:

@@ -43,6 +43,7 @@ accounts = Table(
     Column("muted_until", BigInteger, nullable=False, server_default="0"),
     Column("banned_until", BigInteger, nullable=False, server_default="0"),
     Column("admin", Boolean, nullable=False, server_default=false()),
+    Column("escaped_from", Text),  # a game's id, until the player has been told
     Column("standing", Text, nullable=False),
     Column("guest_key_digest", LargeBinary, unique=True),
     CheckConstraint("coins >= 0", name="coins"),

@@ -23,6 +23,9 @@ from teahouse_server.table.room import ms
 from teahouse_server.table.state import Hold, Seat
 from teahouse_server.table.table import Table
 
+GRACES_PER_DECISION = 3
+"""Looking in for an instant renews a grace period, but cannot keep one decision open for ever."""
+
 _ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
 
 
@@ -105,7 +108,10 @@ def _desertion(table: Table, match: Match, since: int) -> _Due:
     first = min(
         since if seat.excused or seat.offline_since is None else seat.offline_since for seat in people
     )
-    when = state.absence_clock.when(first + ms(state.room.durations.grace))
+    grace = ms(state.room.durations.grace)
+    when = state.absence_clock.when(
+        min(first + grace, since + GRACES_PER_DECISION * grace - match.decision.deserted_ms)
+    )
     if len(people) == 1 < len(playing) and table.may_escape(people[0]):
         return when, inputs.GraceEnds(people[0].number)
     return when, inputs.Stop()
@@ -115,7 +121,9 @@ def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
     state, decision = table.state, match.decision
     durations, clock = state.room.durations, state.turn_clock
     if seat.bot:
-        pause = 0 if seat.fast else ms(durations.bot_pause)
+        pause = ms(durations.bot_pause)
+        if seat.pause_ms is not None:
+            pause = min(pause, seat.pause_ms)
         yield clock.when(decision.opened + pause), _StandIn(seat, Mover.BOT)
         return
     if seat.trustee:

@@ -23,7 +23,6 @@ def command_to_begin(table: Table, begin: inputs.Begin) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
     between_games(table)
     unpaused(table)
-    not_draining(table.house)
     if begin.seed_hash:
         seed(table, begin.seed_hash)
     if len(state.seats) < fewest:

@@ -22,7 +22,8 @@ class Sit(_Input):
 
 class AddBot(_Input):
     level: int
-    fast: bool = False
+    pause_ms: int | None = None
+    """If shorter than the room's."""
 
 
 class RemoveBot(_Input):

@@ -19,6 +19,8 @@ class Decision:
     opened: int
     """On the turn clock, like the deadline."""
     deadline: int | None
+    deserted_ms: int = 0
+    """In spells that are over."""
 
 
 class Match:

@@ -64,7 +64,7 @@ class Seat(Struct, omit_defaults=True):
     idle_since: int
     """On the absence clock: when the player sat down or the last game ended."""
     bot: int = 0
-    fast: bool = False
+    pause_ms: int | None = None
     untimed: bool = False
 
     offline_since: int | None = None

@@ -40,6 +40,8 @@ class Step:
     """The game has ended, or stopped being rewarded."""
     missed: tuple[tuple[int, str], ...] = ()
     """Accounts, each with a game whose result may not have reached them after all."""
+    escaped_unawares: tuple[int, str] | None = None
+    """An absent account, and the game that goes on without it and so has no result to tell yet."""
     settlement: Settlement | None = None
 
     @classmethod

@@ -32,7 +32,7 @@ class House:
     new_seed: Callable[[], bytes]
     title: Callable[[int], str]
     draining: bool = False
-    """No game may begin. It only ever refuses inputs, so replay need not know of it."""
+    """No game may begin. Transitions must not read it, since replay would not know it."""
 
 
 def coins_needed(room: Room, rules: Rules) -> int:
@@ -274,9 +274,10 @@ class Table:
                     deserted = seat.offline_since is not None
                     if not deserted:
                         break
-            if not deserted:
+            if match.deserted_since is None:
+                match.deserted_since = self.absence_time if deserted else None
+            elif not deserted:
+                match.decision.deserted_ms += self.absence_time - match.deserted_since
                 match.deserted_since = None
-            elif match.deserted_since is None:
-                match.deserted_since = self.absence_time
         state.absence_clock.run(not state.holds, state.now)
         state.turn_clock.run(not state.holds and not deserted, state.now)

@@ -17,7 +17,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import checks, inputs
-from teahouse_server.table.game import TURN, Departure, News
+from teahouse_server.table.game import NOBODY, TURN, Departure, News
 from teahouse_server.table.inputs import Input, Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.room import ms
@@ -53,6 +53,11 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
         each.account_id == sit.player.account_id for each in match.info.participants
     ):
         raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
+    state = table.state
+    bots = [seat for seat in state.seats.values() if seat.bot]
+    if bots and match is None and state.room.single_table and len(state.seats) == state.room.seats:
+        checks.coins(table, Seat(NOBODY, sit.player, 0))
+        table.vacate(bots[-1], _Vacated.REASON_LEFT)  # or one idler's bots could keep a whole room
     seat = Seat(_free_number(table), sit.player, table.absence_time, untimed=sit.untimed)
     checks.coins(table, seat)
     if match is not None:
@@ -72,7 +77,7 @@ def _add_bot(table: Table, bot: inputs.AddBot) -> None:
     number = _free_number(table)
     checks.between_games(table)
     player = Player(0, f"Bot {number}")
-    _take(table, Seat(number, player, table.absence_time, bot.level, bot.fast, ready=True))
+    _take(table, Seat(number, player, table.absence_time, bot.level, bot.pause_ms, ready=True))
 
 
 def _free_number(table: Table) -> int:
@@ -131,8 +136,11 @@ def _amend(table: Table, amend: inputs.Amend) -> None:
 
 
 def _escape(table: Table, seat: Seat) -> None:
-    table.in_game().escaped |= {seat.number}
+    match = table.in_game()
+    match.escaped |= {seat.number}
     _depart(table, seat, Departure.ESCAPED, _Vacated.REASON_ESCAPED)
+    if table.match is match and (not seat.online or seat.timeouts >= TIMEOUT_LIMIT):
+        table.step.escaped_unawares = seat.player.account_id, match.info.id
 
 
 def _depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.ValueType) -> None:

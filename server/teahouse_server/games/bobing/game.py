@@ -112,6 +112,7 @@ class BobingGame:
         player.six_red = worth.kind is Kind.SIX_RED
         if player.six_red or (self._leader() and self._stock.total() == self._stock[Cake.ZHUANGYUAN]):
             self._end(pb.ENDING_PLAYED)
+            changed = list(self._players.values())
         else:
             self._pass_turn(turn)
         return self._announce(

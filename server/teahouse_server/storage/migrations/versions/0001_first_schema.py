@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("muted_until", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("banned_until", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("admin", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("escaped_from", sa.Text(), nullable=True),
         sa.Column("standing", sa.Text(), nullable=False),
         sa.Column("guest_key_digest", sa.LargeBinary(), nullable=True),
         sa.CheckConstraint("coins >= 0", name=op.f("ck_accounts_coins")),
