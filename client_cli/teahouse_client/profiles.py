@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from teahouse_client.errors import ClientError
+from teahouse_client.receipt_box import ReceiptBox
 from teahouse_client.words import Say
 
 DEFAULT = "default"
@@ -83,6 +84,7 @@ class Profiles:
         self._folder = data / "players" / _folder_name(url)
         self._folder.parent.mkdir(mode=0o700, exist_ok=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
+        self.receipts = ReceiptBox(self._folder / "receipts")
 
     def named(self, name: str) -> Profile:
         return Profile(self._folder, name)

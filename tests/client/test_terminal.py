@@ -42,9 +42,9 @@ def panel_of(table):
     return panel(SimpleNamespace(table=table, online=True, time_left=lambda: 11.2))
 
 
-def test_the_fullest_table_fits_in_half_a_screen():
+def test_the_fullest_table_leaves_room_for_the_log():
     lines = panel_of(crowded_table("茶" * 20))
-    assert len(lines) <= 12
+    assert len(lines) <= 13
     assert max(line.cell_len for line in lines) <= 80
     assert lines[2].plain.endswith("cards: 42  landlord  offline  trustee  timeouts: 2")
     assert lines[-4].plain.startswith("To beat    99933 (triple and pair)")

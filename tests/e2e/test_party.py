@@ -150,7 +150,14 @@ def test_an_organiser_without_a_seat_directs_a_room(party, teahouse, tmp_path):
         each.finish()
 
 
-def test_a_player_rolls_and_uses_the_board(server, teahouse):
+@pytest.fixture
+def unlimited(tmp_path):
+    with Server(tmp_path, "--load-test") as server:
+        yield server
+
+
+def test_a_player_rolls_and_uses_the_board(unlimited, teahouse):
+    server = unlimited  # a dozen posts at once are over the usual rate
     mei = teahouse("play", "bobing", "--server", server.address, "--name", "Mei", "--bots", "--seats", 12)
     for number in range(1, 13):
         mei.type(f"post Happy 中秋！ No. {number}").expect(f"Posted as #{number}")

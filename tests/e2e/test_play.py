@@ -28,7 +28,13 @@ class Terminal:
         self.output = ""
         self.process = subprocess.Popen(
             [sys.executable, "-m", "teahouse_client", *map(str, args)],
-            env={**os.environ, "TEAHOUSE_HOME": str(home), "PYTHONIOENCODING": "utf-8", **env},
+            env={
+                **os.environ,
+                "TEAHOUSE_HOME": str(home),
+                "PYTHONIOENCODING": "utf-8",
+                "LANGUAGE": "en",
+                **env,
+            },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -110,7 +116,7 @@ def test_local_players_share_a_server_and_outlast_it(teahouse, tmp_path):
     names = {each.expect(r"You are (\S+)")[1] for each in (first, second)}
     tables = {each.expect(r"You sit at table (\d+)")[1] for each in (first, second)}
     assert len(names) == len(tables) == 2
-    assert (address.parent / "local.log").read_text().count("Recovered") == 1
+    assert (address.parent / "local.log").read_text().count("Started") == 1
     first.expect(ASKED)
     first.finish()
     assert "Leaving now costs" in second.finish()

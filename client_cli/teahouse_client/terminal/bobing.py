@@ -1,9 +1,10 @@
 """Bo Bing in the terminal: how it looks, and how its one move is typed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
+from teahouse_client.games.bobing import positions
 from teahouse_client.terminal.dice import (
     CAKES,
     claim_digits,
@@ -14,7 +15,7 @@ from teahouse_client.terminal.dice import (
     small_dice,
 )
 from teahouse_client.terminal.display import Names, column
-from teahouse_client.words import Say
+from teahouse_client.words import BobingSay, Guide, Say
 from teahouse_protocol import pb
 
 Bobing = pb.Bobing
@@ -23,30 +24,33 @@ _NAME_COLUMNS = 16
 _CAPTION_COLUMNS = 31
 _ROLL_WORDS = ("bp", "roll", "博", "博饼", "")
 _OUT = {
-    Bobing.OUT_SIX_BLACK: Say.BB_SIX_BLACK,
-    Bobing.OUT_LEFT: Say.BB_HAS_LEFT,
-    Bobing.OUT_ESCAPED: Say.BB_HAS_ESCAPED,
-    Bobing.OUT_CUT_OFF: Say.BB_WAS_CUT_OFF,
-    Bobing.OUT_KICKED: Say.BB_WAS_PUT_OUT,
+    Bobing.OUT_SIX_BLACK: BobingSay.SIX_BLACK,
+    Bobing.OUT_LEFT: BobingSay.HAS_LEFT,
+    Bobing.OUT_ESCAPED: BobingSay.HAS_ESCAPED,
+    Bobing.OUT_CUT_OFF: BobingSay.WAS_CUT_OFF,
+    Bobing.OUT_KICKED: BobingSay.WAS_PUT_OUT,
 }
 # The other ways out are told when the seat is given up.
-_GOING_OUT = {Bobing.OUT_KICKED: Say.BB_PUT_OUT, Bobing.OUT_CUT_OFF: Say.BB_CUT_OFF}
+_GOING_OUT = {Bobing.OUT_KICKED: BobingSay.PUT_OUT, Bobing.OUT_CUT_OFF: BobingSay.CUT_OFF}
 
 
 class BobingDisplay:
     fame = "bobing.zhuangyuan"
 
-    def help(self) -> str:
-        return Say.BB_HELP()
+    def help(self, view: pb.GameView) -> str:
+        return Guide.BB_ROLL()
+
+    def words(self, view: pb.GameView) -> list[str]:
+        return [_ROLL_WORDS[0]]
 
     def rules(self, room: pb.Room) -> str:
         rewards = {prize: room.options.get(f"reward_{prize}", 0) for prize in (*CAKES, "six_red")}
-        return Say.BB_RULES(**rewards)
+        return Guide.BB_RULES(**rewards)
 
     def stage(self, view: pb.GameView, names: Names) -> str:
         game = view.bobing
         dice = " + ".join(map(str, game.opening_dice))
-        return Say.BB_OPENING(thrower=names(game.players[0].seat), dice=dice, name=names(game.first_seat))
+        return BobingSay.OPENING(thrower=names(game.players[0].seat), dice=dice, name=names(game.first_seat))
 
     def action(self, action: pb.GameAction, names: Names) -> Text:
         act, deed = action.bobing, action.bobing.deed
@@ -56,12 +60,12 @@ class BobingDisplay:
             gain = _gain(deed) or _chase(act, names)
             return line.append(f": {gain}") if gain else line
         if deed.skipped:
-            return Text(Say.BB_SKIPPED(name=names(deed.seat)), "dim")
+            return Text(BobingSay.SKIPPED(name=names(deed.seat)), "dim")
         sentence = _GOING_OUT.get(deed.went_out)
         return Text(sentence(name=names(deed.seat)) if sentence else "", "yellow")
 
     def seat_heading(self) -> str:
-        return Say.BB_COLUMNS()
+        return BobingSay.COLUMNS()
 
     def seat_note(self, view: pb.GameView, seat: int) -> Text:
         game = view.bobing
@@ -69,7 +73,7 @@ class BobingDisplay:
         *held, _ = counts(player.cakes).values()
         note = Text("".join(f"{count or '.':>2} " for count in held))
         if player.out and seat != game.leader:
-            return note + column(Text(Say.BB_IS_OUT(), "red"), 6)
+            return note + column(Text(BobingSay.IS_OUT(), "red"), 6)
         claim = column(claim_digits(player.claim), 6)
         if seat == game.leader:
             claim.stylize("bold underline")
@@ -84,6 +88,28 @@ class BobingDisplay:
                 lines.append(row + column(caption, _CAPTION_COLUMNS))
         return [*lines, _stock(game), _leader(game, names)]
 
+    def latest(self, view: pb.GameView, seat: int) -> Text:
+        return Text()
+
+    def replay(self, view: pb.GameView, names: Names) -> Iterator[list[Text]]:
+        for game in positions(view.bobing):
+            told = Text(self.stage(view, names))
+            if game.history:
+                deed = game.history[-1]
+                told = self.action(pb.GameAction(bobing=Bobing.Action(deed=deed)), names)
+                if deed.joined or deed.went_out:
+                    told = told or Text((Say.SAT_DOWN if deed.joined else Say.LEFT)(name=names(deed.seat)))
+            yield [
+                _over_standings(),
+                *(_standing(each, names) for each in game.players),
+                _stock(game),
+                Text(),
+                told,
+            ]
+
+    def particulars(self, move: pb.GameMove, view: pb.GameView, seat: int) -> dict[str, str]:
+        return {}
+
     def standings(self, view: pb.GameView, names: Names) -> list[Text]:
         game = view.bobing
         lines = [_over_standings()]
@@ -92,7 +118,7 @@ class BobingDisplay:
 
     def summary(self, view: pb.GameView, names: Names) -> Text:
         game = view.bobing
-        line = Text(Say.BB_CAKES_LEFT(count=f"{sum(counts(game.stock).values()):2}"))
+        line = Text(BobingSay.CAKES_LEFT(count=f"{sum(counts(game.stock).values()):2}"))
         if game.leader:
             line += Text.assemble(
                 " ", claim_digits(_player(game, game.leader).claim), " ", names(game.leader)
@@ -100,12 +126,12 @@ class BobingDisplay:
         return line
 
     def question(self, view: pb.GameView) -> str:
-        return Say.BB_ASK_ROLL()
+        return BobingSay.ASK_ROLL()
 
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
         game = result.view.bobing
         heading = (Say.ENDED_EARLY if result.ending == pb.ENDING_STOPPED else Say.ENDED)(id=result.game.id)
-        title = Say.BB_CHAMPION(name=names(game.leader)) if game.leader else Say.BB_NO_CHAMPION()
+        title = BobingSay.CHAMPION(name=names(game.leader)) if game.leader else BobingSay.NO_CHAMPION()
         coins = {share.seat: share.coins for share in result.shares}
         lines = [_over_standings()]
         for player in game.players:
@@ -118,14 +144,14 @@ class BobingDisplay:
         return [*lines, Text(f"{heading} {title}", "bold")]  # last, or twelve players push it off the screen
 
     def winnings(self, result: pb.GameResult, seat: int) -> str:
-        return list_cakes(counts(_player(result.view.bobing, seat).cakes)) or Say.BB_NO_CAKES()
+        return list_cakes(counts(_player(result.view.bobing, seat).cakes)) or BobingSay.NO_CAKES()
 
     def record(self, tallies: Mapping[str, int]) -> str:
-        return Say.BB_RECORD(
+        return BobingSay.RECORD(
             games=tallies.get("games", 0),
             escapes=tallies.get("escapes", 0),
             six_red=tallies.get("six_red", 0),
-            cakes=list_cakes(tallies) or Say.BB_NO_CAKES(),
+            cakes=list_cakes(tallies) or BobingSay.NO_CAKES(),
         )
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
@@ -147,20 +173,20 @@ def _kind(roll: Bobing.Roll) -> Text:
 
 def _gain(deed: Bobing.Deed) -> str:
     if won := [CAKES[cake]() for cake, count in reversed(counts(deed.won).items()) for _ in range(count)]:
-        return Say.BB_TAKES(cakes=" ".join(won))
+        return BobingSay.TAKES(cakes=" ".join(won))
     if deed.rolled.kind == Bobing.KIND_SIX_BLACK:
-        return Say.BB_GOES_OUT()
-    return Say.BB_NONE_LEFT() if Bobing.KIND_NOTHING < deed.rolled.kind < Bobing.KIND_SIX_BLACK else ""
+        return BobingSay.GOES_OUT()
+    return BobingSay.NONE_LEFT() if Bobing.KIND_NOTHING < deed.rolled.kind < Bobing.KIND_SIX_BLACK else ""
 
 
 def _chase(act: Bobing.Action, names: Names) -> str:
-    if act.deed.rolled.kind < Bobing.KIND_FOUR_FOURS:
+    if act.deed.rolled.kind < Bobing.KIND_FOUR_FOURS or not act.leader:
         return ""
-    return (Say.BB_HAS_TITLE if act.settled else Say.BB_LEADS)(name=names(act.leader))
+    return (BobingSay.HAS_TITLE if act.settled else BobingSay.LEADS)(name=names(act.leader))
 
 
 def _stock(game: Bobing.View) -> Text:
-    line = Text(Say.BB_STOCK())
+    line = Text(BobingSay.STOCK())
     for cake, count in counts(game.stock).items():
         line.append(f"  {CAKES[cake]()} {count}", "bold" if count else "dim")
     return line
@@ -168,14 +194,14 @@ def _stock(game: Bobing.View) -> Text:
 
 def _leader(game: Bobing.View, names: Names) -> Text:
     if not game.leader:
-        return Text(Say.BB_NO_CLAIM())
+        return Text(BobingSay.NO_CLAIM())
     claim = _player(game, game.leader).claim
-    label = Say.BB_SETTLED() if game.settled else Say.BB_LEADING()
+    label = BobingSay.SETTLED() if game.settled else BobingSay.LEADING()
     return Text.assemble(label, "  ", claim_digits(claim), " ", _kind(claim), "  ", names(game.leader))
 
 
 def _over_standings() -> Text:
-    return Text(" " * (_NAME_COLUMNS + 4) + Say.BB_WIDE_COLUMNS(), "dim")
+    return Text(" " * (_NAME_COLUMNS + 4) + BobingSay.WIDE_COLUMNS(), "dim")
 
 
 def _standing(player: Bobing.Player, names: Names, coins: int | None = None) -> Text:
@@ -184,8 +210,8 @@ def _standing(player: Bobing.Player, names: Names, coins: int | None = None) -> 
     if player.HasField("claim"):
         notes.append(claim_digits(player.claim))
     if player.six_red:
-        notes.append(Text(Say.BB_SIX_RED(), "bold yellow"))
+        notes.append(Text(BobingSay.SIX_RED(), "bold yellow"))
     if player.out:
-        notes.append(Text(_OUT.get(player.out, Say.BB_IS_OUT)(), "red"))
+        notes.append(Text(_OUT.get(player.out, BobingSay.IS_OUT)(), "red"))
     name = column(names(player.seat), _NAME_COLUMNS)
     return Text.assemble(f"{player.seat:2} ", name, " ", held, " ", Text(" ").join(notes))

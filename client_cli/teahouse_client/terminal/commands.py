@@ -1,7 +1,6 @@
 """What a typed line does."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 
 from rich.text import Text
 
@@ -9,20 +8,42 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError, Closed, Unreachable
 from teahouse_client.state import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.guidance import TOPICS, guidance
+from teahouse_client.terminal.hindsight import Hindsight
 from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.lobby import Lobby
 from teahouse_client.terminal.narrator import describe_account
 from teahouse_client.terminal.organiser import Organiser
+from teahouse_client.terminal.pager import Pager
 from teahouse_client.terminal.panel import alone_with_bots
-from teahouse_client.terminal.places import find_room
-from teahouse_client.terminal.reading import Reading
+from teahouse_client.terminal.prompter import Prompter
+from teahouse_client.terminal.reading import BOARDS, Reading
 from teahouse_client.terminal.screen import Screen
-from teahouse_client.terminal.seating import Plan, players_wanted, sit_down
-from teahouse_client.terminal.typed import Command, normalised, split_command
-from teahouse_client.words import Say, harmless
+from teahouse_client.terminal.seating import Plan
+from teahouse_client.terminal.typed import ALIASES, Command, normalised, split_command
+from teahouse_client.words import Say, harmless, why
+from teahouse_client.words.language import Language, speak
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 HINTS_AT_ONCE = 8
+_LOCAL = ("help", "lang", "table", "leave", "quit", "disconnect")
+_TAKE_A_ROOM = (
+    "join",
+    "sit",
+    "watch",
+    "tables",
+    "joiner",
+    "sign",
+    "results",
+    "start",
+    "stop",
+    "pause",
+    "resume",
+    "startbp",
+    "nextbp",
+    "stopbp",
+)
 
 
 class Commands:
@@ -36,9 +57,9 @@ class Commands:
         self._hints_shown = (0, 0)  # the decision, and how many of its hints
         self._actions: dict[str, Callable[[], Awaitable[None]]] = {
             "": self._enter,
-            **dict.fromkeys(("hint", "hints", "h", "提示"), self._hint),
-            **dict.fromkeys(("ready", "r", "准备"), client.ready),
-            **dict.fromkeys(("trustee", "托管"), self._toggle_trustee),
+            **dict.fromkeys(("hint", "hints", "h"), self._hint),
+            **dict.fromkeys(("ready", "r"), client.ready),
+            "trustee": self._toggle_trustee,
             "trustee on": lambda: client.set_trustee(True),
             "trustee off": lambda: client.set_trustee(False),
             "bot": lambda: client.add_bot(fast=plan.fast),
@@ -47,18 +68,27 @@ class Commands:
             "me": self._show_account,
             "register": self._register,
         }
+        pager = Pager(screen)
+        self.lobby = Lobby(client, screen, pager, plan)
         self._commands: dict[str, Command] = {
-            **dict.fromkeys(("join", "sit"), self._join),
-            **Reading(client, screen, plan).commands,
+            "say": self._say,
+            **self.lobby.commands,
+            **Reading(client, screen, pager, plan).commands,
+            **Hindsight(client, screen, pager, identity.receipts).commands,
             **Organiser(client, screen).commands,
         }
+        self._room_ids: list[str] = []
+        screen.assist(Prompter(client, self._vocabulary))
 
     async def run(self, line: str) -> None:
         """Carries out a line, and shows why if that fails."""
-        text, (word, rest) = normalised(line), split_command(line)
+        word, rest = split_command(line)
+        text = f"{word} {normalised(rest)}".strip()
         try:
-            if word in ("help", "?", "帮助"):
-                self._help(normalised(rest))
+            if word == "help":
+                self._screen.show_page(guidance(self._client, normalised(rest)))
+            elif word == "lang":
+                self._switch_language(normalised(rest))
             elif text in ("table", "hand"):
                 self._screen.show_table()
             elif not self._client.online and not self._screen.scripted:
@@ -72,51 +102,56 @@ class Commands:
         except (Closed, Unreachable):
             raise
         except (Refusal, ClientError) as error:
-            late = isinstance(error, Refusal) and error.code == pb.ERROR_CODE_STALE_DECISION
-            self._complain(Say.TOO_LATE() if late else harmless(str(error)))
-            if self._client.table and own_decision(self._client.table):
-                self._screen.show_table()
+            self._refused(error)
 
-    async def _join(self, word: str) -> None:
-        if table := self._client.table:
-            raise ClientError(Say.LEAVE_FIRST(room=table.room.name))
-        if word:
-            room = (await find_room(self._client, word)).room
-            bots = self._plan.bots and room.bots_allowed
-            await self.sit(replace(self._plan, game=room.game, room=room.id, seats=None, bots=bots))
-        else:
-            await self.sit()
+    async def learn_rooms(self) -> None:
+        """So that Tab can complete their ids without asking the server."""
+        self._room_ids = [harmless(each.room.id) for each in await self._client.rooms()]
 
-    async def sit(self, plan: Plan | None = None) -> None:
-        if plan and plan.game not in DISPLAYS:
-            raise ClientError(Say.CANNOT_SHOW(game=plan.game))
-        table = await sit_down(self._client, plan or self._plan)
-        self._screen.show(Say.SEATED(table=table.table_id, room=table.room.name))
-        await self.get_going()
-
-    async def get_going(self) -> None:
-        """Whoever has just come to a table has come to play."""
-        table = self._client.table
-        if self._plan.bots and table and table.room.bots_allowed and not table.status.rewards:
-            players = players_wanted(table.room, self._plan)
-            await self._client.fill_with_bots(fast=self._plan.fast, players=players)
-        if not self._plan.auto:
-            await self._client.ready()
+    def _vocabulary(self, command: str) -> list[str]:
+        match ALIASES.get(command, command):
+            case "":
+                return sorted(
+                    {*self._actions, *self._commands, *_LOCAL}
+                    - {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
+                ) + list(ALIASES)
+            case "help":
+                return list(TOPICS)
+            case "lang":
+                return ["en", "zh"]
+            case "rules":
+                return list(DISPLAYS)
+            case "trustee":
+                return ["on", "off"]
+            case "top" | "fame":
+                return list(BOARDS)
+            case "private":
+                return [*DISPLAYS, "seats=", "stake=", "turn=", "late"]
+            case word:
+                return self._room_ids if word in _TAKE_A_ROOM else []
 
     def _complain(self, sentence: str) -> None:
         self._screen.show(Text(sentence, "red"))
 
-    def _help(self, topic: str) -> None:
-        table = self._client.table
-        game = table.room.game if table else self._plan.game
-        parts = [*([DISPLAYS[game].help()] if game else []), Say.HELP()]
-        if topic == "admin" or (self._client.account.admin and table is None and not topic):
-            parts = [Say.HELP_ADMIN()]
-        self._screen.show_page([Text(part) for part in parts])
+    def _refused(self, error: Exception, **particulars: str) -> None:
+        late = isinstance(error, Refusal) and error.code == pb.ERROR_CODE_STALE_DECISION
+        self._complain(Say.TOO_LATE() if late else why(error, **particulars))
+        if self._client.table and own_decision(self._client.table):
+            self._screen.show_table()
+
+    def _switch_language(self, wish: str) -> None:
+        if wish not in ("en", "zh") or (speak(wish) is not Language.CHINESE and wish == "zh"):
+            raise ClientError(Say.USAGE_LANG())
+        self._screen.show(Say.LANGUAGE_CHANGED())
+
+    async def _say(self, text: str) -> None:
+        if not text:
+            raise ClientError(Say.USAGE_SAY())
+        await self._client.say(text)
 
     async def _enter(self) -> None:
         """Does the obvious thing, but never begins a game that other people may not be ready for."""
-        if (table := self._client.table) is None:
+        if (table := self._client.table) is None or not table.your_seat:
             return
         if table.HasField("game"):
             if own_decision(table) and (move := DISPLAYS[table.room.game].read_move("", table.view)):
@@ -129,7 +164,7 @@ class Commands:
     async def _await_turn(self) -> None:
         """A script cannot watch for its turn, so its moves wait for it."""
         client = self._client
-        if self._screen.scripted:
+        if self._screen.scripted and not client.watching:
             await client.until(
                 lambda: not client.table or not client.table.HasField("game") or own_decision(client.table)
             )
@@ -138,13 +173,19 @@ class Commands:
         await self._await_turn()
         table = self._client.table
         if table is None:
-            self._complain(Say.WAIT_SIT())
-        elif (move := DISPLAYS[table.room.game].read_move(text, table.view)) is None:
-            self._complain(Say.NOT_UNDERSTOOD(text=text[:40]))
-        elif not table.HasField("game"):
-            self._complain(Say.NO_GAME())
-        else:
+            raise ClientError(Say.NOT_A_COMMAND(text=text[:40]))
+        if not table.your_seat:
+            raise ClientError(Say.ONLY_WATCHING())
+        display = DISPLAYS[table.room.game]
+        if (move := display.read_move(text, table.view)) is None:
+            raise ClientError(Say.NOT_UNDERSTOOD(text=text[:40]))
+        if not table.HasField("game"):
+            raise ClientError(Say.NO_GAME())
+        particulars = display.particulars(move, table.view, table.your_seat)
+        try:
             await self._client.move(move, table.decision.id)
+        except Refusal as refusal:
+            self._refused(refusal, **particulars)
 
     async def _hint(self) -> None:
         await self._await_turn()
@@ -159,6 +200,7 @@ class Commands:
             more = len(hints.moves) - start - len(page)
             moves = "  ".join(map(DISPLAYS[table.room.game].write_move, page))
             self._screen.show(Text((Say.MORE_HINTS if more else Say.HINTS)(moves=moves, count=more), "cyan"))
+        await self._screen.offer_hint()
 
     async def _toggle_trustee(self) -> None:
         table = self._client.table

@@ -1,39 +1,39 @@
 """How Bo Bing's dice, rolls and cakes are shown."""
 
-import sys
 from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from teahouse_client.words import Say
+from teahouse_client.words import BobingSay
+from teahouse_client.words.language import has_symbols
 from teahouse_protocol import pb
 
 Bobing = pb.Bobing
 
 # By their field names in Bobing.Cakes.
 CAKES = {
-    "yixiu": Say.BB_YIXIU,
-    "erju": Say.BB_ERJU,
-    "sijin": Say.BB_SIJIN,
-    "sanhong": Say.BB_SANHONG,
-    "duitang": Say.BB_DUITANG,
-    "zhuangyuan": Say.BB_ZHUANGYUAN,
+    "yixiu": BobingSay.YIXIU,
+    "erju": BobingSay.ERJU,
+    "sijin": BobingSay.SIJIN,
+    "sanhong": BobingSay.SANHONG,
+    "duitang": BobingSay.DUITANG,
+    "zhuangyuan": BobingSay.ZHUANGYUAN,
 }
 
 _KINDS = {
-    Bobing.KIND_ONE_FOUR: Say.BB_YIXIU,
-    Bobing.KIND_TWO_FOURS: Say.BB_ERJU,
-    Bobing.KIND_FOUR_ALIKE: Say.BB_SIJIN,
-    Bobing.KIND_FOUR_ALIKE_ONE_FOUR: Say.BB_SIJIN_YIXIU,
-    Bobing.KIND_FOUR_ALIKE_TWO_FOURS: Say.BB_SIJIN_ERJU,
-    Bobing.KIND_THREE_FOURS: Say.BB_SANHONG,
-    Bobing.KIND_STRAIGHT: Say.BB_DUITANG,
-    Bobing.KIND_SIX_BLACK: Say.BB_SIX_BLACK,
-    Bobing.KIND_FOUR_FOURS: Say.BB_FOUR_FOURS,
-    Bobing.KIND_FIVE_ALIKE: Say.BB_FIVE_ALIKE,
-    Bobing.KIND_FIVE_FOURS: Say.BB_FIVE_FOURS,
-    Bobing.KIND_SIX_RED: Say.BB_SIX_RED,
-    Bobing.KIND_GOLDEN_FLOWER: Say.BB_GOLDEN_FLOWER,
+    Bobing.KIND_ONE_FOUR: BobingSay.YIXIU,
+    Bobing.KIND_TWO_FOURS: BobingSay.ERJU,
+    Bobing.KIND_FOUR_ALIKE: BobingSay.SIJIN,
+    Bobing.KIND_FOUR_ALIKE_ONE_FOUR: BobingSay.SIJIN_YIXIU,
+    Bobing.KIND_FOUR_ALIKE_TWO_FOURS: BobingSay.SIJIN_ERJU,
+    Bobing.KIND_THREE_FOURS: BobingSay.SANHONG,
+    Bobing.KIND_STRAIGHT: BobingSay.DUITANG,
+    Bobing.KIND_SIX_BLACK: BobingSay.SIX_BLACK,
+    Bobing.KIND_FOUR_FOURS: BobingSay.FOUR_FOURS,
+    Bobing.KIND_FIVE_ALIKE: BobingSay.FIVE_ALIKE,
+    Bobing.KIND_FIVE_FOURS: BobingSay.FIVE_FOURS,
+    Bobing.KIND_SIX_RED: BobingSay.SIX_RED,
+    Bobing.KIND_GOLDEN_FLOWER: BobingSay.GOLDEN_FLOWER,
 }
 _RED = (1, 4)
 _PIPS = {
@@ -56,7 +56,7 @@ def list_cakes(held: Mapping[str, int]) -> str:
 
 
 def name_of(roll: Bobing.Roll) -> str:
-    return _KINDS.get(roll.kind, Say.BB_NOTHING)(rank=roll.rank)
+    return _KINDS.get(roll.kind, BobingSay.NOTHING)(rank=roll.rank)
 
 
 def digits(dice: Sequence[int]) -> Text:
@@ -71,14 +71,14 @@ def claim_digits(roll: Bobing.Roll) -> Text:
 
 def small_dice(dice: Sequence[int]) -> Text:
     """With the digits beside them, since many fonts draw these very small."""
-    if not _unicode():
+    if not has_symbols():
         return Text.assemble(*((f"[{face}]", _colour(face)) for face in dice))
     return Text.assemble(*((f"{'⚀⚁⚂⚃⚄⚅'[face - 1]} ", _colour(face)) for face in dice), " ", digits(dice))
 
 
 def large_dice(dice: Sequence[int]) -> list[Text]:
     """Three rows, and eight columns a die. The edges keep them apart where there is no colour."""
-    pip, edge = "●│" if _unicode() else "o|"
+    pip, edge = "●│" if has_symbols() else "o|"
     rows = [Text(), Text(), Text()]
     for face in dice:
         for row, pips in zip(rows, _PIPS[face], strict=True):
@@ -90,7 +90,3 @@ def large_dice(dice: Sequence[int]) -> list[Text]:
 
 def _colour(face: int) -> str:
     return "bright_red" if face in _RED else ""
-
-
-def _unicode() -> bool:
-    return sys.stdout.encoding.lower().startswith("utf")

@@ -1,10 +1,12 @@
 """What the terminal needs from each game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
 from rich.text import Text
 
+from teahouse_client.words import harmless
+from teahouse_client.words.language import can_show, has_symbols
 from teahouse_protocol import pb
 
 Names = Callable[[int], str]
@@ -14,16 +16,24 @@ Names = Callable[[int], str]
 def column(content: str | Text, width: int) -> Text:
     """Cut or padded to exactly this many of the terminal's columns."""
     fitted = Text.assemble(content)
-    fitted.truncate(width, overflow="ellipsis", pad=True)
+    fitted.truncate(width, overflow="ellipsis" if has_symbols() else "crop", pad=True)
     return fitted
+
+
+def legible(name: str, instead: str = "") -> str:
+    """A name of the server's, or what stands in for it on a terminal that cannot show it."""
+    return harmless(name if can_show(name) else instead)
 
 
 class GameDisplay(Protocol):
     fame: str
     """The leaderboard that is this game's hall of fame."""
 
-    def help(self) -> str:
-        """How to type this game's moves."""
+    def help(self, view: pb.GameView) -> str:
+        """How to answer the open decision."""
+
+    def words(self, view: pb.GameView) -> list[str]:
+        """The answers to it that are words, for completion."""
 
     def rules(self, room: pb.Room) -> str:
         """The rules in brief, with this room's settings."""
@@ -41,7 +51,16 @@ class GameDisplay(Protocol):
         """A seat's part in the game, to stand beside its name."""
 
     def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
-        """What must always be in sight: at most 6 lines of 80 columns."""
+        """What must always be in sight: at most 7 lines of 80 columns, the most needed last."""
+
+    def latest(self, view: pb.GameView, seat: int) -> Text:
+        """What a seat has just done, if that belongs at the end of its line."""
+
+    def replay(self, view: pb.GameView, names: Names) -> Iterator[list[Text]]:
+        """A finished game's first position, and the one after each action."""
+
+    def particulars(self, move: pb.GameMove, view: pb.GameView, seat: int) -> dict[str, str]:
+        """The fields of a translated refusal of this move."""
 
     def standings(self, view: pb.GameView, names: Names) -> list[Text]:
         """How the game stands, for someone who asks."""

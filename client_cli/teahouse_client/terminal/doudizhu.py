@@ -1,17 +1,24 @@
 """Dou Dizhu in the terminal: how it looks, and how its moves are typed."""
 
-import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from teahouse_client.terminal.display import Names
-from teahouse_client.words import Say
+from teahouse_client.games.doudizhu import positions, unseen
+from teahouse_client.terminal.display import Names, column
+from teahouse_client.words import DdzSay, Guide, Say, Sentence
+from teahouse_client.words.language import (
+    Language,
+    has_symbols,
+    spoken,
+)
 from teahouse_protocol import pb
 from teahouse_protocol.cards import (
     BIG_JOKER,
+    RANKS,
     SMALL_JOKER,
     Unreadable,
     rank_of,
@@ -23,23 +30,25 @@ from teahouse_protocol.cards import (
 Ddz = pb.Doudizhu
 
 _LABEL_COLUMNS = 11
+_REPLAY_COLUMNS = 20
+_ROLE_COLUMNS = 8
 _KINDS = {
-    Ddz.KIND_SINGLE: Say.DDZ_SINGLE,
-    Ddz.KIND_PAIR: Say.DDZ_PAIR,
-    Ddz.KIND_TRIPLE: Say.DDZ_TRIPLE,
-    Ddz.KIND_TRIPLE_PAIR: Say.DDZ_TRIPLE_PAIR,
-    Ddz.KIND_PAIR_RUN: Say.DDZ_PAIR_RUN,
-    Ddz.KIND_TRIPLE_RUN: Say.DDZ_TRIPLE_RUN,
-    Ddz.KIND_PLANE: Say.DDZ_PLANE,
-    Ddz.KIND_BOMB: Say.DDZ_BOMB,
-    Ddz.KIND_JOKER_BOMB: Say.DDZ_JOKER_BOMB,
+    Ddz.KIND_SINGLE: DdzSay.SINGLE,
+    Ddz.KIND_PAIR: DdzSay.PAIR,
+    Ddz.KIND_TRIPLE: DdzSay.TRIPLE,
+    Ddz.KIND_TRIPLE_PAIR: DdzSay.TRIPLE_PAIR,
+    Ddz.KIND_PAIR_RUN: DdzSay.PAIR_RUN,
+    Ddz.KIND_TRIPLE_RUN: DdzSay.TRIPLE_RUN,
+    Ddz.KIND_PLANE: DdzSay.PLANE,
+    Ddz.KIND_BOMB: DdzSay.BOMB,
+    Ddz.KIND_JOKER_BOMB: DdzSay.JOKER_BOMB,
 }
-_PASS_WORDS = ("pass", "p", "过", "不出", "不要", "要不起")
-# Each move with the words for it. Hints show the first.
+_PASS_WORDS = ("pass", "不出", "p", "过", "过牌", "不要", "要不起")
+# Each move with the words for it. Hints show the first, or in Chinese the second.
 _WORDED = [
-    (Ddz.Move(grab=True), ("grab", "g", "抢", "抢敞")),
-    (Ddz.Move(grab=False), ("no", "n", "decline", "不抢")),
-    (Ddz.Move(yield_role=True), ("yield", "让", "让庄")),
+    (Ddz.Move(grab=True), ("grab", "抢敞", "g", "抢")),
+    (Ddz.Move(grab=False), ("no", "不抢", "n", "decline")),
+    (Ddz.Move(yield_role=True), ("yield", "让庄", "让")),
     (Ddz.Move(yield_role=False), ("keep", "不让")),
     (Ddz.Move(pass_turn=Ddz.Pass()), _PASS_WORDS),
 ]
@@ -53,22 +62,30 @@ _ANSWERS = {
 class DoudizhuDisplay:
     fame = "points"
 
-    def help(self) -> str:
-        return Say.DDZ_HELP()
+    def help(self, view: pb.GameView) -> str:
+        match view.doudizhu.phase:
+            case Ddz.PHASE_GRAB:
+                return Guide.DDZ_GRAB()
+            case Ddz.PHASE_YIELD:
+                return Guide.DDZ_YIELD()
+        return Guide.DDZ_PLAY() + (f"\n{Guide.DDZ_PASS()}" if view.doudizhu.HasField("to_beat") else "")
+
+    def words(self, view: pb.GameView) -> list[str]:
+        asked = {Ddz.PHASE_GRAB: ["grab", "no"], Ddz.PHASE_YIELD: ["keep", "yield"]}
+        return asked.get(view.doudizhu.phase, ["pass"])
 
     def rules(self, room: pb.Room) -> str:
-        return Say.DDZ_HELP()
+        return Guide.DDZ_RULES(stake=room.stake)
 
     def stage(self, view: pb.GameView, names: Names) -> str:
         deal = view.doudizhu
         match deal.phase:
             case Ddz.PHASE_GRAB:
-                card = _ranks([deal.marked_card]) + _suit(deal.marked_card).strip()
-                return Say.DDZ_MARKED(card=card, name=names(deal.marked_seat))
+                return _marked(deal, names)
             case Ddz.PHASE_YIELD:
-                return Say.DDZ_TAKES_KITTY(name=names(deal.marked_seat))
+                return DdzSay.TAKES_KITTY(name=names(deal.marked_seat))
             case Ddz.PHASE_PLAY:
-                return (Say.DDZ_OPEN_LANDLORD_IS if deal.open else Say.DDZ_LANDLORD_IS)(
+                return (DdzSay.OPEN_LANDLORD_IS if deal.open else DdzSay.LANDLORD_IS)(
                     name=names(deal.landlord)
                 )
         return ""
@@ -78,38 +95,76 @@ class DoudizhuDisplay:
         name = names(act.seat)
         match act.WhichOneof("deed"):
             case "grabbed":
-                return Text((Say.DDZ_GRABBED if act.grabbed else Say.DDZ_DECLINED)(name=name))
+                return Text((DdzSay.GRABBED if act.grabbed else DdzSay.DECLINED)(name=name))
             case "yielded":
-                return Text((Say.DDZ_YIELDED if act.yielded else Say.DDZ_KEPT)(name=name))
+                return Text((DdzSay.YIELDED if act.yielded else DdzSay.KEPT)(name=name))
             case "played":
-                return Text(_describe(Say.DDZ_PLAYED, act.played, name))
-        return Text(Say.DDZ_PASSED(name=name), "dim")
+                return Text(_describe(DdzSay.PLAYED, act.played, name))
+        return Text(DdzSay.PASSED(name=name), "dim")
 
     def seat_heading(self) -> str:
         return ""
 
     def seat_note(self, view: pb.GameView, seat: int) -> Text:
         deal = view.doudizhu
-        note = Text(set_cell_size(Say.DDZ_COUNT(count=_hand(deal, seat).count), _LABEL_COLUMNS))
+        note = Text(set_cell_size(DdzSay.COUNT(count=_hand(deal, seat).count), _LABEL_COLUMNS))
         note.append_text(_role(deal, seat))
         if seat == deal.yielder:
-            note.append(f", {Say.DDZ_VOID_BOMBS()}")
+            note.append(f", {DdzSay.VOID_BOMBS()}")
+        note.pad_right(max(0, _LABEL_COLUMNS + _ROLE_COLUMNS - note.cell_len))
         return note
 
     def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
         deal = view.doudizhu
         lines = []
         if deal.kitty:
-            lines.append(_labelled(Say.DDZ_KITTY(), _grouped(deal.kitty)))
+            lines.append(_labelled(DdzSay.KITTY(), _grouped(deal.kitty)))
         if deal.open and deal.landlord != own_seat:
-            lines.append(_labelled(Say.DDZ_OPEN_HAND(), _grouped(_hand(deal, deal.landlord).cards)))
+            lines.append(_labelled(DdzSay.OPEN_HAND(), _grouped(_hand(deal, deal.landlord).cards)))
+        if own_seat or deal.landlord:
+            lines += _counter(deal)
         if deal.HasField("to_beat"):
-            play = _describe(Say.DDZ_PLAY_BY, deal.to_beat.played, names(deal.to_beat.seat))
-            lines.append(_labelled(Say.DDZ_TO_BEAT(), Text(play, "bold")))
+            lines.append(_to_beat(deal, names))
         if cards := _hand(deal, own_seat).cards:
-            lines.append(_labelled(Say.DDZ_HAND(), _grouped(cards)))
-            lines.append(_labelled("", _grouped(cards, suits=True)))
+            lines.append(_labelled(DdzSay.HAND(), _faces(cards)))
+            lines.append(_labelled("", _faces(cards, suits=True)))
         return lines
+
+    def latest(self, view: pb.GameView, seat: int) -> Text:
+        for act in reversed(view.doudizhu.history):
+            if act.ends_trick:
+                break
+            if act.seat == seat and act.HasField("played"):
+                return Text(_main_part_first([rank_of(card) for card in act.played.cards]), "bold")
+            if act.seat == seat and act.HasField("passed"):
+                return Text(DdzSay.JUST_PASSED(), "dim")
+        return Text()
+
+    def replay(self, view: pb.GameView, names: Names) -> Iterator[list[Text]]:
+        for deal in positions(view.doudizhu):
+            told, actor = Text(_marked(deal, names)), 0
+            if deal.history:
+                told, actor = (
+                    self.action(pb.GameAction(doudizhu=deal.history[-1]), names),
+                    deal.history[-1].seat,
+                )
+            lines = []
+            for hand in deal.hands:
+                name = column(f"{'>' if hand.seat == actor else ' '} {names(hand.seat)}", _REPLAY_COLUMNS)
+                role = column(Text.assemble(f"  {hand.count:2} ", _role(deal, hand.seat)), _REPLAY_COLUMNS)
+                lines += [name + _grouped(hand.cards), role + _grouped(hand.cards, suits=True)]
+            lines.append(column(f"  {DdzSay.KITTY()}", _REPLAY_COLUMNS) + _grouped(deal.kitty))
+            yield [*lines, Text(), told, _to_beat(deal, names) if deal.HasField("to_beat") else Text()]
+
+    def particulars(self, move: pb.GameMove, view: pb.GameView, seat: int) -> dict[str, str]:
+        deal, ranks = view.doudizhu, list(move.doudizhu.play.ranks)
+        lacking = Counter(ranks) - Counter(map(rank_of, _hand(deal, seat).cards))
+        return {
+            "cards": _main_part_first(ranks),
+            "lacking": write_ranks(lacking.elements()),
+            "to_beat": _main_part_first([rank_of(card) for card in deal.to_beat.played.cards]),
+            "kind": _KINDS.get(deal.to_beat.played.kind, DdzSay.OTHER_KIND)(),
+        }
 
     def standings(self, view: pb.GameView, names: Names) -> list[Text]:
         seats = [hand.seat for hand in view.doudizhu.hands]
@@ -122,10 +177,10 @@ class DoudizhuDisplay:
     def question(self, view: pb.GameView) -> str:
         match view.doudizhu.phase:
             case Ddz.PHASE_GRAB:
-                return Say.DDZ_ASK_GRAB()
+                return DdzSay.ASK_GRAB()
             case Ddz.PHASE_YIELD:
-                return Say.DDZ_ASK_YIELD()
-        return Say.DDZ_ASK_FOLLOW() if view.doudizhu.HasField("to_beat") else Say.DDZ_ASK_LEAD()
+                return DdzSay.ASK_YIELD()
+        return DdzSay.ASK_FOLLOW() if view.doudizhu.HasField("to_beat") else DdzSay.ASK_LEAD()
 
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
         own = next((share for share in result.shares if share.seat == own_seat), None)
@@ -151,7 +206,7 @@ class DoudizhuDisplay:
         return amounts(score=f"{share.score:+3}", coins=f"{share.coins:+}")
 
     def record(self, tallies: Mapping[str, int]) -> str:
-        return Say.DDZ_RECORD(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
+        return DdzSay.RECORD(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
         word = _ANSWERS.get(view.doudizhu.phase, {}).get(text, text)
@@ -167,7 +222,7 @@ class DoudizhuDisplay:
     def write_move(self, move: pb.GameMove) -> str:
         for known, words in _WORDED:
             if move.doudizhu == known:
-                return words[0]
+                return words[1 if spoken() is Language.CHINESE else 0]
         play = move.doudizhu.play
         return _main_part_first([*play.ranks, *map(rank_of, play.cards)])
 
@@ -178,14 +233,37 @@ def _hand(deal: Ddz.View, seat: int) -> Ddz.Hand:
 
 def _role(deal: Ddz.View, seat: int) -> Text:
     if seat == deal.landlord:
-        return Text.assemble((Say.DDZ_LANDLORD(), "bold yellow"))
+        return Text.assemble((DdzSay.LANDLORD(), "bold yellow"))
     if deal.landlord:
-        return Text(Say.DDZ_FARMER())
-    return Text(Say.DDZ_IS_MARKED() if seat == deal.marked_seat else "")
+        return Text(DdzSay.FARMER())
+    return Text(DdzSay.IS_MARKED() if seat == deal.marked_seat else "")
 
 
-def _describe(sentence: Say, play: Ddz.Play, name: str) -> str:
-    kind = _KINDS.get(play.kind, Say.DDZ_OTHER_KIND)()
+def _marked(deal: Ddz.View, names: Names) -> str:
+    card = _ranks([deal.marked_card]) + _suit(deal.marked_card).strip()
+    return DdzSay.MARKED(card=card, name=names(deal.marked_seat))
+
+
+def _to_beat(deal: Ddz.View, names: Names) -> Text:
+    play = _describe(DdzSay.PLAY_BY, deal.to_beat.played, names(deal.to_beat.seat))
+    return column(_labelled(DdzSay.TO_BEAT(), Text(play, "bold")), 80)
+
+
+def _counter(deal: Ddz.View) -> list[Text]:
+    """Where four or more of a rank are unseen, a bomb may be."""
+    left = unseen(deal)
+    counts = [
+        Text(str(left[rank]), "yellow" if left[rank] >= 4 else "") if left[rank] > 0 else Text(".", "dim")
+        for rank in RANKS
+    ]
+    return [
+        _labelled(DdzSay.UNSEEN(), Text("  ".join(write_ranks(RANKS)), "dim")),
+        _labelled("", Text("  ").join(counts)),
+    ]
+
+
+def _describe(sentence: Sentence, play: Ddz.Play, name: str) -> str:
+    kind = _KINDS.get(play.kind, DdzSay.OTHER_KIND)()
     return sentence(name=name, cards=_main_part_first([rank_of(card) for card in play.cards]), kind=kind)
 
 
@@ -211,10 +289,21 @@ def _grouped(cards: Iterable[int], *, suits: bool = False) -> Text:
     return Text(" ").join(groups)
 
 
+def _faces(cards: Sequence[int], *, suits: bool = False) -> Text:
+    """The same on white, like cards in a fan."""
+    row = Text()
+    for _, group in groupby(cards, rank_of):
+        for card in group:
+            ink = "red" if _colour(card) else "black"
+            row.append(_suit(card) if suits else _ranks([card]), f"{ink} on bright_white")
+        row.append(" ")
+    return row[:-1]
+
+
 def _suit(card: int) -> str:
     if rank_of(card) >= SMALL_JOKER:
         return " "
-    return ("♠♥♣♦" if sys.stdout.encoding.lower().startswith("utf") else "shcd")[suit_of(card)]
+    return ("♠♥♣♦" if has_symbols() else "shcd")[suit_of(card)]
 
 
 def _colour(card: int) -> str:

@@ -6,15 +6,17 @@ from getpass import getpass
 from importlib.resources import files
 from pathlib import Path
 
+from teahouse_client import events
 from teahouse_client.client import Client, connect
 from teahouse_client.dialling import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.terminal.export import export
+from teahouse_client.terminal.hindsight import finished_game
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.narrator import describe_account, describe_result
 from teahouse_client.terminal.screen import MAX_LINE_CHARS, print_line
-from teahouse_client.terminal.seating import describe_room
-from teahouse_client.words import Say
+from teahouse_client.terminal.seating import list_rooms
+from teahouse_client.words import Say, why
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -42,6 +44,7 @@ async def register(server: str | Dial, identity: Identity, name: str, password: 
 
 async def log_in(server: str | Dial, identity: Identity, name: str, password: str) -> None:
     async with await connect(server) as client:
+        client.listen(_tell_waits)
         await client.log_in_with_password(name, password)
         identity.make_way(client)
         identity.remember(client)
@@ -65,10 +68,10 @@ async def log_out(server: str | Dial, identity: Identity) -> None:
     print_line(Say.LOGGED_OUT(name=player.name))
 
 
-async def list_rooms(server: str | Dial) -> None:
+async def show_rooms(server: str | Dial) -> None:
     async with await connect(server) as client:
-        for entry in await client.rooms():
-            print_line(describe_room(entry))
+        for line in list_rooms(await client.rooms()):
+            print_line(line)
 
 
 async def export_cakes(
@@ -77,6 +80,15 @@ async def export_cakes(
     async with await connect(server) as client:
         await _log_in(client, identity)
         print_line(await export(client, path, since, force=force))
+
+
+async def fetch_game(server: str | Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
+    """With the id of the account that asked."""
+    if not game_id and identity.profile.load() is None:
+        raise ClientError(Say.NO_GAME_YET())
+    async with await connect(server) as client:
+        await _log_in(client, identity)
+        return await finished_game(client, game_id), client.account.id
 
 
 def copy_protos(folder: Path, *, force: bool) -> None:
@@ -93,7 +105,13 @@ def copy_protos(folder: Path, *, force: bool) -> None:
 
 
 async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
+    client.listen(_tell_waits)
     _tell_missed(await identity.log_in(client, name))
+
+
+def _tell_waits(event: events.Event) -> None:
+    if isinstance(event, events.LoginRefused) and event.temporary:
+        print(Say.TRYING_AGAIN(cause=why(event.refusal)), file=sys.stderr)
 
 
 def _tell_missed(welcome: pb.Welcome) -> None:

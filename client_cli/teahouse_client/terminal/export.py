@@ -14,7 +14,7 @@ from typing import NamedTuple
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.terminal.dice import CAKES, counts
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import Say, Sentence, harmless
 from teahouse_protocol import pb
 
 _GAME = "bobing"
@@ -77,12 +77,12 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
             for tally in (won[result.room_id][person], totals[person]):
                 tally.update(counts(player.cakes), games=1, six_red=player.six_red, coins=coins[each.seat])
 
-    def row(section: Say, room_id: str, name: str, tally: Counter[str]) -> list[str | int]:
+    def row(section: Sentence, room_id: str, name: str, tally: Counter[str]) -> list[str | int]:
         labels = [as_text(each) if each else "" for each in (room_id, rooms.get(room_id, room_id), name)]
         cakes = [tally[cake] for cake in CAKES]
         return [section(), *labels, tally["games"], *cakes, sum(cakes), tally["six_red"], tally["coins"]]
 
-    yield [*Say.EXPORT_COLUMNS(cakes=",".join(name() for name in CAKES.values())).split(",")]
+    yield [*Say.EXPORT_COLUMNS(cakes=",".join(name.value for name in CAKES.values())).split(",")]
     played = [room_id for room_id in dict.fromkeys([*rooms, *left]) if room_id in left]
     for room_id in played:
         for person in sorted(won[room_id]):

@@ -7,26 +7,37 @@ from contextlib import asynccontextmanager
 from itertools import islice
 
 from prompt_toolkit import ANSI, Application, PromptSession
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition
+from prompt_toolkit.filters import Condition, has_completions
 from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, Layout, Window
-from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.widgets import CompletionsToolbar
 from rich.console import Console
 from rich.text import Text
 
-from teahouse_client.terminal.screen import MAX_LINE_CHARS, print_line
-from teahouse_client.words import Say
+from teahouse_client.terminal.prompter import Prompter
+from teahouse_client.terminal.screen import print_line
+from teahouse_client.terminal.typed import sendable
+from teahouse_client.terminal.typing_line import TypingLine
+from teahouse_client.words import Guide, Say
+from teahouse_client.words.language import showable
 
 LOG_LINES = 500
 _PARTING_LINES = 8  # of the log, left on the terminal at exit
 _TICK_S = 0.25
+_ESCAPE_S = 0.1  # after which Esc is the key, and not the start of another's code
+_CONSOLE = Console(force_terminal=True, color_system="standard", legacy_windows=False)
+
+
+def as_ansi(rows: list[Text]) -> ANSI:
+    with _CONSOLE.capture() as capture:
+        _CONSOLE.print(Text("\n").join(rows), end="", soft_wrap=True)
+    return ANSI(showable(capture.get()))
 
 
 async def ask_name(complaint: str) -> str:
     if complaint:
         print_line(complaint)
-    return (await PromptSession[str]().prompt_async(Say.ASK_NAME())).strip()
+    return sendable(await PromptSession[str]().prompt_async(Say.ASK_NAME())).strip()
 
 
 class FullScreen:
@@ -39,28 +50,28 @@ class FullScreen:
         self._scrolled = 0  # lines of the log hidden below the window
         self._page: list[Text] = []  # covers the log until the next line is entered
         self._page_top = 0
-        self._question = ""
-        self._secret = False
+        self._page_turns = False  # another follows it
         self._started = False
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
-        self._console = Console(force_terminal=True, color_system="standard", legacy_windows=False)
         self._keys = KeyBindings()
-        self._buffer = Buffer(multiline=False)
+        self._line = TypingLine(self._keys)
         self._app: Application[None] = Application(
             self._layout(), key_bindings=self._keys, full_screen=True, refresh_interval=_TICK_S
         )
+        self._app.ttimeoutlen = _ESCAPE_S
 
     @asynccontextmanager
     async def running(self, on_interrupt: Callable[[], None]) -> AsyncIterator[None]:
         def interrupt(_: object) -> None:
-            self._buffer.reset()  # what was half typed is no answer to the question that follows
+            self._line.clear()  # what was half typed is no answer to the question that follows
             self._page = []
             on_interrupt()
 
         self._keys.add("enter")(lambda _: self._accept())
+        self._keys.add("escape", eager=True)(lambda _: self._escape())
         self._keys.add("c-c")(interrupt)
         self._keys.add("<sigint>")(interrupt)
-        self._keys.add("c-d", filter=Condition(lambda: not self._buffer.text))(interrupt)
+        self._keys.add("c-d", filter=Condition(lambda: not self._line.buffer.text))(interrupt)
         self._keys.add("pageup")(lambda _: self._turn(5))
         self._keys.add("pagedown")(lambda _: self._turn(-5))
         self._started = True
@@ -82,26 +93,32 @@ class FullScreen:
             self._scroll(len(lines))
         self.refresh()
 
-    def show_page(self, lines: list[Text]) -> None:
-        for line in lines:
-            self.show(line)
-        self._page, self._page_top = lines, 0
+    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
+        self._page, self._page_top, self._page_turns = lines, 0, more
+        self.refresh()
+
+    def assist(self, prompter: Prompter) -> None:
+        self._line.prompter = prompter
+
+    async def offer_hint(self) -> None:
+        await self._line.offer_hint()
 
     def show_table(self) -> None:
         self.refresh()
 
     def refresh(self) -> None:
+        self._line.drop_stale_hint()
         self._app.invalidate()
 
     async def read(self, question: str = "", *, secret: bool = False) -> str | None:
-        self._question, self._secret = question, secret
+        self._line.question, self._line.secret = question, secret
         self.refresh()
         try:
             return await self._lines.get()
         finally:
             if secret:
-                self._buffer.reset()  # half a password must not come into sight
-            self._question, self._secret = "", False
+                self._line.clear()  # half a password must not come into sight
+            self._line.question, self._line.secret = "", False
 
     async def _draw(self) -> None:
         try:
@@ -110,17 +127,28 @@ class FullScreen:
             self._lines.put_nowait(None)
 
     def _accept(self) -> None:
-        line = self._buffer.text[:MAX_LINE_CHARS]
-        self._buffer.reset(append_to_history=not self._question)
+        line = self._line.take()
         self._scrolled = 0
-        page, self._page = self._page, []
-        if line or not page:
+        if line or not self._page:
+            self._page = []
             self._lines.put_nowait(line)
+        elif self._hidden_rows() > self._page_top:
+            self._turn(1 - self._log_rows())
+        elif self._page_turns:
+            self._lines.put_nowait("more")
+        else:
+            self._page = []
+
+    def _escape(self) -> None:
+        self._line.clear()
+        self._page, self._scrolled = [], 0
+
+    def _hidden_rows(self) -> int:
+        return len(self._wrapped(self._page)) - (self._log_rows() - 1)
 
     def _turn(self, rows: int) -> None:
         if self._page:
-            hidden = len(self._wrapped(self._page)) - (self._log_rows() - 1)
-            self._page_top = max(0, min(hidden, self._page_top - rows))
+            self._page_top = max(0, min(self._hidden_rows(), self._page_top - rows))
         else:
             self._scroll(rows)
 
@@ -128,38 +156,41 @@ class FullScreen:
         self._scrolled = max(0, min(len(self._log) - 1, self._scrolled + lines))
 
     def _layout(self) -> Layout:
-        typing = BufferControl(
-            self._buffer,
-            input_processors=[
-                ConditionalProcessor(PasswordProcessor(), Condition(lambda: self._secret)),
-                BeforeInput(lambda: self._question or "> ", style="bold"),
-            ],
-        )
-        log = Window(FormattedTextControl(self._log_text), height=self._log_rows)
-        heading = Window(FormattedTextControl(lambda: f" {self._panel(True)[0]}"), height=1, style="reverse")
-        table = Window(FormattedTextControl(lambda: self._ansi(self._table_rows())))
-        return Layout(HSplit([log, heading, table, Window(typing, height=1)]), focused_element=typing)
+        heading = FormattedTextControl(lambda: showable(f" {self._panel(True)[0]}"))
+        windows = [
+            Window(FormattedTextControl(self._log_text), height=self._log_rows),
+            Window(heading, height=1, style="reverse"),
+            Window(FormattedTextControl(lambda: as_ansi(self._table_rows()))),
+            Window(self._line.control, height=1),
+        ]
+        keys = ConditionalContainer(Window(FormattedTextControl(self._keys_text), height=1), ~has_completions)
+        return Layout(HSplit([*windows, keys, CompletionsToolbar()]), focused_element=self._line.control)
+
+    def _keys_text(self) -> ANSI:
+        on_turn = self._line.prompter and self._line.prompter.turn
+        return as_ansi([Text(Guide.KEYS_ON_TURN() if on_turn else Guide.KEYS(), "dim")])
 
     def _wrapped(self, lines: Iterable[Text]) -> list[Text]:
         columns = self._app.output.get_size().columns
-        return [row for line in lines for row in line.wrap(self._console, columns)]
+        return [row for line in lines for row in line.wrap(_CONSOLE, columns)]
 
     def _table_rows(self) -> list[Text]:
         return self._wrapped(self._panel(bool(self._page))[1:])
 
     def _log_rows(self) -> int:
-        return max(0, self._app.output.get_size().rows - len(self._table_rows()) - 2)
+        return max(0, self._app.output.get_size().rows - len(self._table_rows()) - 3)
 
     def _log_text(self) -> ANSI:
         height = self._log_rows()
         if self._page:
             rows = self._wrapped(self._page)[self._page_top :]
-            hint = Say.PAGE_GOES_ON() if len(rows) >= height else Say.PAGE_ENDS()
-            return self._ansi([*rows[: max(0, height - 1)], Text(hint, "dim")])
+            hint = (
+                Say.PAGE_GOES_ON()
+                if len(rows) >= height
+                else Say.PAGE_TURNS()
+                if self._page_turns
+                else Say.PAGE_ENDS()
+            )
+            return as_ansi([*rows[: max(0, height - 1)], Text(hint, "dim")])
         newest = list(islice(reversed(self._log), self._scrolled, self._scrolled + height))
-        return self._ansi(self._wrapped(reversed(newest))[-height:])
-
-    def _ansi(self, rows: list[Text]) -> ANSI:
-        with self._console.capture() as capture:
-            self._console.print(Text("\n").join(rows), end="", soft_wrap=True)
-        return ANSI(capture.get())
+        return as_ansi(self._wrapped(reversed(newest))[-height:])

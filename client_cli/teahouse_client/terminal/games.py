@@ -5,3 +5,5 @@ from teahouse_client.terminal.display import GameDisplay
 from teahouse_client.terminal.doudizhu import DoudizhuDisplay
 
 DISPLAYS: dict[str, GameDisplay] = {"doudizhu": DoudizhuDisplay(), "bobing": BobingDisplay()}
+GAME_NAMES = {"斗地主": "doudizhu", "ddz": "doudizhu", "博饼": "bobing"}
+"""What else players call them."""

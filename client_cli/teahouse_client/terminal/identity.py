@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.profiles import DEFAULT, Player, Profile, Profiles
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import Say, why
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -18,6 +18,7 @@ AskName = Callable[[str], Awaitable[str]]
 class Identity:
     def __init__(self, profiles: Profiles, profile: Profile, tell: Tell) -> None:
         self.profile = profile
+        self.receipts = profiles.receipts
         self._profiles = profiles
         self._tell = tell
 
@@ -91,6 +92,6 @@ class Identity:
                 if refusal.code not in (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME):
                     raise
                 taken = refusal.code == pb.ERROR_CODE_NAME_TAKEN
-                cause = Say.NAME_TAKEN(cause=refusal.message) if taken else harmless(refusal.message)
+                cause = Say.NAME_TAKEN(cause=why(refusal)) if taken else why(refusal)
                 if name or ask_name is None:
                     raise ClientError(cause) from None

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from teahouse_client import events
+from teahouse_client.session import TEMPORARY
 from teahouse_client.state import share_of
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.panel import why_paused
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import Say, harmless, why
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 
 _DEPARTURES = {
     pb.SeatVacated.REASON_ESCAPED: Say.ESCAPED,
@@ -27,6 +29,7 @@ class Narrator:
         self._account_id = 0
         self._seats: dict[int, pb.Seat] = {}
         self._own_seat = 0
+        self._watching = False
         self._pause = pb.PAUSE_UNSPECIFIED
         self._rewards = False
         self._game = pb.GameInfo()
@@ -41,14 +44,26 @@ class Narrator:
                     yield Text(Say.LINK_BACK(), "green")
                 self._link_down = False
             case events.LoginRefused(temporary=True):
-                yield Text(Say.LOGIN_WAITS(cause=event.refusal.message), "yellow")
+                yield Text(Say.TRYING_AGAIN(cause=why(event.refusal)), "yellow")
+            case events.Answered(request, reply) if reply.error.code in TEMPORARY and not request.HasField(
+                "write_post"
+            ):
+                yield Text(
+                    Say.TRYING_AGAIN(cause=why(Refusal(reply.error.code, reply.error.message))), "yellow"
+                )
+            case events.Chatted(chat):
+                yield Text(
+                    (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=chat.name, text=chat.text), "magenta"
+                )
+            case events.WatchEnded(closed):
+                yield Text(Say.TABLE_CLOSED() if closed else Say.WATCH_OVER(), "yellow")
             case events.Disconnected() if self._account_id and not self._link_down:
                 self._link_down = True
                 yield Text(Say.LINK_DOWN(), "red")
             case events.Synced(table):
                 self._seats = {seat.number: _copy(seat) for seat in table.seats}
                 self._own_seat, self._pause = table.your_seat, table.status.pause
-                self._rewards = table.status.rewards
+                self._rewards, self._watching = table.status.rewards, not table.your_seat
                 self._game.CopyFrom(table.game)
             case events.Updated(table, update) if table.room.game in DISPLAYS:
                 ending = any(each.HasField("result") for each in update.events)
@@ -76,6 +91,8 @@ class Narrator:
                 if event.game.id != self._game.id:  # or else someone has joined late
                     self._stage = ""
                     yield Text(Say.GAME_BEGINS(id=event.game.id), "bold")
+                    if event.game.scripted:
+                        yield Text(Say.IS_SCRIPTED(), "yellow")
                 self._game.CopyFrom(event.game)
             case "seat":
                 yield from self._seat_change(event.seat, ending)
@@ -100,7 +117,7 @@ class Narrator:
         self._pause, self._rewards = status.pause, status.rewards
 
     def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
-        if self._own_seat:  # who follows the player out is of no interest
+        if self._own_seat or self._watching:  # who follows the player out is of no interest
             yield Text(_DEPARTURES.get(vacated.reason, Say.LEFT)(name=self._name(vacated.seat)))
         if vacated.seat == self._own_seat:
             self._own_seat = 0

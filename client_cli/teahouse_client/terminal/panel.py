@@ -8,11 +8,12 @@ from rich.text import Text
 
 from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.state import own_decision, seat_at
-from teahouse_client.terminal.display import Names, column
+from teahouse_client.terminal.display import Names, column, legible
 from teahouse_client.terminal.games import DISPLAYS
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import Guide, Say, harmless
 from teahouse_protocol import pb
 
+_COLUMNS = 80
 _NAME_COLUMNS = 24
 _MOST_ROWS = 6  # of seats; more stand in two columns
 _HALF_COLUMNS = 39
@@ -34,6 +35,10 @@ def terms_of(room: pb.Room, rewards: bool) -> str:
     return Say.PARTY(terms=terms) if room.party else terms
 
 
+def room_name(room: pb.Room) -> str:
+    return Say.PRIVATE_ROOM() if room.id == "private" else legible(room.name, room.id)
+
+
 def why_paused(pause: pb.Pause.ValueType) -> str:
     return _PAUSES.get(pause, Say.PAUSED)()
 
@@ -48,14 +53,17 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
     """The heading comes first and the call to act last. In brief, only the board's end is between them."""
     table = client.table
     if table is None:
-        return [Text(Say.HEADING_NO_SEAT()), call(client)]
+        account = client.account
+        heading = Text(Say.HEADING_NO_SEAT(name=account.name, points=account.points, coins=account.coins))
+        return [heading, *([] if brief else Text(Guide.MENU()).split()), call(client)]
+    heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
     board = []
     if table.HasField("view"):
         board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table))
     if brief:
-        return [_heading(table), *board[-2:], call(client)]
+        return [heading, *board[-3:], call(client)]
     seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
-    return [_heading(table), *seats, *board, call(client)]
+    return [heading, *seats, *board, call(client)]
 
 
 def describe_table(table: pb.TableSnapshot) -> list[Text]:
@@ -84,6 +92,8 @@ def call(client: Client) -> Text:
     if table.status.pause:
         return Text(why_paused(table.status.pause), "yellow")
     if not table.HasField("game"):
+        if not table.your_seat:
+            return Text(Say.WATCHED_WAITS())
         return _between_games(table) if table.room.starts_when_ready else _before_beginning(table, client)
     line = Text()
     if (left_s := client.time_left()) is not None:
@@ -119,7 +129,9 @@ def _before_beginning(table: pb.TableSnapshot, client: Client) -> Text:
 
 def _heading(table: pb.TableSnapshot) -> Text:
     room, terms = table.room, terms_of(table.room, table.status.rewards)
-    return Text(Say.HEADING(room=room.name, id=room.id, table=table.table_id, terms=terms), "bold")
+    if table.code:
+        return Text(Say.HEADING_PRIVATE(code=table.code, terms=terms), "bold")
+    return Text(Say.HEADING(room=room_name(room), id=room.id, table=table.table_id, terms=terms), "bold")
 
 
 def _one_column(table: pb.TableSnapshot) -> list[Text]:
@@ -175,13 +187,13 @@ def _label(table: pb.TableSnapshot, seat: pb.Seat) -> str:
 def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:
     seat = seat_at(table, number)
     if seat is None:
-        return Text(f"  {number} {Say.EMPTY_SEAT()}", "dim")
+        return Text(f" {number:2} {Say.EMPTY_SEAT()}", "dim")
     parts = [_seat_start(table, number, column(_label(table, seat), name_columns))]
     if table.HasField("view"):
         parts.append(DISPLAYS[table.room.game].seat_note(table.view, number))
     elif table.room.starts_when_ready:
         if not seat.bot:
-            parts.append(Text(Say.STANDING(title=seat.title, points=seat.points)))
+            parts.append(Text(Say.STANDING(title=legible(seat.title), points=seat.points)))
         if seat.ready:
             parts.append(Text(Say.IS_READY(), "green"))
     if not seat.online and not seat.bot:
@@ -190,4 +202,7 @@ def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:
         parts.append(Text(Say.IS_TRUSTEE(), "yellow"))
     if seat.timeouts:
         parts.append(Text(Say.HAS_TIMEOUTS(count=seat.timeouts), "red"))
-    return Text("  ").join(parts)
+    if table.HasField("view") and number not in table.decision.seats:
+        parts.append(DISPLAYS[table.room.game].latest(table.view, number))
+    line = Text("  ").join(filter(None, parts))
+    return column(line, _COLUMNS) if line.cell_len > _COLUMNS else line

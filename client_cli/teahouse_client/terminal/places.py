@@ -36,9 +36,15 @@ async def find_table(client: Client, word: str) -> pb.TableSnapshot:
     """A room's only table, table `#7`, or without a word the player's own."""
     if not word:
         return own_table(client)
-    if number := re.fullmatch("#([0-9]{1,9})", normalised(word)):
-        return await client.look(int(number[1]))
+    if number := table_number(word):
+        return await client.look(number)
     return await client.look((await find_room(client, word)).room.id)
+
+
+def table_number(word: str) -> int:
+    """7 for `#7`, and 0 for any other kind of word."""
+    number = re.fullmatch("#([0-9]{1,9})", normalised(word))
+    return int(number[1]) if number else 0
 
 
 def own_table(client: Client) -> pb.TableSnapshot:

@@ -1,4 +1,4 @@
-"""The commands that need no seat: rooms, results, the hall of fame and the message board."""
+"""The commands that need no seat: rules, records, leaderboards and the message board."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -10,37 +10,53 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.state import share_of
-from teahouse_client.terminal.display import column
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.dice import CAKES
+from teahouse_client.terminal.display import column, legible
+from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
 from teahouse_client.terminal.narrator import describe_result
+from teahouse_client.terminal.pager import PAGE_ITEMS, Pager
 from teahouse_client.terminal.panel import describe_table
 from teahouse_client.terminal.places import find_room, find_table, match_room
 from teahouse_client.terminal.screen import Screen
 from teahouse_client.terminal.seating import Plan, describe_room, usual_game
 from teahouse_client.terminal.typed import Command, normalised
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import BobingSay, Say, Sentence, harmless
 from teahouse_protocol import pb
 
-PAGE_ITEMS = 10
-
-_Pages = Callable[[str], Awaitable[tuple[list[Text], str]]]
-"""Gives the lines at a cursor, and the next cursor."""
+_TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS}
+_TALLIES: dict[str, Sentence] = {
+    "games": Say.BY_GAMES,
+    "wins": Say.BY_WINS,
+    "escapes": Say.BY_ESCAPES,
+    **CAKES,
+    "six_red": BobingSay.SIX_RED,
+}
+BOARDS = {**_TOTALS, **_TALLIES}
+_REASONS = {
+    pb.Ledger.REASON_OPENING: Say.LEDGER_OPENING,
+    pb.Ledger.REASON_GAME: Say.LEDGER_GAME,
+    pb.Ledger.REASON_GRANT: Say.LEDGER_GRANT,
+}
 
 
 class Reading:
-    def __init__(self, client: Client, screen: Screen, plan: Plan) -> None:
+    def __init__(self, client: Client, screen: Screen, pager: Pager, plan: Plan) -> None:
         self._client = client
         self._screen = screen
+        self._page = pager.show
         self._plan = plan
-        self._next_page: Callable[[], Awaitable[None]] | None = None
         self.commands: dict[str, Command] = {
-            "rooms": self._rooms,
             "joiner": self._joiner,
             "sign": self._sign,
+            "rules": self._rules,
             "results": self._results,
+            "games": self._games_of,
+            "profile": self._profile,
+            "ledger": lambda _: self._page([Text(Say.LEDGER(), "bold")], self._movements),
+            "top": self._fame,
             "fame": self._fame,
             "board": lambda _: self._page([Text(Say.BOARD(), "bold")], self._posts),
-            "more": self._more,
+            "more": pager.more,
             "post": self._post,
         }
 
@@ -48,15 +64,25 @@ class Reading:
         table = self._client.table
         return table.room.game if table else usual_game(await self._client.rooms(), self._plan)
 
-    async def _rooms(self, _: str) -> None:
-        rooms = [each for each in await self._client.rooms() if self._plan.game in (None, each.room.game)]
-        self._screen.show_page([Text(describe_room(each)) for each in rooms])
+    async def _rules(self, word: str) -> None:
+        """Of a game by its name, or else of the one at hand."""
+        game, table = normalised(word) or await self._game(), self._client.table
+        game = GAME_NAMES.get(game, game)
+        if game not in DISPLAYS:
+            raise ClientError(Say.WHICH_GAME(games=", ".join(DISPLAYS)))
+        rooms = [*([table.room] if table else []), *(each.room for each in await self._client.rooms())]
+        room = next((room for room in rooms if room.game == game), pb.Room(stake=1))
+        self._screen.show_page([Text(DISPLAYS[game].rules(room))])
 
     async def _joiner(self, room: str) -> None:
         self._screen.show_page(describe_table(await find_table(self._client, room)))
 
     async def _sign(self, word: str) -> None:
-        entry = await find_room(self._client, word)
+        table = self._client.table
+        private = table and table.code and not word
+        entry = (
+            pb.RoomList.Entry(room=table.room) if table and private else await find_room(self._client, word)
+        )
         room = entry.room
         lines = [describe_room(entry)]
         if display := DISPLAYS.get(room.game):
@@ -79,9 +105,19 @@ class Reading:
         elif (room := match_room(await client.rooms(), word)) and room.room.id == plain:
             await self._list_games([], partial(client.results, room_id=plain))
         else:
-            profile = await client.profile("" if plain == "me" else word)
-            ask = partial(client.results, player=profile.account.name)
-            await self._list_games(_describe_profile(profile), ask, profile.account.id)
+            await self._games_of("" if plain == "me" else word)
+
+    async def _games_of(self, name: str) -> None:
+        profile = await self._client.profile(name)
+        ask = partial(self._client.results, player=profile.account.name)
+        await self._list_games(_describe_profile(profile), ask, profile.account.id)
+
+    async def _profile(self, name: str) -> None:
+        self._screen.show_page(_describe_profile(await self._client.profile(name)))
+
+    async def _movements(self, cursor: str) -> tuple[list[Text], str]:
+        page = await self._client.ledger(cursor=cursor, size=PAGE_ITEMS)
+        return [_describe_movement(entry) for entry in page.entries], page.next
 
     async def _list_games(
         self, heading: list[Text], ask: Callable[..., Awaitable[pb.ResultList]], account_id: int = 0
@@ -94,16 +130,25 @@ class Reading:
 
     async def _fame(self, word: str) -> None:
         game, word = await self._game(), normalised(word)
-        by = word if word in ("points", "coins") else f"{game}.{word}" if word else DISPLAYS[game].fame
+        word = next((name for name, label in BOARDS.items() if label() == word), word)
+        if word and word not in BOARDS:
+            raise ClientError(Say.WHICH_BOARD(boards=", ".join(BOARDS)))
+        game = "bobing" if word in (*CAKES, "six_red") else game
+        by = word if word in _TOTALS else f"{game}.{word}" if word else DISPLAYS[game].fame
 
         async def places(cursor: str) -> tuple[list[Text], str]:
             page = await self._client.leaderboard(by, cursor=cursor, size=PAGE_ITEMS)
             return [
-                Text.assemble(f"{each.place:3}  ", column(harmless(each.account.name), 40), f"{each.total:7}")
+                Text.assemble(
+                    f"{each.place:3}  ",
+                    column(harmless(each.account.name), 34),
+                    f"{each.total:7}  ",
+                    (legible(each.account.title), "dim"),
+                )
                 for each in page.entries
             ], page.next
 
-        await self._page([Text(Say.FAME(by=by.rpartition(".")[2]), "bold")], places)
+        await self._page([Text(Say.FAME(by=BOARDS[by.rpartition(".")[2]]()), "bold")], places)
 
     async def _posts(self, cursor: str) -> tuple[list[Text], str]:
         page = await self._client.board(cursor=cursor, size=PAGE_ITEMS)
@@ -121,21 +166,19 @@ class Reading:
             raise ClientError(Say.USAGE_POST())
         self._screen.show(Say.POSTED(id=(await self._client.post(text)).id))
 
-    async def _page(self, heading: list[Text], pages: _Pages, cursor: str = "") -> None:
-        lines, following = await pages(cursor)
-        self._next_page = partial(self._page, heading[-1:], pages, following) if following else None
-        if following or not lines:
-            lines.append(Text(Say.MORE() if following else Say.EMPTY_LIST(), "dim"))
-        self._screen.show_page([*heading, *lines])
-
-    async def _more(self, _: str) -> None:
-        if self._next_page is None:
-            raise ClientError(Say.NO_MORE())
-        await self._next_page()
-
 
 def _when(epoch_s: int) -> str:
     return f"{datetime.fromtimestamp(epoch_s):%Y-%m-%d %H:%M}"
+
+
+def _describe_movement(entry: pb.Ledger.Entry) -> Text:
+    amount = (
+        Say.LEDGER_POINTS(amount=f"{entry.points:+6}")
+        if entry.HasField("points")
+        else Say.COINS_WON(coins=f"{entry.coins:+6}")
+    )
+    reason = _REASONS[entry.reason](id=entry.game_id) if entry.reason in _REASONS else ""
+    return Text.assemble((f"{_when(entry.made_at)} ", "dim"), column(amount, 18), reason)
 
 
 def _describe_profile(profile: pb.Profile) -> list[Text]:
@@ -150,7 +193,7 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
         }
         if tallies:
             lines.append(Text(display.record(tallies)))
-    return lines
+    return lines if len(lines) > 1 else [*lines, Text(Say.NO_GAMES_PLAYED(), "dim")]
 
 
 def _describe_game(entry: pb.ResultList.Entry, account_id: int) -> Text:

@@ -1,6 +1,7 @@
 """Where lines are shown and typed: the interface, and its plain form for pipes and `--auto`."""
 
 import asyncio
+import os
 import signal
 import sys
 import threading
@@ -11,6 +12,9 @@ from typing import Protocol
 
 from rich.console import Console
 from rich.text import Text
+
+from teahouse_client.terminal.prompter import Prompter
+from teahouse_client.words import Say
 
 MAX_LINE_CHARS = 1024
 
@@ -25,8 +29,14 @@ class Screen(Protocol):
     def show(self, line: Text | str) -> None:
         """Adds to the log."""
 
-    def show_page(self, lines: list[Text]) -> None:
-        """Adds an answer that is to be read whole, however fast the log moves."""
+    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
+        """Adds an answer that is to be read whole, however fast the log moves. `more` has a next page."""
+
+    def assist(self, prompter: Prompter) -> None:
+        """Gives Tab its hints and words, if there is a line to put them on."""
+
+    async def offer_hint(self) -> None:
+        """Puts the next hint on that line."""
 
     def show_table(self) -> None:
         """Brings the table into sight, if it is not always there."""
@@ -36,6 +46,10 @@ class Screen(Protocol):
 
     async def read(self, question: str = "", *, secret: bool = False) -> str | None:
         """The next line typed, or None at the end of input."""
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def print_line(line: Text | str) -> None:
@@ -68,9 +82,17 @@ class LineScreen:
     def show(self, line: Text | str) -> None:
         print_line(line)
 
-    def show_page(self, lines: list[Text]) -> None:
+    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
         for line in lines:
             self.show(line)
+        if more:
+            self.show(Text(Say.MORE(), "dim"))
+
+    def assist(self, prompter: Prompter) -> None:
+        pass
+
+    async def offer_hint(self) -> None:
+        pass
 
     def show_table(self) -> None:
         for line in self._panel()[1:]:

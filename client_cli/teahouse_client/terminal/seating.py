@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 
+from rich.cells import cell_len
+from rich.text import Text
+
 from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.errors import ClientError
+from teahouse_client.terminal.display import column, legible
 from teahouse_client.terminal.games import DISPLAYS
-from teahouse_client.terminal.panel import terms_of
-from teahouse_client.words import Say
+from teahouse_client.terminal.panel import room_name, terms_of
+from teahouse_client.words import Say, harmless
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -31,6 +35,10 @@ class Plan:
     auto: bool = False
     clock: bool = False
     no_seat: bool = False
+    private: bool = False
+    code: str | None = None
+    watch: str | None = None
+    """What to watch; empty for any game."""
 
 
 def usual_game(rooms: list[pb.RoomList.Entry], plan: Plan) -> str:
@@ -100,7 +108,7 @@ def describe_room(entry: pb.RoomList.Entry) -> str:
     room = entry.room
     line = Say.ROOM(
         id=room.id,
-        name=room.name,
+        name=room_name(room),
         seats=room.seats,
         terms=terms_of(room, entry.rewards),
         bots=_bots(entry),
@@ -109,6 +117,25 @@ def describe_room(entry: pb.RoomList.Entry) -> str:
     if entry.paused:
         return f"{line}, {Say.IS_PAUSED()}"
     return f"{line}, {Say.HAS_BEGUN()}" if room.single_table and entry.games else line
+
+
+def list_rooms(rooms: list[pb.RoomList.Entry]) -> list[Text]:
+    """In columns. An id is never cut short, since it is what the player types."""
+    rows = [Say.ROOM_COLUMNS().split(",")]
+    for entry in rooms:
+        room = entry.room
+        state = (
+            Say.IS_PAUSED() if entry.paused else Say.HAS_BEGUN() if room.single_table and entry.games else ""
+        )
+        bots = Say.YES() if room.bots_allowed and not entry.rewards else Say.NO()
+        terms = terms_of(room, entry.rewards)
+        rows.append(
+            [harmless(room.id), legible(room.name), str(room.seats), terms, bots, f"{entry.players} {state}"]
+        )
+    widths = [max(map(cell_len, cells)) for cells in zip(*rows, strict=True)]
+    lines = [Text(" ").join(map(column, row, widths)) for row in rows]
+    lines[0].stylize("bold")
+    return lines
 
 
 def _bots(entry: pb.RoomList.Entry) -> str:

@@ -11,15 +11,17 @@ from rich.text import Text
 from teahouse_client import events
 from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.errors import ClientError
+from teahouse_client.receipts import Receipt
 from teahouse_client.state import own_decision, seat_at
 from teahouse_client.terminal.commands import Commands
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import AskName, Identity
 from teahouse_client.terminal.narrator import Narrator, describe_account
+from teahouse_client.terminal.panel import room_name
 from teahouse_client.terminal.screen import Screen
 from teahouse_client.terminal.seating import Plan
-from teahouse_client.terminal.typed import normalised
-from teahouse_client.words import Say, harmless
+from teahouse_client.terminal.typed import normalised, split_command
+from teahouse_client.words import Say, why
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -52,6 +54,7 @@ class Visit:
     async def run(self, name: str, ask_name: AskName | None) -> int:
         """Returns the exit status."""
         self._client.listen(self._on_event)
+        self._client.keep_receipts(self._keep_receipt)
         await self._identity.log_in(self._client, name, ask_name)
         self._screen.show(describe_account(self._client.account))
         if self._client.greeting.development:
@@ -67,6 +70,12 @@ class Visit:
                 holding.cancel()
                 if self._acting:
                     self._acting.cancel()
+
+    def _keep_receipt(self, receipt: Receipt) -> None:
+        try:
+            self._identity.receipts.keep(self._client.account.id, receipt)
+        except OSError as error:
+            self._screen.show(Text(Say.RECEIPT_LOST(cause=error), "yellow"))
 
     def _act(self, work: Coroutine[Any, Any, int]) -> None:
         if self._acting:
@@ -108,12 +117,17 @@ class Visit:
             self._finish(event.error)
         elif self._plan.auto and event == events.Unseated(pb.SeatVacated.REASON_KICKED):
             self._finish(ClientError(Say.SEAT_TAKEN_AWAY()))  # rather than sit straight down again
-        elif isinstance(event, events.GameEnded) and self._games_left:
+        elif self._games_left and self._ends_a_game(event):
             self._games_left -= 1
             if not self._games_left:
                 self._act(self._retire())
         # Once the whole message is told, so that a result comes before the call to the next game.
         asyncio.get_running_loop().call_soon(self._prompt)
+
+    def _ends_a_game(self, event: events.Event) -> bool:
+        if isinstance(event, events.Updated) and self._client.watching:
+            return any(each.HasField("result") for each in event.update.events)
+        return isinstance(event, events.GameEnded) and not self._client.watching
 
     def _prompt(self) -> None:
         """Shows the table whenever it newly waits for this player, or for more players."""
@@ -123,10 +137,16 @@ class Visit:
         cue: object = None
         if table is None:
             cue = "unseated" if self._prompted and not self._plan.auto else None
+        elif not table.your_seat:
+            self._prompted = "watching"
         elif not table.room.starts_when_ready and not table.HasField("game"):
             cue = None if self._plan.auto else ("begin", table.status.seed_hash, len(table.seats) > 1)
         elif table.room.starts_when_ready and len(table.seats) < table.room.seats:
-            cue = None if self._plan.bots and table.room.bots_allowed else ("short", len(table.seats))
+            cue = (
+                None
+                if self._plan.bots and table.room.bots_allowed and not table.code
+                else ("short", len(table.seats))
+            )
         elif self._plan.auto:
             return
         elif own_decision(table):
@@ -141,13 +161,15 @@ class Visit:
 
     async def _play(self) -> int:
         if table := self._client.table:
-            self._screen.show(Say.BACK_IN_SEAT(table=table.table_id, room=table.room.name))
+            self._screen.show(Say.BACK_IN_SEAT(table=table.table_id, room=room_name(table.room)))
             await self._client.get_account()  # any request tells the server that missed results arrived
-            await self._commands.get_going()
+            await self._commands.lobby.get_going()
         elif self._plan.no_seat:
-            self._screen.show(Say.WAIT_SIT())
+            self._screen.show_table()
         else:
-            await self._commands.sit()
+            await self._commands.lobby.enter()
+        if not self._screen.scripted:
+            await self._commands.learn_rooms()
         return await (self._autoplay() if self._plan.auto else self._converse())
 
     async def _autoplay(self) -> int:
@@ -155,26 +177,28 @@ class Visit:
         while True:
             try:
                 await self._client.play_game(lambda _, hints: hints.moves[0], begin_with=begin_with)
-                await self._commands.get_going()
+                await self._commands.lobby.get_going()
             except Refusal as refusal:
                 if refusal.code != pb.ERROR_CODE_NOT_SEATED:
                     raise
             if self._client.table is None:
-                await self._commands.sit()
+                await self._commands.lobby.enter()
 
     async def _converse(self) -> int:
         while (line := await self._screen.read()) is not None:
-            text = normalised(line)
+            text = " ".join(split_command(line)).strip()
             if text == "disconnect":
                 self._disconnect()
                 return 0
             if text == "leave":
                 if await self._stand_up():
                     return 0
-            elif text not in ("quit", "exit", "退出"):
+            elif text != "quit":
                 await self._commands.run(line)
             elif await self._part():
                 return 0
+        if self._plan.watch is not None and self._screen.scripted:  # a spectator needs no input
+            await self._client.until(lambda: not self._client.watching)
         await self._part(ask=False)
         return 0
 
@@ -196,8 +220,11 @@ class Visit:
             if await self._settle_up(ask=True) is _Parting.DISCONNECTS:
                 self._disconnect()
                 return True
+            if self._client.table is None:
+                async with asyncio.timeout(_PARTING_S):
+                    await self._client.get_account()  # the lobby shows its points
         except (TimeoutError, Refusal) as error:
-            self._screen.show(Text(harmless(str(error)) or Say.NOT_CONNECTED(), "red"))
+            self._screen.show(Text(why(error) or Say.NOT_CONNECTED(), "red"))
         return False
 
     async def _part(self, *, ask: bool = True) -> bool:
@@ -215,7 +242,7 @@ class Visit:
                         self._screen.show(describe_account(await self._client.get_account()))
         except (TimeoutError, Refusal) as error:
             if isinstance(error, Refusal):
-                self._screen.show(harmless(error.message))
+                self._screen.show(why(error))
             self._disconnect()
         return True
 
@@ -230,7 +257,7 @@ class Visit:
             answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
             if answer is None or normalised(answer) in ("d", "disconnect"):
                 return _Parting.DISCONNECTS
-            if normalised(answer) not in ("y", "yes"):
+            if normalised(answer) not in ("y", "yes", "是"):
                 self._screen.show(Say.STAYING())
                 return _Parting.STAYS
             quote = await self._leave(quote)
@@ -243,7 +270,7 @@ class Visit:
             return await self._client.leave(accept)
 
     def _disconnect(self) -> None:
-        if table := self._client.table:
+        if (table := self._client.table) and table.your_seat:
             durations = table.room.durations
             made_ready = table.room.starts_when_ready and not table.HasField("game")
             kept_ms = durations.ready_ms if made_ready else durations.grace_ms

@@ -1,0 +1,27 @@
+"""What `help` says: only what can be done right now, unless more is asked for."""
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.state import own_decision
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.words import Guide
+
+TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN}
+
+
+def guidance(client: Client, topic: str) -> list[Text]:
+    table = client.table
+    if topic:
+        return [Text(TOPICS.get(topic, Guide.ALL)())]
+    if table is None:
+        parts = [Guide.ADMIN()] if client.account.admin else [Guide.MENU(), "", Guide.LOBBY()]
+    elif not table.your_seat:
+        parts = [Guide.WATCHING(table=table.table_id)]
+    elif not table.HasField("game"):
+        parts = [Guide.BETWEEN(start=Guide.GET_READY() if table.room.starts_when_ready else Guide.BEGIN())]
+    elif own_decision(table):
+        parts = [DISPLAYS[table.room.game].help(table.view), Guide.IN_GAME()]
+    else:
+        parts = [Guide.NOT_YOUR_TURN(), Guide.IN_GAME()]
+    return [Text(Guide.NOW(), "bold"), *map(Text, parts), Text(Guide.FURTHER(), "dim")]

@@ -1,0 +1,181 @@
+"""Finding a table: the rooms and their tables, a seat, a private table, or a game to watch."""
+
+import re
+from dataclasses import replace
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.terminal.display import column
+from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
+from teahouse_client.terminal.pager import PAGE_ITEMS, Pager
+from teahouse_client.terminal.panel import room_name
+from teahouse_client.terminal.places import find_room, match_room, table_number
+from teahouse_client.terminal.screen import Screen
+from teahouse_client.terminal.seating import Plan, list_rooms, players_wanted, sit_down, usual_game
+from teahouse_client.terminal.typed import Command, normalised
+from teahouse_client.words import Say, harmless
+from teahouse_protocol import pb
+
+_CODE = re.compile("[2-9a-z]{6}")
+_SETTING = re.compile("(seats|stake|turn|人数|底分|限时)=([0-9]{1,6})")
+_SETTING_NAMES = {"人数": "seats", "底分": "stake", "限时": "turn"}
+
+
+class Lobby:
+    def __init__(self, client: Client, screen: Screen, pager: Pager, plan: Plan) -> None:
+        self._client = client
+        self._screen = screen
+        self._pager = pager
+        self._plan = plan
+        self.commands: dict[str, Command] = {
+            "rooms": self._rooms,
+            "tables": self._tables,
+            "join": self._join,
+            "sit": self._join,
+            "private": self._open_private,
+            "watch": self._watch,
+        }
+
+    async def enter(self) -> None:
+        """Goes where the command line said."""
+        plan = self._plan
+        if plan.watch is not None:
+            await self._watch(plan.watch)
+        elif plan.code is not None:
+            await self._settle(await self._client.join_private(normalised(plan.code)))
+        elif plan.private:
+            await self._open_private(f"seats={plan.seats}" if plan.seats else "")
+        else:
+            await self._settle(await sit_down(self._client, plan))
+
+    async def get_going(self, *, bots: bool = True) -> None:
+        """Whoever has just come to a table has come to play."""
+        plan, table = self._plan, self._client.table
+        if table and table.code and plan.local and not plan.auto:
+            bots = False  # nobody asked for them, and the seats are for friends
+        if bots and plan.bots and table and table.room.bots_allowed and not table.status.rewards:
+            await self._client.fill_with_bots(fast=plan.fast, players=players_wanted(table.room, plan))
+        if not plan.auto:
+            await self._client.ready()
+
+    async def _settle(self, table: pb.TableSnapshot, *, bots: bool = True) -> None:
+        await self._check_showable(table)
+        self._screen.show(Say.SEATED(table=table.table_id, room=room_name(table.room)))
+        if table.code:
+            self._screen.show(Text(Say.YOUR_CODE(code=table.code), "bold green"))
+        await self.get_going(bots=bots)
+
+    async def _check_showable(self, table: pb.TableSnapshot) -> None:
+        if table.room.game not in DISPLAYS:
+            await self._client.leave()
+            raise ClientError(Say.CANNOT_SHOW(game=table.room.game))
+
+    def _check_unseated(self) -> None:
+        if (table := self._client.table) and table.your_seat:
+            raise ClientError(Say.LEAVE_FIRST(room=room_name(table.room)))
+
+    async def _offered(self) -> list[pb.RoomList.Entry]:
+        return [each for each in await self._client.rooms() if self._plan.game in (None, each.room.game)]
+
+    async def _rooms(self, _: str) -> None:
+        self._screen.show_page(list_rooms(await self._offered()))
+
+    async def _tables(self, word: str) -> None:
+        rooms = [await find_room(self._client, word)] if word else await self._offered()
+        ids = [each.room.id for each in rooms if each.tables]
+        if not ids:
+            raise ClientError(Say.NO_TABLES())
+        seats = {each.room.id: each.room.seats for each in rooms}
+
+        async def tables(cursor: str) -> tuple[list[Text], str]:
+            """The cursor is a place in `ids`, and the server's own within that room."""
+            number, _, within = cursor.partition(" ")
+            place, lines = int(number or 0), list[Text]()
+            while place < len(ids) and len(lines) < PAGE_ITEMS:
+                page = await self._client.tables(ids[place], cursor=within, size=PAGE_ITEMS - len(lines))
+                lines += [_describe_table(each, ids[place], seats[ids[place]]) for each in page.tables]
+                within = page.next
+                place += not within
+            return lines, f"{place} {within}" if place < len(ids) else ""
+
+        await self._pager.show([Text(Say.TABLES(), "bold")], tables)
+
+    async def _join(self, word: str) -> None:
+        self._check_unseated()
+        client, plan, plain = self._client, self._plan, normalised(word)
+        if number := table_number(word):
+            await self._settle(await client.sit(number), bots=False)
+        elif not word:
+            await self._settle(await sit_down(client, plan))
+        elif (game := GAME_NAMES.get(plain, plain)) in DISPLAYS:
+            await self._settle(await sit_down(client, replace(plan, game=game, room=None, seats=None)))
+        elif await self._is_code(plain):
+            await self._settle(await client.join_private(plain), bots=False)
+        else:
+            room = (await find_room(client, word)).room
+            if room.game not in DISPLAYS:
+                raise ClientError(Say.CANNOT_SHOW(game=room.game))
+            chosen = replace(
+                plan, game=room.game, room=room.id, seats=None, bots=plan.bots and room.bots_allowed
+            )
+            await self._settle(await sit_down(client, chosen))
+
+    async def _is_code(self, word: str) -> bool:
+        return bool(_CODE.fullmatch(word)) and match_room(await self._client.rooms(), word) is None
+
+    async def _open_private(self, words: str) -> None:
+        self._check_unseated()
+        game, late, settings = usual_game(await self._client.rooms(), self._plan), False, {}
+        for word in normalised(words).split():
+            if GAME_NAMES.get(word, word) in DISPLAYS:
+                game = GAME_NAMES.get(word, word)
+            elif word in ("late", "中途加入"):
+                late = True
+            elif setting := _SETTING.fullmatch(word):
+                settings[_SETTING_NAMES.get(setting[1], setting[1])] = int(setting[2])
+            else:
+                raise ClientError(Say.USAGE_PRIVATE())
+        seats, stake, turn_s = (settings.get(name, 0) for name in ("seats", "stake", "turn"))
+        if turn_s and not 5 <= turn_s <= 600:  # the server would answer in milliseconds
+            raise ClientError(Say.BAD_TURN())
+        await self._settle(
+            await self._client.open_private(game, seats=seats, stake=stake, turn_s=turn_s, late_join=late)
+        )
+
+    async def _watch(self, word: str) -> None:
+        self._check_unseated()
+        client, plain = self._client, normalised(word)
+        if number := table_number(word):
+            await client.watch(number)
+        elif GAME_NAMES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
+            await client.watch(code=plain)
+        else:
+            await client.watch(await self._worth_watching(plain))
+        if table := client.table:
+            await self._check_showable(table)
+            self._screen.show(Say.WATCHING(table=table.table_id, room=room_name(table.room)))
+            self._screen.show_table()
+
+    async def _worth_watching(self, word: str) -> int:
+        """In a room, of a game, or anywhere: a table in play, or else one that is filling."""
+        if (game := GAME_NAMES.get(word, word)) in DISPLAYS:
+            rooms = [each for each in await self._client.rooms() if each.room.game == game]
+        else:
+            rooms = [await find_room(self._client, word)] if word else await self._offered()
+        for entry in sorted(rooms, key=lambda each: not each.games):
+            if entry.tables and (tables := (await self._client.tables(entry.room.id)).tables):
+                return min(tables, key=lambda each: not each.playing).table_id
+        raise ClientError(Say.NOTHING_TO_WATCH())
+
+
+def _describe_table(entry: pb.TableList.Entry, room_id: str, seats: int) -> Text:
+    state = Say.TABLE_OPEN if entry.open else Say.TABLE_PLAYING if entry.playing else Say.TABLE_FULL
+    line = Text.assemble(
+        f"#{entry.table_id:<4} {harmless(room_id):17} {len(entry.seats):2}/{seats:<2} ",
+        column(Text(state(), "green" if entry.open else ""), 11),
+        (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
+        ", ".join(harmless(seat.name) for seat in entry.seats),
+    )
+    return column(line, 80)
