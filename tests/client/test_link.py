@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from websockets.asyncio.server import serve
 
-from teahouse_client import Backoff, BadAddress, Closed, Unreachable, connect, dialling
+from teahouse_client import Backoff, BadAddress, Closed, Refusal, Unreachable, connect, dialling
 from teahouse_protocol import pb
 
 QUICK = Backoff(first_s=0.001, longest_s=0.01, give_up_s=0.05)
@@ -137,3 +137,27 @@ def test_addresses(address, url):
 def test_bad_addresses(address, fault):
     with pytest.raises(BadAddress, match=fault):
         dialling.server_url(address)
+
+
+def refuse_with(*codes):
+    async def script(peer):
+        await admit(peer)
+        for code in codes:
+            answer = {"error": {"code": code, "message": "No."}} if code else {"account": {"name": "Mei"}}
+            await say(peer, reply=pb.Reply(id=(await hear(peer)).id, **answer))
+
+    return script
+
+
+def test_temporary_refusals_are_waited_out():
+    script = refuse_with(
+        pb.ERROR_CODE_RATE_LIMITED, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_STORAGE_UNAVAILABLE, None
+    )
+    assert run(lambda client, _: client.get_account(), script).name == "Mei"
+
+
+def test_but_not_for_ever(monkeypatch):
+    monkeypatch.setitem(globals(), "QUICK", Backoff(retry_s=0))
+    with pytest.raises(Refusal) as raised:
+        run(lambda client, _: client.get_account(), refuse_with(pb.ERROR_CODE_BUSY))
+    assert raised.value.code == pb.ERROR_CODE_BUSY

@@ -94,3 +94,21 @@ def test_the_room_is_chosen_by_its_settings():
     assert [choose_rooms(rooms, plan)[0].id for plan in plans] == ["three", "four", "coins"]
     with pytest.raises(ClientError, match=r"no room of this server fits.*four \(4 seats, no bots\)"):
         choose_rooms(rooms, Plan(seats=4, bots=True))
+
+
+def test_the_counter_leaves_out_what_is_held_shown_or_played():
+    hands = [
+        Ddz.Hand(seat=1, cards=cards("333X")),
+        Ddz.Hand(seat=2, cards=cards("34")),
+        Ddz.Hand(seat=3, count=9),
+    ]
+    deal = Ddz.View(hands=hands, history=[{"seat": 3, "played": {"cards": cards("SS")}}])
+    ranks, counts, *_ = DoudizhuDisplay().board(pb.GameView(doudizhu=deal), 1, str)
+    assert ranks.plain == "Unseen     3  4  5  6  7  8  9  T  J  Q  K  A  2  S  X"
+    assert counts.plain == "           4  7  8  8  8  8  8  8  8  8  8  8  8  .  1"
+
+
+@pytest.mark.parametrize("word", ["p", "pass", "过", "不出", "不要", "要不起"])
+def test_the_words_for_passing(word):
+    view = pb.GameView(doudizhu={"phase": Ddz.PHASE_PLAY})
+    assert DoudizhuDisplay().read_move(word, view) == pb.GameMove(doudizhu={"pass_turn": {}})

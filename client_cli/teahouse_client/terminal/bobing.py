@@ -79,10 +79,11 @@ class BobingDisplay:
             claim.stylize("bold underline")
         return note + claim
 
-    def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
+    def board(self, view: pb.GameView, own_seat: int, names: Names, brief: bool = False) -> list[Text]:
         game = view.bobing
         lines = []
-        if last := next((deed for deed in reversed(game.history) if deed.HasField("rolled")), None):
+        last = next((deed for deed in reversed(game.history) if deed.HasField("rolled")), None)
+        if last and not brief:
             captions = (Text(names(last.seat), "bold"), _kind(last.rolled), Text(_gain(last)))
             for row, caption in zip(large_dice(last.rolled.dice), captions, strict=True):
                 lines.append(row + column(caption, _CAPTION_COLUMNS))

@@ -27,7 +27,8 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 HINTS_AT_ONCE = 8
-_LOCAL = ("help", "lang", "table", "leave", "quit", "disconnect")
+_NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
+_UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect")
 _TAKE_A_ROOM = (
     "join",
     "sit",
@@ -111,10 +112,8 @@ class Commands:
     def _vocabulary(self, command: str) -> list[str]:
         match ALIASES.get(command, command):
             case "":
-                return sorted(
-                    {*self._actions, *self._commands, *_LOCAL}
-                    - {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
-                ) + list(ALIASES)
+                words = {*self._actions, *self._commands, *_UNLISTED} - _NOT_OFFERED
+                return [*sorted(words), *(word for word in ALIASES if not word.isascii())]
             case "help":
                 return list(TOPICS)
             case "lang":

@@ -50,8 +50,8 @@ class GameDisplay(Protocol):
     def seat_note(self, view: pb.GameView, seat: int) -> Text:
         """A seat's part in the game, to stand beside its name."""
 
-    def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
-        """What must always be in sight: at most 7 lines of 80 columns, the most needed last."""
+    def board(self, view: pb.GameView, own_seat: int, names: Names, brief: bool = False) -> list[Text]:
+        """What must always be in sight: at most 7 lines of 80 columns, or in brief 3."""
 
     def latest(self, view: pb.GameView, seat: int) -> Text:
         """What a seat has just done, if that belongs at the end of its line."""

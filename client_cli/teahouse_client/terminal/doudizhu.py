@@ -114,14 +114,14 @@ class DoudizhuDisplay:
         note.pad_right(max(0, _LABEL_COLUMNS + _ROLE_COLUMNS - note.cell_len))
         return note
 
-    def board(self, view: pb.GameView, own_seat: int, names: Names) -> list[Text]:
+    def board(self, view: pb.GameView, own_seat: int, names: Names, brief: bool = False) -> list[Text]:
         deal = view.doudizhu
         lines = []
-        if deal.kitty:
+        if deal.kitty and not brief:
             lines.append(_labelled(DdzSay.KITTY(), _grouped(deal.kitty)))
-        if deal.open and deal.landlord != own_seat:
+        if deal.open and deal.landlord != own_seat and not brief:
             lines.append(_labelled(DdzSay.OPEN_HAND(), _grouped(_hand(deal, deal.landlord).cards)))
-        if own_seat or deal.landlord:
+        if (own_seat or deal.landlord) and not brief:
             lines += _counter(deal)
         if deal.HasField("to_beat"):
             lines.append(_to_beat(deal, names))

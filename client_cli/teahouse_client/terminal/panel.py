@@ -50,7 +50,7 @@ def names_of(table: pb.TableSnapshot) -> Names:
 
 
 def panel(client: Client, brief: bool = False) -> list[Text]:
-    """The heading comes first and the call to act last. In brief, only the board's end is between them."""
+    """The heading comes first and the call to act last. In brief, the seats are left out."""
     table = client.table
     if table is None:
         account = client.account
@@ -59,9 +59,9 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
     heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
     board = []
     if table.HasField("view"):
-        board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table))
+        board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table), brief)
     if brief:
-        return [heading, *board[-3:], call(client)]
+        return [heading, *board, call(client)]
     seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
     return [heading, *seats, *board, call(client)]
 
