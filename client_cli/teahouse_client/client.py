@@ -106,13 +106,20 @@ class Client(Records):
         return await self._sit(sit)
 
     async def open_private(
-        self, game: str, *, seats: int = 0, stake: int = 0, turn_s: float = 0, late_join: bool = False
+        self,
+        game: str,
+        *,
+        seats: int = 0,
+        stake: int = 0,
+        turn_s: float = 0,
+        late_join: bool = False,
+        untimed: bool = False,
     ) -> pb.TableSnapshot:
         """Sits at a new private table, whose `code` lets friends in. A setting of 0 is the game's usual."""
         settings = pb.PrivateTable(
             game=game, seats=seats, stake=stake, turn_ms=round(turn_s * 1000), late_join=late_join
         )
-        return await self._sit(pb.Sit(open_private=settings))
+        return await self._sit(pb.Sit(open_private=settings, untimed=untimed))
 
     async def join_private(self, code: str) -> pb.TableSnapshot:
         return await self._sit(pb.Sit(code=code))

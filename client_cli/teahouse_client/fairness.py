@@ -39,10 +39,8 @@ def verify(result: pb.GameResult, *receipts: Receipt | None) -> Verdict:
     """Without a receipt this shows only that the record agrees with itself."""
     game, kept = result.game, [each for each in receipts if each]
     revealed = seed_hash(result.seed)
-    entropy = {each.seat: each.entropy for each in game.participants}
-    for deed in result.view.bobing.history:
-        if deed.joined:
-            entropy.pop(deed.seat, None)
+    late = sum(deed.joined for deed in result.view.bobing.history)  # they come last, and add no bytes
+    entropy = {each.seat: each.entropy for each in game.participants[: len(game.participants) - late]}
     checks = {Check.SEED: revealed == game.seed_hash}
     if kept:
         checks[Check.SEEN] = all(each.seed_hash == revealed for each in kept)

@@ -156,6 +156,25 @@ def test_a_deal_that_ends_before_it_has_a_landlord_verifies(server, phase):
     assert sum(hand.count for hand in next(doudizhu.positions(result.view.doudizhu)).hands) == 100
 
 
+def test_dice_verify_after_one_player_leaves_and_another_joins_late(server):
+    async def story(host, leaver, stayer, latecomer):
+        code = (await host.open_private("bobing", late_join=True)).code
+        for each in (leaver, stayer):
+            await each.join_private(code)
+        await host.begin()
+        await leaver.leave(pb.Quote())
+        await latecomer.join_private(code)
+        [result, *_] = await asyncio.gather(
+            *(each.play_game(first_hint) for each in (host, stayer, latecomer))
+        )
+        return result, host.receipt(result.game.id)
+
+    result, receipt = together(server, 4, story)
+    assert len(result.game.participants) == 4
+    assert verify(result, receipt).checks == ALL_HELD
+    assert len(replay_steps(result)) == len(result.view.bobing.history) + 2
+
+
 def test_a_spectator_resumes_sees_no_hand_and_is_told_of_the_close(server):
     async def story(host, spectator):
         told = []

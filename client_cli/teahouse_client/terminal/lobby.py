@@ -140,9 +140,11 @@ class Lobby:
         seats, stake, turn_s = (settings.get(name, 0) for name in ("seats", "stake", "turn"))
         if turn_s and not 5 <= turn_s <= 600:  # the server would answer in milliseconds
             raise ClientError(Say.BAD_TURN())
-        await self._settle(
-            await self._client.open_private(game, seats=seats, stake=stake, turn_s=turn_s, late_join=late)
+        untimed = self._plan.local and not (self._plan.clock or turn_s)
+        table = await self._client.open_private(
+            game, seats=seats, stake=stake, turn_s=turn_s, late_join=late, untimed=untimed
         )
+        await self._settle(table)
 
     async def _watch(self, word: str) -> None:
         self._check_unseated()

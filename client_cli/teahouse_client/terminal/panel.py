@@ -131,7 +131,9 @@ def _heading(table: pb.TableSnapshot) -> Text:
     room, terms = table.room, terms_of(table.room, table.status.rewards)
     if table.code:
         return Text(Say.HEADING_PRIVATE(code=table.code, terms=terms), "bold")
-    return Text(Say.HEADING(room=room_name(room), id=room.id, table=table.table_id, terms=terms), "bold")
+    return Text(
+        Say.HEADING(room=legible(room.name, room.game), id=room.id, table=table.table_id, terms=terms), "bold"
+    )
 
 
 def _one_column(table: pb.TableSnapshot) -> list[Text]:
