@@ -1,12 +1,42 @@
+import os
+
 import pytest
 
-from tests.world import World
+from teahouse_server.storage import database
+from tests.postgresql import Postgres, find_programs
+from tests.world import World, memory_engine
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with Postgres() as postgres:
+        postgres.migrated = postgres.new_database()
+        with database.for_server(postgres.migrated):
+            pass
+        yield postgres
 
 
 @pytest.fixture
-def world():
+def shared_url(postgres):
+    return postgres.new_database(like=postgres.migrated)
+
+
+@pytest.fixture
+def engine(request):
+    """SQLite, and PostgreSQL too for a test marked `on_both_databases`."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield memory_engine()
+    else:
+        with database.for_server(request.getfixturevalue("shared_url")) as engine:
+            yield engine
+
+
+@pytest.fixture
+def world(engine):
     """A server with the default rooms. Whatever a test does, the books must balance and nothing crash."""
-    world = World()
+    world = World(engine=engine)
     yield world
     assert world.audit() == []
     assert world.lobby.services.counters.faults == 0

@@ -41,9 +41,9 @@ def refused(code):
 
 
 class World:
-    def __init__(self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None):
+    def __init__(self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None, engine=None, clock=None):
         self.settings = replace(settings or UNHURRIED, rooms=rooms)
-        self.engine = memory_engine()
+        self.engine = engine or memory_engine()
         self.random = random.Random(seed)
         self.games = games
         self.mode = mode
@@ -52,15 +52,15 @@ class World:
         self.clients = []
         self.epoch = EPOCH
         event.listen(self.engine, "commit", self._commit)
-        self.start()
+        self.start(clock)
 
     def _commit(self, connection):
         if self.broken:
             connection.connection.rollback()
             raise OperationalError("COMMIT", None, sqlite3.OperationalError("database or disk is full"))
 
-    def start(self):
-        self.clock = Clock()
+    def start(self, clock=None):
+        self.clock = clock or Clock()
         self.context = assemble(
             self.settings,
             self.engine,
@@ -72,7 +72,7 @@ class World:
         )
         self.lobby = self.context.lobby
         recovered = []
-        Deferred.fromCoroutine(self.lobby.floor.recover()).addBoth(recovered.append)
+        Deferred.fromCoroutine(self.context.venue.open(self.settings.advertise)).addBoth(recovered.append)
         self.wait(MOMENT)
         assert recovered == [None]
 

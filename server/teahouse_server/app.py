@@ -12,14 +12,17 @@ from twisted.internet.interfaces import IReactorTime
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.counters import Counters
 from teahouse_server.games import bobing, doudizhu
+from teahouse_server.lobby.cluster import Cluster
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.runner import Services
 from teahouse_server.lobby.usher import Usher
+from teahouse_server.lobby.venue import Venue
 from teahouse_server.net.call import Context
 from teahouse_server.net.passwords import Passwords
 from teahouse_server.net.rations import Rations
 from teahouse_server.settings import ORDINARY, Mode, Settings
+from teahouse_server.storage.database import is_shared
 from teahouse_server.storage.store import Executor, Store
 from teahouse_server.table.game import Rules
 from teahouse_server.table.room import Room, Stakes
@@ -61,7 +64,9 @@ def assemble(
     services = Services(clock, epoch, Store(engine, clock, counters, execute), counters)
     house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
     floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
-    lobby = Lobby(floor, Usher(floor, services.store, mode, settings.limits, random_bytes), services, mode)
+    lobby = Lobby(floor, services, mode)
+    venue = Cluster(lobby) if is_shared(settings.database) else Venue(lobby)
+    usher = Usher(lobby, venue, settings.limits, random_bytes)
     passwords = Passwords(in_thread, settings.limits.password_queue)
     rations = Rations(settings.limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local)
-    return Context(lobby, passwords, settings.limits, rations, house.title, random_bytes)
+    return Context(lobby, venue, usher, passwords, settings.limits, rations, house.title, random_bytes)

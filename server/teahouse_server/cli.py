@@ -21,6 +21,7 @@ from teahouse_server.net import passwords
 from teahouse_server.serve import CannotServe, load_certificate, serve
 from teahouse_server.settings import Mode, Settings
 from teahouse_server.storage import accounts, admins, audit, database
+from teahouse_server.storage.fault import DatabaseFault
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
@@ -34,7 +35,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (CannotServe, config.ConfigFault, database.DatabaseFault, Refusal) as fault:
+    except (CannotServe, config.ConfigFault, DatabaseFault, Refusal) as fault:
         sys.exit(f"teahouse-server: {fault}")
     except (BrokenPipeError, KeyboardInterrupt):
         sys.exit(1)
@@ -61,6 +62,9 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         metavar="FILE",
         help="as `teahouse play` runs it: write the URL to FILE, exit when idle",
+    )
+    command.add_argument(
+        "--advertise", metavar="URL", help="in a cluster, where clients reach this very server"
     )
     command.add_argument("--load-test", action="store_true", help="lift the rate and per-address limits")
     command.add_argument(
@@ -98,6 +102,12 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_restore)
 
     command = commands.add_parser(
+        "copy-database", parents=[stored], help="copy SQLite into an empty PostgreSQL"
+    )
+    command.add_argument("target", metavar="URL", help="postgresql://…")
+    command.set_defaults(run=_copy_database)
+
+    command = commands.add_parser(
         "reset-password", parents=[stored], help="give a player a new, random password"
     )
     command.add_argument("name", type=_text, help="the player's name")
@@ -127,7 +137,9 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     settings = config.load(arguments.config, GAMES, DEFAULT_ROOMS) if arguments.config else DEFAULTS
     first, *others = settings.listeners
     return replace(
-        settings, listeners=(replace(first, **given("host", "port")), *others), **given("database")
+        settings,
+        listeners=(replace(first, **given("host", "port")), *others),
+        **given("database", "advertise"),
     )
 
 
@@ -148,7 +160,11 @@ def _check_config(arguments: argparse.Namespace) -> None:
     for listener in settings.listeners:
         if listener.certificate:
             load_certificate(listener.certificate, listener.key)
-    sys.stdout.buffer.write(config.to_toml(settings, GAMES).encode())  # TOML is UTF-8 in any locale
+    sys.stdout.buffer.write(
+        config.to_toml(
+            replace(settings, database=database.without_password(settings.database)), GAMES
+        ).encode()
+    )  # TOML is UTF-8 in any locale
 
 
 def _example(_: argparse.Namespace) -> None:
@@ -163,6 +179,11 @@ def _back_up(arguments: argparse.Namespace) -> None:
 def _restore(arguments: argparse.Namespace) -> None:
     kept = database.restore(_settings(arguments).database, arguments.file)
     print(f"Restored {arguments.file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+
+
+def _copy_database(arguments: argparse.Namespace) -> None:
+    copied = database.copy_to_postgresql(_settings(arguments).database, arguments.target)
+    print(f"Copied {sum(copied.values())} rows: {copied['accounts']} accounts, {copied['results']} results.")
 
 
 def _reset_password(arguments: argparse.Namespace) -> None:

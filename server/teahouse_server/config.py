@@ -246,7 +246,7 @@ def _check_keys(table: Mapping[str, object], known: Collection[str], where: str)
 def _suggest(given: str, known: Collection[str]) -> str:
     if given in ("host", "port") and "listeners" in known:
         return "; put it under a line that says [[listeners]]"
-    if given in Settings.__struct_fields__[:3]:
+    if given in Settings.__struct_fields__[:4]:
         return "; put it at the top of the file, before any [table]"
     if close := difflib.get_close_matches(given.lower(), list(known), 1):
         return f"; did you mean {close[0]!r}?"

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import socket
 import sys
 from collections.abc import Callable
@@ -13,9 +14,10 @@ from typing import Any
 import ifaddr
 from sqlalchemy import Engine
 from twisted.internet import task, threads
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.protocols.tls import TLSMemoryBIOFactory
+from twisted.python.threadpool import ThreadPool
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -25,15 +27,17 @@ from teahouse_server.net import shortcuts
 from teahouse_server.net.peers import Peers, is_loopback
 from teahouse_server.net.session import SERVER_VERSION
 from teahouse_server.net.tls import BadCertificate, Certificate
-from teahouse_server.net.websocket import PATH, Door
+from teahouse_server.net.websocket import CLOSE_REASON_BYTES, PATH, Door
 from teahouse_server.settings import ORDINARY, Listener, Mode, Settings
 from teahouse_server.steady_time import SteadyTime
 from teahouse_server.storage import database
+from teahouse_server.storage.store import Executor
 
 log = logging.getLogger(__name__)
 
 BACKLOG = 1024
 SPARE_FILES = 256
+_EVERY_ADDRESS = ("0.0.0.0", "::", "")
 LOCAL_FIRST_WAIT_S = 30
 LOCAL_LINGER_S = 2
 
@@ -76,7 +80,8 @@ class Server:
         address_file: Path | None = None,
     ) -> None:
         in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
-        self.context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread)
+        execute = _database_thread(reactor) if database.is_shared(settings.database) else maybeDeferred
+        self.context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
         self.door = Door(self.context, reactor, Peers(settings.trusted_proxies, settings.origins))
         self.ports: list[Any] = []
         """One for each listener, and then one for metrics."""
@@ -94,7 +99,7 @@ class Server:
 
             self._listen(settings.metrics.host, settings.metrics.port, metrics_site(self.door))
         try:
-            await self.context.lobby.floor.recover()
+            await self.context.venue.open(self._own_url())
         except Refusal:
             raise CannotServe("the database cannot be written; the log above says why") from None
         for port in self.ports:
@@ -118,7 +123,7 @@ class Server:
             self._address_file.unlink(missing_ok=True)
         self.context.lobby.halt()
         with suppress(Refusal):  # what cannot be stored was never announced
-            await self.context.store.flush()
+            await self.context.venue.close()
         for connection in list(self.door.connections):
             connection.close(
                 pb.CLOSE_CODE_RESTARTING, "The server is stopping; games resume when it is back."
@@ -149,6 +154,16 @@ class Server:
         self.ports.append(listening)
         listening.stopReading()  # callers queue until the tables are back
 
+    def _own_url(self) -> str:
+        first = self._settings.listeners[0]
+        host = _own_address() if first.host in _EVERY_ADDRESS else first.host
+        url = self._settings.advertise or _url(first, host, self.ports[0].getHost().port)
+        if not re.fullmatch(r"wss?://[!-~]+", url) or len(url) > CLOSE_REASON_BYTES:
+            raise CannotServe(
+                f"advertise must be a ws:// or wss:// URL of at most {CLOSE_REASON_BYTES} characters"
+            )
+        return url
+
     def _say_where(self) -> None:
         numbers = [port.getHost().port for port in self.ports]
         if self._address_file is not None:
@@ -178,6 +193,15 @@ class Server:
         return condition()
 
 
+def _database_thread(reactor: Any) -> Executor:
+    """A remote database is waited for off the reactor."""
+    sys.setswitchinterval(0.0005)  # or the thread waits 5 ms for a busy reactor after every statement
+    pool = ThreadPool(1, 1, "database")
+    pool.start()
+    reactor.addSystemEventTrigger("during", "shutdown", pool.stop)
+    return partial(threads.deferToThreadPool, reactor, pool)
+
+
 def load_certificate(certificate: str, key: str) -> Certificate:
     try:
         return Certificate(certificate, key)
@@ -201,7 +225,7 @@ def _raise_file_limit(connections: int) -> None:
 
 def _invitation(listener: Listener, port: int, mode: Mode) -> str:
     host = listener.host
-    url = f"{'wss' if listener.certificate else 'ws'}://{_join(host, port)}{PATH}"
+    url = _url(listener, host, port)
     if listener.certificate:
         advice = "Players must connect by a name that is in the certificate."
     elif is_loopback(host):
@@ -211,9 +235,13 @@ def _invitation(listener: Listener, port: int, mode: Mode) -> str:
             else "To let friends on your network in, start the server with --host 0.0.0.0"
         )
     else:
-        reachable = _own_address() if host in ("0.0.0.0", "::", "") else host
+        reachable = _own_address() if host in _EVERY_ADDRESS else host
         advice = f"Friends can join with:  teahouse play --server {_join(reachable, port)}"
     return f"Teahouse is listening on {url}\n{advice}"
+
+
+def _url(listener: Listener, host: str, port: int) -> str:
+    return f"{'wss' if listener.certificate else 'ws'}://{_join(host, port)}{PATH}"
 
 
 def _own_address() -> str:

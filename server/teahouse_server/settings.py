@@ -96,6 +96,7 @@ class Settings(_Section, frozen=True):
     database: str = "teahouse.db"
     origins: tuple[str, ...] = ()
     trusted_proxies: tuple[str, ...] = ()
+    advertise: str = ""
     listeners: Annotated[tuple[Listener, ...], Meta(min_length=1, max_length=16)] = (Listener(),)
     metrics: Metrics = Metrics()
     log: Log = Log()

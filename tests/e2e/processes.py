@@ -17,8 +17,8 @@ def server_command(*args, stdin=None):
 class Server:
     """`teahouse-server serve` on a free port, which it keeps when started again."""
 
-    def __init__(self, folder, *args):
-        self.database = folder / "teahouse.db"
+    def __init__(self, folder, *args, database=None):
+        self.database = database or folder / "teahouse.db"
         self.log = folder / "server.log"
         self.args = [str(arg) for arg in args]
         self.port = 0

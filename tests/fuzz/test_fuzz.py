@@ -21,6 +21,7 @@ from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
 from tests.net.wire import Wire, door, frame, handshake, request
 from tests.operation.test_config import EXAMPLE
+from tests.postgresql import on_both_databases
 from tests.world import World, begun, deal
 
 SEEDS = range(3 * int(os.environ.get("FUZZ", 1)))
@@ -155,18 +156,19 @@ def state_of(world):
     tables = sorted(set(metadata.tables) - {"counters", "tables", "headers", "journal"})
     floor = world.lobby.floor
     return (
-        [world.sql(f"SELECT * FROM {name}") for name in tables],
+        [world.sql(f"SELECT * FROM {name} ORDER BY 1, 2") for name in tables],
         [(journal.encode(each.table.state), dict(each.viewers)) for each in floor.runners.values()],
         (dict(floor.seated), dict(floor.watching), dict(world.lobby.online), floor.house.draining),
     )
 
 
-def test_well_formed_requests_in_any_order_and_state(chance, monkeypatch):
+@on_both_databases
+def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch):
     monkeypatch.setattr("teahouse_server.net.passwords.digest", lambda password: f"hash of {password}")
     monkeypatch.setattr(
         "teahouse_server.net.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
     )
-    world = World(seed=chance.random(), mode=Mode(development=True))
+    world = World(seed=chance.random(), mode=Mode(development=True), engine=engine)
     clients = [*begun(world), *deal(world), world.admin(), world.admin(), world.guest()]
     # From here the tables' timers ring only between requests, so that any change is the request's.
     ring = Runner._ring
@@ -186,7 +188,10 @@ def test_well_formed_requests_in_any_order_and_state(chance, monkeypatch):
             client = clients[place] = world.connect()
         table = client.table or pb.TableSnapshot()
         words = ["bobing", "doudizhu", "bobing-1", "doudizhu-3", "coins", "1-1", "1", "", "", table.code]
-        words += [chance.choice(clients).token, chance.choice(world.sql("SELECT name FROM accounts"))[0]]
+        words += [
+            chance.choice(clients).token,
+            chance.choice(world.sql("SELECT name FROM accounts ORDER BY id"))[0],
+        ]
         message = pb.ClientMessage()
         fill(chance, message, words, [0, 0, 1, 2, 3, 4, 12, table.table_id, table.decision.id])
         if not (kind := message.WhichOneof("request")):

@@ -1,7 +1,10 @@
 import pytest
 
 from teahouse_protocol import pb
+from tests.postgresql import on_both_databases
 from tests.world import begun, deal, play_out, refused
+
+pytestmark = on_both_databases
 
 
 def read_all(client, request, reply, items, **fields):

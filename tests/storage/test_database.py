@@ -7,8 +7,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from teahouse_server.storage import database
-from teahouse_server.storage.database import DatabaseFault
+from teahouse_server.storage.fault import DatabaseFault
 from teahouse_server.storage.schema import metadata
+from tests.postgresql import on_both_databases
+from tests.world import World, deal, in_play, play_out
 
 
 def test_the_migrations_build_the_schema_and_commits_are_durable(tmp_path):
@@ -59,3 +61,38 @@ def test_a_command_does_not_create_a_database(tmp_path):
     ):
         pass
     assert list(tmp_path.iterdir()) == []
+
+
+@on_both_databases
+def test_the_migrations_build_the_same_schema_on_both(engine):
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_sqlite_database_is_copied_into_postgresql_games_and_all(tmp_path, shared_url):
+    path = str(tmp_path / "t.db")
+    with database.for_server(path) as engine:
+        before = World(engine=engine)
+        play_out(deal(before, "doudizhu-3-coins"))
+        players = in_play(before)
+        with pytest.raises(DatabaseFault, match="another Teahouse server is running"):
+            database.copy_to_postgresql(path, shared_url)
+    assert database.copy_to_postgresql(path, shared_url)["accounts"] == 6
+    with pytest.raises(DatabaseFault, match="has accounts already"):
+        database.copy_to_postgresql(path, shared_url)
+    with database.for_server(shared_url) as engine:
+        after = World(engine=engine, seed=2)
+        for player in players:
+            player.world = after
+        assert play_out([player.again() for player in players]).game.id == players[0].table.game.id
+        assert (after.guest().id, after.audit()) == (7, [])
+
+
+def test_a_database_that_cannot_be_reached_is_named_without_its_password(postgres):
+    url = f"postgresql://tea:hunter2@127.0.0.1:{postgres.port}/absent"
+    with (
+        pytest.raises(DatabaseFault, match='database "absent" does not exist') as fault,
+        database.for_server(url),
+    ):
+        pass
+    assert "hunter2" not in str(fault.value) + database.without_password(url)

@@ -2,12 +2,15 @@ import pytest
 from sqlalchemy.exc import IntegrityError
 
 from teahouse_server.storage import ledger
+from tests.postgresql import on_both_databases
 from tests.world import World, deal, play_out
+
+pytestmark = on_both_databases
 
 
 @pytest.fixture
-def played():
-    world = World()
+def played(engine):
+    world = World(engine=engine)
     play_out(deal(world, "doudizhu-3-coins"))
     assert world.audit() == []
     return world
@@ -21,18 +24,18 @@ def played():
         ("DELETE FROM ledger WHERE id = 2", "transfer opening:1: its coins sum to 1000, not 0"),
         ("UPDATE results SET game_id = '9-9'", "transfer game:1-1: there is no such result"),
         ("UPDATE transfers SET key = 'gift' WHERE key = 'game:1-1'", "game 1-1: the result gives"),
-        ("UPDATE results SET record = x'ff'", "game 1-1: its record cannot be read"),
+        ("UPDATE results SET record = :garbage", "game 1-1: its record cannot be read"),
     ],
 )
 def test_the_audit_finds_tampering(played, tampering, complaint):
-    played.sql(tampering)
+    played.sql(tampering, garbage=b"\xff")
     assert any(fault.startswith(complaint) for fault in played.audit())
 
 
 @pytest.mark.parametrize(("key", "coins"), [("game:1-1", 1), ("overdraft", -5000)])
 def test_a_transfer_happens_once_and_never_overdraws(played, key, coins):
-    before = played.sql("SELECT * FROM accounts")
+    before = played.sql("SELECT * FROM accounts ORDER BY id")
     with pytest.raises(IntegrityError), played.engine.begin() as connection:
         ledger.transfer(connection, key, [ledger.Change(1, d_coins=coins)], now=0)
-    assert played.sql("SELECT * FROM accounts") == before
+    assert played.sql("SELECT * FROM accounts ORDER BY id") == before
     assert played.audit() == []

@@ -10,7 +10,8 @@ from teahouse_protocol import pb
 from teahouse_server.chores import DAY_S, Chores
 from teahouse_server.settings import Retention
 from teahouse_server.storage import database, pruning
-from teahouse_server.storage.database import DatabaseFault
+from teahouse_server.storage.fault import DatabaseFault
+from tests.postgresql import on_both_databases
 from tests.world import deal, in_play, play_out, refused
 
 KEPT = ("ledger", "transfers", "results", "participations")
@@ -23,6 +24,7 @@ def prune(world, after_days):
     chores.stop()
 
 
+@on_both_databases
 def test_old_journals_go_but_never_what_an_open_table_needs(world, monkeypatch):
     monkeypatch.setattr(pruning, "BATCH", 1)
     gone, staying = deal(world), deal(world)
@@ -32,9 +34,12 @@ def test_old_journals_go_but_never_what_an_open_table_needs(world, monkeypatch):
         player.ask(leave={})
     for player in staying:
         player.ask(ready={})
-    kept, journal = [world.sql(f"SELECT * FROM {name}") for name in KEPT], world.sql("SELECT * FROM journal")
+    kept, journal = (
+        [world.sql(f"SELECT * FROM {name}") for name in KEPT],
+        world.sql("SELECT * FROM journal ORDER BY 1, 2"),
+    )
     prune(world, 29)
-    assert world.sql("SELECT * FROM journal") == journal
+    assert world.sql("SELECT * FROM journal ORDER BY 1, 2") == journal
     prune(world, 2)
     table = staying[0].table
     assert world.sql("SELECT table_id, count(*) FROM journal GROUP BY 1") == [(table.table_id, 4)]
@@ -44,6 +49,7 @@ def test_old_journals_go_but_never_what_an_open_table_needs(world, monkeypatch):
     assert staying[0].again().table.view == table.view
 
 
+@on_both_databases
 def test_abandoned_guests_are_retired_and_their_names_freed(world):
     ada, admin, registered, returning = world.guest("Ada"), world.admin(), world.guest(), world.guest()
     seated = in_play(world)

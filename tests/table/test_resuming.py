@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from teahouse_protocol import pb
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
+from tests.postgresql import on_both_databases
 from tests.world import PASS, Client, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
 
@@ -67,6 +68,7 @@ def test_resuming_at_every_point_gives_the_view_of_a_client_that_never_left():
         step(shaky)
 
 
+@on_both_databases
 @pytest.mark.parametrize("crash", [False, True])
 def test_every_move_sent_again_has_one_effect_and_the_same_answer(world, crash):
     players = deal(world)

@@ -49,6 +49,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """Too many of these in too short a time; the message names the limit. Send it again later."""
     ERROR_CODE_DRAINING: _ErrorCode.ValueType  # 12
     """The server is about to stop, and seats nobody and begins no game meanwhile."""
+    ERROR_CODE_REDIRECT: _ErrorCode.ValueType  # 13
+    """The seat or table is on another server. Reconnect to `url`, log in, and send the request again."""
     ERROR_CODE_NOT_LOGGED_IN: _ErrorCode.ValueType  # 20
     """Log in first."""
     ERROR_CODE_ALREADY_LOGGED_IN: _ErrorCode.ValueType  # 21
@@ -155,6 +157,8 @@ ERROR_CODE_RATE_LIMITED: ErrorCode.ValueType  # 11
 """Too many of these in too short a time; the message names the limit. Send it again later."""
 ERROR_CODE_DRAINING: ErrorCode.ValueType  # 12
 """The server is about to stop, and seats nobody and begins no game meanwhile."""
+ERROR_CODE_REDIRECT: ErrorCode.ValueType  # 13
+"""The seat or table is on another server. Reconnect to `url`, log in, and send the request again."""
 ERROR_CODE_NOT_LOGGED_IN: ErrorCode.ValueType  # 20
 """Log in first."""
 ERROR_CODE_ALREADY_LOGGED_IN: ErrorCode.ValueType  # 21
@@ -259,6 +263,8 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     """The client's address has too many connections, or opens them too fast: reconnect later."""
     CLOSE_CODE_LOGIN_TIMEOUT: _CloseCode.ValueType  # 4004
     """No login succeeded in time: reconnect when you have one to send."""
+    CLOSE_CODE_REDIRECT: _CloseCode.ValueType  # 4005
+    """Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
     CLOSE_CODE_REPLACED: _CloseCode.ValueType  # 4100
     """A newer login took the account over. Do not reconnect, or the two will fight."""
     CLOSE_CODE_FLOODING: _CloseCode.ValueType  # 4101
@@ -295,6 +301,8 @@ CLOSE_CODE_TOO_MANY_CONNECTIONS: CloseCode.ValueType  # 4003
 """The client's address has too many connections, or opens them too fast: reconnect later."""
 CLOSE_CODE_LOGIN_TIMEOUT: CloseCode.ValueType  # 4004
 """No login succeeded in time: reconnect when you have one to send."""
+CLOSE_CODE_REDIRECT: CloseCode.ValueType  # 4005
+"""Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
 CLOSE_CODE_REPLACED: CloseCode.ValueType  # 4100
 """A newer login took the account over. Do not reconnect, or the two will fight."""
 CLOSE_CODE_FLOODING: CloseCode.ValueType  # 4101
@@ -315,19 +323,23 @@ class Error(_message.Message):
 
     CODE_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
     code: Global___ErrorCode.ValueType
     """The cause, for a program to act on or translate."""
     message: _builtins.str
     """The cause as an English sentence. Its wording may change."""
+    url: _builtins.str
+    """With ERROR_CODE_REDIRECT: the WebSocket URL to go to."""
     def __init__(
         self,
         *,
         code: Global___ErrorCode.ValueType = ...,
         message: _builtins.str = ...,
+        url: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

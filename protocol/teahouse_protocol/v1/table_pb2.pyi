@@ -32,6 +32,8 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     """In a request, the normal level. In a seat, no bot: a person."""
     BOT_LEVEL_NORMAL: _BotLevel.ValueType  # 1
     """As well as it can."""
+    BOT_LEVEL_EASY: _BotLevel.ValueType  # 2
+    """Sensibly, but without a plan."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well a bot plays."""
@@ -40,6 +42,8 @@ BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
 """In a request, the normal level. In a seat, no bot: a person."""
 BOT_LEVEL_NORMAL: BotLevel.ValueType  # 1
 """As well as it can."""
+BOT_LEVEL_EASY: BotLevel.ValueType  # 2
+"""Sensibly, but without a plan."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _Pause:

@@ -1,9 +1,8 @@
 """The open tables: opening, finding, recovering and closing them."""
 
 import logging
-import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import DecodeError
@@ -11,6 +10,7 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.private import read_code
 from teahouse_server.lobby.runner import Runner, Services
 from teahouse_server.lobby.section import Section
 from teahouse_server.lobby.visitor import Visitor
@@ -45,6 +45,8 @@ class Floor:
         self.switches: defaultdict[str, Switches] = defaultdict(Switches)
         """By room."""
         self.house = house
+        self.node_id: int | None = None
+        self.on_change: Callable[[Runner], None] = lambda runner: None
         self._services = services
         self._condemned: set[int] = set()
 
@@ -58,7 +60,7 @@ class Floor:
     def at(self, place: pb.Place, audience: Audience | None = None) -> Runner:
         """The table as one of this audience may find it. With none, as an admin may."""
         if place.HasField("code"):
-            runner = self.private.get(unicodedata.normalize("NFKC", place.code).strip().upper())
+            runner = self.private.get(read_code(place.code))
             if runner is None or audience is Audience.TEST:
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "No open table has this code.")
             return runner
@@ -87,7 +89,7 @@ class Floor:
             state.holds.add(Hold.ADMIN)
         table = Table(state, rules, self.house)
         self._services.store.insist(
-            journal.open_table, table_id, room.id, table.header(), self._services.epoch()
+            journal.open_table, state, table.header(), self.node_id, self._services.epoch()
         )
         return self._run(table)
 
@@ -108,13 +110,16 @@ class Floor:
         changed = {room_id: self.switches[room_id]._replace(**values) for room_id in room_ids}
         self.switches.update(changed)
         for runner in [each for each in self.runners.values() if each.table.state.room.id in changed]:
-            state = runner.table.state
-            rewards, paused = changed[state.room.id]
-            if state.rewards != rewards:
-                runner.tell(inputs.SetRewards(rewards))
-            if (Hold.ADMIN in state.holds) != paused:
-                runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
+            self._obey_switches(runner)
         return changed
+
+    def _obey_switches(self, runner: Runner) -> None:
+        state = runner.table.state
+        rewards, paused = self.switches[state.room.id]
+        if state.rewards != rewards:
+            runner.tell(inputs.SetRewards(rewards))
+        if (Hold.ADMIN in state.holds) != paused:
+            runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
 
     def begin_everywhere(self) -> int:
         """Gives how many tables were able to. Private ones are their players' own affair."""
@@ -149,6 +154,7 @@ class Floor:
             runner.tell(inputs.Close())
         else:
             self._section(runner).review(runner)
+            self.on_change(runner)
 
     # The runners' host
 
@@ -170,9 +176,19 @@ class Floor:
         else:
             Deferred.fromCoroutine(self._close_from_journal(runner.id))
 
+    def clear(self) -> None:
+        """Drop every table, unsaid things and all: they are another node's now."""
+        for runner in self.runners.values():
+            runner.halt()
+            runner.outbox.discard()
+        self.node_id = None
+        for known in (self.runners, self.seated, self.watching, self.private, self.sections):
+            known.clear()
+
     def _forget(self, runner: Runner) -> None:
         self.runners.pop(runner.id, None)
         self._section(runner).remove(runner)
+        self.on_change(runner)
         self.private.pop(runner.table.state.code, None)
         for spectator in runner.spectators:
             self.watching.pop(spectator, None)
@@ -183,12 +199,20 @@ class Floor:
         """Bring back every table that was open when the server last stopped."""
         store = self._services.store
         self.switches.update(await store.ask(admins.load_switches))
-        for stored in await store.ask(journal.load_open_tables):
+        self.adopt(await store.ask(journal.load_open_tables))
+        await store.flush()
+
+    def adopt(self, tables: Sequence[journal.StoredTable]) -> None:
+        for stored in tables:
             self._revive(stored, fault=None)
-        await store.ask(seats.release_unused, {account_id: at.id for account_id, at in self.seated.items()})
+        revived = [self.runners[each.id] for each in tables if each.id in self.runners]
+        for runner in revived:
+            self._obey_switches(runner)
+        seated = {seat.player.account_id: runner.id for runner in revived for seat in runner.table.people}
+        self._services.store.insist(seats.release_unused, [each.id for each in tables], seated)
 
     async def _close_from_journal(self, table_id: int) -> None:
-        for stored in await self._services.store.insist(journal.load_open_tables, table_id):
+        for stored in await self._services.store.insist(journal.load_open_tables, [table_id]):
             self._revive(stored, fault="it failed while running")
 
     def _revive(self, stored: journal.StoredTable, fault: str | None) -> None:

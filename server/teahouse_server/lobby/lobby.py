@@ -4,24 +4,23 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.runner import Runner, Services
-from teahouse_server.lobby.usher import Usher
-from teahouse_server.lobby.visitor import Visitor
+from teahouse_server.lobby.visitor import Link, Visitor
 from teahouse_server.settings import Mode
-from teahouse_server.storage.paging import Paging
-from teahouse_server.table import inputs, views
+from teahouse_server.table import inputs
 from teahouse_server.table.game import NOBODY
-from teahouse_server.table.state import Audience, Hold
+from teahouse_server.table.state import Hold
 
 
 class Lobby:
-    def __init__(self, floor: Floor, usher: Usher, services: Services, mode: Mode) -> None:
+    def __init__(self, floor: Floor, services: Services, mode: Mode) -> None:
         self.floor = floor
         self.services = services
         self.online: dict[int, Visitor] = {}
         """By account."""
+        self.links: set[Link] = set()
+        """Logged in or not."""
         self.halted = False
         self.mode = mode
-        self.usher = usher
         services.store.on_health = self._on_storage_health
 
     # Presence
@@ -51,6 +50,10 @@ class Lobby:
             if runner := self.floor.seated.get(visitor.account_id):
                 runner.detach(visitor)
 
+    def dismiss(self, account_id: int, code: pb.CloseCode.ValueType, reason: str) -> None:
+        if visitor := self.online.get(account_id):
+            visitor.link.close(code, reason)
+
     # Seats
 
     def seat_of(self, visitor: Visitor) -> tuple[Runner, int]:
@@ -63,33 +66,6 @@ class Lobby:
         """Where the visitor sits, or watches from no seat."""
         runner = self.floor.watching.get(visitor)
         return self.seat_of(visitor) if runner is None else (runner, NOBODY)
-
-    def table_list(self, room_id: str, audience: Audience, paging: Paging) -> pb.TableList:
-        section = self.floor.sections[self.floor.room(room_id).id, audience]
-        runners, following = paging.lowest_first({runner.id: runner for runner in section.runners})
-        listing = pb.TableList(next=following)
-        for runner in runners:
-            listing.tables.add(
-                table_id=runner.id,
-                seats=views.seats(runner.table),
-                playing=runner.table.match is not None,
-                open=runner.table.has_room,
-                spectators=len(runner.spectators),
-            )
-        return listing
-
-    def room_list(self, audience: Audience) -> pb.RoomList:
-        listing = pb.RoomList()
-        for room in self.floor.rooms.values():
-            section = self.floor.sections[room.id, audience]
-            listing.rooms.add(
-                room=views.room_message(room, self.floor.games[room.game]),
-                tables=len(section.runners),
-                players=section.players,
-                games=section.games,
-                **self.floor.switches[room.id]._asdict(),
-            )
-        return listing
 
     # The whole floor
 

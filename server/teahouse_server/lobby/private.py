@@ -1,5 +1,6 @@
 """A private table's settings and code."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 
 from teahouse_protocol import pb
@@ -15,6 +16,10 @@ _TURNS_MS = range(5000, 600_001)
 
 def new_code(random_bytes: Callable[[int], bytes]) -> str:
     return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in random_bytes(CODE_LENGTH))
+
+
+def read_code(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip().upper()
 
 
 def private_room(wish: pb.PrivateTable, games: Mapping[str, Rules]) -> Room:

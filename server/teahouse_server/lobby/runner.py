@@ -13,7 +13,8 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
 from teahouse_server.lobby.visitor import Outbox, Visitor
 from teahouse_server.storage import journal, results, seats
-from teahouse_server.storage.store import Store, Work
+from teahouse_server.storage.batch import Work
+from teahouse_server.storage.store import Store
 from teahouse_server.table import absence, inputs, views
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.step import Step

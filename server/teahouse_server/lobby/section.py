@@ -16,6 +16,10 @@ class Section:
         self._vacant: dict[Runner, None] = {}
         """Those that would take a player. There are few, however many are playing."""
 
+    @property
+    def has_vacancy(self) -> bool:
+        return bool(self._vacant)
+
     def oldest(self) -> Runner | None:
         return next(iter(self.runners), None)
 

@@ -2,28 +2,32 @@
 
 from collections.abc import Callable
 
+from sqlalchemy import Connection
+
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.lobby.floor import Floor
+from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.private import new_code, private_room
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.section import load
+from teahouse_server.lobby.venue import Venue
 from teahouse_server.lobby.visitor import Visitor
-from teahouse_server.settings import Limits, Mode
+from teahouse_server.settings import Limits
 from teahouse_server.storage import journal, seats
-from teahouse_server.storage.store import Store
-from teahouse_server.table import checks, inputs
+from teahouse_server.storage.accounts import Account
+from teahouse_server.table import inputs
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Audience, Player
 
 
 class Usher:
     def __init__(
-        self, floor: Floor, store: Store, mode: Mode, limits: Limits, random_bytes: Callable[[int], bytes]
+        self, lobby: Lobby, venue: Venue, limits: Limits, random_bytes: Callable[[int], bytes]
     ) -> None:
-        self._floor = floor
-        self._store = store
-        self._mode = mode
+        self._floor = lobby.floor
+        self._store = lobby.services.store
+        self._mode = lobby.mode
+        self._venue = venue
         self._limits = limits
         self._random_bytes = random_bytes
         self._spare_ids: list[int] = []
@@ -31,7 +35,7 @@ class Usher:
     async def sit(self, visitor: Visitor, request: pb.Sit, reply: pb.Reply) -> None:
         if visitor.account_id in self._floor.seated:
             raise seats.already_seated()
-        checks.not_draining(self._floor.house)
+        await self._venue.check_seating()
         runner = await self._find(request, visitor.audience)
         runner.expected += 1
         try:
@@ -44,10 +48,12 @@ class Usher:
             runner.expected -= 1
             self._floor.review(runner)
 
-    def watch(self, visitor: Visitor, place: pb.Place, reply: pb.Reply) -> None:
+    async def watch(self, visitor: Visitor, place: pb.Place, reply: pb.Reply) -> None:
         if visitor.account_id in self._floor.seated:
             raise seats.already_seated()
-        runner = self._floor.at(place, visitor.audience)
+        runner = await self._venue.go_to(place, visitor.audience)
+        if not visitor.present:
+            return
         if visitor not in runner.viewers and len(runner.spectators) >= self._limits.spectators:
             raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, f"A table takes {self._limits.spectators} spectators.")
         self._floor.stop_watching(visitor)
@@ -59,14 +65,16 @@ class Usher:
             case "room_id":
                 return await self._table_in(self._floor.room(request.room_id), audience, request.alone)
             case "table_id":
-                return self._floor.at(pb.Place(table_id=request.table_id), audience)
+                return await self._venue.go_to(pb.Place(table_id=request.table_id), audience)
             case "code":
-                return self._floor.at(pb.Place(code=request.code), audience)
+                return await self._venue.go_to(pb.Place(code=request.code), audience)
             case "open_private" if audience is Audience.PUBLIC:
                 return await self._open_private(private_room(request.open_private, self._floor.games))
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
 
     async def _open_private(self, room: Room) -> Runner:
+        while not await self._venue.code_is_free(code := new_code(self._random_bytes)):
+            pass
         if not self._spare_ids:
             table_id = await self._store.ask(journal.new_table_id)
             self._spare_ids.append(table_id)
@@ -74,22 +82,29 @@ class Usher:
             raise Refusal(
                 pb.ERROR_CODE_LIMIT_REACHED, f"All {self._limits.private_tables} private tables are in use."
             )
-        while (code := new_code(self._random_bytes)) in self._floor.private:
-            pass
         return self._floor.open(self._spare_ids.pop(0), room, Audience.PRIVATE, code)
 
     async def _table_in(self, room: Room, audience: Audience, alone: bool) -> Runner:
-        # Looking again once the id has come lets players who arrive together share the first new table.
+        # Looking again after each wait lets players who arrive together share the first new table.
+        single_table = self._has_one_table(room, audience)
+        checked = alone and not single_table
         while (runner := self._choose(room, audience, alone)) is None:
-            if self._spare_ids:
+            if not self._spare_ids:
+                table_id = await self._store.ask(journal.new_table_id)
+                self._spare_ids.append(table_id)
+            elif checked:
                 return self._floor.open(self._spare_ids.pop(0), room, audience)
-            table_id = await self._store.ask(journal.new_table_id)
-            self._spare_ids.append(table_id)
+            else:
+                await self._venue.check_new_table(room, audience, single_table)
+                checked = True
         return runner
+
+    def _has_one_table(self, room: Room, audience: Audience) -> bool:
+        return room.single_table and not (audience is Audience.TEST and self._mode.load_test)
 
     def _choose(self, room: Room, audience: Audience, alone: bool) -> Runner | None:
         section = self._floor.sections[room.id, audience]
-        if not room.single_table or (audience is Audience.TEST and self._mode.load_test):
+        if not self._has_one_table(room, audience):
             return None if alone else section.fullest_with_a_seat()
         runner = section.oldest()
         if runner and alone and load(runner):
@@ -98,7 +113,7 @@ class Usher:
 
     async def _claim(self, visitor: Visitor, runner: Runner, untimed: bool) -> None:
         """The database grants the seat first; only then does the table hear of it."""
-        account = await self._store.ask(seats.claim, visitor.account_id, runner.id, runner.table.rules.name)
+        account = await self._store.ask(self._claim_row, visitor, runner.id, runner.table.rules.name)
         try:
             if not (visitor.present and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
@@ -109,3 +124,7 @@ class Usher:
             self._store.insist(seats.release, [account.id], runner.id)
             raise
         self._floor.seated[account.id] = runner
+
+    def _claim_row(self, connection: Connection, visitor: Visitor, table_id: int, game: str) -> Account:
+        self._venue.check_claim(connection, visitor)
+        return seats.claim(connection, visitor.account_id, table_id, game)

@@ -10,15 +10,17 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby import notices
 from teahouse_server.lobby.lobby import Lobby
-from teahouse_server.lobby.runner import Runner
+from teahouse_server.lobby.notices import Notice
+from teahouse_server.lobby.venue import Venue
 from teahouse_server.net.call import Call
 from teahouse_server.net.text import check_key, check_line
 from teahouse_server.storage import accounts, admins, board
-from teahouse_server.storage.store import Work
+from teahouse_server.storage.batch import Work
 from teahouse_server.table import checks, inputs
-from teahouse_server.table.game import NOBODY
 from teahouse_server.table.room import PRIVATE, Room
+from teahouse_server.table.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +40,8 @@ class Act:
         return self.call.context.lobby
 
     @property
-    def runner(self) -> Runner:
-        return self.lobby.floor.at(self.request.place)
+    def venue(self) -> Venue:
+        return self.call.context.venue
 
     @property
     def rooms(self) -> list[Room]:
@@ -50,8 +52,8 @@ class Act:
             )
         return [floor.room(place.room_id)] if place.HasField("room_id") else list(floor.rooms.values())
 
-    async def record(self, work: Work | None = None) -> None:
-        """Store the act, with this work and with whatever it has just made any table do."""
+    async def record(self, work: Work | None = None, notice: Notice | None = None) -> None:
+        """Store the act, with this work, this word to other nodes, and whatever any table has just done."""
         context, admin = self.call.context, self.call.visitor
         keyless = pb.Administer()
         keyless.CopyFrom(self.request)
@@ -61,10 +63,24 @@ class Act:
         def store(connection: Connection) -> None:
             if work is not None:
                 work(connection)
+            if notice is not None:
+                self.venue.spread(connection, notice)
             admins.record(connection, admin.account_id, self.request.key, text, now)
 
         await context.store.insist(store)
         log.info("An admin acted", extra={"admin": admin.name, "act": text})
+
+    async def decree(self, notice: Notice, work: Work | None = None) -> None:
+        """Record the act, and then have every node act on it, this one too."""
+        await self.record(work, notice)
+        notices.act_on(self.lobby, notice)
+
+    async def switch(self, room_ids: list[str], **values: bool) -> None:
+        changed = self.lobby.floor.switch(room_ids, **values)
+        await self.record(partial(admins.save_switches, changed=changed), notices.Switched(room_ids, values))
+
+    async def at_table(self, cause: inputs.Input, table: Table | None = None) -> None:
+        await self.record(self.venue.act(table or await self.venue.table(self.request.place), cause))
 
 
 async def administer(call: Call, request: pb.Administer) -> None:
@@ -97,9 +113,7 @@ async def _set_rewards(act: Act) -> None:
     room_ids = [room.id for room in act.rooms if floor.games[room.game].pays_rewards]
     if not room_ids:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "No game there has rewards.")
-    await act.record(
-        partial(admins.save_switches, changed=floor.switch(room_ids, rewards=act.request.rewards))
-    )
+    await act.switch(room_ids, rewards=act.request.rewards)
 
 
 async def _set_paused(act: Act) -> None:
@@ -108,59 +122,49 @@ async def _set_paused(act: Act) -> None:
         room_ids = sorted(
             {*room_ids, PRIVATE, *act.lobby.floor.switches, *(id_ for id_, _ in act.lobby.floor.sections)}
         )
-    changed = act.lobby.floor.switch(room_ids, paused=act.request.paused)
-    await act.record(partial(admins.save_switches, changed=changed))
+    await act.switch(room_ids, paused=act.request.paused)
 
 
 async def _begin(act: Act) -> None:
     checks.not_draining(act.lobby.floor.house)
     if act.request.place.WhichOneof("place"):
-        act.runner.submit(inputs.Begin(on_command=True, by_admin=True))
-    elif not act.lobby.floor.begin_everywhere():
+        await act.at_table(inputs.Begin(on_command=True, by_admin=True))
+    elif act.lobby.floor.begin_everywhere() or act.lobby.floor.node_id:  # other nodes may have such tables
+        await act.record(notice=notices.BeginEverywhere())
+    else:
         raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, "No table is able to begin, with enough players.")
-    await act.record()
 
 
 async def _skip(act: Act) -> None:
-    decision = act.runner.table.in_game().decision
+    table = await act.venue.table(act.request.place)
+    decision = table.in_game().decision
     decision_id = act.request.skip.decision_id or decision.id
-    await _at_table(act, inputs.Move(decision.question.seats[0], decision_id, None, inputs.Mover.ADMIN))
-
-
-async def _at_table(act: Act, cause: inputs.Input) -> None:
-    act.runner.submit(cause)
-    await act.record()
+    await act.at_table(inputs.Move(decision.question.seats[0], decision_id, None, inputs.Mover.ADMIN), table)
 
 
 # Players
 
 
 async def _kick(act: Act) -> None:
-    if act.player_id not in act.lobby.online:
+    if not await act.venue.is_online(act.player_id):
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, "That player is not online.")
-    await act.record()
-    if visitor := act.lobby.online.get(act.player_id):
-        visitor.link.close(pb.CLOSE_CODE_KICKED, "An admin has disconnected you.")
+    await act.decree(notices.Kicked(act.player_id))
 
 
 async def _mute(act: Act) -> None:
     until = act.call.context.epoch() + act.request.mute_seconds
-    await act.record(partial(admins.restrict, account_id=act.player_id, muted_until=until))
-    if visitor := act.lobby.online.get(act.player_id):
-        visitor.muted_until = until
+    restrict = partial(admins.restrict, account_id=act.player_id, muted_until=until)
+    await act.decree(notices.Muted(act.player_id, until), restrict)
 
 
 async def _ban(act: Act) -> None:
     seconds = act.request.ban_seconds
     if seconds and act.player_id == act.call.visitor.account_id:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "You cannot ban yourself.")
-    until = act.call.context.epoch() + seconds
-    await act.record(partial(admins.restrict, account_id=act.player_id, banned_until=until))
-    if seconds:
-        if runner := act.lobby.floor.seated.get(act.player_id):
-            runner.tell(inputs.PutOut(runner.table.seat_of(act.player_id), unseat=True))
-        if visitor := act.lobby.online.get(act.player_id):
-            visitor.link.close(pb.CLOSE_CODE_BANNED, "An admin has banned this account.")
+    restrict = partial(
+        admins.restrict, account_id=act.player_id, banned_until=act.call.context.epoch() + seconds
+    )
+    await (act.decree(notices.Banned(act.player_id), restrict) if seconds else act.record(restrict))
 
 
 async def _grant(act: Act) -> None:
@@ -168,8 +172,8 @@ async def _grant(act: Act) -> None:
     if not 0 < abs(coins) <= LARGEST_GRANT:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A grant gives or takes 1 to {LARGEST_GRANT} coins.")
     key, now = f"{act.call.visitor.account_id}:{act.request.key}", act.call.context.epoch()
-    await act.record(partial(admins.grant, account_id=act.player_id, coins=coins, key=key, now=now))
-    act.lobby.floor.amend(act.player_id, coins=coins)
+    grant = partial(admins.grant, account_id=act.player_id, coins=coins, key=key, now=now)
+    await act.decree(notices.Granted(act.player_id, coins), grant)
 
 
 # The whole server
@@ -177,14 +181,12 @@ async def _grant(act: Act) -> None:
 
 async def _announce(act: Act) -> None:
     check_line(act.request.announce, act.call.context.limits.post_characters)
-    await act.record()
-    announcement = pb.Announcement(admin=act.call.visitor.name, text=act.request.announce)
-    act.lobby.tell_everyone(pb.ServerMessage(announcement=announcement))
+    await act.decree(notices.Announced(act.call.visitor.name, act.request.announce))
 
 
 async def _drain(act: Act) -> None:
     await act.record()
-    act.lobby.drain(act.request.draining)
+    await act.venue.drain(act.request.draining)
 
 
 _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
@@ -192,9 +194,9 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
     "paused": _set_paused,
     "begin": _begin,
     "skip": _skip,
-    "put_out": lambda act: _at_table(act, inputs.PutOut(act.request.put_out)),
-    "stop": lambda act: _at_table(act, inputs.Stop()),
-    "void_game": lambda act: _at_table(act, inputs.Void()),
+    "put_out": lambda act: act.at_table(inputs.PutOut(act.request.put_out)),
+    "stop": lambda act: act.at_table(inputs.Stop()),
+    "void_game": lambda act: act.at_table(inputs.Void()),
     "remove_post": lambda act: act.record(
         partial(board.set_removed, post_id=act.request.remove_post, removed=True)
     ),
@@ -218,29 +220,13 @@ async def get_overview(call: Call, request: pb.GetOverview) -> None:
     await store.ask(admins.require, call.visitor.account_id)
     if request.game not in floor.games:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The games are: {', '.join(floor.games)}.")
-    runners, following = call.paging(request.page).lowest_first(
-        {each.id: each for each in floor.runners.values() if each.table.rules.name == request.game}
-    )
-    overview = pb.Overview(tables=[runner.snapshot(NOBODY) for runner in runners], next=following)
+    overview = await call.context.venue.overview(request.game, call.paging(request.page))
     for table in overview.tables:
         table.ClearField("last_result")
     await call.answer_once_stored(pb.Reply(overview=overview))
 
 
 async def list_online(call: Call, request: pb.ListOnline) -> None:
-    lobby = call.context.lobby
     await call.context.store.ask(admins.require, call.visitor.account_id)
-    visitors, following = call.paging(request.page).lowest_first(lobby.online)
-    games = sum(runner.table.match is not None for runner in lobby.floor.runners.values())
-    online = pb.Online(next=following, total=len(lobby.online), games=games)
-    for visitor in visitors:
-        runner = lobby.floor.seated.get(visitor.account_id)
-        online.players.add(
-            account_id=visitor.account_id,
-            name=visitor.name,
-            address=visitor.address,
-            table_id=runner.id if runner else 0,
-            room_id=runner.table.state.room.id if runner else "",
-            muted=visitor.muted_until > call.context.epoch(),
-        )
+    online = await call.context.venue.online(call.paging(request.page))
     await call.answer_once_stored(pb.Reply(online=online))

@@ -7,6 +7,8 @@ from typing import Any
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.lobby import Lobby
+from teahouse_server.lobby.usher import Usher
+from teahouse_server.lobby.venue import Venue
 from teahouse_server.lobby.visitor import Link, Visitor
 from teahouse_server.net.passwords import Passwords
 from teahouse_server.net.rations import Rations
@@ -20,6 +22,8 @@ class Context:
     """What all connections share."""
 
     lobby: Lobby
+    venue: Venue
+    usher: Usher
     passwords: Passwords
     limits: Limits
     rations: Rations
@@ -42,9 +46,16 @@ class Caller:
     address: str
     open: bool = True
     visitor: Visitor | None = None
+    visit: int = 0
+    """Numbers its login among all on this server."""
     token_digest: bytes = b""
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
+
+    def leave(self, context: Context) -> None:
+        if self.visitor is not None:
+            context.lobby.depart(self.visitor)
+            context.venue.check_out(self.visitor.account_id, self.visit)
 
 
 @dataclass(slots=True)

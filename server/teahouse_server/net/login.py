@@ -3,6 +3,7 @@
 from base64 import b32encode, urlsafe_b64encode
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 
 from sqlalchemy import Connection
 
@@ -19,6 +20,8 @@ from teahouse_server.table.state import Audience
 
 TOKEN_BYTES = 32
 SHORTEST_GUEST_KEY = 16
+
+_visits = count(1)
 
 _Identify = Callable[[Connection, bytes, int], Account]
 """Finds or makes the account, given the token's digest and the time."""
@@ -46,10 +49,15 @@ async def login(call: Call, request: pb.Login) -> None:
         case _:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
     digest = accounts.token_digest(new_token or request.token)
-    account, missed, seated = await context.store.ask(_enter, identify, digest, context.epoch())
+    caller.visit = next(_visits)
+    check_in = partial(context.venue.check_in, visit=caller.visit, address=caller.address)
+    account, missed, seated = await context.store.ask(_enter, identify, check_in, digest, context.epoch())
     if seated and account.id not in context.lobby.floor.seated:  # it lost its seat during that commit
-        account, missed, _ = await context.store.insist(_enter, accounts.use_token, digest, context.epoch())
+        account, missed, _ = await context.store.insist(
+            _enter, accounts.use_token, check_in, digest, context.epoch()
+        )
     if not caller.open:
+        context.venue.check_out(account.id, caller.visit)
         return
     audience = Audience.TEST if account.standing == Standing.TEST else Audience.PUBLIC
     caller.visitor, caller.token_digest = (
@@ -115,9 +123,14 @@ def _known(checked: Account, connection: Connection, digest: bytes, now: int) ->
 
 
 def _enter(
-    connection: Connection, identify: _Identify, digest: bytes, now: int
+    connection: Connection,
+    identify: _Identify,
+    check_in: Callable[[Connection, Account], None],
+    digest: bytes,
+    now: int,
 ) -> tuple[Account, list[tuple[int, pb.GameResult]], bool]:
     account = identify(connection, digest, now)
+    check_in(connection, account)
     return account, results.untold(connection, account.id), seats.is_seated(connection, account.id)
 
 
@@ -154,7 +167,7 @@ async def logout(call: Call, request: pb.Logout) -> None:
         await call.context.store.ask(accounts.revoke_tokens, call.visitor.account_id)
     else:
         await call.context.store.ask(accounts.revoke_token, call.caller.token_digest)
-    call.context.lobby.depart(call.visitor)
+    call.caller.leave(call.context)
     call.answer(call.done())
     call.caller.visitor = None
 

@@ -10,8 +10,7 @@ from teahouse_server.net.call import Call
 from teahouse_server.net.rations import USUAL
 from teahouse_server.net.text import check_line
 from teahouse_server.storage import journal
-from teahouse_server.table import checks, inputs
-from teahouse_server.table.game import NOBODY
+from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Audience
 
@@ -20,28 +19,36 @@ def _seat(call: Call) -> tuple[Runner, int]:
     return call.context.lobby.seat_of(call.visitor)
 
 
-def list_rooms(call: Call, _: pb.ListRooms) -> None:
-    audience = call.caller.visitor.audience if call.caller.visitor else Audience.PUBLIC
-    call.answer(pb.Reply(room_list=call.context.lobby.room_list(audience)))
-
-
-async def look(call: Call, request: pb.Look) -> None:
-    await call.answer_once_stored(
-        pb.Reply(table=call.context.lobby.floor.at(request.place, call.visitor.audience).snapshot(NOBODY))
-    )
-
-
-async def sit(call: Call, request: pb.Sit) -> None:
-    await call.context.lobby.usher.sit(call.visitor, request, call.done())
+async def list_rooms(call: Call, _: pb.ListRooms) -> None:
+    floor, visitor = call.context.lobby.floor, call.caller.visitor
+    counts = await call.context.venue.room_counts(visitor.audience if visitor else Audience.PUBLIC)
+    listing = pb.RoomList()
+    for room in floor.rooms.values():
+        tables, players, games = counts.get(room.id, (0, 0, 0))
+        message = views.room_message(room, floor.games[room.game])
+        listing.rooms.add(
+            room=message, tables=tables, players=players, games=games, **floor.switches[room.id]._asdict()
+        )
+    call.answer(pb.Reply(room_list=listing))
 
 
 async def list_tables(call: Call, request: pb.ListTables) -> None:
-    listing = call.context.lobby.table_list(request.room_id, call.visitor.audience, call.paging(request.page))
+    room = call.context.lobby.floor.room(request.room_id)
+    listing = await call.context.venue.table_list(room, call.visitor.audience, call.paging(request.page))
     await call.answer_once_stored(pb.Reply(table_list=listing))
 
 
-def watch(call: Call, request: pb.Watch) -> None:
-    call.context.lobby.usher.watch(call.visitor, request.place, call.done())
+async def look(call: Call, request: pb.Look) -> None:
+    snapshot = await call.context.venue.look(request.place, call.visitor.audience)
+    await call.answer_once_stored(pb.Reply(table=snapshot))
+
+
+async def sit(call: Call, request: pb.Sit) -> None:
+    await call.context.usher.sit(call.visitor, request, call.done())
+
+
+async def watch(call: Call, request: pb.Watch) -> None:
+    await call.context.usher.watch(call.visitor, request.place, call.done())
 
 
 def say(call: Call, request: pb.Say) -> None:

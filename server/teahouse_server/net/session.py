@@ -15,6 +15,7 @@ from teahouse_server.net.call import Call, Caller, Context
 from teahouse_server.net.rations import LIGHT
 from teahouse_server.net.routes import BEFORE_LOGIN, ROUTES
 from teahouse_server.storage import results
+from teahouse_server.storage.nodes import Redirect
 from teahouse_server.storage.store import unavailable
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ class Session:
         self._context = context
         self._backlog: list[pb.ClientMessage] | None = None
         """While a request waits for storage, those that came after it."""
+        context.lobby.links.add(link)
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
             server_version=SERVER_VERSION,
@@ -83,8 +85,8 @@ class Session:
 
     def closed(self) -> None:
         self.caller.open = False
-        if self.caller.visitor is not None:
-            self._context.lobby.depart(self.caller.visitor)
+        self._context.lobby.links.discard(self.caller.link)
+        self.caller.leave(self._context)
 
     def _still_worth_telling(self) -> bool:
         link = self.caller.link
@@ -141,7 +143,10 @@ class Session:
             fault = Refusal(pb.ERROR_CODE_INTERNAL, "The server failed; its log says why.")
         counters.refusals[fault.code] += 1
         reply = pb.Reply(error=fault.to_error())
-        if fault.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
+        if isinstance(fault, Redirect):
+            call.answer_at_once(reply)
+            self.caller.link.close(pb.CLOSE_CODE_REDIRECT, fault.url)
+        elif fault.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
             call.answer_at_once(reply)
         else:
             call.answer(reply)

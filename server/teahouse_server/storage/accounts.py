@@ -58,6 +58,13 @@ def get(connection: Connection, account_id: int) -> Account:
     return Account(*connection.execute(_BY_ID, {"id": account_id}).one())
 
 
+def lock(connection: Connection, account_id: int) -> None:
+    """Until the transaction ends, against the other nodes of a cluster."""
+    connection.execute(
+        select(accounts.c.id).where(accounts.c.id == account_id).with_for_update(key_share=True)
+    )
+
+
 def find(connection: Connection, name: str) -> Account | None:
     found = connection.execute(SELECT.where(accounts.c.name_key == name_key(name))).first()
     return None if found is None else Account(*found)

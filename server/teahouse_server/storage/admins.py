@@ -59,6 +59,7 @@ def restrict(connection: Connection, account_id: int, **until: int) -> None:
 
 
 def grant(connection: Connection, account_id: int, coins: int, key: str, now: int) -> None:
+    account_store.lock(connection, account_id)
     account = account_store.get(connection, account_id)
     if coins < 0 and seats.is_seated(connection, account_id):
         raise Refusal(

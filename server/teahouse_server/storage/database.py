@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +14,8 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from teahouse_server.storage import backup
+from teahouse_server.storage import backup, postgresql
+from teahouse_server.storage.fault import DatabaseFault
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +27,12 @@ SERVER_WAIT_S = 0.2
 COMMAND_WAIT_S = 10.0
 
 
-class DatabaseFault(Exception):
-    """The database cannot be used, for the reason given."""
+def is_shared(location: str) -> bool:
+    return location.startswith(("postgresql://", "postgres://", "postgresql+psycopg://"))
+
+
+def without_password(location: str) -> str:
+    return re.sub(r"(?<=[?&]password=)[^&]*", "***", re.sub(r"(://[^:/@]*:).*@", r"\1***@", location))
 
 
 def sqlite_path(location: str) -> Path:
@@ -38,13 +44,22 @@ def sqlite_path(location: str) -> Path:
     except (ArgumentError, ValueError):
         raise DatabaseFault("the database is neither a file path nor a URL") from None
     if url.get_backend_name() != "sqlite" or not url.database:
-        raise DatabaseFault(f"{url} is no SQLite database; give a file path or sqlite:///PATH")
+        if is_shared(location):
+            raise DatabaseFault("this command is for SQLite; on PostgreSQL use pg_dump and pg_restore")
+        raise DatabaseFault("the database must be a file path, sqlite:///PATH or postgresql://…")
     return Path(url.database)
 
 
 @contextmanager
 def for_server(location: str) -> Iterator[Engine]:
-    """The database, created or migrated as needed, with no other server on it."""
+    """The database, created or migrated as needed, and if it is a file, with no other server on it."""
+    if is_shared(location):
+        engine = postgresql.engine(location)
+        with _explained(engine.url):
+            migrate(engine)
+        yield engine
+        engine.dispose()
+        return
     path = sqlite_path(location).resolve()
     with _alone(path):
         with _explained(path):
@@ -123,8 +138,13 @@ def _alone(path: Path) -> Iterator[None]:
 @contextmanager
 def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
     """One transaction on an existing database, which a server may be using."""
-    path = _existing(location)
-    engine = _engine(path, COMMAND_WAIT_S, "BEGIN IMMEDIATE" if write else "BEGIN")
+    if is_shared(location):
+        engine = postgresql.engine(
+            location, "READ COMMITTED" if write else "REPEATABLE READ", for_server=False
+        )
+    else:
+        engine = _engine(_existing(location), COMMAND_WAIT_S, "BEGIN IMMEDIATE" if write else "BEGIN")
+    path = engine.url if is_shared(location) else sqlite_path(location)
     try:
         with _explained(path), engine.begin() as connection:
             if _revision(connection) != REVISIONS[-1]:
@@ -134,8 +154,24 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
         engine.dispose()
 
 
+def copy_to_postgresql(location: str, target: str) -> dict[str, int]:
+    """Gives the number of rows copied from each table."""
+    if not is_shared(target):
+        raise DatabaseFault("the target must be a postgresql:// URL")
+    with (
+        _alone(_existing(location).resolve()),
+        for_command(location) as source,
+        for_server(target) as engine,
+        _explained(engine.url),
+        engine.begin() as connection,
+    ):
+        return postgresql.fill(connection, source)
+
+
 def migrate(engine: Engine) -> None:
     with engine.begin() as connection:
+        if engine.dialect.name == "postgresql":
+            postgresql.exclude_other_migrations(connection)
         if _revision(connection) != REVISIONS[-1]:
             from alembic import command, config  # slow to import, and seldom needed
 
@@ -183,9 +219,11 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
 
 
 @contextmanager
-def _explained(path: Path, errand: str = "") -> Iterator[None]:
+def _explained(path: Path | URL, errand: str = "") -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as fault:
         cause = getattr(fault, "orig", None) or getattr(fault, "strerror", None) or fault
-        raise DatabaseFault(f"cannot {errand or f'use the database {path}'}: {cause}") from None
+        raise DatabaseFault(
+            f"cannot {errand or f'use the database {path}'}: {' '.join(str(cause).split())}"
+        ) from None

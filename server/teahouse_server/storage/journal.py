@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, delete, insert, select, true, update
+from sqlalchemy import Connection, and_, delete, insert, select, true, union_all, update
 
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
+from teahouse_server.table.state import TableState
 
 ANSWER_SPAN = 10_000
 """How many entries after a decision opened its answer is looked for."""
@@ -37,9 +39,19 @@ def new_table_id(connection: Connection) -> int:
     return table_id
 
 
-def open_table(connection: Connection, table_id: int, room_id: str, header: bytes, now: int) -> None:
-    connection.execute(insert(tables), {"id": table_id, "room_id": room_id, "header_seq": 0})
-    connection.execute(insert(headers), {"table_id": table_id, "seq": 0, "state": header, "written_at": now})
+def open_table(
+    connection: Connection, state: TableState, header: bytes, node_id: int | None, now: int
+) -> None:
+    row = {
+        "id": state.id,
+        "room_id": state.room.id,
+        "game": state.room.game,
+        "audience": state.audience.value,
+    }
+    connection.execute(
+        insert(tables), row | {"code": state.code or None, "node_id": node_id, "header_seq": 0}
+    )
+    connection.execute(insert(headers), {"table_id": state.id, "seq": 0, "state": header, "written_at": now})
 
 
 def add_header(connection: Connection, table_id: int, seq: int, header: bytes, now: int) -> None:
@@ -52,26 +64,39 @@ def add_header(connection: Connection, table_id: int, seq: int, header: bytes, n
 def close_table(connection: Connection, table_id: int, now: int) -> None:
     for claims in (seats, bonds):
         connection.execute(delete(claims).where(claims.c.table_id == table_id))
-    connection.execute(update(tables).where(tables.c.id == table_id).values(closed_at=now))
+    connection.execute(
+        update(tables)
+        .where(tables.c.id == table_id)
+        .values(closed_at=now, node_id=None, code=None, listing=None)
+    )
 
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
     if rows:
-        connection.exec_driver_sql(_APPEND, list(rows))
+        statement = _APPEND if connection.dialect.paramstyle == "qmark" else _APPEND.replace("?", "%s")
+        connection.exec_driver_sql(statement, list(rows))
 
 
-def load_open_tables(connection: Connection, only: int | None = None) -> list[StoredTable]:
-    wanted = and_(tables.c.closed_at.is_(None), true() if only is None else tables.c.id == only)
-    latest = and_(headers.c.table_id == tables.c.id, headers.c.seq == tables.c.header_seq)
-    found = select(tables.c.id, headers.c.state).select_from(tables.outerjoin(headers, latest)).where(wanted)
-    stored = {id_: StoredTable(id_, state or b"", []) for id_, state in connection.execute(found)}
+def load_open_tables(connection: Connection, only: Sequence[int] | None = None) -> list[StoredTable]:
+    wanted = and_(tables.c.closed_at.is_(None), true() if only is None else tables.c.id.in_(only))
     following = and_(journal.c.table_id == tables.c.id, journal.c.seq > tables.c.header_seq)
-    entries = select(tables.c.id, journal.c.seq, journal.c.entry).select_from(tables.join(journal, following))
-    for table_id, seq, entry in connection.execute(
-        entries.where(wanted).order_by(tables.c.id, journal.c.seq)
-    ):
-        stored[table_id].entries.append((seq, entry))
-    return list(stored.values())
+    latest = and_(headers.c.table_id == tables.c.id, headers.c.seq == tables.c.header_seq)
+    # One statement, so that no other node's commit comes between a header and its entries.
+    parts = union_all(
+        select(tables.c.id, tables.c.header_seq, headers.c.state)
+        .select_from(tables.outerjoin(headers, latest))
+        .where(wanted),
+        select(tables.c.id, journal.c.seq, journal.c.entry)
+        .select_from(tables.join(journal, following))
+        .where(wanted),
+    )
+    stored: list[StoredTable] = []
+    for table_id, seq, data in sorted(connection.execute(parts), key=itemgetter(0, 1)):
+        if stored and stored[-1].id == table_id:
+            stored[-1].entries.append((seq, data))
+        else:
+            stored.append(StoredTable(table_id, data or b"", []))
+    return stored
 
 
 def find_answer(connection: Connection, table_id: int, decision_id: int, account_id: int) -> Row | None:

@@ -54,6 +54,13 @@ class Paging:
         rows, more = self.fetch(connection, query.order_by(key.desc()))
         return rows, str(rows[-1][0]) if more else ""
 
+    def oldest_first(
+        self, connection: Connection, query: _Query, key: ColumnElement[int]
+    ) -> tuple[_Rows, str]:
+        (after,) = self.after(1) or (0,)
+        rows, more = self.fetch(connection, query.where(key > after).order_by(key))
+        return rows, str(rows[-1][0]) if more else ""
+
     def lowest_first(self, items: Mapping[int, T]) -> tuple[list[T], str]:
         """The same for things in memory, by their ids."""
         (after,) = self.after(1) or (0,)

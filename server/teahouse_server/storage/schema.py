@@ -5,6 +5,7 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -67,6 +68,18 @@ counters = Table(
     Column("value", BigInteger, nullable=False),
 )
 
+# Used only when several servers share the database, like presence, openings and notices below.
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("lease_ends", Double, nullable=False),
+    Column("steady_since", Double, nullable=False),  # its lease has been renewed in good time ever since
+    Column("commits", BigInteger, nullable=False),
+    Column("draining", Boolean, nullable=False),
+)
+
 tables = Table(
     "tables",
     metadata,
@@ -74,6 +87,14 @@ tables = Table(
     Column("room_id", Text, nullable=False),
     Column("header_seq", Integer, nullable=False),
     Column("closed_at", BigInteger, index=True),
+    Column("game", Text, nullable=False),
+    Column("audience", Text, nullable=False),
+    Column("code", Text, index=True),
+    # The rest is for the other nodes of a cluster.
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
+    Column("players", Integer, nullable=False, server_default="0"),
+    Column("playing", Boolean, nullable=False, server_default=false()),
+    Column("listing", LargeBinary),  # a TableList.Entry
 )
 
 seats = Table(
@@ -201,4 +222,31 @@ admin_acts = Table(
     Column("act", Text, nullable=False),
     Column("done_at", BigInteger, nullable=False),
     UniqueConstraint("admin_id", "key"),
+)
+
+presence = Table(
+    "presence",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
+    Column("node_id", ForeignKey("nodes.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("visit", BigInteger, nullable=False),  # tells an old connection's departure from the present one's
+    Column("address", Text, nullable=False),
+)
+
+# The nodes where a room's players are waiting for more.
+openings = Table(
+    "openings",
+    metadata,
+    Column("room_id", Text, primary_key=True),
+    Column("audience", Text, primary_key=True),
+    Column("node_id", ForeignKey("nodes.id", ondelete="CASCADE"), primary_key=True),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("node_id", ForeignKey("nodes.id", ondelete="CASCADE")),
+    Column("table_id", ForeignKey("tables.id", ondelete="CASCADE")),
+    Column("body", LargeBinary, nullable=False),
 )

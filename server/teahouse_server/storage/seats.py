@@ -44,8 +44,10 @@ def unbind(connection: Connection, table_id: int) -> None:
     connection.execute(delete(bonds).where(bonds.c.table_id == table_id))
 
 
-def release_unused(connection: Connection, seated: Mapping[int, int]) -> None:
-    """Free the claims that a crash left without a seat. `seated` maps accounts to their tables."""
-    for account_id, table_id in connection.execute(select(seats)).all():
+def release_unused(connection: Connection, table_ids: Collection[int], seated: Mapping[int, int]) -> None:
+    """Free the claims at these tables that a crash left without a seat. `seated` maps accounts to tables."""
+    for account_id, table_id in connection.execute(
+        select(seats).where(seats.c.table_id.in_(table_ids))
+    ).all():
         if seated.get(account_id) != table_id:
             release(connection, [account_id], table_id)

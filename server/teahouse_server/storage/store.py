@@ -9,12 +9,11 @@ Work is a plain function of a connection. It comes in three kinds:
 
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
@@ -22,90 +21,25 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
 from teahouse_server.storage import journal
+from teahouse_server.storage.batch import Author, Batch, Job, Work, is_outage
+from teahouse_server.storage.nodes import Fenced, Lease
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Work = Callable[[Connection], Any]
 Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
 COMMIT_WINDOW_S = 0.005
 """The least time from one commit to the next."""
 RETRY_S = 0.5
+DEADLOCK = "40P01"
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
 
 
 def unavailable() -> Refusal:
     return Refusal(pb.ERROR_CODE_STORAGE_UNAVAILABLE, "The server cannot use its database just now.")
-
-
-class Author(Protocol):
-    """The writer of one table's journal."""
-
-    def stored(self, seq: int) -> None: ...
-
-    def rejected(self) -> None:
-        """The database will never take what was recorded since the last `stored`."""
-
-
-@dataclass(slots=True)
-class _Job:
-    work: Work
-    author: Author | None = None
-    waiter: Deferred[Any] | None = None
-    refusable: bool = False
-    outcome: Any = None
-
-    def run(self, connection: Connection) -> None:
-        if self.author is not None:
-            self.work(connection)
-            return
-        try:
-            with connection.begin_nested():
-                self.outcome = self.work(connection)
-        except Exception as fault:
-            if _is_outage(fault):
-                raise
-            self.outcome = fault
-
-    def answer(self, outcome: Any) -> None:
-        if self.waiter is not None:
-            (self.waiter.errback if isinstance(outcome, Exception) else self.waiter.callback)(outcome)
-
-
-@dataclass(slots=True)
-class _Batch:
-    rows: dict[Author, list[journal.Row]] = field(default_factory=dict)
-    jobs: list[_Job] = field(default_factory=list)
-    moves_taken_at: list[float] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.rows or self.jobs)
-
-    def write(self, connection: Connection) -> None:
-        journal.append(connection, [row for rows in self.rows.values() for row in rows])
-        for job in self.jobs:
-            job.run(connection)
-
-    def extend(self, later: "_Batch") -> None:
-        for author, rows in later.rows.items():
-            self.rows.setdefault(author, []).extend(rows)
-        self.jobs += later.jobs
-        self.moves_taken_at += later.moves_taken_at
-
-    def share_of(self, author: Author) -> "_Batch":
-        return _Batch({author: self.rows[author]}, [job for job in self.jobs if job.author is author])
-
-    def drop(self, author: Author) -> None:
-        self.rows.pop(author, None)
-        self.jobs = [job for job in self.jobs if job.author is not author]
-
-
-def _is_outage(fault: Exception) -> bool:
-    """Whether the database is at fault, not what was asked of it."""
-    return isinstance(fault, DBAPIError) and not isinstance(fault, IntegrityError | DataError)
 
 
 class Store:
@@ -117,18 +51,23 @@ class Store:
         self.next_commit = 0.0
         """The earliest time for it."""
         self.on_health: Callable[[bool], None] = lambda failing: None
+        self.lease: Lease | None = None
+        """In a cluster: renewed, and so checked, by every transaction."""
+        self.on_fenced: Callable[[], None] = lambda: None
         self._engine = engine
         self._clock = clock
         self._counters = counters
         self._execute = execute
-        self._batch = _Batch()
+        self._batch = Batch()
+        self._doubtful = Batch()
+        """One to be settled, by itself, before any other is tried."""
         self._timer: IDelayedCall | None = None
         self._committing = False
 
     def record(self, author: Author, row: journal.Row, with_it: Iterable[Work]) -> None:
         self._batch.rows.setdefault(author, []).append(row)
         for work in with_it:
-            self._batch.jobs.append(_Job(work, author))
+            self._batch.jobs.append(Job(work, author))
         self._schedule()
 
     def time_move(self) -> None:
@@ -153,26 +92,37 @@ class Store:
 
     def _queue(self, work: Work, refusable: bool) -> Deferred[Any]:
         waiter: Deferred[Any] = Deferred()
-        self._batch.jobs.append(_Job(work, None, waiter, refusable))
+        self._batch.jobs.append(Job(work, None, waiter, refusable))
         self._schedule()
         return waiter
 
     def _schedule(self) -> None:
-        if self._timer is None and not self._committing and self._batch:
+        if self._timer is None and not self._committing and (self._batch or self._doubtful):
             delay = RETRY_S if self.failing else max(0, self.next_commit - self._clock.seconds())
             self._timer = self._clock.callLater(delay, lambda: Deferred.fromCoroutine(self._commit()))
 
     async def _commit(self) -> None:
-        batch, self._batch = self._batch, _Batch()
+        if self._doubtful:
+            batch, self._doubtful = self._doubtful, Batch()
+        else:
+            batch, self._batch = self._batch, Batch()
         self._timer, self._committing = None, True
         began = self._clock.seconds()
         self.next_commit = began + COMMIT_WINDOW_S
         try:
             culprits = await self._watch(self._execute(partial(self._write, batch)))
             self._counters.commit_time.add(self._clock.seconds() - began)
+        except Fenced:
+            self._give_everything_up(batch)
         except Exception as fault:
-            self._put_back(batch)
-            self._fail(fault)
+            if batch.in_doubt:
+                self._doubtful = batch
+            else:
+                self._put_back(batch)
+            if (
+                getattr(getattr(fault, "orig", None), "sqlstate", None) != DEADLOCK
+            ):  # that needs only another go
+                self._fail(fault)
         else:
             if culprits:
                 self._put_back(batch)
@@ -193,14 +143,22 @@ class Store:
             if alarm.active():
                 alarm.cancel()
 
-    def _write(self, batch: _Batch) -> list[Author]:
+    def _write(self, batch: Batch) -> list[Author]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
+        lease = self.lease
         with self._engine.connect() as connection:
             try:
-                with connection.begin():
-                    batch.write(connection)
+                with connection.begin() as transaction:
+                    if lease is not None and not lease.renew(connection):
+                        transaction.rollback()  # the doubtful commit did happen, and its outcomes stand
+                    else:
+                        batch.in_doubt = False
+                        batch.write(connection)
+                        batch.in_doubt = lease is not None
+                if lease is not None:
+                    lease.commits += 1
             except Exception as fault:
-                if _is_outage(fault):
+                if is_outage(fault) or isinstance(fault, Fenced):
                     raise
                 culprits = [
                     author for author in batch.rows if not _writable(connection, batch.share_of(author))
@@ -210,15 +168,22 @@ class Store:
                 return culprits
         return []
 
-    def _put_back(self, batch: _Batch) -> None:
+    def _put_back(self, batch: Batch) -> None:
         batch.extend(self._batch)
         self._batch = batch
 
-    def _succeed(self, batch: _Batch) -> None:
-        recovered, self.failing = self.failing, False
-        if recovered:
-            log.warning("The database can be written again; play goes on")
-            self.on_health(False)
+    def _give_everything_up(self, batch: Batch) -> None:
+        batch.extend(self._batch)
+        self.lease, self._batch = None, Batch()
+        self.on_fenced()
+        self._end_outage()
+        for job in batch.jobs:
+            if job.waiter is not None:
+                job.waiter.addErrback(lambda _: None)  # nobody need be waiting
+                job.answer(unavailable())
+
+    def _succeed(self, batch: Batch) -> None:
+        self._end_outage()
         for author, rows in batch.rows.items():
             author.stored(rows[-1].seq)
         now = self._clock.seconds()
@@ -235,11 +200,19 @@ class Store:
     def _fail(self, fault: Exception) -> None:
         refused = [job for job in self._batch.jobs if job.refusable]
         self._batch.jobs = [job for job in self._batch.jobs if not job.refusable]
-        self._declare_outage(str(fault.orig) if isinstance(fault, DBAPIError) else repr(fault))
+        self._declare_outage(
+            str(fault.orig).partition("\n")[0] if isinstance(fault, DBAPIError) else repr(fault)
+        )
         for job in refused:
             job.answer(unavailable())
-        if not self._batch.rows and not self._batch.jobs:
+        if not (self._batch or self._doubtful):
             self.insist(journal.new_table_id)  # any real write, to find out when the outage ends
+
+    def _end_outage(self) -> None:
+        if self.failing:
+            self.failing = False
+            log.warning("The database can be written again; play goes on")
+            self.on_health(False)
 
     def _declare_outage(self, cause: str) -> None:
         if not self.failing:
@@ -248,11 +221,11 @@ class Store:
             self.on_health(True)
 
 
-def _writable(connection: Connection, share: _Batch) -> bool:
+def _writable(connection: Connection, share: Batch) -> bool:
     try:
         share.write(connection)
     except Exception as fault:
-        if _is_outage(fault):
+        if is_outage(fault):
             raise
         log.exception("The database rejects a table's records")
         return False

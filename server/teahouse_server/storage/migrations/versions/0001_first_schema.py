@@ -20,7 +20,7 @@ def upgrade() -> None:
         sa.Column("guest_seen_at", sa.BigInteger(), nullable=True),
         sa.Column("muted_until", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("banned_until", sa.BigInteger(), server_default="0", nullable=False),
-        sa.Column("admin", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("admin", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("escaped_from", sa.Text(), nullable=True),
         sa.Column("standing", sa.Text(), nullable=False),
         sa.Column("guest_key_digest", sa.LargeBinary(), nullable=True),
@@ -63,6 +63,16 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "nodes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("lease_ends", sa.Double(), nullable=False),
+        sa.Column("steady_since", sa.Double(), nullable=False),
+        sa.Column("commits", sa.BigInteger(), nullable=False),
+        sa.Column("draining", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_nodes")),
+    )
+    op.create_table(
         "results",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
@@ -86,15 +96,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("room_id", name=op.f("pk_switches")),
     )
     op.create_table(
-        "tables",
-        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("room_id", sa.Text(), nullable=False),
-        sa.Column("header_seq", sa.Integer(), nullable=False),
-        sa.Column("closed_at", sa.BigInteger(), nullable=True),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
-    )
-    op.create_index(op.f("ix_tables_closed_at"), "tables", ["closed_at"], unique=False)
-    op.create_table(
         "transfers",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -114,16 +115,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("admin_id", "key", name=op.f("uq_admin_acts_admin_id_key")),
     )
     op.create_table(
-        "bonds",
-        sa.Column("account_id", sa.Integer(), nullable=False),
-        sa.Column("table_id", sa.Integer(), nullable=False),
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_bonds_account_id")),
-        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_bonds_table_id")),
-        sa.PrimaryKeyConstraint("account_id", "table_id", name=op.f("pk_bonds")),
-    )
-    op.create_index(op.f("ix_bonds_table_id"), "bonds", ["table_id"], unique=False)
-    op.create_table(
         "ledger",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("transfer_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -135,6 +126,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ledger")),
     )
     op.create_index(op.f("ix_ledger_account_id_id"), "ledger", ["account_id", "id"], unique=False)
+    op.create_table(
+        "openings",
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("node_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["node_id"], ["nodes.id"], name=op.f("fk_openings_node_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("room_id", "audience", "node_id", name=op.f("pk_openings")),
+    )
     op.create_table(
         "participations",
         sa.Column("account_id", sa.Integer(), nullable=False),
@@ -166,14 +167,39 @@ def upgrade() -> None:
         sa.UniqueConstraint("account_id", "key", name=op.f("uq_posts_account_id_key")),
     )
     op.create_table(
-        "seats",
+        "presence",
         sa.Column("account_id", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("table_id", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_seats_account_id")),
-        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_seats_table_id")),
-        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_seats")),
+        sa.Column("node_id", sa.Integer(), nullable=False),
+        sa.Column("visit", sa.BigInteger(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_presence_account_id")),
+        sa.ForeignKeyConstraint(
+            ["node_id"], ["nodes.id"], name=op.f("fk_presence_node_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_presence")),
     )
-    op.create_index(op.f("ix_seats_table_id"), "seats", ["table_id"], unique=False)
+    op.create_index(op.f("ix_presence_node_id"), "presence", ["node_id"], unique=False)
+    op.create_table(
+        "tables",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("header_seq", sa.Integer(), nullable=False),
+        sa.Column("closed_at", sa.BigInteger(), nullable=True),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=True),
+        sa.Column("node_id", sa.Integer(), nullable=True),
+        sa.Column("players", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("playing", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("listing", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["node_id"], ["nodes.id"], name=op.f("fk_tables_node_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+    )
+    op.create_index(op.f("ix_tables_closed_at"), "tables", ["closed_at"], unique=False)
+    op.create_index(op.f("ix_tables_code"), "tables", ["code"], unique=False)
+    op.create_index(op.f("ix_tables_node_id"), "tables", ["node_id"], unique=False)
     op.create_table(
         "tallies",
         sa.Column("account_id", sa.Integer(), nullable=False),
@@ -196,4 +222,37 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_tokens_account_id"), "tokens", ["account_id"], unique=False)
     op.create_index(op.f("ix_tokens_expires_at"), "tokens", ["expires_at"], unique=False)
+    op.create_table(
+        "bonds",
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("table_id", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_bonds_account_id")),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_bonds_table_id")),
+        sa.PrimaryKeyConstraint("account_id", "table_id", name=op.f("pk_bonds")),
+    )
+    op.create_index(op.f("ix_bonds_table_id"), "bonds", ["table_id"], unique=False)
+    op.create_table(
+        "notices",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("node_id", sa.Integer(), nullable=True),
+        sa.Column("table_id", sa.Integer(), nullable=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["node_id"], ["nodes.id"], name=op.f("fk_notices_node_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["table_id"], ["tables.id"], name=op.f("fk_notices_table_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notices")),
+    )
+    op.create_table(
+        "seats",
+        sa.Column("account_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("table_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_seats_account_id")),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_seats_table_id")),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_seats")),
+    )
+    op.create_index(op.f("ix_seats_table_id"), "seats", ["table_id"], unique=False)
     op.execute("INSERT INTO counters (name, value) VALUES ('table_id', 0)")

@@ -1,0 +1,88 @@
+"""The work of one transaction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from twisted.internet.defer import Deferred
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage import journal
+
+Work = Callable[[Connection], Any]
+
+
+def is_outage(fault: Exception) -> bool:
+    """Whether the database is at fault, not what was asked of it."""
+    return isinstance(fault, DBAPIError) and not isinstance(fault, IntegrityError | DataError)
+
+
+class Author(Protocol):
+    """The writer of one table's journal."""
+
+    def stored(self, seq: int) -> None: ...
+
+    def rejected(self) -> None:
+        """The database will never take what was recorded since the last `stored`."""
+
+
+@dataclass(slots=True)
+class Job:
+    work: Work
+    author: Author | None = None
+    waiter: Deferred[Any] | None = None
+    refusable: bool = False
+    outcome: Any = None
+
+    def run(self, connection: Connection) -> None:
+        if self.author is not None:
+            self.work(connection)
+            return
+        try:
+            with connection.begin_nested():
+                self.outcome = self.work(connection)
+        except DataError:  # as PostgreSQL says of a NUL in text, or a number beyond a column's range
+            self.outcome = Refusal(
+                pb.ERROR_CODE_INVALID_ARGUMENT, "The request has a value that nothing can have."
+            )
+        except Exception as fault:
+            if is_outage(fault):
+                raise
+            self.outcome = fault
+
+    def answer(self, outcome: Any) -> None:
+        if self.waiter is not None:
+            (self.waiter.errback if isinstance(outcome, Exception) else self.waiter.callback)(outcome)
+
+
+@dataclass(slots=True)
+class Batch:
+    rows: dict[Author, list[journal.Row]] = field(default_factory=dict)
+    jobs: list[Job] = field(default_factory=list)
+    moves_taken_at: list[float] = field(default_factory=list)
+    in_doubt: bool = False
+    """Its COMMIT was sent and not answered."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.jobs)
+
+    def write(self, connection: Connection) -> None:
+        journal.append(connection, [row for rows in self.rows.values() for row in rows])
+        for job in self.jobs:
+            job.run(connection)
+
+    def extend(self, later: "Batch") -> None:
+        for author, rows in later.rows.items():
+            self.rows.setdefault(author, []).extend(rows)
+        self.jobs += later.jobs
+        self.moves_taken_at += later.moves_taken_at
+
+    def share_of(self, author: Author) -> "Batch":
+        return Batch({author: self.rows[author]}, [job for job in self.jobs if job.author is author])
+
+    def drop(self, author: Author) -> None:
+        self.rows.pop(author, None)
+        self.jobs = [job for job in self.jobs if job.author is not author]

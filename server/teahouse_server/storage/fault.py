@@ -1,0 +1,2 @@
+class DatabaseFault(Exception):
+    """The database cannot be used, for the reason given."""

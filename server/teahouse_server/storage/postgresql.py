@@ -1,0 +1,52 @@
+"""What is particular to PostgreSQL: connecting, and filling it from a SQLite database."""
+
+from sqlalchemy import Connection, Engine, create_engine, delete, func, insert, make_url, select
+from sqlalchemy.exc import ArgumentError
+
+from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.schema import accounts, counters, metadata
+
+_MIGRATION_LOCK = 0x7EA0000
+_ROWS_AT_ONCE = 5000
+# A frozen node must not keep its locks past its lease, and no commit may be answered before it is on disk.
+_SERVER_OPTIONS = "-c idle_in_transaction_session_timeout=4s -c synchronous_commit=on"
+_LINK = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout": 10_000}
+
+
+def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool = True) -> Engine:
+    try:
+        url = make_url(location).set(drivername="postgresql+psycopg")
+        options = f"{_SERVER_OPTIONS if for_server else ''} {url.query.get('options', '')}"
+        return create_engine(
+            url,
+            connect_args=_LINK | {"options": options},
+            isolation_level=isolation,
+            hide_parameters=True,
+            pool_size=1,
+        )
+    except ImportError:
+        raise DatabaseFault("PostgreSQL needs an extra: in a clone, pip install '.[postgresql]'") from None
+    except (ArgumentError, ValueError):
+        raise DatabaseFault("the database's URL is not of the form postgresql://USER@HOST/NAME") from None
+
+
+def exclude_other_migrations(connection: Connection) -> None:
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+
+
+def fill(target: Connection, source: Connection) -> dict[str, int]:
+    exclude_other_migrations(target)
+    if target.execute(select(accounts.c.id).limit(1)).first():
+        raise DatabaseFault("the target has accounts already; copy into an empty database")
+    target.execute(delete(counters))
+    copied = {}
+    for table in metadata.sorted_tables:
+        copied[table.name] = 0
+        for rows in source.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
+            target.execute(insert(table), [dict(row) for row in rows])
+            copied[table.name] += len(rows)
+        if (serial := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, serial.name)
+            target.execute(select(func.setval(sequence, func.coalesce(func.max(serial), 0) + 1, False)))
+    return copied
