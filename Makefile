@@ -20,6 +20,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protocol
+	$(BIN)/buf breaking protocol --against protocol/released.binpb
 
 proto: .venv/.dev
 	$(BIN)/python -m grpc_tools.protoc -I protocol --plugin=$(BIN)/protoc-gen-mypy \

@@ -1,6 +1,5 @@
 """Running the server as a process: its reactor, its socket, and starting and stopping cleanly."""
 
-import gc
 import logging
 import re
 import socket
@@ -21,6 +20,7 @@ from twisted.python.threadpool import ThreadPool
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server import collector
 from teahouse_server.app import assemble
 from teahouse_server.chores import Chores
 from teahouse_server.net import shortcuts
@@ -62,6 +62,9 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
     with database.for_server(settings.database) as engine:
         server = Server(reactor, settings, engine, mode, address_file)
+        task.LoopingCall(collector.Collector(lambda: server.door.sockets).run).start(
+            collector.EVERY_S, now=False
+        )
         shortcuts.poll_in_beats(reactor, lambda: server.context.store.next_commit)
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(server.start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
@@ -105,7 +108,6 @@ class Server:
         for port in self.ports:
             port.startReading()
         self._chores = Chores(self.context, settings.retention)
-        gc.freeze()  # what start-up made lives on, so the collector need not keep looking at it
         log.info(
             "Started", extra={"version": SERVER_VERSION, "tables": len(self.context.lobby.floor.runners)}
         )

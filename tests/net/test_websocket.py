@@ -1,5 +1,9 @@
 """The WebSocket adapter, on the real reactor and real sockets."""
 
+import gc
+from collections import Counter
+from types import SimpleNamespace
+
 import pytest
 import pytest_twisted
 from twisted.internet import reactor, threads
@@ -8,9 +12,13 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from teahouse_protocol import pb
+from teahouse_server.net.session import Session
+from teahouse_server.net.websocket import Connection
 from teahouse_server.serve import Server
 from teahouse_server.settings import Listener, Settings
-from tests.world import memory_engine
+from teahouse_server.table.table import Table
+from tests.e2e.raw import Raw
+from tests.world import memory_engine, refused
 
 
 @pytest_twisted.async_yield_fixture()
@@ -72,3 +80,36 @@ async def test_an_empty_unknown_or_unnumbered_request_is_refused(server, sent):
 async def test_other_paths_are_not_found(server):
     with pytest.raises(InvalidStatus, match="404"):
         await converse(server, path="/")
+
+
+@pytest_twisted.ensureDeferred
+async def test_connections_and_tables_are_freed_though_frozen(server):
+    def come_and_go():
+        player = Raw(SimpleNamespace(url=f"ws://127.0.0.1:{server.ports[0].getHost().port}/ws"))
+        player.ask(sit={"room_id": "doudizhu-3"})
+        for body in ({"add_bot": {}}, {"add_bot": {}}, {"ready": {}}):
+            player.ask(**body)
+        player.until(lambda table: table.HasField("game"))
+        gc.freeze()
+        with refused(pb.ERROR_CODE_STALE_DECISION):
+            player.ask(make_move={})
+        player = player.again()
+        player.ask(leave={"accept": {"points": 99}})
+        player.socket.close()
+
+    def alive():
+        return [
+            type(each).__name__
+            for each in gc.get_objects()
+            if issubclass(type(each), Connection | Session | Table)
+        ]
+
+    gc.collect()
+    before = alive()
+    try:
+        await threads.deferToThread(come_and_go)
+        await Deferred.fromCoroutine(server._wait_until(lambda: not server.door.sockets, 10))
+        gc.collect()
+    finally:
+        gc.unfreeze()
+    assert Counter(alive()) - Counter(before) == {}

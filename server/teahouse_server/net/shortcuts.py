@@ -93,6 +93,12 @@ def forget_handshake(connection: Any) -> None:
         connection.send_queue = ()
 
 
+def break_cycles(connection: Any) -> None:
+    """So that a closed connection is freed at once, without the cycle collector."""
+    if KNOWN:
+        connection.is_closed = None
+
+
 class Port(tcp.Port):
     """Accepts a few connections in each turn of the reactor. Twisted's own takes ever more, stalling play."""
 

@@ -239,6 +239,7 @@ class Connection(WebSocketServerProtocol):
         if self._slot is not None:  # or it was dropped at the door, and Autobahn never met it
             self._slot.discard(self)
             super().connectionLost(reason)
+            shortcuts.break_cycles(self)
 
     def _end_session(self) -> None:
         session, self._session = self._session, None

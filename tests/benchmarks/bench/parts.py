@@ -165,15 +165,16 @@ def crowd(options):
 
 
 def restart(options):
-    with seated(Server.TEAHOUSE, options.tables, options) as (driver, _):
+    # The second loop is made first, since select takes only a low descriptor.
+    with closing(Loop(0)) as loop, seated(Server.TEAHOUSE, options.tables, options) as (driver, _):
+        loop.port = driver.loop.port
         player = driver.tables[-1].seats[1]
         driver.server.kill()
         began = perf_counter()
         driver.server.start()
-        with closing(Loop(driver.loop.port)) as loop:
-            resumed = Client(loop, player.token)
-            loop.wait_until(lambda: resumed.welcomed, "a login")
-            seconds = perf_counter() - began
+        resumed = Client(loop, player.token)
+        loop.wait_until(lambda: resumed.welcomed, "a login")
+        seconds = perf_counter() - began
         snapshot = resumed.snapshot
         if not (snapshot and snapshot.HasField("view") and hand_in(snapshot.view.doudizhu, 1) == player.hand):
             raise Failure("a resumed player did not get their hand back")
