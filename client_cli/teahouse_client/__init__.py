@@ -2,7 +2,7 @@
 
 from teahouse_client import events
 from teahouse_client.client import Client, Strategy, connect
-from teahouse_client.errors import BadAddress, ClientError, Closed, Interrupted, Unreachable
+from teahouse_client.errors import BadAddress, BadCertificate, ClientError, Closed, Interrupted, Unreachable
 from teahouse_client.fairness import Check, Verdict, verify
 from teahouse_client.link import Backoff
 from teahouse_client.receipts import Receipt
@@ -12,6 +12,7 @@ from teahouse_protocol.refusal import Refusal
 __all__ = [
     "Backoff",
     "BadAddress",
+    "BadCertificate",
     "Check",
     "Client",
     "ClientError",

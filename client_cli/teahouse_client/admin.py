@@ -4,6 +4,8 @@ from teahouse_client.connection import Connection
 from teahouse_client.records import new_key, place_of
 from teahouse_protocol import pb
 
+_FOR_GOOD_S = 2**32 - 1
+
 
 class Admin:
     """`client.admin`. Each act happens once, however often the link breaks meanwhile.
@@ -40,7 +42,54 @@ class Admin:
         await self._act(pb.Administer(stop=True), where)
 
     async def remove_post(self, post_id: int) -> None:
-        await self._act(pb.Administer(remove_post=post_id), None)
+        await self._act(pb.Administer(remove_post=post_id))
+
+    async def restore_post(self, post_id: int) -> None:
+        await self._act(pb.Administer(restore_post=post_id))
+
+    async def void(self, where: str | int) -> None:
+        """Ends a game, however stuck, with nothing won or lost."""
+        await self._act(pb.Administer(void_game=True), where)
+
+    async def kick(self, name: str) -> None:
+        """Closes the player's connection. They keep their seat."""
+        await self._act(pb.Administer(player=name, kick=True))
+
+    async def mute(self, name: str, seconds: int | None = None) -> None:
+        """Stops the player's chat and posts for this long, or for good."""
+        await self._act(pb.Administer(player=name, mute_seconds=_term_s(seconds)))
+
+    async def unmute(self, name: str) -> None:
+        await self.mute(name, 0)
+
+    async def ban(self, name: str, seconds: int | None = None) -> None:
+        """Bars the account for this long, or for good, and takes its seat at no cost."""
+        await self._act(pb.Administer(player=name, ban_seconds=_term_s(seconds)))
+
+    async def unban(self, name: str) -> None:
+        await self.ban(name, 0)
+
+    async def grant(self, name: str, coins: int) -> None:
+        """Gives coins from the house, or with a negative number takes them back."""
+        await self._act(pb.Administer(player=name, grant_coins=coins))
+
+    async def announce(self, text: str) -> None:
+        await self._act(pb.Administer(announce=text))
+
+    async def set_draining(self, on: bool) -> None:
+        """While it is on, nobody is seated and no game begins."""
+        await self._act(pb.Administer(draining=on))
+
+    async def who(self) -> pb.Online:
+        """Everyone who is online, in one list, and the number of games in progress."""
+        players: list[pb.Online.Player] = []
+        cursor = ""
+        while True:
+            asked = pb.ListOnline(page=self._connection.page(cursor))
+            page = (await self._connection.request(pb.ClientMessage(list_online=asked))).online
+            players += page.players
+            if not (cursor := page.next):
+                return pb.Online(players=players, total=page.total, games=page.games)
 
     async def overview(self, game: str) -> list[pb.TableSnapshot]:
         """Every open table of a game, oldest first."""
@@ -53,8 +102,12 @@ class Admin:
             if not (cursor := page.next):
                 return tables
 
-    async def _act(self, act: pb.Administer, where: str | int | None) -> None:
+    async def _act(self, act: pb.Administer, where: str | int | None = None) -> None:
         act.key = new_key()
         if where is not None:
             act.place.CopyFrom(place_of(where))
         await self._connection.request(pb.ClientMessage(administer=act))
+
+
+def _term_s(seconds: int | None) -> int:
+    return _FOR_GOOD_S if seconds is None else min(seconds, _FOR_GOOD_S)

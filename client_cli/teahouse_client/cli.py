@@ -11,8 +11,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from teahouse_client import load
+from teahouse_client.addresses import Addresses, trust
 from teahouse_client.client import connect
-from teahouse_client.dialling import Dial, server_url
+from teahouse_client.dialling import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.fairness import verify
 from teahouse_client.local import LocalServer
@@ -40,14 +41,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     speak(early.parse_known_args(argv)[0].lang)
     args = _parser().parse_args(argv)
     try:
-        if args.command == "load":  # it has several servers and no profiles
+        if args.command == "load":  # it has no profiles
             return load.run(args)
         if args.command == "protos":
             errands.copy_protos(args.folder, force=args.force)
             return 0
         data = data_folder()
-        url = None if args.server is None else server_url(args.server)
-        status: int | None = args.run(args, url or LocalServer(data).dial, Profiles(data, url))
+        addresses = Addresses(args.servers, trust(args.ca))
+        if addresses.urls:  # players are filed under the first, wherever the link then leads
+            status: int | None = args.run(args, addresses.dial, Profiles(data, addresses.urls[0]))
+        else:
+            status = args.run(args, LocalServer(data).dial, Profiles(data, None))
     except (KeyboardInterrupt, EOFError):
         return INTERRUPTED
     except BrokenPipeError:
@@ -59,12 +63,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status or 0
 
 
-def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> int:
+def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
     if args.game is None and str(args.trace) in DISPLAYS:  # `--trace bobing` names no file
         args.game, args.trace = str(args.trace), STANDARD_ERROR
     if (args.private or args.code is not None) and (args.no_seat or args.watch is not None):
         raise ClientError(CliSay.NEEDS_SEAT())
-    local = args.server is None
+    local = not args.servers
     plan = Plan(
         game=args.game,
         room=args.room,
@@ -83,7 +87,7 @@ def _play(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> i
     return asyncio.run(_visit(server, plan, profiles, args))
 
 
-async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, args: argparse.Namespace) -> int:
+async def _visit(server: Dial, plan: Plan, profiles: Profiles, args: argparse.Namespace) -> int:
     tracer = Tracer(args.trace) if args.trace else None
     async with await connect(server, trace=tracer) as client:
         screen: Screen
@@ -99,13 +103,13 @@ async def _visit(server: str | Dial, plan: Plan, profiles: Profiles, args: argpa
         return await Visit(client, screen, plan, identity).run(args.name, ask_name)
 
 
-def _register(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _register(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     holder = profiles.holding(args.name) if args.name and args.profile is None else None
     identity = Identity.for_errand(profiles, holder.name if holder else args.profile, print_line)
     asyncio.run(errands.register(server, identity, args.name, errands.read_password(new=True)))
 
 
-def _login(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _login(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     identity = Identity.for_errand(profiles, args.profile, print_line)
     name = args.name or (input(Say.ASK_ACCOUNT()).strip() if sys.stdin.isatty() else "")
     if not name:
@@ -113,15 +117,29 @@ def _login(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> 
     asyncio.run(errands.log_in(server, identity, name, errands.read_password(new=False)))
 
 
-def _logout(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
-    asyncio.run(errands.log_out(server, Identity.for_errand(profiles, args.profile, print_line)))
+def _logout(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
+    identity = Identity.for_errand(profiles, args.profile, print_line)
+    asyncio.run(errands.log_out(server, identity, everywhere=args.everywhere))
 
 
-def _rooms(_: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _password(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
+    identity = Identity.for_errand(profiles, args.profile, print_line)
+    if not (player := identity.player()).registered:
+        raise ClientError(Say.GUEST_PASSWORD(name=player.name))
+    old, new = errands.read_password(new=False), errands.read_password(new=True)
+    asyncio.run(errands.change_password(server, player, old, new))
+
+
+def _admin(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
+    identity = Identity.for_errand(profiles, args.profile, print_line)
+    asyncio.run(errands.administer(server, identity, args.act.lower(), args.words))
+
+
+def _rooms(_: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     asyncio.run(errands.show_rooms(server))
 
 
-def _export(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _export(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     if args.profile is None:  # anyone may read results, so the organiser's own terminal can stay open
         identity = Identity(profiles, profiles.claim_free(empty=False), print_line)
     else:
@@ -130,7 +148,7 @@ def _export(args: argparse.Namespace, server: str | Dial, profiles: Profiles) ->
 
 
 def _finished_game(
-    args: argparse.Namespace, server: str | Dial, profiles: Profiles
+    args: argparse.Namespace, server: Dial, profiles: Profiles
 ) -> tuple[pb.GameResult, int | None]:
     """With the account whose receipt counts; for a file, any on this machine."""
     if args.file:
@@ -146,7 +164,7 @@ def _finished_game(
     return result, account_id
 
 
-def _replay(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _replay(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     steps = hindsight.replay_steps(_finished_game(args, server, profiles)[0])
     if at_terminal():
         from teahouse_client.terminal.stepper import step_through  # slow to load
@@ -159,7 +177,7 @@ def _replay(args: argparse.Namespace, server: str | Dial, profiles: Profiles) ->
             print_line("")
 
 
-def _verify(args: argparse.Namespace, server: str | Dial, profiles: Profiles) -> None:
+def _verify(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     result, account_id = _finished_game(args, server, profiles)
     verdict = verify(result, *profiles.receipts.find(result.game.id, account_id))
     *checks, conclusion = hindsight.describe_verdict(result, verdict)
@@ -195,7 +213,16 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, about: Sentence, run: Callable[..., int | None]) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about(), description=about())
         sub.set_defaults(run=run)
-        sub.add_argument("--server", metavar="URL", type=_text, help=CliSay.FLAG_SERVER())
+        sub.add_argument(
+            "--server",
+            action="append",
+            default=[],
+            dest="servers",
+            metavar="URL",
+            type=_text,
+            help=CliSay.FLAG_SERVER(),
+        )
+        sub.add_argument("--ca", type=Path, metavar="FILE", help=CliSay.FLAG_CA())
         sub.add_argument("--lang", choices=("en", "zh"), help=CliSay.FLAG_LANG())
         return sub
 
@@ -203,6 +230,11 @@ def _parser() -> argparse.ArgumentParser:
     register = command("register", CliSay.ABOUT_REGISTER, _register)
     login = command("login", CliSay.ABOUT_LOGIN, _login)
     logout = command("logout", CliSay.ABOUT_LOGOUT, _logout)
+    logout.add_argument("--everywhere", action="store_true", help=CliSay.FLAG_EVERYWHERE())
+    password = command("password", CliSay.ABOUT_PASSWORD, _password)
+    admin = command("admin", CliSay.ABOUT_ADMIN, _admin)
+    admin.add_argument("act", type=_text, metavar="COMMAND", help=CliSay.FLAG_ACT())
+    admin.add_argument("words", nargs="*", default=[], type=_text, metavar="WORD", help=CliSay.FLAG_WORDS())
     command("rooms", CliSay.ABOUT_ROOMS, _rooms)
     export = command("export", CliSay.ABOUT_EXPORT, _export)
     export.add_argument("file", type=Path, metavar="FILE", help=CliSay.FLAG_FILE())
@@ -215,7 +247,7 @@ def _parser() -> argparse.ArgumentParser:
         source.add_argument("game_id", nargs="?", type=_text, metavar="GAME", help=CliSay.FLAG_GAME_ID())
         source.add_argument("--file", type=Path, help=CliSay.FLAG_RECORD())
         sub.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
-    for sub in (play, register, login, logout, export, replay, check):
+    for sub in (play, register, login, logout, password, admin, export, replay, check):
         sub.add_argument("--profile", help=CliSay.FLAG_PROFILE())
     for sub in (play, register, login, replay, check):
         about = CliSay.FLAG_NEW_NAME if sub is register else CliSay.FLAG_NAME

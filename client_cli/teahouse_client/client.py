@@ -1,13 +1,13 @@
 """The library's face: one player at one server."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 
 from teahouse_client import events
+from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
-from teahouse_client.dialling import Dial, Line, dial, server_url
+from teahouse_client.dialling import Dial, Line
 from teahouse_client.errors import ClientError, Interrupted
 from teahouse_client.link import Backoff
 from teahouse_client.receipts import Notary, Receipt
@@ -38,11 +38,20 @@ _DEFAULT_BACKOFF = Backoff()
 
 
 async def connect(
-    server: str | Dial, backoff: Backoff = _DEFAULT_BACKOFF, *, trace: Trace | None = None
+    server: str | Sequence[str] | Dial,
+    backoff: Backoff = _DEFAULT_BACKOFF,
+    *,
+    ca: Authority | None = None,
+    trace: Trace | None = None,
 ) -> "Client":
-    """Connects to `ws://host:port/ws` or `host:port`. Raises BadAddress or Unreachable."""
-    opener = partial(dial, server_url(server)) if isinstance(server, str) else server
-    return Client(await opener(), opener, backoff, trace)
+    """Connects to `ws://host:port/ws`, `wss://...` or `host:port`, or to the first of several that answers.
+
+    Certificates are checked against the system's authorities, or those in the PEM file `ca`. Raises
+    BadAddress or Unreachable.
+    """
+    if isinstance(server, Sequence):
+        server = Addresses([server] if isinstance(server, str) else server, trust(ca)).dial
+    return Client(await server(), server, backoff, trace)
 
 
 class Client(Records):
@@ -95,9 +104,14 @@ class Client(Records):
     async def get_account(self) -> pb.Account:
         return (await self.request(pb.ClientMessage(get_account=pb.GetAccount()))).account
 
-    async def log_out(self) -> None:
-        """Revokes the token. A guest cannot come back."""
-        await self.request(pb.ClientMessage(logout=pb.Logout()))
+    async def change_password(self, old: str, new: str) -> None:
+        """Also revokes every token of the account but this one."""
+        change = pb.ChangePassword(old_password=old, new_password=new)
+        await self.request(pb.ClientMessage(change_password=change))
+
+    async def log_out(self, *, everywhere: bool = False) -> None:
+        """Revokes the token, or all of the account's. A guest cannot come back."""
+        await self.request(pb.ClientMessage(logout=pb.Logout(everywhere=everywhere)))
 
     async def sit(self, place: str | int, *, alone: bool = False, untimed: bool = False) -> pb.TableSnapshot:
         """Takes a seat in the room with this id, or at the table with this number."""

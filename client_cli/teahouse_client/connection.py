@@ -65,6 +65,11 @@ class Connection:
         return self._session.greeting
 
     @property
+    def status(self) -> pb.ServerStatus:
+        """Whether the server is `draining`, or has its `storage_failing`."""
+        return self._session.status
+
+    @property
     def online(self) -> bool:
         """Logged in on a live link, with `table` up to date."""
         return self._session.current

@@ -5,16 +5,17 @@ import logging
 import os
 import socket
 import ssl
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from ipaddress import ip_address
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidMessage, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidMessage, WebSocketException
 
-from teahouse_client.errors import BadAddress, Unreachable
+from teahouse_client.closes import close_cause
+from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
 from teahouse_protocol import pb
 
 DIAL_TIMEOUT_S = 10.0
@@ -23,6 +24,7 @@ MAX_MESSAGE_BYTES = 1 << 20
 PING_INTERVAL_S = 10
 PING_TIMEOUT_S = 13
 CLOSE_TIMEOUT_S = 1
+_NO_ISSUER = range(18, 22)  # OpenSSL's codes for a chain that leads to no known authority
 
 # A lost link is reported as an event, so it must not also land on standard error.
 _log = logging.getLogger(__name__)
@@ -35,10 +37,16 @@ class Line:
 
     websocket: ClientConnection
     greeting: bytes
+    url: str
 
 
-Dial = Callable[[], Awaitable[Line]]
-"""Opens a line, or raises Unreachable. It is called anew for each redial, so the address may change."""
+class Dial(Protocol):
+    async def __call__(self, redirect: str = "") -> Line:
+        """Opens a line to the service, or to the server that a redirect named. Raises Unreachable."""
+
+
+def is_secure(url: str) -> bool:
+    return url.startswith("wss://")
 
 
 def server_url(address: str) -> str:
@@ -64,11 +72,12 @@ def server_url(address: str) -> str:
     raise BadAddress(f"{address!r} is no server address: {fault} (write host:port or ws://host:port/ws)")
 
 
-async def dial(url: str, timeout_s: float = DIAL_TIMEOUT_S) -> Line:
+async def dial(url: str, timeout_s: float = DIAL_TIMEOUT_S, tls: ssl.SSLContext | None = None) -> Line:
     try:
         async with asyncio.timeout(timeout_s):
             websocket = await connect(
                 url,
+                ssl=tls,
                 compression=None,
                 proxy=None if _is_loopback(url) else True,
                 open_timeout=None,
@@ -79,12 +88,20 @@ async def dial(url: str, timeout_s: float = DIAL_TIMEOUT_S) -> Line:
                 logger=_log,
             )
             try:
-                return Line(websocket, await _greeting(websocket))
+                return Line(websocket, await _greeting(websocket), url)
             except BaseException:
                 websocket.transport.abort()
                 raise
+    except ssl.SSLCertVerificationError as error:
+        fault = error.verify_message.rstrip(".")
+        if error.verify_code in _NO_ISSUER:
+            fault += " (for a private authority, give its certificate with --ca FILE)"
+        raise BadCertificate(f"cannot trust the certificate of {url}: {fault}") from error
     except (OSError, WebSocketException, DecodeError, ImportError) as error:  # a SOCKS proxy needs an extra
-        raise Unreachable(f"cannot reach {url}: {_cause(error)}") from error
+        code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else None
+        raise Unreachable(
+            f"cannot reach {url}: {close_cause(code) if code else _cause(error)}", code
+        ) from error
 
 
 async def _greeting(websocket: ClientConnection) -> bytes:
@@ -110,6 +127,10 @@ def _cause(error: Exception) -> str:
             return "connection refused (is the server running?)"
         case socket.gaierror():
             return "the host name is unknown"
+        case InvalidMessage(__cause__=EOFError() | ConnectionResetError()) | ConnectionResetError():
+            return "it hung up without a word (is it ws:// or wss://? too many connections from here?)"
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
+            return "it does not speak TLS (try ws://)"
         case DecodeError() | InvalidMessage():
             return "what answers there is not a Teahouse server"
         case OSError(errno=int(number)) if not isinstance(error, ssl.SSLError):

@@ -10,7 +10,15 @@ class BadAddress(ClientError):
 
 
 class Unreachable(ClientError):
-    """No Teahouse server answered at the address."""
+    """No Teahouse server took the connection. `code` is the close code of one that turned it away."""
+
+    def __init__(self, message: str, code: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class BadCertificate(Unreachable):
+    """The server's certificate cannot be trusted, or the authority's cannot be read. Waiting is no cure."""
 
 
 class Interrupted(ClientError):

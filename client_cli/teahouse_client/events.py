@@ -91,6 +91,13 @@ class Chatted:
 
 
 @dataclass(frozen=True, slots=True)
+class Announced:
+    """An admin has told everyone who is online something."""
+
+    announcement: pb.Announcement
+
+
+@dataclass(frozen=True, slots=True)
 class StatusChanged:
     """The state of the server as a whole changed."""
 
@@ -123,6 +130,7 @@ Event = (
     | Unseated
     | WatchEnded
     | Chatted
+    | Announced
     | StatusChanged
     | Disconnected
     | Ended

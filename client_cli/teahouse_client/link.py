@@ -11,8 +11,9 @@ from websockets.asyncio.connection import broadcast
 from websockets.exceptions import ConnectionClosed
 
 from teahouse_client import events
+from teahouse_client.closes import should_redial
 from teahouse_client.dialling import Dial, Line
-from teahouse_client.errors import Closed, Unreachable
+from teahouse_client.errors import BadCertificate, Closed, Unreachable
 from teahouse_client.session import Phase, Session
 from teahouse_client.trace import Trace, trace_line
 
@@ -123,6 +124,10 @@ class Link:
             await asyncio.sleep(self._next_delay_s())
             try:
                 return await self._dial()
-            except Unreachable:
-                if now() >= give_up_at:
+            except Unreachable as error:
+                if _is_final(error) or now() >= give_up_at:
                     raise
+
+
+def _is_final(error: Unreachable) -> bool:
+    return isinstance(error, BadCertificate) or not should_redial(error.code)

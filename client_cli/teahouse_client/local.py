@@ -27,8 +27,8 @@ class LocalServer:
         self._starting = FileLock(data / "local.starting", mode=0o600)
         self._process: subprocess.Popen[bytes] | None = None
 
-    async def dial(self) -> Line:
-        """Also serves for redialling, so a local server that dies is started again."""
+    async def dial(self, redirect: str = "") -> Line:
+        """Also serves for redialling, so a local server that dies is started again. It never redirects."""
         deadline = monotonic() + START_TIMEOUT_S
         starts = 0
         try:

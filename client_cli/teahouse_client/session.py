@@ -15,6 +15,7 @@ from enum import Enum, auto
 from google.protobuf.message import DecodeError
 
 from teahouse_client import events
+from teahouse_client.closes import close_cause, should_redial
 from teahouse_client.errors import ClientError, Closed, Interrupted
 from teahouse_client.events import Event
 from teahouse_client.state import Gap, apply_update, share_of
@@ -24,16 +25,14 @@ from teahouse_protocol.refusal import Refusal
 PROTOCOL_VERSION = 1
 TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
-_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_overview"}
+_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look"}
+_ADMIN_READS = {"get_overview", "list_online"}
 _RECORDS = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
-_REPEATABLE = frozenset({"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_RECORDS})
+_REPEATABLE = frozenset(
+    {"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_ADMIN_READS, *_RECORDS}
+)
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
-_CLOSE_CAUSES: dict[int, str] = {
-    pb.CLOSE_CODE_REPLACED: "this account has logged in somewhere else",
-    pb.CLOSE_CODE_FLOODING: "the server closed the link: too many requests",
-    pb.CLOSE_CODE_TOO_BIG: "the server closed the link: a message was too big",
-}
 
 
 class Phase(Enum):
@@ -43,15 +42,6 @@ class Phase(Enum):
     LOGGING_IN = auto()
     ONLINE = auto()
     ENDED = auto()
-
-
-def should_redial(code: int | None) -> bool:
-    """None, 1005 and 1006 all mean that no code came. A proxy in trouble sends 1001, 1011 or 1013."""
-    return (
-        code is None
-        or code in (1001, 1005, 1006, 1011, 1013, pb.CLOSE_CODE_RESTARTING)
-        or 4000 <= code <= 4099
-    )
 
 
 def _repeatable(message: pb.ClientMessage) -> bool:
@@ -64,6 +54,7 @@ class Session:
     def __init__(self) -> None:
         self.phase = Phase.OFFLINE
         self.greeting = pb.Greeting()
+        self.status = pb.ServerStatus()
         self.account = pb.Account()
         self.token = ""
         self.table: pb.TableSnapshot | None = None
@@ -141,7 +132,7 @@ class Session:
         if self.phase in (Phase.OFFLINE, Phase.ENDED):
             return []
         if code is not None and not should_redial(code):
-            return self.end(Closed(_CLOSE_CAUSES.get(code, f"the server closed the link: code {code}"), code))
+            return self.end(Closed(close_cause(code), code))
         happened: list[Event] = []
         repeats = []
         for message in self._unanswered.values():
@@ -212,7 +203,10 @@ class Session:
                 return self._on_greeting(message.greeting)
             case "chat":
                 return [events.Chatted(message.chat)]
+            case "announcement":
+                return [events.Announced(message.announcement)]
             case "server_status":
+                self.status = message.server_status
                 self._catch_up()
                 return [events.StatusChanged(message.server_status)]
         return []
@@ -223,7 +217,8 @@ class Session:
         self.greeting = greeting
         self.phase = Phase.ANONYMOUS
         self.retry_login()
-        return []
+        before, self.status = self.status, greeting.status
+        return [] if before == self.status else [events.StatusChanged(self.status)]
 
     def _on_login_reply(self, message: pb.ServerMessage) -> list[Event]:
         assert self._login is not None

@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL",
         help="ws://host:port/ws or host:port; repeat it for more addresses (default: a temporary server)",
     )
+    add("--ca", type=Path, metavar="FILE", help="for wss://, trust the private authority in this PEM file")
     add("--game", required=True, choices=["doudizhu", "bobing"])
     add("--tables", required=True, type=_between(int, 1, MOST_TABLES), metavar="N")
     add("--seats", type=_between(int, 2, 100), metavar="N", help="default: 3 for doudizhu, 6 for bobing")

@@ -7,12 +7,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import partial
 from math import ceil
+from ssl import SSLContext
 from time import monotonic
 
-from teahouse_client.client import Client
-from teahouse_client.dialling import dial, server_url
+from teahouse_client.addresses import Addresses, trust
+from teahouse_client.client import connect
 from teahouse_client.errors import Unreachable
 from teahouse_client.link import Backoff
 from teahouse_client.load import limits
@@ -24,17 +24,20 @@ from teahouse_client.load.report import Report, progress_line
 from teahouse_client.load.script import read_script
 from teahouse_client.load.tally import Fault
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 
 INTERRUPTED = 130
 SURVEY_TIMEOUT_S = 10
 
+_SURVEY_BACKOFF = Backoff(retry_s=SURVEY_TIMEOUT_S / 4)
 _REFRESH_S = 0.2
 _FATAL = {Fault.LIMIT, Fault.SCRIPT, Fault.DRIVER}  # what is measured after these means nothing
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def run(args: argparse.Namespace) -> int:
-    servers = [server_url(address) for address in args.servers]
+    tls = trust(args.ca)
+    servers = Addresses(args.servers, tls).urls
     if args.script:
         with redirect_stdout(sys.stderr):
             read_script(args.script)
@@ -44,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         stack.enter_context(_on_stop_signal(signal.default_int_handler))
         fleet = stack.enter_context(Fleet(processes))
         servers = servers or [stack.enter_context(own_server())]
-        plan = make_plan(args, servers, *asyncio.run(_survey(servers)))
+        plan = make_plan(args, servers, *asyncio.run(_survey(servers, tls)))
         report = _direct(fleet, plan)
     print(report.as_json() if args.json else report.as_text(), flush=True)
     for label, lines in (("warning", report.warnings), ("failed", report.failures)):
@@ -53,21 +56,18 @@ def run(args: argparse.Namespace) -> int:
     return 1 if report.failures else INTERRUPTED if report.interrupted else 0
 
 
-async def _survey(servers: Sequence[str]) -> tuple[pb.Greeting, list[pb.Room]]:
+async def _survey(servers: Sequence[str], tls: SSLContext | None) -> tuple[pb.Greeting, list[pb.Room]]:
     """The greeting and the rooms of the first server that answers."""
-    troubles = []
-    for url in servers:
-        try:
-            line = await dial(url)
-            client = Client(line, partial(dial, url), Backoff())
-            async with client, asyncio.timeout(SURVEY_TIMEOUT_S):
-                rooms = [entry.room for entry in await client.rooms()]
-            return pb.ServerMessage.FromString(line.greeting).greeting, rooms
-        except Unreachable as error:
-            troubles.append(limits.advice_on_dial(error) or str(error))
-        except TimeoutError:
-            troubles.append(f"{url} does not list its rooms")
-    raise CannotRun("; ".join(troubles))
+    try:
+        client = await connect(Addresses(servers, tls).dial, _SURVEY_BACKOFF)
+        async with client, asyncio.timeout(SURVEY_TIMEOUT_S):
+            return client.greeting, [entry.room for entry in await client.rooms()]
+    except Unreachable as error:
+        raise CannotRun(limits.advice_on_dial(error) or str(error)) from None
+    except Refusal as error:
+        raise CannotRun(limits.advice_on_refusal(error.code, error.message) or error.message) from None
+    except TimeoutError:
+        raise CannotRun("the server does not list its rooms") from None
 
 
 def _direct(fleet: Fleet, plan: Plan) -> Report:

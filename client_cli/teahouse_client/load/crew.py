@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
+from ssl import SSLContext
 from typing import Protocol
 
 from teahouse_client.client import Strategy
@@ -20,6 +21,7 @@ class Run:
 
     plan: Plan
     strategy: Strategy
+    tls: SSLContext | None = None
     tally: Tally = field(default_factory=Tally)
     stage: Stage = Stage.RAMP_UP
     measuring_since: float = inf

@@ -1,10 +1,11 @@
-"""One player's way to the servers: it keeps dialling, and tries the next address when one fails."""
+"""One player's way to the servers: it keeps dialling, and notes any limit that it meets."""
 
 import asyncio
 from itertools import count
 from math import inf
 
-from teahouse_client.dialling import Line, dial
+from teahouse_client.addresses import Addresses
+from teahouse_client.dialling import Line
 from teahouse_client.errors import Unreachable
 from teahouse_client.link import Backoff
 from teahouse_client.load import limits
@@ -14,12 +15,12 @@ from teahouse_client.load.tally import Fault
 BACKOFF = Backoff(first_s=0.1, longest_s=2, give_up_s=inf)
 
 
-class Dialler:
+class Dialler(Addresses):
     def __init__(self, run: Run, first: int) -> None:
+        super().__init__(run.plan.servers, run.tls, first)
         self.trouble = "no answer yet"
         """Why the last try failed."""
         self._run = run
-        self._choice = first
         self._ever_connected = False
 
     async def first_line(self) -> Line:
@@ -30,12 +31,10 @@ class Dialler:
             except Unreachable:
                 await asyncio.sleep(BACKOFF.delay_s(next(failures)))
 
-    async def dial(self) -> Line:
-        servers = self._run.plan.servers
+    async def _dial_one(self, url: str, timeout_s: float) -> Line:
         try:
-            line = await dial(servers[self._choice % len(servers)])
+            line = await super()._dial_one(url, timeout_s)
         except Unreachable as error:
-            self._choice += 1
             advice = limits.advice_on_dial(error)
             self.trouble = advice or str(error)
             if advice and not (self._ever_connected and limits.may_be_an_outage(error)):

@@ -12,6 +12,7 @@ from math import inf
 from time import perf_counter, process_time
 from typing import NamedTuple, Protocol
 
+from teahouse_client.addresses import trust
 from teahouse_client.load.crew import Crew, Run
 from teahouse_client.load.plan import Plan, Stage
 from teahouse_client.load.player import Player
@@ -54,7 +55,7 @@ def work(pipe: Pipe, share: int) -> None:
 
 class Driver:
     def __init__(self, plan: Plan, share: int, pipe: Pipe) -> None:
-        self._run = Run(plan, read_script(plan.script) if plan.script else first_hint)
+        self._run = Run(plan, read_script(plan.script) if plan.script else first_hint, trust(plan.ca))
         self._pipe = pipe
         self._numbers = range(share, plan.tables, plan.processes)
         self._crews: dict[Crew, list[Player]] = {}

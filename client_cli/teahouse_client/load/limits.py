@@ -16,7 +16,7 @@ LIFT_LIMITS = "start the server with `teahouse-server serve --load-test`, or low
 MORE_FILES = "raise the limit with `ulimit -n` (or LimitNOFILE under systemd), or lower --tables"
 
 _REFUSALS = {"ERROR_CODE_RATE_LIMITED", "ERROR_CODE_LIMIT_REACHED", "ERROR_CODE_TABLE_FULL"}
-_CLOSES = {"CLOSE_CODE_FLOODING", "CLOSE_CODE_SERVER_FULL"}
+_CLOSES = {"CLOSE_CODE_FLOODING", "CLOSE_CODE_SERVER_FULL", "CLOSE_CODE_TOO_MANY_CONNECTIONS"}
 
 
 def advice_on_refusal(code: int, message: str) -> str | None:

@@ -45,6 +45,7 @@ class Plan:
     timeout_rate: float = 0
     hints: bool = False
     script: Path | None = None
+    ca: Path | None = None
     seed: int = 0
     max_p50_ms: float | None = None
     max_p99_ms: float | None = None
@@ -79,6 +80,7 @@ def make_plan(
         timeout_rate=args.timeout_rate,
         hints=args.hints or args.script is not None,
         script=args.script,
+        ca=args.ca,
         seed=args.seed,
         max_p50_ms=args.max_p50_ms,
         max_p99_ms=args.max_p99_ms,

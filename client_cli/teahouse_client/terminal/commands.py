@@ -12,6 +12,7 @@ from teahouse_client.terminal.guidance import TOPICS, guidance
 from teahouse_client.terminal.hindsight import Hindsight
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.lobby import Lobby
+from teahouse_client.terminal.moderator import Moderator
 from teahouse_client.terminal.narrator import describe_account
 from teahouse_client.terminal.organiser import Organiser
 from teahouse_client.terminal.pager import Pager
@@ -77,6 +78,7 @@ class Commands:
             **Reading(client, screen, pager, plan).commands,
             **Hindsight(client, screen, pager, identity.receipts).commands,
             **Organiser(client, screen).commands,
+            **Moderator(client, screen).commands,
         }
         self._room_ids: list[str] = []
         screen.assist(Prompter(client, self._vocabulary))

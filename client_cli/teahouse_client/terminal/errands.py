@@ -10,15 +10,22 @@ from teahouse_client import events
 from teahouse_client.client import Client, connect
 from teahouse_client.dialling import Dial
 from teahouse_client.errors import ClientError
+from teahouse_client.profiles import Player
 from teahouse_client.terminal.export import export
 from teahouse_client.terminal.hindsight import finished_game
 from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.moderator import FOR_GOOD, Moderator
 from teahouse_client.terminal.narrator import describe_account, describe_result
-from teahouse_client.terminal.screen import MAX_LINE_CHARS, print_line
+from teahouse_client.terminal.organiser import Organiser
+from teahouse_client.terminal.screen import MAX_LINE_CHARS, LineScreen, print_line
 from teahouse_client.terminal.seating import list_rooms
 from teahouse_client.words import Say, why
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+
+
+class _LoginExpired(ClientError):
+    """The server no longer takes the profile's token."""
 
 
 def read_password(*, new: bool) -> str:
@@ -34,7 +41,7 @@ def read_password(*, new: bool) -> str:
     return password
 
 
-async def register(server: str | Dial, identity: Identity, name: str, password: str) -> None:
+async def register(server: Dial, identity: Identity, name: str, password: str) -> None:
     async with await connect(server) as client:
         await _log_in(client, identity, name)
         account = await client.register(password, name)
@@ -42,7 +49,7 @@ async def register(server: str | Dial, identity: Identity, name: str, password: 
         print_line(Say.REGISTERED(name=account.name))
 
 
-async def log_in(server: str | Dial, identity: Identity, name: str, password: str) -> None:
+async def log_in(server: Dial, identity: Identity, name: str, password: str) -> None:
     async with await connect(server) as client:
         client.listen(_tell_waits)
         await client.log_in_with_password(name, password)
@@ -51,38 +58,57 @@ async def log_in(server: str | Dial, identity: Identity, name: str, password: st
         print_line(describe_account(client.account))
 
 
-async def log_out(server: str | Dial, identity: Identity) -> None:
-    player = identity.profile.load()
-    if player is None:
-        raise ClientError(Say.NOBODY_HERE(profile=identity.profile.name))
-    if not player.registered:
+async def change_password(server: Dial, player: Player, old: str, new: str) -> None:
+    async with await connect(server) as client:
+        await _come_back(client, player)
+        await client.change_password(old, new)
+    print_line(Say.PASSWORD_CHANGED(name=player.name))
+
+
+async def log_out(server: Dial, identity: Identity, *, everywhere: bool) -> None:
+    if not (player := identity.player()).registered:
         raise ClientError(Say.GUEST_LOGOUT(name=player.name))
     async with await connect(server) as client:
         try:
-            _tell_missed(await client.log_in_with_token(player.token))
-            await client.log_out()
-        except Refusal as refusal:
-            if refusal.code != pb.ERROR_CODE_BAD_TOKEN:
+            await _come_back(client, player)
+            await client.log_out(everywhere=everywhere)
+        except _LoginExpired:
+            if everywhere:  # the other machines' tokens still stand
                 raise
     identity.profile.forget()
-    print_line(Say.LOGGED_OUT(name=player.name))
+    print_line((Say.LOGGED_OUT_EVERYWHERE if everywhere else Say.LOGGED_OUT)(name=player.name))
 
 
-async def show_rooms(server: str | Dial) -> None:
+async def administer(server: Dial, identity: Identity, command: str, words: list[str]) -> None:
+    """One of the terminal's admin commands, as whoever has logged in here."""
+    if (player := identity.profile.load()) is None:
+        raise ClientError(Say.ADMIN_NEEDS_LOGIN(profile=identity.profile.name))
+    if command in ("mute", "ban") and len(words) == 1:  # all of it is the name, however it ends
+        words = [*words, FOR_GOOD]
+    async with await connect(server) as client:
+        screen = LineScreen(list, reads=False)
+        commands = Moderator(client, screen).commands | Organiser(client, screen).commands
+        if command not in commands:
+            raise ClientError(Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(commands)))
+        await _come_back(client, player)
+        await commands[command](" ".join(words).strip())
+
+
+async def show_rooms(server: Dial) -> None:
     async with await connect(server) as client:
         for line in list_rooms(await client.rooms()):
             print_line(line)
 
 
 async def export_cakes(
-    server: str | Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool
+    server: Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool
 ) -> None:
     async with await connect(server) as client:
         await _log_in(client, identity)
         print_line(await export(client, path, since, force=force))
 
 
-async def fetch_game(server: str | Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
+async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
     """With the id of the account that asked."""
     if not game_id and identity.profile.load() is None:
         raise ClientError(Say.NO_GAME_YET())
@@ -109,6 +135,17 @@ async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
     _tell_missed(await identity.log_in(client, name))
 
 
+async def _come_back(client: Client, player: Player) -> None:
+    """Unlike `_log_in`, it never opens an account."""
+    client.listen(_tell_waits)
+    try:
+        _tell_missed(await client.log_in_with_token(player.token))
+    except Refusal as refusal:
+        if refusal.code != pb.ERROR_CODE_BAD_TOKEN:
+            raise
+        raise _LoginExpired(Say.LOG_IN_AGAIN(name=player.name)) from None
+
+
 def _tell_waits(event: events.Event) -> None:
     if isinstance(event, events.LoginRefused) and event.temporary:
         print(Say.TRYING_AGAIN(cause=why(event.refusal)), file=sys.stderr)
@@ -116,6 +153,8 @@ def _tell_waits(event: events.Event) -> None:
 
 def _tell_missed(welcome: pb.Welcome) -> None:
     """The next request counts as having seen them."""
+    if welcome.escaped_from:
+        print_line(Say.ESCAPED_FROM(id=welcome.escaped_from))
     for result in welcome.missed:
         print_line(Say.WHILE_AWAY())
         for line in describe_result(result, welcome.account.id):

@@ -7,7 +7,7 @@ from teahouse_client.state import own_decision
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.words import Guide
 
-TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN}
+TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN, "server": Guide.SERVER}
 
 
 def guidance(client: Client, topic: str) -> list[Text]:

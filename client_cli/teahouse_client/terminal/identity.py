@@ -47,6 +47,11 @@ class Identity:
             raise ClientError(Say.PROFILE_IN_USE(profile=profile.name))
         return cls(profiles, profile, tell)
 
+    def player(self) -> Player:
+        if (player := self.profile.load()) is None:
+            raise ClientError(Say.NOBODY_HERE(profile=self.profile.name))
+        return player
+
     async def hold(self) -> None:
         """Claims the profile as soon as the terminal that it was taken from lets go."""
         while not self.profile.claim():

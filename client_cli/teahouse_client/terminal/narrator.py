@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from teahouse_client import events
+from teahouse_client.closes import close_cause
+from teahouse_client.errors import Closed
 from teahouse_client.session import TEMPORARY
 from teahouse_client.state import share_of
 from teahouse_client.terminal.games import DISPLAYS
@@ -35,14 +37,32 @@ class Narrator:
         self._game = pb.GameInfo()
         self._stage = ""
         self._link_down = False
+        self._draining = False
+        self._escaped_from = ""
 
     def tell(self, event: events.Event) -> Iterator[Text]:
+        yield from self._server_news(event)
+        yield from self._table_news(event)
+
+    def _server_news(self, event: events.Event) -> Iterator[Text]:
         match event:
-            case events.LoggedIn():
-                self._account_id = event.welcome.account.id
-                if event.resumed:
+            case events.LoggedIn(welcome, resumed):
+                self._account_id, self._link_down = welcome.account.id, False
+                if resumed:
                     yield Text(Say.LINK_BACK(), "green")
-                self._link_down = False
+                if welcome.escaped_from not in ("", self._escaped_from):
+                    self._escaped_from = welcome.escaped_from
+                    yield Text(Say.ESCAPED_FROM(id=welcome.escaped_from), "yellow")
+            case events.Disconnected(code) if self._account_id and not self._link_down:
+                self._link_down = True
+                yield Text(Say.LINK_DOWN(), "red")
+                if code and code in pb.CloseCode.values():
+                    yield Text(Say.LINK_CAUSE(cause=why(Closed(close_cause(code), code))), "red")
+            case events.Announced(word):
+                yield Text(Say.ANNOUNCEMENT(name=word.admin, text=word.text), "bold yellow")
+            case events.StatusChanged(status) if status.draining != self._draining:
+                self._draining = status.draining
+                yield Text(Say.DRAINING() if status.draining else Say.DRAINING_OVER(), "bold yellow")
             case events.LoginRefused(temporary=True):
                 yield Text(Say.TRYING_AGAIN(cause=why(event.refusal)), "yellow")
             case events.Answered(request, reply) if reply.error.code in TEMPORARY and not request.HasField(
@@ -51,15 +71,15 @@ class Narrator:
                 yield Text(
                     Say.TRYING_AGAIN(cause=why(Refusal(reply.error.code, reply.error.message))), "yellow"
                 )
+
+    def _table_news(self, event: events.Event) -> Iterator[Text]:
+        match event:
             case events.Chatted(chat):
                 yield Text(
                     (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=chat.name, text=chat.text), "magenta"
                 )
             case events.WatchEnded(closed):
                 yield Text(Say.TABLE_CLOSED() if closed else Say.WATCH_OVER(), "yellow")
-            case events.Disconnected() if self._account_id and not self._link_down:
-                self._link_down = True
-                yield Text(Say.LINK_DOWN(), "red")
             case events.Synced(table):
                 self._seats = {seat.number: _copy(seat) for seat in table.seats}
                 self._own_seat, self._pause = table.your_seat, table.status.pause

@@ -1,4 +1,4 @@
-"""The commands of an admin (巫师). The server decides who is one."""
+"""The commands of an admin (巫师) who runs games. The server decides who is one."""
 
 import re
 from datetime import datetime
@@ -38,7 +38,6 @@ class Organiser:
             "kout": self._put_out,
             "kkout": self._put_out,
             "stopbp": self._stop,
-            "unpost": self._remove_post,
             "overview": self._overview,
             "export": self._export,
         }
@@ -111,12 +110,6 @@ class Organiser:
         elif own is None and room.isdecimal():
             raise ClientError(Say.USAGE_KOUT())
         raise ClientError(Say.NO_SUCH_PLAYER(who=words[:40]))
-
-    async def _remove_post(self, word: str) -> None:
-        if not (number := re.fullmatch("#?([0-9]{1,9})", normalised(word))):
-            raise ClientError(Say.USAGE_UNPOST())
-        await self._admin.remove_post(int(number[1]))
-        self._screen.show(Say.DID_UNPOST(id=number[1]))
 
     async def _tables(self, rooms: list[pb.RoomList.Entry]) -> list[pb.TableSnapshot]:
         """Those whose games somebody has to begin: the others run themselves."""

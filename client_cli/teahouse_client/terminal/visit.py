@@ -59,6 +59,7 @@ class Visit:
         self._screen.show(describe_account(self._client.account))
         if self._client.greeting.development:
             self._screen.show(Text(Say.DEVELOPMENT(), "bold yellow"))
+        self._on_event(events.StatusChanged(self._client.status))  # the greeting came before we listened
         if (table := self._client.table) and table.room.game not in DISPLAYS:
             raise ClientError(Say.UNKNOWN_GAME(game=table.room.game))
         async with self._screen.running(self._on_interrupt):

@@ -12,6 +12,8 @@ class CliSay(Sentence):
     ABOUT_REGISTER = "give your guest account a password, so that you can log in from elsewhere"
     ABOUT_LOGIN = "log in to a registered account on this machine"
     ABOUT_LOGOUT = "revoke this machine's login to a registered account"
+    ABOUT_PASSWORD = "change your password, and log your other machines out"
+    ABOUT_ADMIN = "carry out one admin command, after `teahouse login`"
     ABOUT_ROOMS = "list a server's rooms"
     ABOUT_EXPORT = "write who won which Bo Bing cakes to a CSV file for Excel"
     ABOUT_PROTOS = "copy out the .proto files, for a client of your own"
@@ -22,7 +24,17 @@ class CliSay(Sentence):
     FLAG_FORCE = "replace the file if it exists"
     FLAG_NO_SEAT = "start in the lobby, without sitting down"
     FLAG_GAME = "the game (default: doudizhu)"
-    FLAG_SERVER = "host:port or ws://host:port/ws (default: a server on this machine, started if need be)"
+    FLAG_SERVER = (
+        "host:port, ws://host:port/ws or wss://...; repeat it for fallbacks "
+        "(default: a server on this machine, started if need be)"
+    )
+    FLAG_CA = "for wss://, trust the private authority in this PEM file instead of the system's"
+    FLAG_EVERYWHERE = "revoke the account's logins on every machine"
+    FLAG_ACT = (
+        "who, kick, mute, unmute, ban, unban, announce, grant, void, drain, undrain, unpost, repost; "
+        "for Bo Bing, overview, start, stop, pause, resume, startbp, nextbp, kout, stopbp"
+    )
+    FLAG_WORDS = "what follows the command in the client, such as a name and a time (10m, 2h, 7d)"
     FLAG_PROFILE = "which of this machine's players to be; a second terminal gets a new one by itself"
     FLAG_NAME = "the player's name"
     FLAG_NEW_NAME = "register under this name instead of the guest's"

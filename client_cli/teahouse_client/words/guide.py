@@ -72,8 +72,20 @@ class Guide(Sentence):
         "nextbp ROOM           skip the player on turn\n"
         "kout NAME|SEAT ROOM   put a player out (or kkout); a name needs no ROOM\n"
         "stopbp ROOM           end the game as it stands\n"
-        "unpost NUMBER         remove a post from the board\n"
+        "help server           who, kick, mute, ban, announce, unpost, drain and more\n"
         "export FILE [--since 18:00] [--force]    who won which cakes, for Excel"
+    )
+    SERVER = (
+        "For admins (巫师). TIME is like 10m, 2h or 7d; without it, for good.\n"
+        "who                   who is online, and how many games are in progress\n"
+        "kick NAME             close their connection; they keep their seat\n"
+        "mute NAME [TIME]      stop their chat and posts (unmute NAME)\n"
+        "ban NAME [TIME]       bar the account and take its seat (unban NAME)\n"
+        "announce TEXT         tell everyone who is online\n"
+        "grant NAME COINS      give coins; a negative number takes them back\n"
+        "void TABLE            end a stuck game, with nothing won or lost\n"
+        "drain, undrain        seat nobody and begin no game; go back to normal\n"
+        "unpost, repost NUMBER remove a post from the board; put it back"
     )
 
     DDZ_GRAB = (

@@ -1,0 +1,61 @@
+"""The addresses that a client started with, and which of them it dials next."""
+
+import ssl
+from collections.abc import Sequence
+from functools import cache
+from os import PathLike
+
+from teahouse_client.dialling import DIAL_TIMEOUT_S, Line, dial, is_secure, server_url
+from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
+
+MOVE_ON_S = 3.0
+"""How long a server may stay silent when there is another to try. A frozen one still accepts TCP."""
+
+Authority = str | PathLike[str]
+"""A PEM file with the certificates to trust instead of the system's."""
+
+
+def trust(ca: Authority | None) -> ssl.SSLContext | None:
+    try:
+        return None if ca is None else ssl.create_default_context(cafile=ca)
+    except ssl.SSLError:
+        raise BadCertificate(f"{ca} holds no PEM certificate") from None
+    except OSError as error:
+        raise BadCertificate(f"cannot read the authority's certificate {ca}: {error.strerror}") from None
+
+
+@cache
+def _system_trust() -> ssl.SSLContext:
+    """Loading it takes longer than a handshake."""
+    return ssl.create_default_context()
+
+
+class Addresses:
+    def __init__(self, addresses: Sequence[str], tls: ssl.SSLContext | None = None, first: int = 0) -> None:
+        self.urls = [server_url(address) for address in addresses]
+        if tls and not any(map(is_secure, self.urls)):
+            raise BadAddress("a certificate authority is of use only with a wss:// address")
+        self._tls = tls
+        self._choice = first
+
+    async def dial(self, redirect: str = "") -> Line:
+        """Tries each address once, beginning with the last that answered; or else only the redirect."""
+        if redirect:
+            return await self._dial_one(redirect, MOVE_ON_S)
+        if not self.urls:
+            raise BadAddress("no server address was given")
+        timeout_s = MOVE_ON_S if len(self.urls) > 1 else DIAL_TIMEOUT_S
+        troubles = []
+        for _ in self.urls:
+            try:
+                return await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
+            except Unreachable as error:
+                troubles.append(error)
+                self._choice += 1
+        if len(troubles) == 1:
+            raise troubles[0]
+        kind = BadCertificate if all(isinstance(each, BadCertificate) for each in troubles) else Unreachable
+        raise kind("; ".join(map(str, troubles)))
+
+    async def _dial_one(self, url: str, timeout_s: float) -> Line:
+        return await dial(url, timeout_s, (self._tls or _system_trust()) if is_secure(url) else None)
