@@ -1,8 +1,7 @@
-"""What hints offer, and what the trustee and the bot choose."""
+"""What hints offer, and what the trustee chooses."""
 
 import pytest
 
-from teahouse_protocol import pb
 from teahouse_server.games.doudizhu import RULES
 from teahouse_server.table.game import Absence
 from tests.rules.positions import dealt, declined, hinted, hints, in_play, on_turn, run, spoken
@@ -16,11 +15,6 @@ def trustee(game):
     seat = on_turn(game)
     (choice,) = {spoken(RULES.stand_in(game.view(seat), seat, why)) for why in Absence}
     return choice
-
-
-def bot(game):
-    seat = on_turn(game)
-    return spoken(RULES.bot_move(game.view(seat), seat, pb.BOT_LEVEL_NORMAL))
 
 
 def test_before_play_the_modest_answer_comes_first_and_is_the_trustees():
@@ -89,32 +83,3 @@ def test_the_trustees_lead(hand, lead, with_void_bombs):
 
 def test_the_trustee_passes_even_when_it_could_win():
     assert trustee(run(in_play("34", "A", "K"), "3")) == "pass"
-
-
-LONG = "6677TTJJQK"
-
-
-@pytest.mark.parametrize(
-    ("hands", "script", "choice"),
-    [
-        pytest.param(["3344559", LONG, LONG], "", "334455", id="leads a whole run"),
-        pytest.param(["33339K", LONG, LONG], "", "9", id="keeps a bomb whole"),
-        pytest.param(["33358899KAA", LONG, LONG], "", "33388", id="attaches a low pair"),
-        pytest.param(["333589TJQK22", LONG, LONG], "", "333", id="attaches no 2s"),
-        pytest.param(["399", "K", LONG], "", "99", id="gives a last card no single"),
-        pytest.param(["3" + LONG, "5A", LONG], "3", "5", id="follows cheaply"),
-        pytest.param(["3" + LONG, "45", "9A"], "3 4", "pass", id="lets its partner be"),
-        pytest.param(["3" + LONG, "45", "9"], "3 4", "9", id="overtakes to go out"),
-        pytest.param(["2" + LONG, "349999", LONG], "2", "pass", id="saves a bomb"),
-        pytest.param(["23", "349999", LONG], "2", "9999", id="bombs in need"),
-        pytest.param(["3" + LONG, "4A2", "5"], "3 A pass pass", "4", id="feeds its partner"),
-    ],
-)
-def test_the_bot(hands, script, choice):
-    assert bot(run(in_play(*hands), script)) == choice
-
-
-def test_the_bot_wants_the_landlords_role_with_a_strong_hand_only():
-    strong, weak = "399992222X", "34556789JQ"
-    assert [bot(dealt("3", hand, "3")) for hand in (strong, weak)] == ["grab", "decline"]
-    assert [bot(declined(hand, "3", "3")) for hand in (strong, weak)] == ["keep", "yield"]

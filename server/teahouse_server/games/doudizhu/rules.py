@@ -58,7 +58,7 @@ class DoudizhuRules:
         return trustee.move(view.doudizhu, seat)
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:
-        return bot.move(view.doudizhu, seat)
+        return bot.move(view.doudizhu, seat, level)
 
     def judge(self, case: str) -> tuple[str, str]:
         return judge(case)

@@ -1,4 +1,4 @@
-"""A bot of a few rules of thumb. It knows only its seat's view, and has no memory or chance."""
+"""The easy bot: a few rules of thumb, with no plan for its hand and no memory of what has been played."""
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, TWO
