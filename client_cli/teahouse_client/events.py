@@ -25,7 +25,7 @@ class Abandoned:
 
 @dataclass(frozen=True, slots=True)
 class LoggedIn:
-    """A login succeeded: the first, or one that `resumed` the session on a new link."""
+    """A login succeeded: the first, or one that `resumed` the session after a lost link."""
 
     welcome: pb.Welcome
     resumed: bool
@@ -112,6 +112,13 @@ class Disconnected:
 
 
 @dataclass(frozen=True, slots=True)
+class Redirected:
+    """The seat or table is on the server at `url`. The link is given up, and the session goes on there."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     """The session is over: do not redial."""
 
@@ -133,5 +140,6 @@ Event = (
     | Announced
     | StatusChanged
     | Disconnected
+    | Redirected
     | Ended
 )

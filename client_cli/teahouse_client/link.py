@@ -12,10 +12,13 @@ from websockets.exceptions import ConnectionClosed
 
 from teahouse_client import events
 from teahouse_client.closes import should_redial
-from teahouse_client.dialling import Dial, Line
-from teahouse_client.errors import BadCertificate, Closed, Unreachable
+from teahouse_client.dialling import Dial, Line, is_secure, server_url
+from teahouse_client.errors import BadAddress, BadCertificate, Closed, Unreachable
 from teahouse_client.session import Phase, Session
 from teahouse_client.trace import Trace, trace_line
+
+PROMPT_REDIRECTS = 3
+MOST_REDIRECTS = 30  # with their waits, these outlast a dead server's lease
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ class Link:
         self._backoff = backoff
         self._deliver = deliver
         self._failures = 0  # since the last login, so that a server that drops us at once is not hammered
+        self._redirect: str | None = None  # still to be followed
+        self._redirects = 0  # since a server last did something for us
         self._adopt(line)
         self._task = asyncio.create_task(self._run())
 
@@ -70,6 +75,7 @@ class Link:
 
     def _adopt(self, line: Line) -> None:
         self._websocket = line.websocket
+        self._url = line.url
         self._session.connected()
         self._receive(line.greeting)
 
@@ -77,7 +83,7 @@ class Link:
         try:
             while self._session.phase is not Phase.ENDED:
                 if self._session.phase is Phase.OFFLINE:
-                    self._adopt(await self._redial())
+                    self._adopt(await self._follow_redirect() or await self._redial())
                 else:
                     await self._read()
         except Unreachable as error:
@@ -92,7 +98,8 @@ class Link:
         try:
             data = await self._websocket.recv(decode=False)
         except ConnectionClosed as closing:
-            self._deliver(self._session.closed(closing.rcvd.code if closing.rcvd else None))
+            close = closing.rcvd
+            self._tell(self._session.closed(close.code, close.reason) if close else self._session.closed())
         else:
             self._receive(data)
 
@@ -102,8 +109,17 @@ class Link:
                 self._trace(trace_line(data, sent=False))
         happened = self._session.receive(data)
         self.flush()
+        self._tell(happened)
+
+    def _tell(self, happened: list[events.Event]) -> None:
         for event in happened:
-            if isinstance(event, events.LoggedIn):
+            if isinstance(event, events.Answered | events.Synced):
+                self._redirects = 0
+            elif isinstance(event, events.Redirected):
+                self._redirect = event.url
+                self._redirects += 1
+                self._websocket.transport.abort()
+            elif isinstance(event, events.LoggedIn):
                 self._failures = 0
             elif isinstance(event, events.LoginRefused) and event.temporary:
                 asyncio.get_running_loop().call_later(self._next_delay_s(), self._retry_login)
@@ -117,6 +133,23 @@ class Link:
         self._failures += 1
         return self._backoff.delay_s(self._failures - 1)
 
+    async def _follow_redirect(self) -> Line | None:
+        """None if there is none, or it leads nowhere: then it is back to the first addresses."""
+        if self._redirect is None:
+            return None
+        url, self._redirect = _destination(self._url, self._redirect), None
+        if self._redirects > PROMPT_REDIRECTS:
+            await asyncio.sleep(self._backoff.delay_s(self._redirects - PROMPT_REDIRECTS))
+        try:
+            if self._redirects > MOST_REDIRECTS:
+                raise Unreachable(f"redirected {MOST_REDIRECTS} times in a row, and now to {url}")
+            return await self._dial(url)
+        except Unreachable as error:
+            if _is_final(error) or self._redirects >= MOST_REDIRECTS:
+                raise
+        self._deliver(self._session.redirect_failed())
+        return None
+
     async def _redial(self) -> Line:
         now = asyncio.get_running_loop().time
         give_up_at = now() + self._backoff.give_up_s
@@ -127,6 +160,16 @@ class Link:
             except Unreachable as error:
                 if _is_final(error) or now() >= give_up_at:
                     raise
+
+
+def _destination(origin: str, redirect: str) -> str:
+    try:
+        url = server_url(redirect)
+    except BadAddress:
+        raise Unreachable(f"{origin} redirects to {redirect[:200]!r}, which is no address") from None
+    if is_secure(origin) and not is_secure(url):
+        raise Unreachable(f"{origin} redirects to {url}, which is not encrypted, so it was not followed")
+    return url
 
 
 def _is_final(error: Unreachable) -> bool:

@@ -5,7 +5,7 @@ every call writes out what `outgoing` holds. These always hold:
 
 - Each request ends in exactly one Answered or Abandoned.
 - Requests go out in the order they were made, and none overtakes a login.
-- A request is sent a second time only if that is safe, and then unchanged.
+- A request is sent a second time only if that is safe, as it is after a redirect, and then unchanged.
 - Each game of the account's is told in at most one GameEnded.
 """
 
@@ -61,6 +61,7 @@ class Session:
         self.error: ClientError | None = None  # why the session ended
         self._login: pb.Login | None = None
         self._behind = False  # the table has missed an update
+        self._link_lost = False  # since the last login; a redirect does not count
         self._last_id = 0
         self._login_id = 0  # the session's own requests, while they are unanswered
         self._snapshot_id = 0
@@ -118,6 +119,8 @@ class Session:
             message = pb.ServerMessage.FromString(data)
         except DecodeError:
             return self.end(Closed("the server sent bytes that are no Teahouse message"))
+        if message.reply.error.code == pb.ERROR_CODE_REDIRECT:
+            return self._on_event(message) + self._on_redirect(message.reply)
         if self._login_id and message.reply.id == self._login_id:
             happened = self._on_login_reply(message)
         else:
@@ -127,24 +130,21 @@ class Session:
         self._send_waiting()
         return happened
 
-    def closed(self, code: int | None = None) -> list[Event]:
-        """The link is gone. The last event is Disconnected (redial) or Ended (do not)."""
+    def closed(self, code: int | None = None, reason: str = "") -> list[Event]:
+        """The link is gone. The last event is Disconnected (redial), Redirected (dial that) or Ended."""
         if self.phase in (Phase.OFFLINE, Phase.ENDED):
             return []
         if code is not None and not should_redial(code):
             return self.end(Closed(close_cause(code), code))
-        happened: list[Event] = []
-        repeats = []
-        for message in self._unanswered.values():
-            if _repeatable(message):
-                repeats.append(message)
-            else:
-                kind = message.WhichOneof("request")
-                error = Interrupted(f"the link broke before the server answered the {kind} request")
-                happened.append(events.Abandoned(message, error))
-        self._unsent.extendleft(reversed(repeats))
-        self._drop_link(Phase.OFFLINE)
-        return [*happened, events.Disconnected(code)]
+        if code == pb.CLOSE_CODE_REDIRECT and reason:
+            return [*self._go_offline(), events.Redirected(reason)]
+        self._link_lost = True
+        return [*self._go_offline(), events.Disconnected(code)]
+
+    def redirect_failed(self) -> list[Event]:
+        """The server that Redirected named cannot be reached, which is as good as a lost link."""
+        self._link_lost = True
+        return [events.Disconnected(None)]
 
     def end(self, error: ClientError) -> list[Event]:
         """Gives the session up, and every request with it."""
@@ -159,6 +159,27 @@ class Session:
     def _check_open(self) -> None:
         if self.error:
             raise self.error
+
+    def _go_offline(self, refused_id: int = 0) -> list[Event]:
+        """Keeps for the next link what is safe to repeat, and the request known not to be carried out."""
+        abandoned: list[Event] = []
+        repeats = []
+        for message in self._unanswered.values():
+            if message.id == refused_id or _repeatable(message):
+                repeats.append(message)
+            else:
+                kind = message.WhichOneof("request")
+                error = Interrupted(f"the link broke before the server answered the {kind} request")
+                abandoned.append(events.Abandoned(message, error))
+        self._unsent.extendleft(reversed(repeats))
+        self._drop_link(Phase.OFFLINE)
+        return abandoned
+
+    def _on_redirect(self, reply: pb.Reply) -> list[Event]:
+        happened: list[Event] = []
+        if self.watching and reply.id in self._unanswered:  # or renewing the watch would lead back here
+            happened += self._stop_watching(closed=False)
+        return [*happened, *self._go_offline(reply.id), events.Redirected(reply.error.url)]
 
     def _drop_link(self, phase: Phase) -> None:
         self.phase = phase
@@ -226,7 +247,8 @@ class Session:
         if message.reply.HasField("error"):
             return self._on_login_refused(message.reply.error)
         welcome = message.reply.welcome
-        happened: list[Event] = [events.LoggedIn(welcome, resumed=bool(self.token))]
+        happened: list[Event] = [events.LoggedIn(welcome, resumed=bool(self.token) and self._link_lost)]
+        self._link_lost = False
         self.phase = Phase.ONLINE
         self.account = welcome.account
         self.token = welcome.token or self._login.token

@@ -1,11 +1,13 @@
 """The asyncio layer, against a scripted server on loopback."""
 
 import asyncio
+import socket
 
 import pytest
 from websockets.asyncio.server import serve
 
-from teahouse_client import Backoff, BadAddress, Closed, Refusal, Unreachable, connect, dialling
+from teahouse_client import Backoff, BadAddress, Closed, Refusal, Unreachable, addresses, connect, dialling
+from teahouse_client.link import _destination
 from teahouse_protocol import pb
 
 QUICK = Backoff(first_s=0.001, longest_s=0.01, give_up_s=0.05)
@@ -161,3 +163,40 @@ def test_but_not_for_ever(monkeypatch):
     with pytest.raises(Refusal) as raised:
         run(lambda client, _: client.get_account(), refuse_with(pb.ERROR_CODE_BUSY))
     assert raised.value.code == pb.ERROR_CODE_BUSY
+
+
+def redirect_to(url=None):
+    """Without a URL, to itself."""
+
+    async def script(peer):
+        await admit(peer, None)
+        target = url or f"ws://127.0.0.1:{peer.local_address[1]}/ws"
+        error = {"code": pb.ERROR_CODE_REDIRECT, "url": target}
+        await say(peer, reply=pb.Reply(id=(await hear(peer)).id, error=error))
+
+    return script
+
+
+def test_a_chain_of_redirects_is_bounded():
+    with pytest.raises(Unreachable, match="redirected 30 times in a row"):
+        run(lambda client, _: client.sit(7), *[redirect_to()] * 31)
+
+
+def test_a_frozen_server_is_given_up_for_the_first_address(monkeypatch):
+    monkeypatch.setattr(addresses, "MOVE_ON_S", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as frozen:
+        lead_astray = redirect_to(f"ws://127.0.0.1:{frozen.getsockname()[1]}/ws")
+        account = run(lambda client, _: client.get_account(), lead_astray, refuse_with(None))
+    assert account.name == "Mei"
+
+
+def test_a_redirect_to_no_address_is_an_error():
+    with pytest.raises(Unreachable, match="redirects to 'tea', which is no address"):
+        run(lambda client, _: client.sit(7), redirect_to("tea"))
+
+
+def test_a_redirect_never_drops_encryption():
+    assert _destination("ws://a/ws", "wss://b/ws") == "wss://b/ws"
+    for plain in ("ws://b/ws", "WS://b/ws", "b:8765"):
+        with pytest.raises(Unreachable, match="not encrypted"):
+            _destination("wss://a/ws", plain)

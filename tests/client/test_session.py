@@ -201,3 +201,29 @@ def test_reads_and_requests_that_the_server_knows_again_are_repeated(session, fi
     original = session.outgoing()
     resume(session)
     assert session.outgoing() == (original if again else [])
+
+
+def redirect(session, request):
+    error = pb.Error(code=pb.ERROR_CODE_REDIRECT, url="ws://b/ws")
+    return hear(session, reply=pb.Reply(id=request.id, error=error))
+
+
+def test_a_redirected_request_is_sent_again_but_not_an_unsafe_one_beside_it(session):
+    session.request(sit := pb.ClientMessage(sit=pb.Sit(table_id=9)))
+    session.request(pb.ClientMessage(say=pb.Say(text="Hello")))
+    abandoned, redirected = redirect(session, sit)
+    assert (abandoned.request.say.text, redirected) == ("Hello", events.Redirected("ws://b/ws"))
+    assert not welcome(session, greet(session))[0].resumed
+    assert sent(session) == [sit]
+
+
+def test_a_resume_is_one_even_by_way_of_a_redirect(session):
+    session.closed()
+    redirect(session, login := greet(session))
+    again = greet(session)
+    assert again.login == login.login
+    assert welcome(session, again)[0].resumed
+
+
+def test_a_close_can_redirect_by_itself(session):
+    assert session.closed(pb.CLOSE_CODE_REDIRECT, "ws://b/ws") == [events.Redirected("ws://b/ws")]

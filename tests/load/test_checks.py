@@ -139,7 +139,7 @@ def test_a_close_for_flooding_says_what_to_do():
     ],
 )
 def test_a_limit_met_in_dialling_says_what_to_do(cause, remedy):
-    error = Unreachable()
+    error = Unreachable("cannot reach it")
     error.__cause__ = cause
     advice = limits.advice_on_dial(error)
     assert (advice and advice.partition("; ")[2]) == remedy

@@ -87,7 +87,7 @@ class Driver:
         plan = self._run.plan
         await asyncio.sleep(start + plan.ramp_up_s * number / plan.tables - perf_counter())
         crew = Crew(self._run, number)
-        self._crews[crew] = players = [Player(crew) for _ in range(plan.seats)]
+        self._crews[crew] = players = [Player(crew, place) for place in range(plan.seats)]
         crew.members += players
         await asyncio.gather(*(player.arrive() for player in players))
 

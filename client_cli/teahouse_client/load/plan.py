@@ -32,7 +32,7 @@ class Plan:
     servers: tuple[str, ...]
     game: str
     rooms: tuple[str, ...]
-    """The tables take these in turn, as they do the servers."""
+    """The tables take these in turn."""
     tables: int
     seats: int
     seconds: float

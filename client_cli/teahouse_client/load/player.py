@@ -61,9 +61,9 @@ class Turn:
 
 
 class Player:
-    def __init__(self, crew: Crew) -> None:
+    def __init__(self, crew: Crew, place: int = 0) -> None:
         self.session = Session()
-        self.dialler = Dialler(crew.run, crew.number)
+        self.dialler = Dialler(crew.run, crew.number + place)
         self.asked_at: float | None = None
         """When the open request was made."""
         self.cut = False
@@ -282,7 +282,7 @@ class Player:
             self._turn.script_failed = True
             self._tally.fault(Fault.SCRIPT, f"{self._run.plan.script}: its move was refused: {error.message}")
             return
-        elif error.code not in TEMPORARY:
+        elif error.code not in {*TEMPORARY, pb.ERROR_CODE_DRAINING}:
             self._tally.fault(Fault.REFUSED, f"{request.WhichOneof('request')}: {error.message}")
         self._wait(RETRY_S)
 
@@ -317,9 +317,10 @@ class Player:
                 if self.cut:
                     self.cut = False
                     self._crew.pace.link_mended(now)
+            case events.Redirected():
+                self._note_absence(now)
             case events.Disconnected(code):
-                self._witness.link_broke(table := self.session.table)
-                self._excused_after = now + (table.room.durations.grace_ms / 1000 if table else 0)
+                self._note_absence(now)
                 if advice := limits.advice_on_close(code):
                     self._tally.fault(Fault.LIMIT, advice)
             case events.LoginRefused(refusal, temporary):
@@ -331,3 +332,7 @@ class Player:
             case events.Ended(error):
                 advice = limits.advice_on_close(error.code) if isinstance(error, Closed) else None
                 self._tally.fault(Fault.LIMIT if advice else Fault.CLOSED, advice or str(error))
+
+    def _note_absence(self, now: float) -> None:
+        self._witness.link_broke(table := self.session.table)
+        self._excused_after = now + (table.room.durations.grace_ms / 1000 if table else 0)

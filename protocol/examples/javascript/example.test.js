@@ -58,7 +58,7 @@ function fakeLink({ mock }) {
     sockets.push(Object.assign(this, { sent, send: (message) => sent.push(message), close() {} }));
   };
   const wire = { encode: (message) => message, decode: (message) => message };
-  const link = new Link("ws://test", wire, { onMessage() {}, log() {} });
+  const link = new Link(url, wire, { onMessage() {}, log() {} });
   function welcome() {
     const socket = sockets.at(-1);
     socket.onopen();
@@ -108,3 +108,23 @@ for (const code of [1002, 1009, 4100, 4101]) {
     assert.equal(sockets.length, 1);
   });
 }
+
+const redirect = (socket, url) =>
+  socket.onmessage({ data: { reply: { id: socket.sent.at(-1).id, error: { code: "ERROR_CODE_REDIRECT", url } } } });
+
+test("a redirected request is sent again at once, whatever its kind", (context) => {
+  const { link, welcome } = fakeLink(context);
+  const first = welcome();
+  link.request("sit", { tableId: 7 });
+  redirect(first, "ws://other");
+  context.mock.timers.tick(1);
+  assert.deepEqual(welcome().sent[1], first.sent[1]);
+});
+
+test("a redirect from wss to ws is not followed", async (context) => {
+  const { link, welcome } = fakeLink(context, "wss://test");
+  const socket = welcome();
+  const seat = link.request("sit");
+  redirect(socket, "ws://other");
+  await assert.rejects(seat, { message: "Will not follow a redirect from wss://test to ws://other" });
+});

@@ -1,13 +1,18 @@
-// A logged-in link that outlives its sockets: "Connecting" and "Resuming" in docs/protocol.md.
+// A logged-in link that outlives its sockets: "Connecting", "Resuming" and "Redirects" in docs/protocol.md.
 const BROKEN = 1006;
+const REDIRECT = 4005;
 const REDIAL_AFTER = [1001, 1005, BROKEN, 1011, 1012, 1013];
-const MOST_REDIALS = 8;
+const MOST_REDIALS = 12;
+const PROMPT_REDIRECTS = 3;
+const MOST_REDIRECTS = 30;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 10_000;
 const PATIENCE_MS = 15_000;
+const GREETING_MS = 3000; // a frozen server still accepts connections
 const UNSAFE_TO_REPEAT = ["register", "logout", "sit", "addBot", "removeBot", "leave"];
 
 const mayRedial = (code) => REDIAL_AFTER.includes(code) || (code >= 4000 && code < 4100);
+const waitMs = (failures) => Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS) * (1 - Math.random() / 2);
 
 /** The server said no, and nothing changed. */
 export class Refusal extends Error {
@@ -18,6 +23,8 @@ export class Refusal extends Error {
 }
 
 export class Link {
+  #urls;
+  #choice = 0;
   #url;
   #wire;
   #onMessage;
@@ -30,13 +37,17 @@ export class Link {
   #pending = new Map();
   #waiting = [];
   #redials = 0;
+  #redirects = 0;
   #greeting;
   #timer;
   #failure;
 
-  /** `onMessage` sees each ServerMessage before its reply is delivered, so events apply first. */
-  constructor(url, wire, { onMessage, log }) {
-    this.#url = url;
+  /**
+   * `urls` is one address, or several that are tried in turn. `onMessage` sees each ServerMessage
+   * before its reply is delivered, so events apply first.
+   */
+  constructor(urls, wire, { onMessage, log }) {
+    this.#urls = [urls].flat();
     this.#wire = wire;
     this.#onMessage = onMessage;
     this.#log = log;
@@ -71,11 +82,12 @@ export class Link {
     for (const { reject } of [...this.#pending.values(), ...this.#waiting]) reject(this.#failure);
   }
 
-  #dial() {
+  #dial(url = this.#urls[this.#choice++ % this.#urls.length]) {
+    this.#url = url;
     const socket = (this.#socket = new WebSocket(this.#url));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#send((this.#loginId = ++this.#lastId), "login", this.#credentials);
-    socket.onclose = ({ code }) => this.#lost(code);
+    socket.onclose = ({ code, reason }) => (code === REDIRECT && reason ? this.#follow(reason) : this.#lost(code));
     socket.onerror = () => this.#lost(BROKEN); // Node sends no close event after a failed dial
     socket.onmessage = ({ data }) => {
       try {
@@ -84,7 +96,7 @@ export class Link {
         this.close(error);
       }
     };
-    this.#after(PATIENCE_MS, () => this.drop());
+    this.#after(GREETING_MS, () => this.drop());
   }
 
   #receive(message) {
@@ -94,13 +106,19 @@ export class Link {
       this.#after(PATIENCE_MS, () => this.drop());
     });
     this.#onMessage(message);
+    if (message.snapshot) this.#redirects = 0;
     if (message.reply) this.#deliver(message.reply);
     for (const { resolve } of this.#waiting.splice(0)) resolve();
   }
 
   #deliver(reply) {
-    if (reply.id === this.#loginId) return this.#finishLogin(reply);
     const request = this.#pending.get(reply.id);
+    if (reply.error?.code === "ERROR_CODE_REDIRECT") {
+      if (request) request.sent = false; // it was not carried out, so it is safe to send again
+      return this.#follow(reply.error.url);
+    }
+    if (reply.id === this.#loginId) return this.#finishLogin(reply);
+    this.#redirects = 0;
     this.#pending.delete(reply.id);
     if (reply.error) request?.reject(new Refusal(reply.error));
     else request?.resolve(reply);
@@ -130,6 +148,24 @@ export class Link {
     if (this.#failure) return;
     if (!mayRedial(code)) return this.close(new Error(`The server closed the link with code ${code}`));
     if (this.#redials === MOST_REDIALS) return this.close(new Error(`Cannot reach ${this.#url}`));
+    this.#giveUpSocket();
+    this.#log(`Link lost (${code}); redialling`);
+    this.#after(waitMs(this.#redials++), () => this.#dial());
+  }
+
+  #follow(url) {
+    const allowed = /^wss:/i.test(this.#url) ? ["wss:"] : ["ws:", "wss:"];
+    if (!URL.canParse(url) || !allowed.includes(new URL(url).protocol) || url.includes("#")) {
+      return this.close(new Error(`Will not follow a redirect from ${this.#url} to ${url}`));
+    }
+    if (++this.#redirects > MOST_REDIRECTS) return this.close(new Error(`Redirected too often, now to ${url}`));
+    this.#giveUpSocket();
+    this.#log(`Redirected to ${url}`);
+    const excess = this.#redirects - PROMPT_REDIRECTS;
+    this.#after(excess > 0 ? waitMs(excess) : 0, () => this.#dial(url));
+  }
+
+  #giveUpSocket() {
     this.#hangUp();
     for (const [id, request] of this.#pending) {
       if (request.sent && UNSAFE_TO_REPEAT.includes(request.name)) {
@@ -138,9 +174,6 @@ export class Link {
       }
       request.sent = false;
     }
-    const waitMs = Math.min(FIRST_WAIT_MS * 2 ** this.#redials++, LONGEST_WAIT_MS);
-    this.#log(`Link lost (${code}); redialling`);
-    this.#after(waitMs * (1 - Math.random() / 2), () => this.#dial());
   }
 
   #hangUp() {

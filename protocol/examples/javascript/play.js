@@ -15,9 +15,9 @@ export class Player {
   #matches = 0;
   #dropped = false;
 
-  constructor(url, wire, log) {
+  constructor(urls, wire, log) {
     this.#log = log;
-    this.#link = new Link(url, wire, { onMessage: (message) => this.#keepTable(message), log });
+    this.#link = new Link(urls, wire, { onMessage: (message) => this.#keepTable(message), log });
   }
 
   /** Plays one deal and leaves. Rejects if the kept table went wrong or the deal does not verify. */
