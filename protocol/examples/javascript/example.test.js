@@ -50,7 +50,7 @@ test("tables may differ in the clock alone", () => {
 });
 
 /** A Link on sockets that the test works by hand, and on its clock. */
-function fakeLink({ mock }) {
+function fakeLink({ mock }, url = "ws://test") {
   const sockets = [];
   mock.timers.enable({ apis: ["setTimeout"] });
   globalThis.WebSocket = function () {
