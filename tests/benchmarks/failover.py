@@ -26,7 +26,7 @@ ADOPTION_S = 15
 
 def query(url, statement, *values):
     with psycopg.connect(url) as connection:
-        return connection.execute(statement, values).fetchall()
+        return connection.execute(statement, values or None).fetchall()
 
 
 def until_adopted(node, fail):

@@ -21,7 +21,8 @@ from sqlalchemy import func, select, update
 from teahouse_protocol import pb
 from teahouse_server.storage import accounts, database, journal, ledger, records, results, schema, seats
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
-from teahouse_server.table.state import Audience
+from teahouse_server.table.room import Room
+from teahouse_server.table.state import Audience, TableState
 from teahouse_server.table.step import Settlement
 
 LIMIT = 1.5
@@ -160,7 +161,7 @@ class House:
 
     def _seat(self, connection, players):
         table_id = journal.new_table_id(connection)
-        journal.open_table(connection, table_id, ROOM, b"{}", NOW)
+        journal.open_table(connection, TableState(table_id, Room(ROOM, GAME, 3), 1, b""), b"{}", None, NOW)
         for account_id in players:
             seats.claim(connection, account_id, table_id, GAME)
         return table_id

@@ -90,10 +90,14 @@ class Driver:
                     new.append(kind(self))
                     self.tables.append(new[-1])
                 self.loop.wait_until(lambda: all(t.free for t in self.tables[-DIALLED_TOGETHER:]), "seats")
+                self._leave_none_hurried()
             self._rush([table for table in new for _ in range(table.warm_up_moves(chance))])
             self._rush([table for table in self.tables if perf_counter() - table.moved_at > LONGEST_IDLE_S])
-            while hurried := [table for table in self.tables if table.hurried]:
-                self._rush(hurried)
+            self._leave_none_hurried()
+
+    def _leave_none_hurried(self):
+        while hurried := [table for table in self.tables if table.hurried]:
+            self._rush(hurried)
 
     def play(self, rate, seconds, give_up=False, each_turn=None):
         """The tables move in turn, on a schedule that does not wait for a slow server."""

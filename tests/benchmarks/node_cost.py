@@ -1,0 +1,64 @@
+"""What a move costs one node and its PostgreSQL, at several rates. Costs are for one move. Linux only.
+
+The node has one core; PostgreSQL and the driver share the other. From the root of a checkout:
+python -m tests.benchmarks.node_cost
+"""
+
+import os
+import resource
+import sys
+from contextlib import closing
+
+from tests.benchmarks.bench.driver import Driver
+from tests.benchmarks.bench.process import Process, free_port
+from tests.benchmarks.bench.teahouse import TeahouseTable
+from tests.benchmarks.bench.wire import Loop
+from tests.benchmarks.failover import query
+from tests.postgresql import Postgres
+
+TABLES, RATES, SECONDS = 500, (250, 1000, 2000), 8
+COUNTS = "SELECT commits, pg_current_wal_lsn() - '0/0' FROM nodes"
+
+
+def main():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    node_core, other_core = sorted(os.sched_getaffinity(0))[:2]
+    os.sched_setaffinity(0, {other_core})
+    port = free_port()
+    with Postgres(durable=True) as postgres, closing(Loop(port)) as loop:
+        url = postgres.new_database()
+        command = [
+            sys.executable,
+            "-m",
+            "teahouse_server",
+            "serve",
+            "--load-test",
+            "--port",
+            port,
+            "--database",
+            url,
+        ]
+        node, database = (
+            Process(command, node_core, postgres.folder / "node.log"),
+            Process([], other_core, None),
+        )
+        database.pid = postgres.pid
+        try:
+            node.start()
+            driver = Driver(loop, node)
+            driver.seat(TeahouseTable, TABLES)
+            print("| Moves/s | Node, µs | p99, ms | Commits/s | PostgreSQL, µs | WAL, bytes |")
+            print("|---" * 6 + "|")
+            for rate in RATES:
+                ((commits, wal),), cpu_s = query(url, COUNTS), database.cpu_s()
+                window = driver.play(rate, SECONDS)
+                cpu_s, ((commits_after, wal_after),) = database.cpu_s() - cpu_s, query(url, COUNTS)
+                figures = [rate, window.cpu_us, window.p99_ms, (commits_after - commits) / SECONDS]
+                figures += [1e6 * cpu_s / window.moves, (wal_after - wal) / window.moves]
+                print("| " + " | ".join(f"{each:,.0f}" for each in figures) + " |", flush=True)
+        finally:
+            node.stop()
+
+
+if __name__ == "__main__":
+    main()
