@@ -197,7 +197,7 @@ class Server:
 
 def _database_thread(reactor: Any) -> Executor:
     """A remote database is waited for off the reactor."""
-    sys.setswitchinterval(0.0005)  # or the thread waits 5 ms for a busy reactor after every statement
+    sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
     pool = ThreadPool(1, 1, "database")
     pool.start()
     reactor.addSystemEventTrigger("during", "shutdown", pool.stop)

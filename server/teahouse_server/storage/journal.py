@@ -13,8 +13,10 @@ from teahouse_server.table.state import TableState
 ANSWER_SPAN = 10_000
 """How many entries after a decision opened its answer is looked for."""
 
-# The one statement of every move goes straight to the driver.
-_APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry) VALUES (?, ?, ?, ?, ?)"
+# The one statement of every move goes straight to the driver; to PostgreSQL's, as one round trip.
+_APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
+_APPEND_EACH = f"{_APPEND} VALUES (?, ?, ?, ?, ?)"
+_APPEND_ALL = f"{_APPEND} SELECT * FROM unnest(%b::int[], %b::int[], %s::int[], %s::int[], %b::bytea[])"
 
 
 class Row(NamedTuple):
@@ -72,9 +74,12 @@ def close_table(connection: Connection, table_id: int, now: int) -> None:
 
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
-    if rows:
-        statement = _APPEND if connection.dialect.paramstyle == "qmark" else _APPEND.replace("?", "%s")
-        connection.exec_driver_sql(statement, list(rows))
+    if not rows:
+        return
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(_APPEND_EACH, list(rows))
+    else:
+        connection.exec_driver_sql(_APPEND_ALL, tuple(map(list, zip(*rows, strict=True))))
 
 
 def load_open_tables(connection: Connection, only: Sequence[int] | None = None) -> list[StoredTable]:
