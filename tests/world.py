@@ -195,7 +195,10 @@ class Client:
 
     def ask(self, **request):
         request_id = self.post(**request)
-        self.world.wait()
+        for _ in range(3):  # a few take more commits than a moment has
+            self.world.wait()
+            if request_id in self.replies:
+                break
         reply = self.replies[request_id]
         if reply.HasField("error"):
             raise Refusal(reply.error.code, reply.error.message)

@@ -56,7 +56,7 @@ def at(node, player):
 
 def sent_to(client, **request):
     sent = client.post(**request)
-    client.world.wait()
+    client.world.wait(0.05)
     error = client.replies[sent].error
     assert (error.code, client.close_code) == (pb.ERROR_CODE_REDIRECT, pb.CLOSE_CODE_REDIRECT)
     return error.url

@@ -33,7 +33,7 @@ def test_only_under_load_test_does_a_single_table_room_open_more(load_test):
     outcomes = []
     for client in (world.guest(test=True), world.guest(test=True), world.guest()):
         sent = client.post(sit=pb.Sit(room_id="bobing-1", alone=True))
-        world.wait()
+        world.wait(0.05)
         outcomes.append(client.replies[sent].HasField("done"))
     assert outcomes == [True, load_test, False]
 
