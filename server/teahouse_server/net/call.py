@@ -4,6 +4,8 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
+
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.lobby import Lobby
@@ -58,8 +60,7 @@ class Caller:
             context.venue.check_out(self.visitor.account_id, self.visit)
 
 
-@dataclass(slots=True)
-class Call:
+class Call(Struct):
     id: int
     caller: Caller
     context: Context

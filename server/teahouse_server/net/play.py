@@ -121,13 +121,15 @@ def get_hints(call: Call, _: pb.GetHints) -> None:
 
 
 def make_move(call: Call, request: pb.MakeMove) -> Coroutine[Any, Any, None] | None:
-    request.move.DiscardUnknownFields()  # or padding would be journalled
+    move = request.move
+    move.DiscardUnknownFields()  # or padding would be journalled
     try:
         runner, seat = _seat(call)
         if runner.id != request.table_id:
             raise Refusal(pb.ERROR_CODE_STALE_DECISION, f"You do not sit at table {request.table_id}.")
-        accepted = pb.Reply(id=call.id, move_accepted=pb.MoveAccepted(seq=runner.table.state.seq + 1))
-        runner.submit(inputs.Move(seat, request.decision_id, request.move), call.visitor, accepted)
+        accepted = pb.Reply()
+        accepted.id, accepted.move_accepted.seq = call.id, runner.table.state.seq + 1
+        runner.submit(inputs.Move(seat, request.decision_id, move), call.visitor, accepted)
     except Refusal as refusal:
         if refusal.code not in _MAY_BE_A_COPY:
             raise

@@ -6,6 +6,7 @@ not been checked against `tests/net/test_shortcuts.py`, `KNOWN` is false and non
 
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -116,7 +117,7 @@ def poll_in_beats(reactor: Any, next_beat: Callable[[], float]) -> None:
     """
     if not KNOWN:
         return
-    poll = reactor.doIteration
+    poll = partial(_poll, reactor) if type(reactor).__name__ == "EPollReactor" else reactor.doIteration
 
     def iterate(timeout: float | None) -> None:
         if timeout and (rest := next_beat() - reactor.seconds()) > 0:
@@ -125,3 +126,11 @@ def poll_in_beats(reactor: Any, next_beat: Callable[[], float]) -> None:
         poll(timeout)
 
     reactor.doIteration = iterate
+
+
+def _poll(reactor: Any, timeout: float | None) -> None:
+    """Twisted's own, less the logging context that it sets up around every read."""
+    selectables = reactor._selectables
+    for descriptor, event in reactor._poller.poll(timeout, len(selectables)):
+        if (selectable := selectables.get(descriptor)) is not None:
+            reactor._doReadOrWrite(selectable, descriptor, event)

@@ -210,6 +210,7 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA cache_size=-16384")  # KiB: the last page of every live table's journal
 
     @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:

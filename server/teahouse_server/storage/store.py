@@ -30,7 +30,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
-COMMIT_WINDOW_S = 0.008
+COMMIT_WINDOW_S = 0.010
 """The least time from one commit to the next."""
 RETRY_S = 0.5
 DEADLOCK = "40P01"
@@ -55,6 +55,7 @@ class Store:
         """In a cluster: renewed, and so checked, by every transaction."""
         self.on_fenced: Callable[[], None] = lambda: None
         self._engine = engine
+        self._connection: Connection | None = None
         self._clock = clock
         self._counters = counters
         self._execute = execute
@@ -146,26 +147,27 @@ class Store:
     def _write(self, batch: Batch) -> list[Author]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
         lease = self.lease
-        with self._engine.connect() as connection:
-            try:
-                with connection.begin() as transaction:
-                    if lease is not None and not lease.renew(connection):
-                        transaction.rollback()  # the doubtful commit did happen, and its outcomes stand
-                    else:
-                        batch.in_doubt = False
-                        batch.write(connection)
-                        batch.in_doubt = lease is not None
-                if lease is not None:
-                    lease.commits += 1
-            except Exception as fault:
+        connection = self._connection = self._connection or self._engine.connect()
+        try:
+            with connection.begin() as transaction:
+                if lease is not None and not lease.renew(connection):
+                    transaction.rollback()  # the doubtful commit did happen, and its outcomes stand
+                else:
+                    batch.in_doubt = False
+                    batch.write(connection)
+                    batch.in_doubt = lease is not None
+        except Exception as fault:
+            self._connection = None  # whatever state it is in, the next attempt starts afresh
+            with connection:
                 if is_outage(fault) or isinstance(fault, Fenced):
                     raise
-                culprits = [
-                    author for author in batch.rows if not _writable(connection, batch.share_of(author))
-                ]
-                if not culprits:
-                    raise
-                return culprits
+                if culprits := [
+                    each for each in batch.rows if not _writable(connection, batch.share_of(each))
+                ]:
+                    return culprits
+                raise
+        if lease is not None:
+            lease.commits += 1
         return []
 
     def _put_back(self, batch: Batch) -> None:

@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
+from msgspec import Struct
+
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 
@@ -36,8 +38,7 @@ class Setup:
     """One that has passed `Rules.check_script`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Struct, frozen=True, gc=False):
     """What the game is waiting for."""
 
     serial: int
@@ -89,8 +90,7 @@ class Outcome:
     """Handed to the table's next game."""
 
 
-@dataclass(frozen=True, slots=True)
-class News:
+class News(Struct, frozen=True):
     """What one call on a game has to tell."""
 
     actions: Sequence[pb.GameAction] = ()

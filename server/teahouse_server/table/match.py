@@ -1,7 +1,8 @@
 """A game in progress, as its table sees it: who is in it, what is being asked, and what it pays."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw, seed_hash
@@ -11,8 +12,7 @@ from teahouse_server.table.state import Seat, TableState
 from teahouse_server.table.step import Settlement
 
 
-@dataclass(slots=True)
-class Decision:
+class Decision(Struct, gc=False):
     id: int
     """The number of the update that opened it, which replay repeats."""
     question: Question

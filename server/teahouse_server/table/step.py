@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from teahouse_protocol import pb
 from teahouse_server.table.game import NOBODY
 from teahouse_server.table.state import Audience
@@ -21,8 +23,7 @@ class Settlement:
     """The accounts that must be told at their next login."""
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct):
     message: pb.ServerMessage
     """The envelope of the update, which is built in place."""
     update: pb.TableUpdate
