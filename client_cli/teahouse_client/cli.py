@@ -77,6 +77,7 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         local=local,
         bots=args.bots or local,
         fast=args.fast,
+        easy=args.easy,
         auto=args.auto,
         clock=args.clock,
         no_seat=args.no_seat,
@@ -277,6 +278,7 @@ def _add_play_arguments(play: argparse.ArgumentParser) -> None:
     manner.add_argument("--watch", nargs="?", const="", type=_text, metavar="PLACE", help=CliSay.FLAG_WATCH())
     play.add_argument("--games", type=_count, metavar="N", help=CliSay.FLAG_GAMES())
     play.add_argument("--bots", action="store_true", help=CliSay.FLAG_BOTS())
+    play.add_argument("--easy", action="store_true", help=CliSay.FLAG_EASY())
     play.add_argument("--fast", action="store_true", help=CliSay.FLAG_FAST())
     play.add_argument("--clock", action="store_true", help=CliSay.FLAG_CLOCK())
     play.add_argument(

@@ -162,18 +162,20 @@ class Client(Records):
         """Hands over each receipt as its game begins, for storing. A game's later one replaces it."""
         self._notary.keepers.append(keep)
 
-    async def add_bot(self, *, fast: bool = False) -> None:
-        await self.request(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
+    async def add_bot(self, *, fast: bool = False, easy: bool = False) -> None:
+        await self.request(_add_bot(fast, easy))
 
     async def remove_bot(self, seat: int) -> None:
         await self.request(pb.ClientMessage(remove_bot=pb.RemoveBot(seat=seat)))
 
-    async def fill_with_bots(self, *, fast: bool = False, players: int | None = None) -> None:
+    async def fill_with_bots(
+        self, *, fast: bool = False, easy: bool = False, players: int | None = None
+    ) -> None:
         """Seats bots until the table is full, or has this many players, whoever else is filling it."""
         wanted = players or self._seated().room.seats
         while len((table := self._seated()).seats) < wanted and not table.HasField("game"):
             try:
-                await self._try(pb.ClientMessage(add_bot=pb.AddBot(fast=fast)))
+                await self._try(_add_bot(fast, easy))
             except Refusal as refusal:
                 if refusal.code in (pb.ERROR_CODE_TABLE_FULL, pb.ERROR_CODE_GAME_IN_PROGRESS):
                     return
@@ -339,3 +341,9 @@ class Client(Records):
         if isinstance(event, events.GameEnded):
             self.last_result = event.result
             self._game_over = True
+
+
+def _add_bot(fast: bool, easy: bool) -> pb.ClientMessage:
+    return pb.ClientMessage(
+        add_bot=pb.AddBot(level=pb.BOT_LEVEL_EASY if easy else pb.BOT_LEVEL_NORMAL, fast=fast)
+    )

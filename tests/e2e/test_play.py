@@ -16,6 +16,7 @@ import pytest
 from teahouse_client import connect
 from teahouse_protocol import pb
 from tests.e2e.processes import Server
+from tests.e2e.raw import Raw
 
 PATIENCE_S = 60
 ASKED = r"grab or no|keep or yield|Type cards"
@@ -106,6 +107,13 @@ def test_three_local_games(teahouse, seats):
     output = teahouse("play", "doudizhu", "--auto", "--fast", "--games", 3, "--seats", seats).finish()
     assert len(set(results(output))) == 3
     assert output.count("sits down") == seats - 1
+
+
+def test_easy_bots(teahouse, server):
+    player = teahouse("play", "--server", server.address, "--bots", "--easy")
+    player.expect(ASKED)
+    seats = Raw(server).ask(list_tables={"room_id": "doudizhu-3"}).table_list.tables[0].seats
+    assert [seat.bot for seat in seats] == [0, pb.BOT_LEVEL_EASY, pb.BOT_LEVEL_EASY]
 
 
 def test_local_players_share_a_server_and_outlast_it(teahouse, tmp_path):

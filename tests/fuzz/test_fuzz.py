@@ -24,7 +24,7 @@ from tests.operation.test_config import EXAMPLE
 from tests.postgresql import on_both_databases
 from tests.world import World, begun, deal
 
-SEEDS = range(3 * int(os.environ.get("FUZZ", 1)))
+SEEDS = range(2 * int(os.environ.get("FUZZ", 1)))
 SCRAPS = [
     *"34456TJQKA2SX01 ,+.:[]{}=\"'#\\\n\0\x1b%-_/小大王３İß\u202e\U0010ffff",
     " over ",

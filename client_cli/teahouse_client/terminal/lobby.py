@@ -56,7 +56,9 @@ class Lobby:
         if table and table.code and plan.local and not plan.auto:
             bots = False  # nobody asked for them, and the seats are for friends
         if bots and plan.bots and table and table.room.bots_allowed and not table.status.rewards:
-            await self._client.fill_with_bots(fast=plan.fast, players=players_wanted(table.room, plan))
+            await self._client.fill_with_bots(
+                fast=plan.fast, easy=plan.easy, players=players_wanted(table.room, plan)
+            )
         if not plan.auto:
             await self._client.ready()
 

@@ -32,6 +32,7 @@ class Plan:
     local: bool = False
     bots: bool = False
     fast: bool = False
+    easy: bool = False
     auto: bool = False
     clock: bool = False
     no_seat: bool = False

@@ -42,6 +42,7 @@ class CliSay(Sentence):
     FLAG_ROOM = "sit in this room; `teahouse rooms` lists them"
     FLAG_BOTS = "fill the empty seats with bots (always so without --server)"
     FLAG_AUTO = "play the first hint, or roll, at every turn"
+    FLAG_EASY = "the bots that you add play at the easy level"
     FLAG_FAST = "the bots that you add move without a pause"
     FLAG_GAMES = "leave after N games"
     FLAG_CLOCK = "keep the turn clock when alone with bots on this machine"
