@@ -80,6 +80,7 @@ class World:
         """As `kill -9`: nothing more is stored or sent."""
         for client in self.clients:
             client.session = None
+        self.context.store.close()
         self.clock = None
 
     def restart(self):

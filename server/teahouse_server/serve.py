@@ -69,6 +69,7 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(server.start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
         reactor.run()
+        server.context.store.close()
     if failures:
         failures[0].raiseException()
 

@@ -66,6 +66,7 @@ def test_acknowledged_moves_survive_kill_9_and_are_answered_alike_when_sent_agai
 def test_sigterm_stops_cleanly_and_the_game_resumes(server):
     players = dealt(server)
     assert server.stop() == 0
+    assert not server.database.with_suffix(".db-wal").exists()  # the one file holds everything
     assert [close_code(player) for player in players] == [pb.CLOSE_CODE_RESTARTING] * 3
     server.start()
     back = players[0].again()

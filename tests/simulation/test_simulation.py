@@ -92,7 +92,7 @@ def forget_answered_moves(monkeypatch):
 
 
 def blame_players_for_a_restart(monkeypatch):
-    monkeypatch.setattr(Table, "may_escape", lambda table, seat: True)
+    monkeypatch.setattr(Table, "may_escape", lambda table, seat: not table.state.room.party)
     monkeypatch.setattr(player, "GIVE_UP_CHANCE", 0.3)  # only so that it shows sooner
 
 

@@ -91,6 +91,12 @@ class Store:
         """Fires once all that is queued now is stored; refused if the database is failing."""
         return self.ask(lambda connection: None)
 
+    def close(self) -> None:
+        """Give the connection back. What is still queued is not stored."""
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
     def _queue(self, work: Work, refusable: bool) -> Deferred[Any]:
         waiter: Deferred[Any] = Deferred()
         self._batch.jobs.append(Job(work, None, waiter, refusable))
