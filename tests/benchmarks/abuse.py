@@ -19,7 +19,8 @@ from tests.benchmarks.offences import DROPPED, OFFENCES, Offender, Stopped
 from tests.e2e.processes import Server
 
 TABLES, THINK_S, TARGET_MS = 50, 0.25, 100
-SHORTEST_S, LONGEST_S, MOST_TRIES = 4, 30, 20_000
+SHORTEST_S, LONGEST_S, MOST_TRIES = 12, 30, 1000
+"""The shortest is long enough that a p99 rests on some twenty-five moves."""
 # Lowered only so that they are reached in seconds.
 SETTINGS = "[limits]\nconnections = 1500\nprivate_tables = 200\nhandshake_seconds = 2\nlogin_seconds = 5"
 

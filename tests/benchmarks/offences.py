@@ -125,6 +125,8 @@ def _idle(opening):
 
 def _connections(hosts):
     def offence(offender):
+        # Several at a time, or the first would be closed for not logging in before the last was made.
+        offender.held += [offender.dial(next(hosts)) for _ in range(10)]
         link, greeting = offender.open(next(hosts))
         if isinstance(greeting, str):
             raise Stopped(greeting)
