@@ -90,7 +90,10 @@ def fill(connection, size, chance):
         ),
         schema.participations: ("account_id, result_id, untold", sorted((w, g, False) for g, w, _ in shares)),
         schema.tallies: ("account_id, name, total", sorted((*key, n) for key, n in tallies.items())),
-        schema.tables: ("id, room_id, header_seq, closed_at", ((i, ROOM, 0, NOW) for i in ids)),
+        schema.tables: (
+            "id, room_id, game, audience, header_seq, closed_at",
+            ((i, ROOM, GAME, "public", 0, NOW) for i in ids),
+        ),
     }
     for table, (columns, rows) in contents.items():
         add_rows(connection, table, columns, rows)

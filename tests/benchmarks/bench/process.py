@@ -24,9 +24,14 @@ def _family(pid):
                 yield from _family(int(child))
 
 
-def _stat(pid):
-    """The fields of /proc/PID/stat, numbered as in proc(5)."""
-    return dict(enumerate(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split(), 3))
+def _stats(parent):
+    """The fields of /proc/PID/stat, numbered as in proc(5), for a process and those under it."""
+    for pid in _family(parent):
+        try:
+            yield dict(enumerate(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split(), 3))
+        except (FileNotFoundError, ProcessLookupError):  # a child may have just ended
+            if pid == parent:
+                raise
 
 
 class Process:
@@ -61,11 +66,11 @@ class Process:
 
     def cpu_s(self):
         """User and system time of every thread, and of children living or dead."""
-        ticks = sum(int(stat[field]) for stat in map(_stat, _family(self.pid)) for field in (14, 15, 16, 17))
+        ticks = sum(int(stat[field]) for stat in _stats(self.pid) for field in (14, 15, 16, 17))
         return ticks / os.sysconf("SC_CLK_TCK")
 
     def resident_kib(self):
-        return sum(int(_stat(pid)[24]) for pid in _family(self.pid)) * os.sysconf("SC_PAGE_SIZE") / 1024
+        return sum(int(stat[24]) for stat in _stats(self.pid)) * os.sysconf("SC_PAGE_SIZE") / 1024
 
     def kill(self):
         self._end(signal.SIGKILL)
