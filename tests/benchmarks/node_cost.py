@@ -17,7 +17,7 @@ from tests.benchmarks.failover import query
 from tests.postgresql import Postgres
 
 TABLES, RATES, SECONDS = 500, (250, 1000, 2000), 8
-COUNTS = "SELECT commits, pg_current_wal_lsn() - '0/0' FROM nodes"
+COUNTS = "SELECT commits, pg_current_wal_lsn() - '0/0', pg_database_size(current_database()) FROM nodes"
 
 
 def main():
@@ -47,14 +47,15 @@ def main():
             node.start()
             driver = Driver(loop, node)
             driver.seat(TeahouseTable, TABLES)
-            print("| Moves/s | Node, µs | p99, ms | Commits/s | PostgreSQL, µs | WAL, bytes |")
-            print("|---" * 6 + "|")
+            print("| Moves/s | Node, µs | p99, ms | Commits/s | PostgreSQL, µs | WAL, bytes | Kept, bytes |")
+            print("|---" * 7 + "|")
             for rate in RATES:
-                ((commits, wal),), cpu_s = query(url, COUNTS), database.cpu_s()
+                (before,), cpu_s = query(url, COUNTS), database.cpu_s()
                 window = driver.play(rate, SECONDS)
-                cpu_s, ((commits_after, wal_after),) = database.cpu_s() - cpu_s, query(url, COUNTS)
-                figures = [rate, window.cpu_us, window.p99_ms, (commits_after - commits) / SECONDS]
-                figures += [1e6 * cpu_s / window.moves, (wal_after - wal) / window.moves]
+                cpu_s, (after,) = database.cpu_s() - cpu_s, query(url, COUNTS)
+                commits, wal, kept = (now - then for now, then in zip(after, before, strict=True))
+                figures = [rate, window.cpu_us, window.p99_ms, commits / SECONDS]
+                figures += [1e6 * cpu_s / window.moves, wal / window.moves, kept / window.moves]
                 print("| " + " | ".join(f"{each:,.0f}" for each in figures) + " |", flush=True)
         finally:
             node.stop()
