@@ -1,15 +1,17 @@
 """Three real servers on one real PostgreSQL, joined in memory on one fake clock."""
 
+import time
 from contextlib import ExitStack
 
+import psycopg
 import pytest
 from msgspec.structs import replace
-from sqlalchemy import event
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import event, text
+from sqlalchemy.exc import DBAPIError, OperationalError
 from twisted.internet.task import Clock
 
 from teahouse_protocol import pb
-from teahouse_server.storage import database
+from teahouse_server.storage import database, journal, postgresql
 from tests.world import ROLL, UNHURRIED, World, begun, deal, in_play, play_out, refused, step
 
 A_BEAT = 0.3
@@ -176,12 +178,12 @@ def test_a_frozen_nodes_tables_are_adopted_and_once_thawed_it_commits_and_announ
     a.wait(3 * A_BEAT)
     heir = owner(nodes, table.table_id)
     heard = [len(player.heard) for player in players]
-    journal = a.sql("SELECT count(*) FROM journal")
+    entries = a.sql("SELECT count(*) FROM journal")
     a.thaw()
     a.wait(3 * A_BEAT)
     assert (sent in players[0].replies, [len(player.heard) for player in players]) == (False, heard)
     assert (a.sql("SELECT count(*) FROM journal"), players[0].close_code) == (
-        journal,
+        entries,
         pb.CLOSE_CODE_RESTARTING,
     )
     assert sent_to(a.connect(), login={"token": players[0].token}) == heir.url  # it has joined again
@@ -242,3 +244,22 @@ def test_draining_a_node_hands_its_tables_over(nodes):
     assert play_out([at(heir, player) for player in players]).ending == pb.ENDING_PLAYED
     at(a, admin).administer(draining=False)
     a.guest().ask(sit={"room_id": "bobing-1"})
+
+
+def test_a_node_frozen_amid_a_statement_for_many_rows_loses_its_locks(shared_url):
+    class Freezing:
+        pass
+
+    class Dumper(psycopg.adapt.Dumper):
+        def dump(self, _):
+            time.sleep(1)
+            return b"table_id"
+
+    engine = postgresql.engine(f"{shared_url}?options=-c idle_in_transaction_session_timeout=300")
+    rows = [{"name": "table_id"}] * 50 + [{"name": Freezing()}]
+    with pytest.raises(DBAPIError) as fault, engine.begin() as connection:
+        connection.connection.adapters.register_dumper(Freezing, Dumper)
+        journal.new_table_id(connection)
+        connection.execute(text("UPDATE counters SET value = value WHERE name = :name"), rows)
+    assert fault.value.connection_invalidated
+    engine.dispose()

@@ -1,6 +1,8 @@
 """What is particular to PostgreSQL: connecting, and filling it from a SQLite database."""
 
-from sqlalchemy import Connection, Engine, create_engine, delete, func, insert, make_url, select
+from typing import Any
+
+from sqlalchemy import Connection, Engine, create_engine, delete, event, func, insert, make_url, select
 from sqlalchemy.exc import ArgumentError
 
 from teahouse_server.storage.fault import DatabaseFault
@@ -17,7 +19,7 @@ def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool
     try:
         url = make_url(location).set(drivername="postgresql+psycopg")
         options = f"{_SERVER_OPTIONS if for_server else ''} {url.query.get('options', '')}"
-        return create_engine(
+        made = create_engine(
             url,
             connect_args=_LINK | {"options": options},
             isolation_level=isolation,
@@ -28,6 +30,18 @@ def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool
         raise DatabaseFault("PostgreSQL needs an extra: in a clone, pip install '.[postgresql]'") from None
     except (ArgumentError, ValueError):
         raise DatabaseFault("the database's URL is not of the form postgresql://USER@HOST/NAME") from None
+    event.listen(made, "do_executemany", _execute_as_one)
+    return made
+
+
+def _execute_as_one(cursor: Any, statement: str, rows: Any, _context: Any) -> bool:
+    """psycopg would send the rows one by one in a pipeline, where no timeout ends a frozen node's locks."""
+    from psycopg import ClientCursor
+
+    with ClientCursor(cursor.connection) as writer:
+        script = ";".join(writer.mogrify(statement, row) for row in rows)
+    cursor.execute(script, prepare=False)
+    return True
 
 
 def exclude_other_migrations(connection: Connection) -> None:
