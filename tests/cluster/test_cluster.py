@@ -1,6 +1,7 @@
 """Three real servers on one real PostgreSQL, joined in memory on one fake clock."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import psycopg
@@ -12,6 +13,7 @@ from twisted.internet.task import Clock
 
 from teahouse_protocol import pb
 from teahouse_server.storage import database, journal, postgresql
+from teahouse_server.storage.nodes import claim_opening
 from tests.world import ROLL, UNHURRIED, World, begun, deal, in_play, play_out, refused, step
 
 A_BEAT = 0.3
@@ -263,3 +265,24 @@ def test_a_node_frozen_amid_a_statement_for_many_rows_loses_its_locks(shared_url
         connection.execute(text("UPDATE counters SET value = value WHERE name = :name"), rows)
     assert fault.value.connection_invalidated
     engine.dispose()
+
+
+def test_nodes_that_open_tables_and_claim_rooms_in_either_order_do_not_deadlock(nodes):
+    a, b, _ = nodes
+
+    def claim(connection, node, room_id):
+        claim_opening(connection, node.lobby.floor.node_id, room_id, "public", False)
+
+    def claim_then_open():
+        with b.engine.begin() as connection:
+            claim(connection, b, "doudizhu-4")
+            journal.new_table_id(connection)
+
+    with ThreadPoolExecutor() as threads:
+        with a.engine.begin() as connection:
+            journal.new_table_id(connection)
+            other = threads.submit(claim_then_open)
+            while not a.sql("SELECT 1 FROM pg_locks WHERE NOT granted"):
+                time.sleep(0.01)
+            claim(connection, a, "doudizhu-3")
+        other.result()

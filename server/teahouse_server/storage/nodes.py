@@ -12,10 +12,9 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage.schema import nodes, notices, openings, presence, seats, tables
+from teahouse_server.storage.schema import counters, nodes, notices, openings, presence, seats, tables
 
 LEASE_S = 6
-_OPENINGS_LOCK = 0x7EA0001
 _NOW = extract("epoch", func.clock_timestamp())  # the database's clock is the only one that all share
 _RENEW = text(
     f"""UPDATE nodes SET commits = commits + 1, lease_ends = now + {LEASE_S},
@@ -116,7 +115,8 @@ def claim_opening(
     connection: Connection, node_id: int, room_id: str, audience: str, single_table: bool
 ) -> None:
     """Become a node where this room's players wait, or send the caller to one that already is."""
-    connection.execute(select(func.pg_advisory_xact_lock(_OPENINGS_LOCK)))
+    # The lock that opening a table takes: batches would take two different ones in either order.
+    connection.execute(select(counters).where(counters.c.name == "table_id").with_for_update(key_share=True))
     if single_table:
         require_here(connection, node_id, tables.c.room_id == room_id, tables.c.audience == audience)
     hosts = select(nodes.c.url, nodes.c.lease_ends > _NOW).join(openings).where(nodes.c.id != node_id)
