@@ -286,3 +286,13 @@ def test_nodes_that_open_tables_and_claim_rooms_in_either_order_do_not_deadlock(
                 time.sleep(0.01)
             claim(connection, a, "doudizhu-3")
         other.result()
+
+
+def test_a_player_who_just_misses_a_table_is_still_met_from_other_nodes(nodes):
+    a, b, _ = nodes
+    a.seated("doudizhu-3", 2)
+    a.context.usher._spare_ids.append(1000)  # as a redirected player leaves behind
+    for player in (a.guest(), a.guest()):
+        player.post(sit={"room_id": "doudizhu-3"})
+    a.wait(A_BEAT)
+    assert sent_to(b.guest(), sit={"room_id": "doudizhu-3"}) == a.url

@@ -86,7 +86,8 @@ class Membership:
             link.close(pb.CLOSE_CODE_RESTARTING, "Games are moving to another server.")
 
     def expect_opening(self, section: tuple[str, Audience]) -> None:
-        self._openings.add(section)
+        """A table that filled while the claim was being stored has withdrawn it, so it is made again."""
+        self._set_opening(section, True)
 
     def _fenced(self) -> None:
         log.error("This node has lost its lease; its tables are the other nodes' now")
@@ -137,12 +138,13 @@ class Membership:
         self._unpublished.add(runner)
         state = runner.table.state
         section = state.room.id, state.audience
-        has_opening = self._floor.sections[section].has_vacancy and not state.code
+        self._set_opening(section, self._floor.sections[section].has_vacancy and not state.code)
+
+    def _set_opening(self, section: tuple[str, Audience], has_opening: bool) -> None:
+        room_id, audience = section
         if has_opening != (section in self._openings) and self._store.lease is not None:
             self._openings ^= {section}
-            self._store.insist(
-                nodes.set_opening, self.node_id, state.room.id, state.audience.value, has_opening
-            )
+            self._store.insist(nodes.set_opening, self.node_id, room_id, audience.value, has_opening)
 
 
 def _exchange(connection: Connection, node_id: int, entries: list[pb.TableList.Entry], room: int) -> _Tidings:
