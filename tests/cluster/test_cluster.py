@@ -296,3 +296,27 @@ def test_a_player_who_just_misses_a_table_is_still_met_from_other_nodes(nodes):
         player.post(sit={"room_id": "doudizhu-3"})
     a.wait(A_BEAT)
     assert sent_to(b.guest(), sit={"room_id": "doudizhu-3"}) == a.url
+
+
+def test_a_node_that_drained_with_no_heir_hands_over_once_there_is_one(nodes):
+    a, b, c = nodes
+    players = begun(a)
+    for node in (c, b, a):
+        node.admin().administer(draining=True)
+    a.wait(4 * A_BEAT)
+    assert players[0].session is not None
+    b.admin().administer(draining=False)
+    a.wait(4 * A_BEAT)
+    assert sent_to(a.guest(), watch={"place": {"room_id": "bobing-1"}}) == b.url
+
+
+def test_a_draining_node_adopts_tables_that_no_other_would(nodes):
+    a, b, c = nodes
+    players = in_play(a)
+    for node in (c, b):
+        node.admin().administer(draining=True)
+    a.wait(4 * A_BEAT)
+    a.freeze_past_its_lease()
+    a.wait(3 * A_BEAT)
+    heir = owner(nodes, players[0].table.table_id)
+    assert play_out([at(heir, player) for player in players]).ending == pb.ENDING_PLAYED

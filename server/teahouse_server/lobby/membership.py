@@ -31,6 +31,8 @@ class _Tidings:
     buried: list[str]
     adopted: list[journal.StoredTable]
     notices: list[notices.Notice]
+    has_heir: bool
+    """This node is draining, and another is not."""
 
 
 class Membership:
@@ -119,9 +121,11 @@ class Membership:
         if not self._beating:
             return False
         changed, self._unpublished = self._unpublished, set()
-        room = 0 if self._floor.house.draining else ADOPTIONS_PER_BEAT
         tidings = await self._store.insist(
-            _exchange, self.node_id, [listing(each) for each in changed if each.running], room
+            _exchange,
+            self.node_id,
+            [listing(each) for each in changed if each.running],
+            self._floor.house.draining,
         )
         if not self._beating:
             return False
@@ -132,6 +136,8 @@ class Membership:
             self._floor.adopt(tidings.adopted)
         for notice in tidings.notices:
             notices.act_on(self._lobby, notice)
+        if tidings.has_heir and self._floor.house.draining and self._floor.runners:
+            self.hand_over()
         return len(tidings.adopted) == ADOPTIONS_PER_BEAT
 
     def _note_change(self, runner: Runner) -> None:
@@ -147,10 +153,13 @@ class Membership:
             self._store.insist(nodes.set_opening, self.node_id, room_id, audience.value, has_opening)
 
 
-def _exchange(connection: Connection, node_id: int, entries: list[pb.TableList.Entry], room: int) -> _Tidings:
+def _exchange(
+    connection: Connection, node_id: int, entries: list[pb.TableList.Entry], draining: bool
+) -> _Tidings:
     directory.publish(connection, entries)
     buried = nodes.bury_lapsed(connection, node_id)
-    adopted = nodes.adopt(connection, node_id, room) if room else []
+    has_heir = draining and nodes.another(connection, node_id) is not None
+    adopted = [] if has_heir else nodes.adopt(connection, node_id, ADOPTIONS_PER_BEAT)
     heard = []
     for body in nodes.collect(connection, node_id):
         with suppress(DecodeError):  # from a newer version, during a rolling upgrade
@@ -161,4 +170,4 @@ def _exchange(connection: Connection, node_id: int, entries: list[pb.TableList.E
                 and nodes.node_of(connection, notice.account_id) == node_id
             ):
                 heard.append(notice)
-    return _Tidings(buried, journal.load_open_tables(connection, adopted) if adopted else [], heard)
+    return _Tidings(buried, journal.load_open_tables(connection, adopted) if adopted else [], heard, has_heir)
