@@ -320,3 +320,16 @@ def test_a_draining_node_adopts_tables_that_no_other_would(nodes):
     a.wait(3 * A_BEAT)
     heir = owner(nodes, players[0].table.table_id)
     assert play_out([at(heir, player) for player in players]).ending == pb.ENDING_PLAYED
+
+
+def test_a_login_that_is_dropped_unanswered_leaves_the_older_connection_in_place(nodes):
+    a, b, _ = nodes
+    old, dropped = a.guest(), a.connect()
+    dropped.post(login={"token": old.token})
+    dropped.drop()
+    a.wait(A_BEAT)
+    old.ask(sit={"room_id": "bobing-1"})
+    old.ask(leave={})
+    at(b, old)
+    a.wait(A_BEAT)
+    assert old.close_code == pb.CLOSE_CODE_REPLACED

@@ -72,6 +72,8 @@ class Visitor:
     audience: Audience
     address: str
     muted_until: int
+    visit: int
+    """Numbers the account's latest login among all on this server."""
     outbox: Outbox | None = None
     """Of the last table visited. Even a refusal may reflect what that table has yet to store."""
     present: bool = True

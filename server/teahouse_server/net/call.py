@@ -48,8 +48,6 @@ class Caller:
     address: str
     open: bool = True
     visitor: Visitor | None = None
-    visit: int = 0
-    """Numbers its login among all on this server."""
     token_digest: bytes = b""
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
@@ -57,7 +55,7 @@ class Caller:
     def leave(self, context: Context) -> None:
         if self.visitor is not None:
             context.lobby.depart(self.visitor)
-            context.venue.check_out(self.visitor.account_id, self.visit)
+            context.venue.check_out(self.visitor.account_id, self.visitor.visit)
 
 
 class Call(Struct):

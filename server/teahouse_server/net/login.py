@@ -49,19 +49,22 @@ async def login(call: Call, request: pb.Login) -> None:
         case _:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
     digest = accounts.token_digest(new_token or request.token)
-    caller.visit = next(_visits)
-    check_in = partial(context.venue.check_in, visit=caller.visit, address=caller.address)
+    visit = next(_visits)
+    check_in = partial(context.venue.check_in, visit=visit, address=caller.address)
     account, missed, seated = await context.store.ask(_enter, identify, check_in, digest, context.epoch())
     if seated and account.id not in context.lobby.floor.seated:  # it lost its seat during that commit
         account, missed, _ = await context.store.insist(
             _enter, accounts.use_token, check_in, digest, context.epoch()
         )
     if not caller.open:
-        context.venue.check_out(account.id, caller.visit)
+        if older := context.lobby.online.get(account.id):
+            older.visit = visit  # it stays the account's one connection
+        else:
+            context.venue.check_out(account.id, visit)
         return
     audience = Audience.TEST if account.standing == Standing.TEST else Audience.PUBLIC
     caller.visitor, caller.token_digest = (
-        Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until),
+        Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until, visit),
         digest,
     )
     caller.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
