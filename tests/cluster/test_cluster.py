@@ -333,3 +333,15 @@ def test_a_login_that_is_dropped_unanswered_leaves_the_older_connection_in_place
     at(b, old)
     a.wait(A_BEAT)
     assert old.close_code == pb.CLOSE_CODE_REPLACED
+
+
+def test_switches_set_on_two_nodes_at_once_end_the_same_everywhere(nodes):
+    a, b, _ = nodes
+    first, second = a.admin(), b.admin()
+    for admin, acts in ((first, ({"rewards": True}, {"paused": True})), (second, ({"paused": False},))):
+        for act in acts:
+            admin.post(administer={"key": str(list(act)), "place": {"room_id": "bobing-1"}, **act})
+        a.wait(0.05)
+    a.wait(2 * A_BEAT)
+    assert [node.lobby.floor.switches["bobing-1"] for node in nodes] == [(True, False)] * 3
+    assert a.sql("SELECT rewards, paused FROM switches") == [(True, False)]

@@ -125,7 +125,11 @@ class Cluster(Venue):
         return partial(nodes.post_to_table, body=notices.encode(notice), table_id=table.state.id)
 
     def spread(self, connection: Connection, notice: notices.Notice) -> None:
-        nodes.post(connection, notices.encode(notice), node_rows.c.id != self._node_id)
+        body = notices.encode(notice)
+        if isinstance(notice, notices.Switched):  # to this node too, which may yet hear of an earlier one
+            nodes.post(connection, body)
+        else:
+            nodes.post(connection, body, node_rows.c.id != self._node_id)
 
     async def _replica(self, place: pb.Place, audience: Audience | None) -> Table | None:
         if not self._is_elsewhere(place, audience):

@@ -105,13 +105,12 @@ class Floor:
 
     # Changes from outside a table
 
-    def switch(self, room_ids: Sequence[str], **values: bool) -> dict[str, Switches]:
-        """Set switches on these rooms and their tables. Gives what is to be stored."""
+    def switch(self, room_ids: Sequence[str], **values: bool) -> None:
+        """Set switches on these rooms and their tables."""
         changed = {room_id: self.switches[room_id]._replace(**values) for room_id in room_ids}
         self.switches.update(changed)
         for runner in [each for each in self.runners.values() if each.table.state.room.id in changed]:
             self._obey_switches(runner)
-        return changed
 
     def _obey_switches(self, runner: Runner) -> None:
         state = runner.table.state

@@ -163,11 +163,18 @@ def _exchange(
     heard = []
     for body in nodes.collect(connection, node_id):
         with suppress(DecodeError):  # from a newer version, during a rolling upgrade
-            notice = notices.decode(body)
-            # The account may have come back here since.
-            if not (
-                isinstance(notice, notices.Replaced)
-                and nodes.node_of(connection, notice.account_id) == node_id
-            ):
-                heard.append(notice)
+            heard += _brought_up_to_date(connection, node_id, notices.decode(body))
     return _Tidings(buried, journal.load_open_tables(connection, adopted) if adopted else [], heard, has_heir)
+
+
+def _brought_up_to_date(connection: Connection, node_id: int, notice: notices.Notice) -> list[notices.Notice]:
+    match notice:
+        case notices.Replaced(account_id) if nodes.node_of(connection, account_id) == node_id:
+            return []  # the account has come back here since
+        case notices.Switched(room_ids, values):  # of two set at once, the one that was stored last holds
+            stored = admins.load_switches(connection)
+            return [
+                notices.Switched([each], {name: getattr(stored[each], name) for name in values})
+                for each in room_ids
+            ]
+    return [notice]

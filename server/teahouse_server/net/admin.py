@@ -76,8 +76,9 @@ class Act:
         notices.act_on(self.lobby, notice)
 
     async def switch(self, room_ids: list[str], **values: bool) -> None:
-        changed = self.lobby.floor.switch(room_ids, **values)
-        await self.record(partial(admins.save_switches, changed=changed), notices.Switched(room_ids, values))
+        self.lobby.floor.switch(room_ids, **values)
+        save = partial(admins.save_switches, room_ids=room_ids, values=values)
+        await self.record(save, notices.Switched(room_ids, values))
 
     async def at_table(self, cause: inputs.Input, table: Table | None = None) -> None:
         await self.record(self.venue.act(table or await self.venue.table(self.request.place), cause))

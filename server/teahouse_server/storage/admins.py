@@ -1,15 +1,20 @@
 """The admin role, the record of what admins do, and the switches that they set on rooms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, true, update
+from sqlalchemy import Connection, insert, select, text, true, update
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import ledger, seats
 from teahouse_server.storage.schema import accounts, admin_acts, switches
+
+_ADD_SWITCHES = text(
+    "INSERT INTO switches (room_id, rewards, paused) VALUES (:room_id, :rewards, :paused)"
+    " ON CONFLICT DO NOTHING"
+)
 
 
 class Switches(NamedTuple):
@@ -74,7 +79,8 @@ def load_switches(connection: Connection) -> dict[str, Switches]:
     return {room_id: Switches(*values) for room_id, *values in connection.execute(select(switches))}
 
 
-def save_switches(connection: Connection, changed: Mapping[str, Switches]) -> None:
-    for room_id, values in changed.items():
-        connection.execute(delete(switches).where(switches.c.room_id == room_id))
-        connection.execute(insert(switches), {"room_id": room_id, **values._asdict()})
+def save_switches(connection: Connection, room_ids: Iterable[str], values: Mapping[str, bool]) -> None:
+    """Only those named: another node may just have set the rest."""
+    for room_id in sorted(room_ids):
+        connection.execute(_ADD_SWITCHES, {"room_id": room_id, **Switches()._asdict()})
+        connection.execute(update(switches).where(switches.c.room_id == room_id).values(**values))
