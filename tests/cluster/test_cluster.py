@@ -345,3 +345,13 @@ def test_switches_set_on_two_nodes_at_once_end_the_same_everywhere(nodes):
     a.wait(2 * A_BEAT)
     assert [node.lobby.floor.switches["bobing-1"] for node in nodes] == [(True, False)] * 3
     assert a.sql("SELECT rewards, paused FROM switches") == [(True, False)]
+
+
+def test_a_node_whose_database_has_gone_back_in_time_announces_nothing_unsaved(nodes):
+    a = nodes[0]
+    players = in_play(a)
+    move = players[0].answer(players[0].hint())
+    a.sql("UPDATE nodes SET commits = commits - 5 WHERE url = :url", url=a.url)
+    sent = players[0].post(make_move=move)
+    a.wait(3 * A_BEAT)
+    assert (sent in players[0].replies, players[0].close_code) == (False, pb.CLOSE_CODE_RESTARTING)

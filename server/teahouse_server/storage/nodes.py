@@ -49,7 +49,7 @@ class Lease:
     def renew(self, connection: Connection) -> bool:
         """Every transaction's first statement. False if the database has one commit more than is known."""
         commits = connection.scalar(_RENEW, {"id": self.node_id})
-        if commits is None:
+        if commits is None or commits <= self.commits:  # the latter, if the database has lost some
             raise Fenced
         return bool(commits == self.commits + 1)
 
