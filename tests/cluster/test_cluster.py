@@ -355,3 +355,25 @@ def test_a_node_whose_database_has_gone_back_in_time_announces_nothing_unsaved(n
     sent = players[0].post(make_move=move)
     a.wait(3 * A_BEAT)
     assert (sent in players[0].replies, players[0].close_code) == (False, pb.CLOSE_CODE_RESTARTING)
+
+
+def test_a_ban_and_a_grant_reach_seats_whose_node_has_died(nodes):
+    a, b, _ = nodes
+    (first, _, third), admin = begun(a), b.admin()
+    a.frozen = True
+    a.wait()
+    admin.administer(grant_coins=5, player=first.welcome.account.name)
+    admin.administer(ban_seconds=60, player=third.welcome.account.name)
+    a.freeze_past_its_lease()
+    a.wait(3 * A_BEAT)
+    first = at(owner(nodes, first.table.table_id), first)
+    assert (first.sees(first.seat).coins, first.sees(third.seat)) == (1005, None)
+
+
+def test_a_grant_just_before_sitting_on_another_node_counts_once(nodes):
+    a, b, _ = nodes
+    player, admin = a.guest(), b.admin()
+    admin.administer(grant_coins=5, player=player.welcome.account.name)
+    player.ask(sit={"room_id": "doudizhu-3-coins"})
+    a.wait(A_BEAT)
+    assert player.sees(player.seat).coins == 1005

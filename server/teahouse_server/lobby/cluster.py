@@ -126,9 +126,11 @@ class Cluster(Venue):
 
     def spread(self, connection: Connection, notice: notices.Notice) -> None:
         body = notices.encode(notice)
+        if isinstance(notice, notices.Granted | notices.Banned):
+            nodes.post_to_seat(connection, body, self._node_id, notice.account_id)
         if isinstance(notice, notices.Switched):  # to this node too, which may yet hear of an earlier one
             nodes.post(connection, body)
-        else:
+        elif not isinstance(notice, notices.Granted):  # a seat taken later has the coins already
             nodes.post(connection, body, node_rows.c.id != self._node_id)
 
     async def _replica(self, place: pb.Place, audience: Audience | None) -> Table | None:

@@ -174,6 +174,13 @@ def post_to_table(connection: Connection, body: bytes, table_id: int) -> None:
     connection.execute(insert(notices), {"table_id": table_id, "body": body})
 
 
+def post_to_seat(connection: Connection, body: bytes, node_id: int, account_id: int) -> None:
+    """To the account's table, if it has one and that is not this node's."""
+    theirs = select(tables.c.id).join(seats).where(seats.c.account_id == account_id)
+    if table_id := connection.scalar(theirs.where(tables.c.node_id.is_distinct_from(node_id))):
+        post_to_table(connection, body, table_id)
+
+
 def collect(connection: Connection, node_id: int) -> list[bytes]:
     owned = select(tables.c.id).where(tables.c.id == notices.c.table_id, tables.c.node_id == node_id).exists()
     taken = (
