@@ -13,7 +13,7 @@ from twisted.internet.task import Clock
 
 from teahouse_protocol import pb
 from teahouse_server.storage import database, journal, postgresql
-from teahouse_server.storage.nodes import claim_opening
+from teahouse_server.storage.nodes import bury_lapsed, claim_opening
 from tests.world import ROLL, UNHURRIED, World, begun, deal, in_play, play_out, refused, step
 
 A_BEAT = 0.3
@@ -377,3 +377,10 @@ def test_a_grant_just_before_sitting_on_another_node_counts_once(nodes):
     player.ask(sit={"room_id": "doudizhu-3-coins"})
     a.wait(A_BEAT)
     assert player.sees(player.seat).coins == 1005
+
+
+def test_a_node_that_stalled_within_its_transaction_buries_nobody(nodes):
+    a = nodes[0]
+    a.sql("UPDATE nodes SET steady_since = 0, lease_ends = 0")  # as its renewal, long ago now, left them
+    with a.engine.begin() as connection:
+        assert bury_lapsed(connection, a.lobby.floor.node_id) == []

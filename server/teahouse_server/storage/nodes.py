@@ -76,7 +76,8 @@ def set_draining(connection: Connection, node_id: int, draining: bool) -> None:
 def bury_lapsed(connection: Connection, node_id: int) -> list[str]:
     """An outage lapses every lease, so only a node that has been steady for a whole one may do this."""
     own = nodes.alias()
-    steady = select(own).where(own.c.id == node_id, own.c.steady_since < _NOW - LEASE_S).exists()
+    unstalled = own.c.lease_ends > _NOW + LEASE_S / 2  # since this transaction renewed it
+    steady = select(own).where(own.c.id == node_id, own.c.steady_since < _NOW - LEASE_S, unstalled).exists()
     lapsed = select(nodes.c.id).where(nodes.c.lease_ends < _NOW, steady).with_for_update(skip_locked=True)
     return list(connection.scalars(delete(nodes).where(nodes.c.id.in_(lapsed)).returning(nodes.c.url)))
 
