@@ -88,8 +88,9 @@ def test_a_sqlite_database_is_copied_into_postgresql_games_and_all(tmp_path, sha
         assert (after.guest().id, after.audit()) == (7, [])
 
 
-def test_a_database_that_cannot_be_reached_is_named_without_its_password(postgres):
-    url = f"postgresql://tea:hunter2@127.0.0.1:{postgres.port}/absent"
+@pytest.mark.parametrize("form", ["tea:hunter2@{}/absent", "tea@{}/absent?password=hunter2"])
+def test_a_database_that_cannot_be_reached_is_named_without_its_password(postgres, form):
+    url = "postgresql://" + form.format(f"127.0.0.1:{postgres.port}")
     with (
         pytest.raises(DatabaseFault, match='database "absent" does not exist') as fault,
         database.for_server(url),

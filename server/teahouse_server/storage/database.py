@@ -148,7 +148,9 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
     try:
         with _explained(path), engine.begin() as connection:
             if _revision(connection) != REVISIONS[-1]:
-                raise DatabaseFault(f"{path} is not up to date; start the server on it once")
+                raise DatabaseFault(
+                    f"{without_password(str(path))} is not up to date; start the server on it once"
+                )
             yield connection
     finally:
         engine.dispose()
@@ -225,6 +227,5 @@ def _explained(path: Path | URL, errand: str = "") -> Iterator[None]:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as fault:
         cause = getattr(fault, "orig", None) or getattr(fault, "strerror", None) or fault
-        raise DatabaseFault(
-            f"cannot {errand or f'use the database {path}'}: {' '.join(str(cause).split())}"
-        ) from None
+        errand = errand or f"use the database {without_password(str(path))}"
+        raise DatabaseFault(f"cannot {errand}: {' '.join(str(cause).split())}") from None
