@@ -6,6 +6,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -43,6 +44,7 @@ class Profile:
         self.name = name
         self.path = folder / f"profile-{name}.json"
         self._lock = FileLock(self.path.with_suffix(".lock"), mode=0o600)
+        self._seat_mark = self.path.with_suffix(".seated")
 
     def claim(self) -> bool:
         """False if another client holds the profile. The system frees it when that one ends, however."""
@@ -75,6 +77,15 @@ class Profile:
 
     def forget(self) -> None:
         self.path.unlink(missing_ok=True)
+        self.mark_seated(False)
+
+    def mark_seated(self, seated: bool) -> None:
+        """The mark outlasts a client that is killed, so that the next one comes back to its seat."""
+        with suppress(OSError):
+            if seated:
+                self._seat_mark.touch(0o600)
+            else:
+                self._seat_mark.unlink()
 
 
 class Profiles:
@@ -96,6 +107,12 @@ class Profiles:
             if player and player.name.casefold() == player_name.casefold():
                 return self.named(name)
         return None
+
+    def claim_seated(self) -> Profile | None:
+        """One that left a seat behind, of those that `claim_free` gives out."""
+        marked = (path.stem.removeprefix("profile-") for path in self._folder.glob("profile-*.seated"))
+        names = sorted((name for name in marked if name == DEFAULT or name.isdecimal()), key=str.isdecimal)
+        return next((each for each in map(self.named, names) if each.claim()), None)
 
     def claim_free(self, *, empty: bool = False) -> Profile:
         """The first of `default`, `2`, `3` and so on that no other client holds."""

@@ -2,19 +2,22 @@
 
 import unicodedata
 
-from teahouse_protocol.cards import Unreadable
 from teahouse_protocol.draw import Draw
 
 DICE = 6
+
+
+class NoRoll(ValueError):
+    """The text is not six dice."""
 
 
 def read_dice(text: str) -> list[int]:
     """Six faces from 1 to 6, in any width; spaces and commas are ignored."""
     faces = [each for each in unicodedata.normalize("NFKC", text) if not each.isspace() and each not in ",、"]
     if stray := next((each for each in faces if each not in "123456"), None):
-        raise Unreadable(f"{stray!r} is no face of a die")
+        raise NoRoll(f"{stray!r} is no face of a die")
     if len(faces) != DICE:
-        raise Unreadable(f"A roll has {DICE} dice, not {len(faces)}")
+        raise NoRoll(f"A roll has {DICE} dice, not {len(faces)}")
     return [int(each) for each in faces]
 
 

@@ -2,8 +2,11 @@
 
 import logging
 import re
+import shlex
+import shutil
 import socket
 import sys
+import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -232,15 +235,23 @@ def _invitation(listener: Listener, port: int, mode: Mode) -> str:
     if listener.certificate:
         advice = "Players must connect by a name that is in the certificate."
     elif is_loopback(host):
-        advice = f"To play on this machine:  teahouse play --server {_join(host, port)}\n" + (
+        advice = f"To play on this machine:  {_client_command()} play --server {_join(host, port)}\n" + (
             "This is a development server: players can fix the cards and dice."
             if mode.development
             else "To let friends on your network in, start the server with --host 0.0.0.0"
         )
     else:
-        reachable = _own_address() if host in _EVERY_ADDRESS else host
-        advice = f"Friends can join with:  teahouse play --server {_join(reachable, port)}"
+        flag = f"--server {_join(_own_address() if host in _EVERY_ADDRESS else host, port)}"
+        advice = (
+            f'Friends can join with:  teahouse play {flag}\nor in a clone, with:    make play ARGS="{flag}"'
+        )
     return f"Teahouse is listening on {url}\n{advice}"
+
+
+def _client_command() -> str:
+    """Under `make serve` the client is installed, but not on the PATH."""
+    beside = shutil.which("teahouse", path=sysconfig.get_path("scripts"))
+    return "teahouse" if shutil.which("teahouse") or not beside else shlex.quote(beside)
 
 
 def _url(listener: Listener, host: str, port: int) -> str:

@@ -39,7 +39,7 @@ def crowded_table(name):
 
 
 def panel_of(table):
-    return panel(SimpleNamespace(table=table, online=True, time_left=lambda: 11.2))
+    return panel(SimpleNamespace(table=table, online=True, status=pb.ServerStatus(), time_left=lambda: 11.2))
 
 
 def test_the_fullest_table_leaves_room_for_the_log():

@@ -119,20 +119,16 @@ def test_a_script_chooses_the_moves_and_answers_for_them(server, tmp_path):
     assert "thinking" in errors
 
 
-@pytest.mark.parametrize(
-    ("flags", "complaint"),
-    [
-        (
-            "--game bobing --tables 17",
-            "only 16 such tables; start it with `teahouse-server serve --load-test`",
-        ),
-        ("--game doudizhu --tables 1 --seats 5", "the server has no doudizhu room for 5"),
-    ],
-)
-def test_what_the_server_cannot_offer(server, flags, complaint):
-    status, report, errors = load(flags, "--seconds", 1, "--server", server.address)
+def test_too_few_tables_are_reported(server):
+    status, report, errors = load("--game bobing --tables 17 --seconds 1 --think 0 --server", server.address)
+    assert (status, report["ok"], report["tables"], report["tables_asked"]) == (1, False, 0, 17)
+    assert "only 16 such tables; start it with `teahouse-server serve --load-test`" in errors
+
+
+def test_a_room_that_the_server_lacks(server):
+    status, report, errors = load("--game doudizhu --tables 1 --seats 5 --seconds 1 --server", server.address)
     assert (status, report) == (1, None)
-    assert complaint in errors
+    assert "the server has no doudizhu room for 5" in errors
 
 
 @posix_only

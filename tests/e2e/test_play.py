@@ -5,10 +5,12 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -159,6 +161,21 @@ def test_a_killed_client_gets_its_seat_and_hand_back(teahouse, server):
     assert second.expect("Your hand.*")[0] == hand
 
 
+def test_the_second_terminal_gets_its_own_seat_back_after_the_first_has_quit(teahouse, server):
+    command = ("play", "--server", server.address)
+    first = teahouse(*command)
+    first_name = first.expect(r"You are (\S+)")[1]
+    second = teahouse(*command)
+    second_name = second.expect(r"You are (\S+)")[1]
+    second.expect("You sit")
+    first.finish()
+    second.kill()
+    again = teahouse(*command).finish()
+    assert "You are back in your seat" in again
+    assert standings(again)[0][0] == second_name
+    assert standings(teahouse(*command).finish())[0][0] == first_name
+
+
 def test_a_missed_result_is_told_once_at_the_next_login(teahouse, server):
     at = ("play", "--server", server.address)
     absent = teahouse(*at, "--name", "Mei")
@@ -182,6 +199,16 @@ def test_a_client_rides_out_a_killed_server(teahouse, server):
     player.type("trustee").expect("is under trusteeship")
     player.type("trustee off").expect("takes over from the trustee")
     player.finish()
+
+
+def test_an_outage_is_told_while_it_lasts(teahouse, server):
+    player = teahouse("play", "--server", server.address)
+    player.expect("Waiting for 2 more")
+    with closing(sqlite3.connect(server.database, isolation_level=None)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        player.type("me").expect("the server cannot save just now")
+    player.expect("The server can save again")
+    assert player.finish().count("cannot save") == 1
 
 
 def test_quitting_is_quoted_and_costs_only_when_confirmed(teahouse, server):

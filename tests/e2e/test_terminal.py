@@ -14,6 +14,7 @@ import pytest
 from teahouse_client import connect, events, pb
 from teahouse_protocol.cards import read_ranks
 from tests.e2e.processes import Server
+from tests.e2e.raw import Raw
 from tests.e2e.test_play import PATIENCE_S
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
@@ -241,3 +242,22 @@ def test_a_replay_steps_both_ways(teahouse):
     replay.expect(r"^ +0 (landlord|farmer)$")
     replay.press("q").child.expect(pexpect.EOF)
     assert replay.child.wait() == 0
+
+
+def test_a_projector_waits_for_a_rooms_guests_and_outlasts_them(teahouse, server):
+    projector = teahouse("play", "--watch", "bobing-9", "--name", "Projector")
+    for _ in range(2):
+        projector.expect(r"(?s)Nobody is in .* Teahouse lobby")
+        guest = Raw(server)
+        guest.ask(sit={"room_id": "bobing-9"})
+        projector.expect(f"^ +1 {guest.welcome.account.name}")
+        guest.ask(leave={})
+    projector.expect("Teahouse lobby")
+    projector.type("leave").expect("You have stopped watching")
+
+
+def test_a_refusal_at_the_start_leaves_one_greeting(teahouse):
+    player = teahouse("play", "--room", "nope", "--name", "Lost")
+    player.child.expect("no room 'nope'")
+    assert player.child.before.rpartition("\x1b[?1049l")[2].count("You are Lost") == 0
+    assert "You are Lost" in player.child.before

@@ -73,6 +73,13 @@ def test_putting_out_works_for_any_seat_and_then_takes_the_seat(world):
     assert len(world.sql("SELECT * FROM admin_acts")) == 3
 
 
+def test_the_record_names_whom_an_act_befell(world):
+    admin, (first, *_) = world.admin(), begun(world)
+    admin.administer("bobing-1", put_out=first.seat)
+    ((act,),) = world.sql("SELECT act FROM admin_acts")
+    assert act.endswith(f" # bobing-1, game 1-1, {first.welcome.account.name}")
+
+
 def test_a_pause_covers_every_room_new_tables_too_and_outlasts_a_restart(world):
     admin, rollers, dealt = world.admin(), begun(world), deal(world)
     admin.administer(paused=True)

@@ -226,3 +226,8 @@ def test_the_last_action_hands_the_title_to_whoever_leads():
     game.next = "123456"
     (action,) = game.move(game.turn, ROLL).actions
     assert [(player.seat, player.cakes.zhuangyuan) for player in action.bobing.players] == [(1, 0), (2, 1)]
+
+
+def test_the_judge_says_why_text_is_no_roll():
+    assert RULES.judge("12345") == ("unreadable", "A roll has 6 dice, not 5.")
+    assert RULES.judge("123457") == ("unreadable", "'7' is no face of a die.")

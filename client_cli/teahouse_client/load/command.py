@@ -22,7 +22,7 @@ from teahouse_client.load.own_server import own_server
 from teahouse_client.load.plan import CannotRun, Plan, Stage, make_plan, seats_for
 from teahouse_client.load.report import Report, progress_line
 from teahouse_client.load.script import read_script
-from teahouse_client.load.tally import Fault
+from teahouse_client.load.tally import Fault, Tally
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         fleet = stack.enter_context(Fleet(processes))
         servers = servers or [stack.enter_context(own_server())]
         plan = make_plan(args, servers, *asyncio.run(_survey(servers, tls)))
-        report = _direct(fleet, plan)
+        report = Report(plan, Tally()) if plan.obstacle else _direct(fleet, plan)
     print(report.as_json() if args.json else report.as_text(), flush=True)
     for label, lines in (("warning", report.warnings), ("failed", report.failures)):
         for line in lines:

@@ -11,6 +11,10 @@ from teahouse_client.load.arguments import CONNECTIONS_PER_S
 from teahouse_protocol import pb
 
 _USUAL_SEATS = {"doudizhu": 3, "bobing": 6}
+_TOO_FEW = (
+    "the server has room for only {} such tables; "
+    "start it with `teahouse-server serve --load-test`, or lower --tables"
+)
 
 
 class CannotRun(ClientError):
@@ -49,6 +53,8 @@ class Plan:
     seed: int = 0
     max_p50_ms: float | None = None
     max_p99_ms: float | None = None
+    obstacle: str = ""
+    """Why the tables cannot all be had. The run is then reported without being made."""
 
 
 def seats_for(args: argparse.Namespace) -> int:
@@ -64,6 +70,7 @@ def make_plan(
     turn_s = min(room.durations.turn_ms for room in chosen) / 1000
     if args.think >= turn_s:
         raise CannotRun(f"a turn in room {chosen[0].id} runs out after {turn_s:g} s; lower --think")
+    one_each = chosen[0].single_table and not greeting.load_test
     return Plan(
         servers=tuple(servers),
         game=args.game,
@@ -84,6 +91,7 @@ def make_plan(
         seed=args.seed,
         max_p50_ms=args.max_p50_ms,
         max_p99_ms=args.max_p99_ms,
+        obstacle=_TOO_FEW.format(len(chosen)) if one_each and len(chosen) < args.tables else "",
     )
 
 
@@ -103,9 +111,4 @@ def _choose_rooms(
         raise CannotRun(f"the server has no {wanted} for {seats}; party rooms aside, it has {offered}")
     if roomy := [room for room in suitable if load_test or not room.single_table]:
         return [min(roomy, key=lambda room: room.min_coins)]  # a long run would ruin players in a coin room
-    if len(suitable) < args.tables:
-        raise CannotRun(
-            f"the server has room for only {len(suitable)} such tables; "
-            "start it with `teahouse-server serve --load-test`, or lower --tables"
-        )
     return suitable[: args.tables]

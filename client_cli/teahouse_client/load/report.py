@@ -25,7 +25,7 @@ class Report:
         plan, tally = self.plan, self.tally
         found = [f"{kind} ({count}): {tally.examples[kind]}" for kind, count in tally.faults.items()]
         if tally.tables < plan.tables and not self.interrupted:
-            found.append(f"only {tally.tables} of the {plan.tables} tables got a game going")
+            found.append(plan.obstacle or f"only {tally.tables} of the {plan.tables} tables got a game going")
         for name, most_ms in (("p50", plan.max_p50_ms), ("p99", plan.max_p99_ms)):
             if most_ms is None:
                 continue

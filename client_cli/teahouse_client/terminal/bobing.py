@@ -21,6 +21,7 @@ from teahouse_protocol import pb
 Bobing = pb.Bobing
 
 _NAME_COLUMNS = 16
+_STANDING_NAME_COLUMNS = 22
 _CAPTION_COLUMNS = 31
 _ROLL_WORDS = ("bp", "roll", "博", "博饼", "")
 _OUT = {
@@ -202,7 +203,7 @@ def _leader(game: Bobing.View, names: Names) -> Text:
 
 
 def _over_standings() -> Text:
-    return Text(" " * (_NAME_COLUMNS + 4) + BobingSay.WIDE_COLUMNS(), "dim")
+    return Text(" " * (_STANDING_NAME_COLUMNS + 4) + BobingSay.WIDE_COLUMNS(), "dim")
 
 
 def _standing(player: Bobing.Player, names: Names, coins: int | None = None) -> Text:
@@ -214,5 +215,5 @@ def _standing(player: Bobing.Player, names: Names, coins: int | None = None) -> 
         notes.append(Text(BobingSay.SIX_RED(), "bold yellow"))
     if player.out:
         notes.append(Text(_OUT.get(player.out, BobingSay.IS_OUT)(), "red"))
-    name = column(names(player.seat), _NAME_COLUMNS)
+    name = column(names(player.seat), _STANDING_NAME_COLUMNS)
     return Text.assemble(f"{player.seat:2} ", name, " ", held, " ", Text(" ").join(notes))

@@ -75,6 +75,7 @@ class FullScreen:
         self._keys.add("pageup")(lambda _: self._turn(5))
         self._keys.add("pagedown")(lambda _: self._turn(-5))
         self._started = True
+        printed = list(self._log)
         drawing = asyncio.create_task(self._draw())
         try:
             yield
@@ -82,7 +83,8 @@ class FullScreen:
             drawing.cancel()
             await asyncio.wait([drawing])
             for line in list(self._log)[-_PARTING_LINES:]:
-                print_line(line)
+                if not any(line is each for each in printed):
+                    print_line(line)
 
     def show(self, line: Text | str) -> None:
         if not self._started:  # it may explain the question of the name, which comes first

@@ -19,7 +19,13 @@ def guidance(client: Client, topic: str) -> list[Text]:
     elif not table.your_seat:
         parts = [Guide.WATCHING(table=table.table_id)]
     elif not table.HasField("game"):
-        parts = [Guide.BETWEEN(start=Guide.GET_READY() if table.room.starts_when_ready else Guide.BEGIN())]
+        room = table.room
+        offers = {
+            Guide.GET_READY(): room.starts_when_ready,
+            Guide.BEGIN(): not room.starts_when_ready and (client.account.admin or not room.party),
+            Guide.BOTS(): room.bots_allowed and not table.status.rewards,
+        }
+        parts = [*(line for line, possible in offers.items() if possible), Guide.BETWEEN()]
     elif own_decision(table):
         parts = [DISPLAYS[table.room.game].help(table.view), Guide.IN_GAME()]
     else:

@@ -21,10 +21,15 @@ class Identity:
         self.receipts = profiles.receipts
         self._profiles = profiles
         self._tell = tell
+        self._seated: bool | None = None
 
     @classmethod
     def for_play(cls, profiles: Profiles, profile_name: str | None, name: str, tell: Tell) -> "Identity":
         """Takes a player over from another terminal only if that player was asked for."""
+        if profile_name is None and not name and (seated := profiles.claim_seated()):
+            if seated.name != DEFAULT:
+                tell(Say.LEFT_A_SEAT(profile=seated.name))
+            return cls(profiles, seated, tell)
         if profile_name is not None:
             chosen: Profile | None = profiles.named(profile_name)
         else:
@@ -67,6 +72,11 @@ class Identity:
         player = Player(client.account.name, client.token, client.account.registered)
         if player != self.profile.load():
             self.profile.save(player)
+
+    def remember_seat(self, client: Client) -> None:
+        if (seated := bool(client.table and client.table.your_seat)) != self._seated:
+            self._seated = seated
+            self.profile.mark_seated(seated)
 
     def make_way(self, client: Client) -> None:
         """Sets the profile's player aside, if the client has logged in as another."""

@@ -15,6 +15,7 @@ from teahouse_client.terminal.places import find_room, match_room, table_number
 from teahouse_client.terminal.screen import Screen
 from teahouse_client.terminal.seating import Plan, list_rooms, players_wanted, sit_down, usual_game
 from teahouse_client.terminal.typed import Command, normalised
+from teahouse_client.terminal.vigil import Vigil
 from teahouse_client.words import Say, harmless
 from teahouse_protocol import pb
 
@@ -29,6 +30,7 @@ class Lobby:
         self._screen = screen
         self._pager = pager
         self._plan = plan
+        self.vigil = Vigil(client, screen, self._show_watched)
         self.commands: dict[str, Command] = {
             "rooms": self._rooms,
             "tables": self._tables,
@@ -74,9 +76,10 @@ class Lobby:
             await self._client.leave()
             raise ClientError(Say.CANNOT_SHOW(game=table.room.game))
 
-    def _check_unseated(self) -> None:
+    def _move_on(self) -> None:
         if (table := self._client.table) and table.your_seat:
             raise ClientError(Say.LEAVE_FIRST(room=room_name(table.room)))
+        self.vigil.end()
 
     async def _offered(self) -> list[pb.RoomList.Entry]:
         return [each for each in await self._client.rooms() if self._plan.game in (None, each.room.game)]
@@ -105,7 +108,7 @@ class Lobby:
         await self._pager.show([Text(Say.TABLES(), "bold")], tables)
 
     async def _join(self, word: str) -> None:
-        self._check_unseated()
+        self._move_on()
         client, plan, plain = self._client, self._plan, normalised(word)
         if number := table_number(word):
             await self._settle(await client.sit(number), bots=False)
@@ -128,7 +131,7 @@ class Lobby:
         return bool(_CODE.fullmatch(word)) and match_room(await self._client.rooms(), word) is None
 
     async def _open_private(self, words: str) -> None:
-        self._check_unseated()
+        self._move_on()
         game, late, settings = usual_game(await self._client.rooms(), self._plan), False, {}
         for word in normalised(words).split():
             if GAME_NAMES.get(word, word) in DISPLAYS:
@@ -149,15 +152,26 @@ class Lobby:
         await self._settle(table)
 
     async def _watch(self, word: str) -> None:
-        self._check_unseated()
+        self._move_on()
         client, plain = self._client, normalised(word)
         if number := table_number(word):
             await client.watch(number)
         elif GAME_NAMES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
             await client.watch(code=plain)
+        elif not self._screen.scripted and (room := await self._room_of_one_table(plain)):
+            self.vigil.keep(room)
+            return
         else:
             await client.watch(await self._worth_watching(plain))
-        if table := client.table:
+        await self._show_watched()
+
+    async def _room_of_one_table(self, word: str) -> pb.Room | None:
+        named = word and GAME_NAMES.get(word, word) not in DISPLAYS
+        entry = match_room(await self._client.rooms(), word) if named else None
+        return entry.room if entry and entry.room.single_table else None
+
+    async def _show_watched(self) -> None:
+        if table := self._client.table:
             await self._check_showable(table)
             self._screen.show(Say.WATCHING(table=table.table_id, room=room_name(table.room)))
             self._screen.show_table()

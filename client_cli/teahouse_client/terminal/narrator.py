@@ -37,7 +37,7 @@ class Narrator:
         self._game = pb.GameInfo()
         self._stage = ""
         self._link_down = False
-        self._draining = False
+        self._status = pb.ServerStatus()
         self._escaped_from = ""
 
     def tell(self, event: events.Event) -> Iterator[Text]:
@@ -60,9 +60,14 @@ class Narrator:
                     yield Text(Say.LINK_CAUSE(cause=why(Closed(close_cause(code), code))), "red")
             case events.Announced(word):
                 yield Text(Say.ANNOUNCEMENT(name=word.admin, text=word.text), "bold yellow")
-            case events.StatusChanged(status) if status.draining != self._draining:
-                self._draining = status.draining
-                yield Text(Say.DRAINING() if status.draining else Say.DRAINING_OVER(), "bold yellow")
+            case events.StatusChanged(status):
+                before, self._status = self._status, status
+                if status.draining != before.draining:
+                    yield Text(Say.DRAINING() if status.draining else Say.DRAINING_OVER(), "bold yellow")
+                if status.storage_failing != before.storage_failing:
+                    yield Text(
+                        Say.PAUSED_STORAGE() if status.storage_failing else Say.SAVING_AGAIN(), "yellow"
+                    )
             case events.LoginRefused(temporary=True):
                 yield Text(Say.TRYING_AGAIN(cause=why(event.refusal)), "yellow")
             case events.Answered(request, reply) if reply.error.code in TEMPORARY and not request.HasField(
@@ -130,11 +135,13 @@ class Narrator:
                 yield Text(warning, "bold red" if warned else "")
 
     def _status_change(self, status: pb.TableStatus) -> Iterator[Text]:
-        if status.pause != self._pause:
+        # A table can tell of an outage only once it is over; the server's status has told of it in time.
+        if status.pause not in (self._pause, pb.PAUSE_STORAGE):
+            self._pause = status.pause
             yield Text(why_paused(status.pause) if status.pause else Say.RESUMED(), "yellow")
         if status.rewards != self._rewards:
             yield Text(Say.REWARDS_NOW_ON() if status.rewards else Say.REWARDS_NOW_OFF(), "yellow")
-        self._pause, self._rewards = status.pause, status.rewards
+        self._rewards = status.rewards
 
     def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
         if self._own_seat or self._watching:  # who follows the player out is of no interest

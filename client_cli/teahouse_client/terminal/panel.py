@@ -87,6 +87,8 @@ def call(client: Client) -> Text:
     table = client.table
     if not client.online:
         return Text(Say.LINK_DOWN(), "bold red")
+    if client.status.storage_failing:
+        return Text(Say.PAUSED_STORAGE(), "yellow")
     if table is None:
         return Text(Say.WAIT_SIT(), "bold")
     if table.status.pause:

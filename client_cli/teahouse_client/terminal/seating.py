@@ -11,7 +11,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.terminal.display import column, legible
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.panel import room_name, terms_of
-from teahouse_client.words import Say, harmless
+from teahouse_client.words import Say, harmless, why
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -50,6 +50,8 @@ def usual_game(rooms: list[pb.RoomList.Entry], plan: Plan) -> str:
 
 def choose_rooms(rooms: list[pb.RoomList.Entry], plan: Plan) -> list[pb.Room]:
     """Those to try, the best first: coins and high stakes last, and of single tables the fullest."""
+    if plan.room is not None and all(each.room.id != plan.room for each in rooms):
+        raise ClientError(Say.NO_ROOM_OF_ID(id=plan.room[:40]))
     game = usual_game(rooms, plan)
     fitting = [each for each in rooms if each.room.game == game and _fits(each, plan)]
     if not fitting:
@@ -90,14 +92,14 @@ def _has_a_seat(entry: pb.RoomList.Entry, plan: Plan) -> bool:
 
 async def sit_down(client: Client, plan: Plan) -> pb.TableSnapshot:
     sit = partial(client.sit, alone=plan.local and plan.room is None, untimed=plan.local and not plan.clock)
-    *better, last = choose_rooms(await client.rooms(), plan)
-    for room in better:
+    for room in choose_rooms(await client.rooms(), plan):
         try:
             return await sit(room.id)
         except Refusal as refusal:
             if refusal.code not in _TAKEN:
                 raise
-    return await sit(last.id)
+            cause = why(refusal)
+    raise ClientError(Say.TRY_LATER(cause=cause))
 
 
 def players_wanted(room: pb.Room, plan: Plan) -> int:

@@ -107,6 +107,8 @@ class Visit:
         try:
             for line in self._narrator.tell(event):
                 self._screen.show(line)
+            if self._client.online:
+                self._identity.remember_seat(self._client)
             if self._acting and not self._exit.done():
                 self._follow(event)
         except Exception as error:  # such as a closed pipe, which the library would only log
@@ -214,8 +216,9 @@ class Visit:
 
     async def _stand_up(self) -> bool:
         """Gives up the seat but stays connected. True if the player chooses to disconnect instead."""
+        waiting = self._commands.lobby.vigil.end()
         if self._client.table is None:
-            self._screen.show(Text(Say.WAIT_SIT(), "red"))
+            self._screen.show(Say.WATCH_OVER() if waiting else Text(Say.WAIT_SIT(), "red"))
             return False
         try:
             if await self._settle_up(ask=True) is _Parting.DISCONNECTS:
@@ -231,6 +234,7 @@ class Visit:
     async def _part(self, *, ask: bool = True) -> bool:
         """Leaves the table and the server. False if the player stays after all."""
         self._parting = True
+        self._commands.lobby.vigil.end()
         try:
             match await self._settle_up(ask=ask):
                 case _Parting.STAYS:

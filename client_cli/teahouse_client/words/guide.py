@@ -32,12 +32,11 @@ class Guide(Sentence):
         "join #{table:<8} sit down here, if a seat is free"
     )
     BETWEEN = (
-        "{start}\n"
-        "bot, bots      add a bot; fill the table (unbot dismisses one)\n"
         "replay, verify step through your last game; check its draw\n"
         "say TEXT       chat\n"
         "leave, quit    back to the lobby; go. Both are free now"
     )
+    BOTS = "bot, bots      add a bot; fill the table (unbot dismisses one)"
     GET_READY = "Enter, ready   get ready for the next game"
     BEGIN = "startbp        begin the game"
     NOT_YOUR_TURN = "It is not your turn. You can type ahead, and press Enter when it is."

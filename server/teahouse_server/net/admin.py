@@ -52,13 +52,15 @@ class Act:
             )
         return [floor.room(place.room_id)] if place.HasField("room_id") else list(floor.rooms.values())
 
-    async def record(self, work: Work | None = None, notice: Notice | None = None) -> None:
+    async def record(self, work: Work | None = None, notice: Notice | None = None, about: str = "") -> None:
         """Store the act, with this work, this word to other nodes, and whatever any table has just done."""
         context, admin = self.call.context, self.call.visitor
         keyless = pb.Administer()
         keyless.CopyFrom(self.request)
         keyless.ClearField("key")
         text, now = MessageToString(keyless, as_one_line=True, as_utf8=True), context.epoch()
+        if about:
+            text += f" # {about}"
 
         def store(connection: Connection) -> None:
             if work is not None:
@@ -81,7 +83,14 @@ class Act:
         await self.record(save, notices.Switched(room_ids, values))
 
     async def at_table(self, cause: inputs.Input, table: Table | None = None) -> None:
-        await self.record(self.venue.act(table or await self.venue.table(self.request.place), cause))
+        """The record names the room, game and player, since their numbers will soon mean nothing."""
+        table = table or await self.venue.table(self.request.place)
+        about = [table.state.room.id]
+        if table.match is not None:
+            about.append(f"game {table.match.info.id}")
+        if isinstance(cause, inputs.Move | inputs.PutOut):
+            about.append(table.seat(cause.seat).player.name)
+        await self.record(self.venue.act(table, cause), about=", ".join(about))
 
 
 async def administer(call: Call, request: pb.Administer) -> None:

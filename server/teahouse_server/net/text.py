@@ -19,7 +19,8 @@ def clean_name(typed: str) -> str:
         raise _bad(f"A name has 1 to {MAX_LENGTH} characters.")
     for character in name:
         if not _is_allowed(character):
-            raise _bad(f"A name has letters, digits, spaces and - _ . · ' only, not U+{ord(character):04X}.")
+            shown = character if "!" <= character <= "~" else f"U+{ord(character):04X}"
+            raise _bad(f"A name has letters, digits, spaces and - _ . · ' only, not {shown}.")
     if not name[0].isalnum():
         raise _bad("A name begins with a letter or a digit.")
     if name.casefold().startswith("bot ") and name[4:].isdigit():

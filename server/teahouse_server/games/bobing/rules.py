@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import dice, pb
-from teahouse_protocol.cards import Unreadable
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
 from teahouse_server.games.bobing.rolls import Cake, classify
@@ -73,7 +72,7 @@ class BobingRules:
     def judge(self, case: str) -> tuple[str, str]:
         try:
             worths = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
-        except Unreadable as fault:
+        except dice.NoRoll as fault:
             return "unreadable", f"{fault}."
         match worths:
             case [worth]:
