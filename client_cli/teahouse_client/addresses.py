@@ -7,6 +7,7 @@ from os import PathLike
 
 from teahouse_client.dialling import DIAL_TIMEOUT_S, Line, dial, is_secure, server_url
 from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
+from teahouse_protocol import pb
 
 MOVE_ON_S = 3.0
 """How long a server may stay silent when there is another to try. A frozen one still accepts TCP."""
@@ -39,19 +40,29 @@ class Addresses:
         self._choice = first
 
     async def dial(self, redirect: str = "") -> Line:
-        """Tries each address once, beginning with the last that answered; or else only the redirect."""
+        """Tries each address once, beginning with the last that answered; or else only the redirect.
+
+        A server that cannot reach its database is taken only if it is the last to be tried.
+        """
         if redirect:
             return await self._dial_one(redirect, MOVE_ON_S)
         if not self.urls:
             raise BadAddress("no server address was given")
         timeout_s = MOVE_ON_S if len(self.urls) > 1 else DIAL_TIMEOUT_S
         troubles = []
-        for _ in self.urls:
+        for untried in reversed(range(len(self.urls))):
             try:
-                return await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
+                line = await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
             except Unreachable as error:
                 troubles.append(error)
-                self._choice += 1
+            else:
+                if not (
+                    untried and pb.ServerMessage.FromString(line.greeting).greeting.status.storage_failing
+                ):
+                    return line
+                line.websocket.transport.abort()
+                troubles.append(Unreachable(f"{line.url} cannot use its database"))
+            self._choice += 1
         if len(troubles) == 1:
             raise troubles[0]
         kind = BadCertificate if all(isinstance(each, BadCertificate) for each in troubles) else Unreachable

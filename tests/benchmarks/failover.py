@@ -12,12 +12,14 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psycopg
 
 from teahouse_protocol import pb
 from teahouse_server.storage.nodes import LEASE_S
+from teahouse_server.storage.store import LONG_OUTAGE_S
 from tests.e2e.processes import Server
 from tests.postgresql import Postgres
 
@@ -58,11 +60,11 @@ def freeze(nodes, _):
     return adopted
 
 
-def restart_postgresql(_, postgres):
+def restart_postgresql(_, postgres, seconds=LEASE_S + 1):
     postgres.stop("immediate")
-    time.sleep(LEASE_S + 1)
+    time.sleep(seconds)
     postgres.start()
-    return f"crashed, and down for {LEASE_S + 1} s"
+    return f"crashed, and down for {seconds} s"
 
 
 def roll(nodes, _):
@@ -73,7 +75,13 @@ def roll(nodes, _):
     return "; ".join(handovers)
 
 
-FAILURES = {"kill": kill, "freeze": freeze, "postgresql": restart_postgresql, "rolling": roll}
+FAILURES = {
+    "kill": kill,
+    "freeze": freeze,
+    "postgresql": restart_postgresql,
+    "outage": partial(restart_postgresql, seconds=LONG_OUTAGE_S + 2),
+    "rolling": roll,
+}
 
 
 def run(failure, postgres, args):
@@ -114,7 +122,7 @@ def main():
     parser.add_argument("failures", nargs="*", metavar="FAILURE", help=f"{', '.join(FAILURES)}; default: all")
     parser.add_argument("--game", default="doudizhu")
     parser.add_argument("--tables", type=int, default=90)
-    parser.add_argument("--seconds", type=float, default=25)
+    parser.add_argument("--seconds", type=float, default=35)
     args = parser.parse_args()
     print("| Failure | What happened | Moves | Games | Resumes | Errors | Lost moves | Escapes | Audit |")
     print("|---" * 9 + "|")

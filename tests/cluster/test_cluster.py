@@ -14,6 +14,7 @@ from twisted.internet.task import Clock
 from teahouse_protocol import pb
 from teahouse_server.storage import database, journal, postgresql
 from teahouse_server.storage.nodes import bury_lapsed, claim_opening
+from teahouse_server.storage.store import LONG_OUTAGE_S
 from tests.world import ROLL, UNHURRIED, World, begun, deal, in_play, play_out, refused, step
 
 A_BEAT = 0.3
@@ -193,6 +194,28 @@ def test_a_frozen_nodes_tables_are_adopted_and_once_thawed_it_commits_and_announ
     assert resumed[0].table.view == table.view
     resumed[0].ask(make_move=move)
     assert play_out(resumed).ending == pb.ENDING_PLAYED
+
+
+def test_a_node_that_alone_is_cut_off_sends_its_players_away(nodes):
+    a, b, _ = nodes
+    players = in_play(a)
+    table = players[0].table
+    a.sql("UPDATE nodes SET steady_since = 0")
+    a.broken = True
+    a.wait(LONG_OUTAGE_S - 1)
+    assert [player.close_code for player in players] == [None] * 3
+    b.sql("UPDATE nodes SET lease_ends = 0 WHERE url = :url", url=a.url)
+    a.wait(2)
+    assert [player.close_code for player in players] == [pb.CLOSE_CODE_RESTARTING] * 3
+    stray = a.connect()
+    a.wait(LONG_OUTAGE_S)
+    assert stray.close_code == pb.CLOSE_CODE_RESTARTING
+    a.broken = False
+    heir = owner(nodes, table.table_id)
+    resumed = [at(heir, player) for player in players]
+    assert resumed[0].table.view == table.view
+    assert play_out(resumed).ending == pb.ENDING_PLAYED
+    assert a.guest().welcome.HasField("account")  # it has joined again
 
 
 def test_after_an_outage_no_node_is_buried_for_it(nodes):

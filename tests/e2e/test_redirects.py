@@ -3,7 +3,8 @@
 import asyncio
 import json
 import socket
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -68,6 +69,21 @@ def test_the_terminal_keeps_its_player_under_the_address_given(servers, tmp_path
     assert "Reconnecting" not in shown
     [profile] = (tmp_path / "home").rglob("profile-*.json")
     assert profile.parent.name.startswith(f"127-0-0-1-{near.port}-")
+
+
+def test_a_server_that_cannot_save_is_passed_over(tmp_path, servers):
+    async def main(failing):
+        async with await guest(failing.url) as early:
+            with closing(sqlite3.connect(failing.database, isolation_level=None)) as intruder:
+                intruder.execute("BEGIN IMMEDIATE")
+                asking = asyncio.create_task(early.get_account())
+                await early.until(lambda: early.status.storage_failing)
+                async with await connect([failing.url, servers[0].url]) as late:
+                    assert late.greeting.load_test  # only the second runs so
+            await asking
+
+    with Server(tmp_path) as failing:
+        asyncio.run(asyncio.wait_for(main(failing), 30))
 
 
 def test_the_load_testers_players_meet_across_servers(servers):

@@ -47,6 +47,8 @@ class Membership:
         self._unpublished: set[Runner] = set()
         self._openings: set[tuple[str, Audience]] = set()
         self._store.on_fenced = self._fenced
+        # This node alone may be cut off, and its players be awaited at another.
+        self._store.on_long_outage = self._store.forfeit
         self._floor.on_change = self._note_change
 
     @property
@@ -92,7 +94,7 @@ class Membership:
         self._set_opening(section, True)
 
     def _fenced(self) -> None:
-        log.error("This node has lost its lease; its tables are the other nodes' now")
+        log.error("This node has no lease; it drops its tables and clients, and will join again")
         self._clear_the_floor()
 
     async def _join(self) -> None:

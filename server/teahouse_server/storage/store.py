@@ -36,6 +36,7 @@ RETRY_S = 0.5
 DEADLOCK = "40P01"
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
+LONG_OUTAGE_S = 15
 
 
 def unavailable() -> Refusal:
@@ -54,6 +55,9 @@ class Store:
         self.lease: Lease | None = None
         """In a cluster: renewed, and so checked, by every transaction."""
         self.on_fenced: Callable[[], None] = lambda: None
+        self.on_long_outage: Callable[[], None] = lambda: None
+        """Called each time that an outage has lasted another `LONG_OUTAGE_S`."""
+        self._outage_is_long_at = 0.0
         self._engine = engine
         self._connection: Connection | None = None
         self._clock = clock
@@ -91,6 +95,16 @@ class Store:
         """Fires once all that is queued now is stored; refused if the database is failing."""
         return self.ask(lambda connection: None)
 
+    def forfeit(self) -> None:
+        """Give up the lease and all that is queued, as a crash would."""
+        jobs = self._doubtful.jobs + self._batch.jobs
+        self.lease, self._doubtful, self._batch = None, Batch(), Batch()
+        self.on_fenced()
+        for job in jobs:
+            if job.waiter is not None:
+                job.waiter.addErrback(lambda _: None)  # nobody need be waiting
+                job.answer(unavailable())
+
     def close(self) -> None:
         """Give the connection back. What is still queued is not stored."""
         if self._connection is not None:
@@ -120,15 +134,16 @@ class Store:
             culprits = await self._watch(self._execute(partial(self._write, batch)))
             self._counters.commit_time.add(self._clock.seconds() - began)
         except Fenced:
-            self._give_everything_up(batch)
+            self._put_back(batch)
+            self.forfeit()
+            self._end_outage()
         except Exception as fault:
             if batch.in_doubt:
                 self._doubtful = batch
             else:
                 self._put_back(batch)
-            if (
-                getattr(getattr(fault, "orig", None), "sqlstate", None) != DEADLOCK
-            ):  # that needs only another go
+            state = getattr(getattr(fault, "orig", None), "sqlstate", None)
+            if state != DEADLOCK:  # that needs only another go
                 self._fail(fault)
         else:
             if culprits:
@@ -180,16 +195,6 @@ class Store:
         batch.extend(self._batch)
         self._batch = batch
 
-    def _give_everything_up(self, batch: Batch) -> None:
-        batch.extend(self._batch)
-        self.lease, self._batch = None, Batch()
-        self.on_fenced()
-        self._end_outage()
-        for job in batch.jobs:
-            if job.waiter is not None:
-                job.waiter.addErrback(lambda _: None)  # nobody need be waiting
-                job.answer(unavailable())
-
     def _succeed(self, batch: Batch) -> None:
         self._end_outage()
         for author, rows in batch.rows.items():
@@ -213,6 +218,9 @@ class Store:
         )
         for job in refused:
             job.answer(unavailable())
+        if self._clock.seconds() >= self._outage_is_long_at:
+            self._outage_is_long_at = self._clock.seconds() + LONG_OUTAGE_S
+            self.on_long_outage()
         if not (self._batch or self._doubtful):
             self.insist(journal.new_table_id)  # any real write, to find out when the outage ends
 
@@ -225,6 +233,7 @@ class Store:
     def _declare_outage(self, cause: str) -> None:
         if not self.failing:
             self.failing = True
+            self._outage_is_long_at = self._clock.seconds() + LONG_OUTAGE_S
             log.error("Cannot write to the database (%s); play stands still until it can", cause)
             self.on_health(True)
 
