@@ -19,7 +19,7 @@ from teahouse_server.net.session import Session
 from teahouse_server.settings import ORDINARY, Limits, Rate, Rates, Settings
 from teahouse_server.storage import audit, database
 
-MOMENT = 0.025
+MOMENT = 0.03
 """Enough for a few commits in a row."""
 EPOCH = 1_800_000_000
 UNHURRIED = Settings(

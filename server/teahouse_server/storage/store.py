@@ -30,7 +30,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
-COMMIT_WINDOW_S = 0.010
+COMMIT_WINDOW_S = 0.012
 """The least time from one commit to the next."""
 RETRY_S = 0.5
 DEADLOCK = "40P01"

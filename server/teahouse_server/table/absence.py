@@ -41,8 +41,11 @@ _Due = tuple[int, Input | _StandIn]
 
 def next_wake(table: Table) -> int | None:
     """The table time at which something falls due."""
-    due = min(_agenda(table), key=itemgetter(0), default=None)
-    return None if due is None else due[0]
+    wake = None
+    for when, _ in _agenda(table):
+        if wake is None or when < wake:
+            wake = when
+    return wake
 
 
 def due_input(table: Table, now: int) -> Input | None:

@@ -16,6 +16,8 @@ GRAB_CLOCK = "grab"
 YIELD_CLOCK = "yield"
 
 _Action = pb.Doudizhu.Action
+_HISTORY_TAG = pb.Doudizhu.View(history=[_Action()]).SerializeToString()[:1]
+"""With this for its first byte, a serialised GameAction is a View whose history is that action."""
 _PHASES = {
     GRAB_CLOCK: pb.Doudizhu.PHASE_GRAB,
     YIELD_CLOCK: pb.Doudizhu.PHASE_YIELD,
@@ -113,7 +115,7 @@ class DoudizhuGame:
         self._hands[seat].add(self._kitty)
         self._contract.open = True
         self._settle_landlord(seat)
-        return self._announce(_Action(seat=seat, grabbed=True), new_views=True)
+        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, grabbed=True)), new_views=True)
 
     def _decline(self, seat: int, question: Question) -> News:
         undecided = tuple(other for other in question.seats if other != seat)
@@ -122,11 +124,13 @@ class DoudizhuGame:
         else:
             self._hands[self._marked_seat].add(self._kitty)
             self._ask(self._marked_seat, YIELD_CLOCK)
-        return self._announce(_Action(seat=seat, grabbed=False), new_views=not undecided)
+        return self._announce(
+            pb.GameAction(doudizhu=_Action(seat=seat, grabbed=False)), new_views=not undecided
+        )
 
     def _keep(self, seat: int) -> News:
         self._settle_landlord(seat)
-        return self._announce(_Action(seat=seat, yielded=False), new_views=True)
+        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, yielded=False)), new_views=True)
 
     def _yield(self, seat: int) -> News:
         heir = self._next(seat)
@@ -134,7 +138,7 @@ class DoudizhuGame:
         self._hands[heir].add(self._kitty)
         self._yielder = seat
         self._settle_landlord(heir)
-        return self._announce(_Action(seat=seat, yielded=True), new_views=True)
+        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, yielded=True)), new_views=True)
 
     def _settle_landlord(self, seat: int) -> None:
         self._contract.landlord = seat
@@ -158,8 +162,11 @@ class DoudizhuGame:
             self._ask(self._next(seat))
         else:
             self._end(pb.ENDING_PLAYED, self._contract.played_out(seat))
-        played = pb.Doudizhu.Play(cards=cards, kind=pb.Doudizhu.Kind.ValueType(play.kind), rank=play.rank)
-        return self._announce(_Action(seat=seat, played=played))
+        told = pb.GameAction()  # filled in place, here and for a pass: nesting constructors copies each level
+        action, played = told.doudizhu, told.doudizhu.played
+        action.seat, played.kind, played.rank = seat, pb.Doudizhu.Kind.ValueType(play.kind), play.rank
+        played.cards.extend(cards)
+        return self._announce(told)
 
     def _pass(self, seat: int) -> News:
         if self._to_beat is None:
@@ -169,7 +176,11 @@ class DoudizhuGame:
         if ends_trick:
             self._to_beat = None
         self._ask(self._next(seat))
-        return self._announce(_Action(seat=seat, passed=pb.Doudizhu.Pass(), ends_trick=ends_trick))
+        told = pb.GameAction()
+        action = told.doudizhu
+        action.seat, action.ends_trick = seat, ends_trick
+        action.passed.SetInParent()
+        return self._announce(told)
 
     def _next(self, seat: int) -> int:
         return seat % len(self._hands) + 1
@@ -178,9 +189,9 @@ class DoudizhuGame:
         assert self.question is not None
         self.question = Question(self.question.serial + 1, (seat,), clock)
 
-    def _announce(self, action: pb.Doudizhu.Action, new_views: bool = False) -> News:
-        self._history += pb.Doudizhu.View(history=(action,)).SerializeToString()
-        return News((pb.GameAction(doudizhu=action),), new_views)
+    def _announce(self, action: pb.GameAction, new_views: bool = False) -> News:
+        self._history += _HISTORY_TAG + action.SerializeToString()[1:]
+        return News((action,), new_views)
 
     def skip(self, seat: int) -> News:
         raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "In Dou Dizhu no seat can be skipped.")
