@@ -213,8 +213,6 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA cache_size=-16384")  # KiB: the last page of every live table's journal
-        # Pages. Those same last pages are written again and again, and a checkpoint copies each just once.
-        connection.execute("PRAGMA wal_autocheckpoint=8000")
 
     # Not a listener for "begin": once an engine has any, every statement pays for looking them up.
     setattr(engine.dialect, "do_begin", lambda connection: connection.dbapi_connection.execute(begin))  # noqa: B010
