@@ -31,6 +31,12 @@ def _system_trust() -> ssl.SSLContext:
     return ssl.create_default_context()
 
 
+def _require_storage(line: Line) -> None:
+    if pb.ServerMessage.FromString(line.greeting).greeting.status.storage_failing:
+        line.websocket.transport.abort()
+        raise Unreachable(f"{line.url} cannot use its database")
+
+
 class Addresses:
     def __init__(self, addresses: Sequence[str], tls: ssl.SSLContext | None = None, first: int = 0) -> None:
         self.urls = [server_url(address) for address in addresses]
@@ -53,16 +59,12 @@ class Addresses:
         for untried in reversed(range(len(self.urls))):
             try:
                 line = await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
+                if untried:
+                    _require_storage(line)
+                return line
             except Unreachable as error:
                 troubles.append(error)
-            else:
-                if not (
-                    untried and pb.ServerMessage.FromString(line.greeting).greeting.status.storage_failing
-                ):
-                    return line
-                line.websocket.transport.abort()
-                troubles.append(Unreachable(f"{line.url} cannot use its database"))
-            self._choice += 1
+                self._choice += 1
         if len(troubles) == 1:
             raise troubles[0]
         kind = BadCertificate if all(isinstance(each, BadCertificate) for each in troubles) else Unreachable

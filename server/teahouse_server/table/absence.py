@@ -41,18 +41,19 @@ _Due = tuple[int, Input | _StandIn]
 
 def next_wake(table: Table) -> int | None:
     """The table time at which something falls due."""
-    wake = None
-    for when, _ in _agenda(table):
-        if wake is None or when < wake:
-            wake = when
-    return wake
+    due = _first_due(table)
+    return None if due is None else due[0]
 
 
 def due_input(table: Table, now: int) -> Input | None:
-    due = min(_agenda(table), key=itemgetter(0), default=None)
+    due = _first_due(table)
     if due is None or due[0] > now:
         return None
     return _choose(table, due[1]) if isinstance(due[1], _StandIn) else due[1]
+
+
+def _first_due(table: Table) -> _Due | None:
+    return min(_agenda(table), key=itemgetter(0), default=None)
 
 
 def _agenda(table: Table) -> Iterator[_Due]:
