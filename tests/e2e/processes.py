@@ -2,8 +2,10 @@
 
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 
 SERVER = [sys.executable, "-m", "teahouse_server"]
 
@@ -53,6 +55,13 @@ class Server:
     def stop(self):
         """SIGTERM; gives the exit status."""
         return self._end(lambda: self.process.send_signal(signal.SIGTERM))
+
+    @contextmanager
+    def locked_out(self):
+        """Another program holds its SQLite database."""
+        with closing(sqlite3.connect(self.database, isolation_level=None)) as intruder:
+            intruder.execute("BEGIN IMMEDIATE")
+            yield
 
     def audit(self):
         return server_command("audit", "--database", self.database)

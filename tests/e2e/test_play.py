@@ -5,12 +5,10 @@ import os
 import re
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -204,8 +202,7 @@ def test_a_client_rides_out_a_killed_server(teahouse, server):
 def test_an_outage_is_told_while_it_lasts(teahouse, server):
     player = teahouse("play", "--server", server.address)
     player.expect("Waiting for 2 more")
-    with closing(sqlite3.connect(server.database, isolation_level=None)) as intruder:
-        intruder.execute("BEGIN IMMEDIATE")
+    with server.locked_out():
         player.type("me").expect("the server cannot save just now")
     player.expect("The server can save again")
     assert player.finish().count("cannot save") == 1

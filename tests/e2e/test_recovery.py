@@ -1,8 +1,6 @@
 """Takeover and recovery, through real sockets and a real killed process."""
 
 import socket
-import sqlite3
-from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -76,8 +74,7 @@ def test_sigterm_stops_cleanly_and_the_game_resumes(server):
 def test_a_locked_database_holds_play_until_it_is_free(server):
     mover = on_turn(dealt(server))
     move = mover.next_move()
-    with closing(sqlite3.connect(server.database, isolation_level=None)) as intruder:
-        intruder.execute("BEGIN IMMEDIATE")
+    with server.locked_out():
         sent = mover.post(make_move=move)
         assert mover.read() == pb.ServerMessage(server_status={"storage_failing": True})
         assert "database is locked" in server.log.read_text()

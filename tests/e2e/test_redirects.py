@@ -3,8 +3,7 @@
 import asyncio
 import json
 import socket
-import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
@@ -74,8 +73,7 @@ def test_the_terminal_keeps_its_player_under_the_address_given(servers, tmp_path
 def test_a_server_that_cannot_save_is_passed_over(tmp_path, servers):
     async def main(failing):
         async with await guest(failing.url) as early:
-            with closing(sqlite3.connect(failing.database, isolation_level=None)) as intruder:
-                intruder.execute("BEGIN IMMEDIATE")
+            with failing.locked_out():
                 asking = asyncio.create_task(early.get_account())
                 await early.until(lambda: early.status.storage_failing)
                 async with await connect([failing.url, servers[0].url]) as late:
