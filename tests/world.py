@@ -14,9 +14,9 @@ from teahouse_client.state import apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.session import Session
 from teahouse_server.app import GAMES, assemble
-from teahouse_server.net.session import Session
-from teahouse_server.settings import ORDINARY, Limits, Rate, Rates, Settings
+from teahouse_server.settings.schema import ORDINARY, Limits, Rate, Rates, Settings
 from teahouse_server.storage import audit, database
 
 MOMENT = 0.03
@@ -123,7 +123,7 @@ class World:
 
     def audit(self):
         with self.engine.begin() as connection:
-            return list(audit.faults(connection))
+            return list(audit.discrepancies(connection))
 
 
 class Client:

@@ -10,6 +10,9 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
 
 from teahouse_protocol.draw import SEED_BYTES
+from teahouse_server.api.passwords import Passwords
+from teahouse_server.api.rate_limits import RateLimits
+from teahouse_server.api.request import Context
 from teahouse_server.counters import Counters
 from teahouse_server.games import bobing, doudizhu
 from teahouse_server.lobby.cluster import Cluster
@@ -18,15 +21,13 @@ from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.runner import Services
 from teahouse_server.lobby.usher import Usher
 from teahouse_server.lobby.venue import Venue
-from teahouse_server.net.call import Context
-from teahouse_server.net.passwords import Passwords
-from teahouse_server.net.rations import Rations
-from teahouse_server.settings import ORDINARY, Mode, Settings
+from teahouse_server.settings.schema import ORDINARY, Mode, Settings
 from teahouse_server.storage.database import is_shared
-from teahouse_server.storage.store import Executor, Store
-from teahouse_server.table.game import Rules
+from teahouse_server.storage.group_commit import Executor, Store
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import Room, Stakes
-from teahouse_server.table.table import House
+from teahouse_server.table.table import TableEnvironment
+from teahouse_server.titles import title
 
 GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES)}
 
@@ -62,11 +63,13 @@ def assemble(
     """A whole server but for its sockets. Time, chance and threads are handed in, so it can be simulated."""
     counters = Counters()
     services = Services(clock, epoch, Store(engine, clock, counters, execute), counters)
-    house = House(lambda: random_bytes(SEED_BYTES), doudizhu.title)
+    house = TableEnvironment(lambda: random_bytes(SEED_BYTES), title)
     floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
     lobby = Lobby(floor, services, mode)
     venue = Cluster(lobby) if is_shared(settings.database) else Venue(lobby)
     usher = Usher(lobby, venue, settings.limits, random_bytes)
     passwords = Passwords(in_thread, settings.limits.password_queue)
-    rations = Rations(settings.limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local)
-    return Context(lobby, venue, usher, passwords, settings.limits, rations, house.title, random_bytes)
+    rate_limits = RateLimits(
+        settings.limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local
+    )
+    return Context(lobby, venue, usher, passwords, settings.limits, rate_limits, house.title, random_bytes)

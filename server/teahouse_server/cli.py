@@ -14,14 +14,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from teahouse_protocol.refusal import Refusal
-from teahouse_server import config
+from teahouse_server.api import passwords
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
 from teahouse_server.logs import start_logging
-from teahouse_server.net import passwords
 from teahouse_server.serve import CannotServe, load_certificate, serve
-from teahouse_server.settings import Mode, Settings
+from teahouse_server.settings import load
+from teahouse_server.settings.schema import Mode, Settings
 from teahouse_server.storage import accounts, admins, audit, database
-from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.errors import UnusableDatabase
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
@@ -35,8 +35,8 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (CannotServe, config.ConfigFault, DatabaseFault, Refusal) as fault:
-        sys.exit(f"teahouse-server: {fault}")
+    except (CannotServe, load.SettingsError, UnusableDatabase, Refusal) as error:
+        sys.exit(f"teahouse-server: {error}")
     except (BrokenPipeError, KeyboardInterrupt):
         sys.exit(1)
 
@@ -134,7 +134,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     def given(*names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
-    settings = config.load(arguments.config, GAMES, DEFAULT_ROOMS) if arguments.config else DEFAULTS
+    settings = load.read_file(arguments.config, GAMES, DEFAULT_ROOMS) if arguments.config else DEFAULTS
     first, *others = settings.listeners
     return replace(
         settings,
@@ -161,14 +161,12 @@ def _check_config(arguments: argparse.Namespace) -> None:
         if listener.certificate:
             load_certificate(listener.certificate, listener.key)
     sys.stdout.buffer.write(
-        config.to_toml(
-            replace(settings, database=database.without_password(settings.database)), GAMES
-        ).encode()
+        load.to_toml(replace(settings, database=database.without_password(settings.database)), GAMES).encode()
     )  # TOML is UTF-8 in any locale
 
 
 def _example(_: argparse.Namespace) -> None:
-    sys.stdout.buffer.write(files("teahouse_server").joinpath("example.toml").read_bytes())
+    sys.stdout.buffer.write(files("teahouse_server.settings").joinpath("example.toml").read_bytes())
 
 
 def _back_up(arguments: argparse.Namespace) -> None:
@@ -199,10 +197,10 @@ def _reset_password(arguments: argparse.Namespace) -> None:
 def _audit(arguments: argparse.Namespace) -> None:
     with database.for_command(_settings(arguments).database) as connection:
         faults = 0
-        for fault in audit.faults(connection):
-            print(fault, file=sys.stderr)
+        for error in audit.discrepancies(connection):
+            print(error, file=sys.stderr)
             faults += 1
-        checked = ", ".join(f"{count} {name}" for name, count in audit.census(connection).items())
+        checked = ", ".join(f"{count} {name}" for name, count in audit.row_counts(connection).items())
     if faults:
         sys.exit(f"Audit failed: {faults} disagreements among {checked}.")
     print(f"Audit passed: {checked}.")

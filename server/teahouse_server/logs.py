@@ -12,7 +12,7 @@ from twisted.logger import (
     globalLogBeginner,
 )
 
-from teahouse_server.settings import Log, LogFormat
+from teahouse_server.settings.schema import Log, LogFormat
 
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 

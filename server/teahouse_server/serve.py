@@ -23,18 +23,18 @@ from twisted.python.threadpool import ThreadPool
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server import collector
+from teahouse_server import gc_tuning
+from teahouse_server.api.session import SERVER_VERSION
 from teahouse_server.app import assemble
-from teahouse_server.chores import Chores
-from teahouse_server.net import shortcuts
-from teahouse_server.net.peers import Peers, is_loopback
-from teahouse_server.net.session import SERVER_VERSION
+from teahouse_server.clock import MonotonicClock
+from teahouse_server.maintenance import Maintenance
+from teahouse_server.net import fast_path
+from teahouse_server.net.client_address import ClientAddresses, is_loopback
 from teahouse_server.net.tls import BadCertificate, Certificate
-from teahouse_server.net.websocket import CLOSE_REASON_BYTES, PATH, Door
-from teahouse_server.settings import ORDINARY, Listener, Mode, Settings
-from teahouse_server.steady_time import SteadyTime
+from teahouse_server.net.websocket import CLOSE_REASON_BYTES, PATH, ServerFactory
+from teahouse_server.settings.schema import ORDINARY, Listener, Mode, Settings
 from teahouse_server.storage import database
-from teahouse_server.storage.store import Executor
+from teahouse_server.storage.group_commit import Executor
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
     from twisted.internet import reactor as installed  # importing it installs it
 
     reactor: Any = installed
-    reactor.seconds = SteadyTime().seconds
+    reactor.seconds = MonotonicClock().seconds
     reactor.suggestThreadPoolSize(1)  # for passwords, which may take one core and no more
     _raise_file_limit(settings.limits.connections)
     failures: list[Any] = []
@@ -65,10 +65,10 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
     with database.for_server(settings.database) as engine:
         server = Server(reactor, settings, engine, mode, address_file)
-        task.LoopingCall(collector.Collector(lambda: server.door.sockets).run).start(
-            collector.EVERY_S, now=False
+        task.LoopingCall(gc_tuning.CycleCollector(lambda: server.door.sockets).run).start(
+            gc_tuning.EVERY_S, now=False
         )
-        shortcuts.poll_in_beats(reactor, lambda: server.context.store.next_commit)
+        fast_path.poll_in_beats(reactor, lambda: server.context.store.next_commit)
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(server.start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
         reactor.run()
@@ -89,10 +89,12 @@ class Server:
         in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
         execute = _database_thread(reactor) if database.is_shared(settings.database) else maybeDeferred
         self.context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
-        self.door = Door(self.context, reactor, Peers(settings.trusted_proxies, settings.origins))
+        self.door = ServerFactory(
+            self.context, reactor, ClientAddresses(settings.trusted_proxies, settings.origins)
+        )
         self.ports: list[Any] = []
         """One for each listener, and then one for metrics."""
-        self._chores: Chores | None = None
+        self._maintenance: Maintenance | None = None
         self._reactor = reactor
         self._settings = settings
         self._address_file = address_file
@@ -111,7 +113,7 @@ class Server:
             raise CannotServe("the database cannot be written; the log above says why") from None
         for port in self.ports:
             port.startReading()
-        self._chores = Chores(self.context, settings.retention)
+        self._maintenance = Maintenance(self.context, settings.retention)
         log.info(
             "Started", extra={"version": SERVER_VERSION, "tables": len(self.context.lobby.floor.runners)}
         )
@@ -122,9 +124,9 @@ class Server:
         self.door.heartbeat.stop()
         for port in self.ports:
             port.stopListening()
-        if self._chores is None:
+        if self._maintenance is None:
             return
-        self._chores.stop()
+        self._maintenance.stop()
         if self._address_file is not None:
             self._address_file.unlink(missing_ok=True)
         self.context.lobby.halt()
@@ -149,10 +151,10 @@ class Server:
                 raise CannotServe(
                     f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
                 )
-            listening: Any = shortcuts.Port(port, factory, BACKLOG, interface, self._reactor)
+            listening: Any = fast_path.Port(port, factory, BACKLOG, interface, self._reactor)
             listening.startListening()
-        except (CannotListenError, OSError, ValueError) as fault:
-            cause = fault.socketError if isinstance(fault, CannotListenError) else fault
+        except (CannotListenError, OSError, ValueError) as error:
+            cause = error.socketError if isinstance(error, CannotListenError) else error
             reason = getattr(cause, "strerror", None) or cause
             raise CannotServe(
                 f"cannot listen on {_join(host, port)}: {reason}; see --host and --port"
@@ -211,8 +213,8 @@ def _database_thread(reactor: Any) -> Executor:
 def load_certificate(certificate: str, key: str) -> Certificate:
     try:
         return Certificate(certificate, key)
-    except BadCertificate as fault:
-        raise CannotServe(str(fault)) from None
+    except BadCertificate as error:
+        raise CannotServe(str(error)) from None
 
 
 def _raise_file_limit(connections: int) -> None:

@@ -16,7 +16,7 @@ from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu import RULES, moves
 from teahouse_server.games.doudizhu.bot.plan import best_split
 from teahouse_server.games.doudizhu.bot.threats import spare_odds
-from teahouse_server.table.game import NOBODY, Setup
+from teahouse_server.table.game_api import NOBODY, Setup
 
 LEVELS = {"normal": pb.BOT_LEVEL_NORMAL, "easy": pb.BOT_LEVEL_EASY}
 MODEST = {pb.Doudizhu.PHASE_GRAB: moves.grab(False), pb.Doudizhu.PHASE_YIELD: moves.yield_role(False)}

@@ -21,9 +21,9 @@ from sqlalchemy import func, select, update
 from teahouse_protocol import pb
 from teahouse_server.storage import accounts, database, journal, ledger, records, results, schema, seats
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
+from teahouse_server.table.effects import Settlement
 from teahouse_server.table.room import Room
-from teahouse_server.table.state import Audience, TableState
-from teahouse_server.table.step import Settlement
+from teahouse_server.table.state import TableState, Visibility
 
 LIMIT = 1.5
 GAMES_PER_ACCOUNT = 3
@@ -108,7 +108,7 @@ def result_of(game_id, players):
     return result
 
 
-class House:
+class TableEnvironment:
     """One database, and the work that requests give it."""
 
     def __init__(self, engine, size):
@@ -135,7 +135,7 @@ class House:
         self._time("login, by token", self._log_in, digest_of(players[0]))
         table_id = self._time("seating a table", self._seat, players)
         result = result_of(f"{table_id}-2", players)
-        settlement = Settlement(GAME, Audience.PUBLIC, result, {each: {} for each in players}, frozenset())
+        settlement = Settlement(GAME, Visibility.PUBLIC, result, {each: {} for each in players}, frozenset())
         self._time("settlement", results.settle, settlement, NOW)
         self._time("closing a table", journal.close_table, table_id, NOW)
         for by in BOARDS:
@@ -194,7 +194,7 @@ def main():
         parser.error("give at least 20000 accounts, to fill a deep page; one run or more; and a real folder")
     with tempfile.TemporaryDirectory(prefix="scale-", dir=args.folder) as folder, ExitStack() as stack:
         houses = [
-            House(stack.enter_context(database.for_server(f"{folder}/{size}.db")), size)
+            TableEnvironment(stack.enter_context(database.for_server(f"{folder}/{size}.db")), size)
             for size in (args.accounts // 100, args.accounts)
         ]
         for _ in range(args.runs):

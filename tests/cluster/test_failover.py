@@ -9,8 +9,8 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from teahouse_protocol import pb
 from teahouse_server.storage import journal, postgresql
-from teahouse_server.storage.nodes import bury_lapsed
-from teahouse_server.storage.store import LONG_OUTAGE_S
+from teahouse_server.storage.group_commit import LONG_OUTAGE_S
+from teahouse_server.storage.nodes import remove_expired
 from tests.cluster.nodes import A_BEAT, at, owner, sent_to
 from tests.world import begun, in_play, play_out, step
 
@@ -185,4 +185,4 @@ def test_a_node_that_stalled_within_its_transaction_buries_nobody(nodes):
     a = nodes[0]
     a.sql("UPDATE nodes SET steady_since = 0, lease_ends = 0")  # as its renewal, long ago now, left them
     with a.engine.begin() as connection:
-        assert bury_lapsed(connection, a.lobby.floor.node_id) == []
+        assert remove_expired(connection, a.lobby.floor.node_id) == []

@@ -10,12 +10,12 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server import config
+from teahouse_server.api.validation import clean_name
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
 from teahouse_server.lobby.runner import Runner
-from teahouse_server.net.peers import Peers
-from teahouse_server.net.text import clean_name
-from teahouse_server.settings import Mode
+from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.settings import load
+from teahouse_server.settings.schema import Mode
 from teahouse_server.storage.accounts import name_key
 from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
@@ -55,7 +55,7 @@ def chance(request):
 
 
 def test_the_readers_of_text(chance):
-    peers = Peers(["10.0.0.0/8"], [])
+    peers = ClientAddresses(["10.0.0.0/8"], [])
     for _ in range(1000):
         text = scribble(chance, 20)
         for rules in GAMES.values():
@@ -95,8 +95,8 @@ def test_the_settings_reader(chance):
         text = "\n".join(changed).encode()
         for data in (text, mutated(chance, text), chance.randbytes(20)):
             try:
-                config.to_toml(config.parse(data, GAMES, DEFAULT_ROOMS), GAMES)
-            except config.ConfigFault as fault:
+                load.to_toml(load.parse(data, GAMES, DEFAULT_ROOMS), GAMES)
+            except load.SettingsError as fault:
                 assert str(fault).isprintable()
 
 
@@ -164,9 +164,9 @@ def state_of(world):
 
 @on_both_databases
 def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch):
-    monkeypatch.setattr("teahouse_server.net.passwords.digest", lambda password: f"hash of {password}")
+    monkeypatch.setattr("teahouse_server.api.passwords.digest", lambda password: f"hash of {password}")
     monkeypatch.setattr(
-        "teahouse_server.net.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
+        "teahouse_server.api.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
     )
     world = World(seed=chance.random(), mode=Mode(development=True), engine=engine)
     clients = [*begun(world), *deal(world), world.admin(), world.admin(), world.guest()]

@@ -2,8 +2,8 @@ import pytest
 from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
-from teahouse_server.net.passwords import Passwords
-from teahouse_server.net.routes import ROUTES
+from teahouse_server.api.passwords import Passwords
+from teahouse_server.api.routes import ROUTES
 from teahouse_server.storage.accounts import TOKEN_LIFE_S, TOKENS_PER_ACCOUNT
 from tests.world import deal, play_out, refused
 

@@ -3,9 +3,9 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.net import allowance
-from teahouse_server.net.peers import Peers
-from teahouse_server.settings import Limits, Mode, Rate, Rates, Settings
+from teahouse_server.api import token_buckets
+from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.settings.schema import Limits, Mode, Rate, Rates, Settings
 from tests.net.wire import BINARY, CLOSE, MORE, PING, PONG, Wire, door, frame, handshake, request
 from tests.world import PASS, World, in_play, refused, step
 
@@ -236,7 +236,7 @@ def test_origins(origin, allowed):
     ],
 )
 def test_only_a_trusted_proxy_is_believed(peer, header, counted):
-    assert Peers(["10.0.0.0/8"], []).address(peer, header) == counted
+    assert ClientAddresses(["10.0.0.0/8"], []).address(peer, header) == counted
 
 
 def test_behind_a_proxy_each_real_address_has_its_own_limit():
@@ -246,9 +246,9 @@ def test_behind_a_proxy_each_real_address_has_its_own_limit():
 
 
 def test_the_memory_of_rates_is_bounded(monkeypatch):
-    monkeypatch.setattr(allowance, "MOST_KEYS", 100)
+    monkeypatch.setattr(token_buckets, "MOST_KEYS", 100)
     now = [0]
-    buckets = allowance.Allowance(Rate(1, 10), lambda: now[0])
+    buckets = token_buckets.TokenBuckets(Rate(1, 10), lambda: now[0])
     for key in range(1000):
         buckets.take(key)
     assert not buckets.take(999)

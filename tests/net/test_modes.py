@@ -4,7 +4,7 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
-from teahouse_server.settings import Mode
+from teahouse_server.settings.schema import Mode
 from tests.world import ROLL, World, doudizhu, on_turn, play, play_out, refused, step
 
 

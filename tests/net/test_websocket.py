@@ -12,10 +12,10 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from teahouse_protocol import pb
-from teahouse_server.net.session import Session
+from teahouse_server.api.session import Session
 from teahouse_server.net.websocket import Connection
 from teahouse_server.serve import Server
-from teahouse_server.settings import Listener, Settings
+from teahouse_server.settings.schema import Listener, Settings
 from teahouse_server.table.table import Table
 from tests.e2e.raw import Raw
 from tests.world import memory_engine, refused

@@ -8,15 +8,15 @@ from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
-from teahouse_server.net.peers import Peers
-from teahouse_server.net.websocket import Door
+from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.net.websocket import ServerFactory
 
 MORE, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 
 
 def door(world):
-    world.door = Door(
-        world.context, world.clock, Peers(world.settings.trusted_proxies, world.settings.origins)
+    world.door = ServerFactory(
+        world.context, world.clock, ClientAddresses(world.settings.trusted_proxies, world.settings.origins)
     )
     world.door.world = world
     world.door._batched_timer = SimpleNamespace(

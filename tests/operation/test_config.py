@@ -5,18 +5,18 @@ from importlib.resources import files
 import pytest
 from msgspec.structs import replace
 
-from teahouse_server import config
 from teahouse_server.app import DEFAULT_ROOMS, GAMES
-from teahouse_server.settings import Limits, Rates, Settings
+from teahouse_server.settings import load
+from teahouse_server.settings.schema import Limits, Rates, Settings
 from teahouse_server.table.room import Durations
 
-EXAMPLE = files("teahouse_server").joinpath("example.toml").read_text("utf-8")
+EXAMPLE = files("teahouse_server.settings").joinpath("example.toml").read_text("utf-8")
 DEFAULTS = Settings(rooms=DEFAULT_ROOMS)
 HALL = '[[rooms]]\nid = "hall"\ngame = "bobing"\nname = "中秋大厅"\n'
 
 
 def parse(text):
-    return config.parse(text if isinstance(text, bytes) else text.encode(), GAMES, DEFAULT_ROOMS)
+    return load.parse(text if isinstance(text, bytes) else text.encode(), GAMES, DEFAULT_ROOMS)
 
 
 def test_the_example_shows_every_key_at_its_default():
@@ -30,7 +30,7 @@ def test_the_example_shows_every_key_at_its_default():
 
 
 def test_the_effective_settings_read_back():
-    assert parse(config.to_toml(DEFAULTS, GAMES)) == DEFAULTS
+    assert parse(load.to_toml(DEFAULTS, GAMES)) == DEFAULTS
 
 
 def test_a_room_overrides_its_game_which_overrides_the_common_durations():
@@ -99,14 +99,16 @@ def test_a_file_as_an_editor_saves_it(encoding, newline):
     ],
 )
 def test_a_fault_names_the_key_and_the_fix(text, complaint):
-    with pytest.raises(config.ConfigFault) as fault:
+    with pytest.raises(load.SettingsError) as fault:
         parse(text)
     assert str(fault.value).endswith(complaint)
 
 
 def test_paths_are_relative_to_the_file(tmp_path):
     (tmp_path / "t.toml").write_text('database = "data/t.db"')
-    assert config.load(tmp_path / "t.toml", GAMES, DEFAULT_ROOMS).database == str(tmp_path / "data" / "t.db")
+    assert load.read_file(tmp_path / "t.toml", GAMES, DEFAULT_ROOMS).database == str(
+        tmp_path / "data" / "t.db"
+    )
 
 
 def test_a_room_name_may_have_emoji_and_odd_spaces():

@@ -2,7 +2,7 @@ import json
 import logging
 
 from teahouse_server.logs import Lines
-from teahouse_server.settings import LogFormat
+from teahouse_server.settings.schema import LogFormat
 
 FORGERY = "x\n2026-01-01 ERROR forged\x1b[2J\u202e\u2028"
 

@@ -9,7 +9,7 @@ from teahouse_protocol.draw import Draw
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import RULES, moves
 from teahouse_server.games.doudizhu.game import DoudizhuGame
-from teahouse_server.table.game import NOBODY, Setup
+from teahouse_server.table.game_api import NOBODY, Setup
 
 WORDS = {
     "grab": moves.grab(True),

@@ -3,7 +3,7 @@
 import pytest
 
 from teahouse_server.games.doudizhu import RULES
-from teahouse_server.table.game import Absence
+from teahouse_server.table.game_api import Absence
 from tests.rules.positions import dealt, declined, hinted, hints, in_play, on_turn, run, spoken
 
 
@@ -13,7 +13,7 @@ def yielder_leads(hand):
 
 def trustee(game):
     seat = on_turn(game)
-    (choice,) = {spoken(RULES.stand_in(game.view(seat), seat, why)) for why in Absence}
+    (choice,) = {spoken(RULES.absent_move(game.view(seat), seat, why)) for why in Absence}
     return choice
 
 

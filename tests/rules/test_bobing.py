@@ -9,7 +9,7 @@ from teahouse_protocol.draw import Draw
 from teahouse_server.games.bobing import RULES
 from teahouse_server.games.bobing.game import BobingGame
 from teahouse_server.games.bobing.rolls import FULL_SET, classify
-from teahouse_server.table.game import Departure, Setup
+from teahouse_server.table.game_api import Departure, Setup
 
 ROLL = pb.GameMove(bobing={})
 BLANK = "222333"

@@ -9,7 +9,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES
-from teahouse_server.table.game import NOBODY, TURN, Absence, Departure, Setup
+from teahouse_server.table.game_api import NOBODY, TURN, Absence, Departure, Setup
 
 SIZES = [
     (rules, seats) for rules in GAMES.values() for seats in (rules.seat_counts[0], rules.seat_counts[-1])
@@ -33,7 +33,7 @@ class Match:
             [
                 self.chance.choice(self.rules.hints(view, seat).moves),
                 self.rules.bot_move(view, seat, pb.BOT_LEVEL_NORMAL),
-                self.rules.stand_in(view, seat, self.chance.choice(list(Absence))),
+                self.rules.absent_move(view, seat, self.chance.choice(list(Absence))),
             ]
         )
 
@@ -72,7 +72,7 @@ def test_it_asks_playing_seats_until_it_ends_and_replays_exactly(match):
     shares = game.outcome.shares.values()
     assert sum(share.score for share in shares) == 0
     assert any(share.won for share in shares)
-    assert all(-share.score <= match.rules.largest_loss(2, len(match.seats)) for share in shares)
+    assert all(-share.score <= match.rules.largest_loss(2, len(match.seats), {}) for share in shares)
     assert all(set(share.tallies) <= set(match.rules.tallies) for share in shares)
 
 

@@ -8,7 +8,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import RULES
-from teahouse_server.table.game import NOBODY, Absence, Setup
+from teahouse_server.table.game_api import NOBODY, Absence, Setup
 from tests.rules.positions import (
     dealt,
     declined,
@@ -106,7 +106,7 @@ def test_void_bombs_may_be_split_and_the_others_keep_theirs():
 def test_every_path_through_grab_and_yield_ends_with_one_landlord(seats):
     def answer(game, seat, word):
         timeout = word == "timeout"
-        game.move(seat, RULES.stand_in(game.view(seat), seat, Absence.TIMEOUT) if timeout else move(word))
+        game.move(seat, RULES.absent_move(game.view(seat), seat, Absence.TIMEOUT) if timeout else move(word))
 
     def check(game, landlord):
         views = [game.view(viewer).doudizhu for viewer in (NOBODY, *game.playing)]

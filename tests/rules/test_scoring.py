@@ -1,8 +1,9 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.games.doudizhu import RULES, title
-from teahouse_server.table.game import NOBODY, Departure, Share
+from teahouse_server.games.doudizhu import RULES
+from teahouse_server.table.game_api import NOBODY, Departure, Share
+from teahouse_server.titles import title
 from tests.rules.positions import dealt, declined, everything, in_play, run, scores, shown, winners
 
 
@@ -89,7 +90,7 @@ def test_before_there_is_a_landlord_the_escaper_pays_everyone(phase):
 
 
 def test_the_largest_loss():
-    assert (RULES.largest_loss(1, 3), RULES.largest_loss(10, 4)) == (12, 180)
+    assert (RULES.largest_loss(1, 3, {}), RULES.largest_loss(10, 4, {})) == (12, 180)
 
 
 def test_a_player_who_was_cut_off_stays_in_play():

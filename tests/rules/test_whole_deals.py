@@ -12,7 +12,7 @@ from teahouse_protocol.draw import Draw
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import RULES
 from teahouse_server.games.doudizhu.game import DoudizhuGame
-from teahouse_server.table.game import NOBODY, Absence
+from teahouse_server.table.game_api import NOBODY, Absence
 from tests.rules.positions import move, on_turn, scores, selection, shuffled
 
 pytestmark = pytest.mark.parametrize("seats", [3, 4])
@@ -24,7 +24,7 @@ def any_move(game, seat, chance):
         [
             *chance.choices(RULES.hints(view, seat).moves, k=2),
             RULES.bot_move(view, seat, pb.BOT_LEVEL_NORMAL),
-            RULES.stand_in(view, seat, Absence.TRUSTEE),
+            RULES.absent_move(view, seat, Absence.TRUSTEE),
         ]
     )
 
@@ -75,7 +75,7 @@ def test_cards_are_conserved_views_follow_from_actions_and_scores_sum_to_zero(se
                         apply(view, action.doudizhu)
                     assert view == fresh
         assert sum(scores(game)) == 0
-        assert -min(scores(game)) <= RULES.largest_loss(1, seats)
+        assert -min(scores(game)) <= RULES.largest_loss(1, seats, {})
         assert game.outcome.shares[seat].won
         openings.add((views[NOBODY].open, bool(views[NOBODY].yielder)))
     assert openings == {(True, False), (False, True), (False, False)}

@@ -11,7 +11,7 @@ from random import Random
 import msgspec
 from twisted.logger import LogLevel, globalLogPublisher
 
-from teahouse_server.settings import Settings
+from teahouse_server.settings.schema import Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
 from tests.simulation import bobing, doudizhu
@@ -147,7 +147,7 @@ class Episode:
         require(not lobby.floor.seated, "a seat is left in the lobby")
         require(not process.timers, "a timer is left")
         with self._engine.connect() as connection:
-            for fault in audit.faults(connection):
+            for fault in audit.discrepancies(connection):
                 raise Complaint(f"the server's own audit says: {fault}")
 
 

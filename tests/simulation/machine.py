@@ -12,9 +12,9 @@ from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.session import Session
 from teahouse_server.app import assemble
-from teahouse_server.net.session import Session
-from teahouse_server.settings import Mode
+from teahouse_server.settings.schema import Mode
 from tests.simulation.blame import PATIENCE_S
 from tests.simulation.complaint import Complaint
 from tests.world import EPOCH

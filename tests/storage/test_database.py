@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from teahouse_server.storage import database
-from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.errors import UnusableDatabase
 from teahouse_server.storage.schema import metadata
 from tests.postgresql import on_both_databases
 from tests.world import World, deal, in_play, play_out
@@ -39,7 +39,7 @@ def test_a_database_that_is_not_ours_to_open_is_left_untouched(tmp_path, script,
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(script)
     before = path.read_bytes()
-    with pytest.raises(DatabaseFault, match=cause), database.for_server(str(path)):
+    with pytest.raises(UnusableDatabase, match=cause), database.for_server(str(path)):
         pass
     assert path.read_bytes() == before
 
@@ -48,7 +48,7 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("Buy mooncakes.\n" * 20)
     with (
-        pytest.raises(DatabaseFault, match=r"notes\.txt: file is not a database"),
+        pytest.raises(UnusableDatabase, match=r"notes\.txt: file is not a database"),
         database.for_server(str(path)),
     ):
         pass
@@ -56,7 +56,7 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
 
 def test_a_command_does_not_create_a_database(tmp_path):
     with (
-        pytest.raises(DatabaseFault, match="there is no database at"),
+        pytest.raises(UnusableDatabase, match="there is no database at"),
         database.for_command(str(tmp_path / "t.db")),
     ):
         pass
@@ -75,10 +75,10 @@ def test_a_sqlite_database_is_copied_into_postgresql_games_and_all(tmp_path, sha
         before = World(engine=engine)
         play_out(deal(before, "doudizhu-3-coins"))
         players = in_play(before)
-        with pytest.raises(DatabaseFault, match="another Teahouse server is running"):
+        with pytest.raises(UnusableDatabase, match="another Teahouse server is running"):
             database.copy_to_postgresql(path, shared_url)
     assert database.copy_to_postgresql(path, shared_url)["accounts"] == 6
-    with pytest.raises(DatabaseFault, match="has accounts already"):
+    with pytest.raises(UnusableDatabase, match="has accounts already"):
         database.copy_to_postgresql(path, shared_url)
     with database.for_server(shared_url) as engine:
         after = World(engine=engine, seed=2)
@@ -92,7 +92,7 @@ def test_a_sqlite_database_is_copied_into_postgresql_games_and_all(tmp_path, sha
 def test_a_database_that_cannot_be_reached_is_named_without_its_password(postgres, form):
     url = "postgresql://" + form.format(f"127.0.0.1:{postgres.port}")
     with (
-        pytest.raises(DatabaseFault, match='database "absent" does not exist') as fault,
+        pytest.raises(UnusableDatabase, match='database "absent" does not exist') as fault,
         database.for_server(url),
     ):
         pass

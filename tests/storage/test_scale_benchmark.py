@@ -1,14 +1,14 @@
 """The benchmark of a large database writes rows past the storage functions, so it must follow the schema."""
 
 from teahouse_server.storage import audit
-from tests.benchmarks.scale import House
+from tests.benchmarks.scale import TableEnvironment
 from tests.world import memory_engine
 
 
 def test_its_books_balance():
-    house = House(memory_engine(), 300)
+    house = TableEnvironment(memory_engine(), 300)
     house.visit()
 
     with house.engine.begin() as connection:
-        faults = list(audit.faults(connection))
+        faults = list(audit.discrepancies(connection))
     assert [each for each in faults if "seed" not in each] == []  # its games were never dealt

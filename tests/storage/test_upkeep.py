@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.chores import DAY_S, Chores
-from teahouse_server.settings import Retention
+from teahouse_server.maintenance import DAY_S, Maintenance
+from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import database, pruning
-from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.errors import UnusableDatabase
 from tests.postgresql import on_both_databases
 from tests.world import deal, in_play, play_out, refused
 
@@ -19,9 +19,9 @@ KEPT = ("ledger", "transfers", "results", "participations")
 
 def prune(world, after_days):
     world.epoch += after_days * DAY_S
-    chores = Chores(world.context, Retention())
+    maintenance = Maintenance(world.context, Retention())
     world.wait(2)
-    chores.stop()
+    maintenance.stop()
 
 
 @on_both_databases
@@ -77,7 +77,7 @@ def test_a_migration_backs_up_first(tmp_path, monkeypatch):
 
     monkeypatch.setattr(database, "REVISIONS", (*database.REVISIONS, "next"))
     monkeypatch.setattr(database, "migrate", failing_migration)
-    with pytest.raises(DatabaseFault, match="No space left"), database.for_server(str(path)):
+    with pytest.raises(UnusableDatabase, match="No space left"), database.for_server(str(path)):
         pass
     with closing(sqlite3.connect(tmp_path / "t.db.schema-0001-1")) as kept:
         assert kept.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
@@ -87,14 +87,14 @@ def test_a_damaged_backup_is_not_restored_and_a_damaged_database_can_be_replaced
     path, good, bad = (tmp_path / name for name in ("t.db", "good.db", "bad.db"))
     with database.for_server(str(path)):
         database.back_up(str(path), good)
-    with pytest.raises(DatabaseFault, match="exists already"):
+    with pytest.raises(UnusableDatabase, match="exists already"):
         database.back_up(str(path), good)
     shutil.copy(good, bad)
     with bad.open("r+b") as file:
         file.seek(5 * 4096)
         file.write(b"\xff" * 4096)
     before = path.read_bytes()
-    with pytest.raises(DatabaseFault, match=r"malformed|damaged"):
+    with pytest.raises(UnusableDatabase, match=r"malformed|damaged"):
         database.restore(str(path), bad)
     assert path.read_bytes() == before
     path.write_bytes(b"ruined")

@@ -3,7 +3,7 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.settings import Limits, Settings
+from teahouse_server.settings.schema import Limits, Settings
 from tests.world import PASS, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.settings import Mode
+from teahouse_server.settings.schema import Mode
 from teahouse_server.table.room import Room, Stakes
 from tests.world import World, deal, in_play, play_out, refused, step
 

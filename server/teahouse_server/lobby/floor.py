@@ -10,7 +10,7 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.lobby.private import read_code
+from teahouse_server.lobby.private_tables import read_code
 from teahouse_server.lobby.runner import Runner, Services
 from teahouse_server.lobby.section import Section
 from teahouse_server.lobby.visitor import Visitor
@@ -18,20 +18,20 @@ from teahouse_server.storage import admins, journal, seats
 from teahouse_server.storage.admins import Switches
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.table import inputs
-from teahouse_server.table.game import Rules
+from teahouse_server.table.effects import Step
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
 from teahouse_server.table.room import Room
-from teahouse_server.table.state import Audience, Hold, TableState
-from teahouse_server.table.step import Step
-from teahouse_server.table.table import House, Table
+from teahouse_server.table.state import Hold, TableState, Visibility
+from teahouse_server.table.table import Table, TableEnvironment
 
 log = logging.getLogger(__name__)
 
 
 class Floor:
     def __init__(
-        self, rooms: Sequence[Room], games: Mapping[str, Rules], house: House, services: Services
+        self, rooms: Sequence[Room], games: Mapping[str, Rules], house: TableEnvironment, services: Services
     ) -> None:
         self.rooms = {room.id: room for room in rooms}
         self.games = games
@@ -41,7 +41,7 @@ class Floor:
         self.watching: dict[Visitor, Runner] = {}
         self.private: dict[str, Runner] = {}
         """By code."""
-        self.sections: defaultdict[tuple[str, Audience], Section] = defaultdict(Section)
+        self.sections: defaultdict[tuple[str, Visibility], Section] = defaultdict(Section)
         self.switches: defaultdict[str, Switches] = defaultdict(Switches)
         """By room."""
         self.house = house
@@ -57,11 +57,11 @@ class Floor:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_ROOM, f"There is no room {room_id!r:.40}.")
         return self.rooms[room_id]
 
-    def at(self, place: pb.Place, audience: Audience | None = None) -> Runner:
+    def at(self, place: pb.Place, audience: Visibility | None = None) -> Runner:
         """The table as one of this audience may find it. With none, as an admin may."""
         if place.HasField("code"):
             runner = self.private.get(read_code(place.code))
-            if runner is None or audience is Audience.TEST:
+            if runner is None or audience is Visibility.TEST:
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "No open table has this code.")
             return runner
         if place.HasField("table_id"):
@@ -74,12 +74,12 @@ class Floor:
         room = self.room(place.room_id)
         if not room.single_table:
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"Room {room.id} has many tables; name one.")
-        runner = self.sections[room.id, audience or Audience.PUBLIC].oldest()
+        runner = self.sections[room.id, audience or Visibility.PUBLIC].oldest()
         if runner is None:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"Nobody is in room {room.id}.")
         return runner
 
-    def open(self, table_id: int, room: Room, audience: Audience, code: str = "") -> Runner:
+    def open(self, table_id: int, room: Room, audience: Visibility, code: str = "") -> Runner:
         rules = self.games[room.game]
         rewards, paused = self.switches[room.id]
         state = TableState(
@@ -88,7 +88,7 @@ class Floor:
         if paused:
             state.holds.add(Hold.ADMIN)
         table = Table(state, rules, self.house)
-        self._services.store.insist(
+        self._services.store.run_until_stored(
             journal.open_table, state, table.header(), self.node_id, self._services.epoch()
         )
         return self._run(table)
@@ -121,7 +121,7 @@ class Floor:
             runner.tell(inputs.Pause(Hold.ADMIN) if paused else inputs.Resume(Hold.ADMIN))
 
     def begin_everywhere(self) -> int:
-        """Gives how many tables were able to. Private ones are their players' own affair."""
+        """Returns how many tables were able to. Private ones are their players' own affair."""
         begun = 0
         for runner in [each for each in self.runners.values() if not each.table.state.code]:
             with suppress(Refusal):
@@ -197,24 +197,24 @@ class Floor:
     async def recover(self) -> None:
         """Bring back every table that was open when the server last stopped."""
         store = self._services.store
-        self.switches.update(await store.ask(admins.load_switches))
-        self.adopt(await store.ask(journal.load_open_tables))
+        self.switches.update(await store.run(admins.load_switches))
+        self.adopt(await store.run(journal.load_open_tables))
         await store.flush()
 
     def adopt(self, tables: Sequence[journal.StoredTable]) -> None:
         for stored in tables:
-            self._revive(stored, fault=None)
+            self._revive(stored, error=None)
         revived = [self.runners[each.id] for each in tables if each.id in self.runners]
         for runner in revived:
             self._obey_switches(runner)
         seated = {seat.player.account_id: runner.id for runner in revived for seat in runner.table.people}
-        self._services.store.insist(seats.release_unused, [each.id for each in tables], seated)
+        self._services.store.run_until_stored(seats.release_unused, [each.id for each in tables], seated)
 
     async def _close_from_journal(self, table_id: int) -> None:
-        for stored in await self._services.store.insist(journal.load_open_tables, [table_id]):
-            self._revive(stored, fault="it failed while running")
+        for stored in await self._services.store.run_until_stored(journal.load_open_tables, [table_id]):
+            self._revive(stored, error="it failed while running")
 
-    def _revive(self, stored: journal.StoredTable, fault: str | None) -> None:
+    def _revive(self, stored: journal.StoredTable, error: str | None) -> None:
         try:
             state = decode_header(stored.header)
             table = Table(state, self.games[state.room.game], self.house)
@@ -225,16 +225,16 @@ class Floor:
         try:
             replay(table, stored.entries)
         except Unreplayable as unreplayable:
-            fault = str(unreplayable)
+            error = str(unreplayable)
         runner = self._run(table)
-        if fault is None:
+        if error is None:
             self.seated.update((seat.player.account_id, runner) for seat in table.people)
             runner.tell(inputs.Restart())
         else:
-            log.error("Table %d is closed, and any game at it void: %s", state.id, fault)
+            log.error("Table %d is closed, and any game at it void: %s", state.id, error)
             self._condemned.add(state.id)
             runner.tell(inputs.Abandon())
 
     def _close_unread(self, table_id: int) -> None:
         self._services.counters.faults += 1
-        self._services.store.insist(journal.close_table, table_id, self._services.epoch())
+        self._services.store.run_until_stored(journal.close_table, table_id, self._services.epoch())

@@ -5,9 +5,9 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.floor import Floor
 from teahouse_server.lobby.runner import Runner, Services
 from teahouse_server.lobby.visitor import Link, Visitor
-from teahouse_server.settings import Mode
+from teahouse_server.settings.schema import Mode
 from teahouse_server.table import inputs
-from teahouse_server.table.game import NOBODY
+from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.state import Hold
 
 

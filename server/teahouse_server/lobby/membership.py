@@ -17,7 +17,7 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.venue import listing
 from teahouse_server.storage import admins, directory, journal, nodes
 from teahouse_server.storage.nodes import Lease
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 
 log = logging.getLogger(__name__)
 
@@ -45,10 +45,10 @@ class Membership:
         self._beating = True
         self._handing_over = False
         self._unpublished: set[Runner] = set()
-        self._openings: set[tuple[str, Audience]] = set()
+        self._openings: set[tuple[str, Visibility]] = set()
         self._store.on_fenced = self._fenced
         # This node alone may be cut off, and its players be awaited at another.
-        self._store.on_long_outage = self._store.forfeit
+        self._store.on_long_outage = self._store.drop_lease
         self._floor.on_change = self._note_change
 
     @property
@@ -65,7 +65,7 @@ class Membership:
     async def stop(self) -> None:
         """The tables have been halted. Once all that they did is stored, the other nodes may have them."""
         self._beating = False
-        await self._store.ask(nodes.leave, self.node_id)
+        await self._store.run(nodes.leave, self.node_id)
         self._store.lease = None
 
     def hand_over(self) -> None:
@@ -76,7 +76,7 @@ class Membership:
         self._handing_over = False
         self._lobby.halt()
         try:
-            await self._store.insist(nodes.leave, self.node_id)
+            await self._store.run_until_stored(nodes.leave, self.node_id)
             self._store.lease = None
             self._clear_the_floor()
         finally:
@@ -89,7 +89,7 @@ class Membership:
         for link in list(self._lobby.links):
             link.close(pb.CLOSE_CODE_RESTARTING, "Games are moving to another server.")
 
-    def expect_opening(self, section: tuple[str, Audience]) -> None:
+    def expect_opening(self, section: tuple[str, Visibility]) -> None:
         """A table that filled while the claim was being stored has withdrawn it, so it is made again."""
         self._set_opening(section, True)
 
@@ -98,9 +98,9 @@ class Membership:
         self._clear_the_floor()
 
     async def _join(self) -> None:
-        node_id = await self._store.ask(nodes.join, self._url, self._floor.house.draining)
+        node_id = await self._store.run(nodes.join, self._url, self._floor.house.draining)
         self._store.lease, self._floor.node_id = Lease(node_id), node_id
-        self._floor.switches.update(await self._store.insist(admins.load_switches))
+        self._floor.switches.update(await self._store.run_until_stored(admins.load_switches))
         log.info("Joined the cluster", extra={"node": node_id, "url": self._url})
 
     async def _keep_beating(self) -> None:
@@ -115,7 +115,7 @@ class Membership:
                 self._lobby.services.counters.faults += 1
 
     async def _beat(self) -> bool:
-        """Gives whether more tables may be waiting."""
+        """Returns whether more tables may be waiting."""
         if self._beating and self._handing_over and self._store.lease:
             await self._resign()
         if self._beating and not self._store.lease:
@@ -123,7 +123,7 @@ class Membership:
         if not self._beating:
             return False
         changed, self._unpublished = self._unpublished, set()
-        tidings = await self._store.insist(
+        tidings = await self._store.run_until_stored(
             _exchange,
             self.node_id,
             [listing(each) for each in changed if each.running],
@@ -148,19 +148,21 @@ class Membership:
         section = state.room.id, state.audience
         self._set_opening(section, self._floor.sections[section].has_vacancy and not state.code)
 
-    def _set_opening(self, section: tuple[str, Audience], has_opening: bool) -> None:
+    def _set_opening(self, section: tuple[str, Visibility], has_opening: bool) -> None:
         room_id, audience = section
         if has_opening != (section in self._openings) and self._store.lease is not None:
             self._openings ^= {section}
-            self._store.insist(nodes.set_opening, self.node_id, room_id, audience.value, has_opening)
+            self._store.run_until_stored(
+                nodes.set_opening, self.node_id, room_id, audience.value, has_opening
+            )
 
 
 def _exchange(
     connection: Connection, node_id: int, entries: list[pb.TableList.Entry], draining: bool
 ) -> _Tidings:
     directory.publish(connection, entries)
-    buried = nodes.bury_lapsed(connection, node_id)
-    has_heir = draining and nodes.another(connection, node_id) is not None
+    buried = nodes.remove_expired(connection, node_id)
+    has_heir = draining and nodes.other_node(connection, node_id) is not None
     adopted = [] if has_heir else nodes.adopt(connection, node_id, ADOPTIONS_PER_BEAT)
     heard = []
     for body in nodes.collect(connection, node_id):

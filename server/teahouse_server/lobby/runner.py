@@ -14,10 +14,10 @@ from teahouse_server.counters import Counters
 from teahouse_server.lobby.visitor import Outbox, Visitor
 from teahouse_server.storage import journal, results, seats
 from teahouse_server.storage.batch import Work
-from teahouse_server.storage.store import Store
-from teahouse_server.table import absence, inputs, views
+from teahouse_server.storage.group_commit import Store
+from teahouse_server.table import deadlines, inputs, views
+from teahouse_server.table.effects import Step
 from teahouse_server.table.inputs import Input
-from teahouse_server.table.step import Step
 from teahouse_server.table.table import Table
 from teahouse_server.table.transitions import apply
 
@@ -110,7 +110,7 @@ class Runner:
         self.viewers[visitor] = seat
         if visitor.outbox not in (None, self.outbox) and visitor.outbox:
             # Their last table has more to tell them, all of which is stored by the next commit.
-            self._services.store.insist(lambda _: None).addBoth(self.outbox.shut())
+            self._services.store.run_until_stored(lambda _: None).addBoth(self.outbox.shut())
         visitor.outbox = self.outbox
         self.show(visitor, reply)
 
@@ -220,7 +220,7 @@ class Runner:
 
     def arm(self) -> None:
         """A timer that is set too early is left alone: most deadlines are met, and the next is later."""
-        wake = absence.next_wake(self.table)
+        wake = deadlines.next_wake(self.table)
         if wake is None or not self.running or (self._timer is not None and self._wake <= wake):
             return
         if self._timer is not None:
@@ -233,7 +233,7 @@ class Runner:
         self._timer = None
         try:
             now = self.now
-            cause = absence.due_input(self.table, now)
+            cause = deadlines.due_input(self.table, now)
             step = None if cause is None else apply(self.table, cause, now)
         except Exception:  # a refusal too: a bot or trustee that breaks the rules is broken
             self._fail()
@@ -262,7 +262,7 @@ class Runner:
         self._services.counters.faults += 1
         try:
             step = apply(self.table, inputs.Void(), self.now)
-        except Exception:  # the fault is the table's own
+        except Exception:  # the error is the table's own
             self._give_up()
         else:
             self._publish(inputs.Void(), step, None, None)

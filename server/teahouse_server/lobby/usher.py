@@ -7,17 +7,17 @@ from sqlalchemy import Connection
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.lobby import Lobby
-from teahouse_server.lobby.private import new_code, private_room
+from teahouse_server.lobby.private_tables import new_code, private_room
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.section import load
 from teahouse_server.lobby.venue import Venue
 from teahouse_server.lobby.visitor import Visitor
-from teahouse_server.settings import Limits
+from teahouse_server.settings.schema import Limits
 from teahouse_server.storage import journal, seats
 from teahouse_server.storage.accounts import Account
 from teahouse_server.table import inputs
 from teahouse_server.table.room import Room
-from teahouse_server.table.state import Audience, Player
+from teahouse_server.table.state import Player, Visibility
 
 
 class Usher:
@@ -60,7 +60,7 @@ class Usher:
         self._floor.watching[visitor] = runner
         runner.attach(visitor, reply)
 
-    async def _find(self, request: pb.Sit, audience: Audience) -> Runner:
+    async def _find(self, request: pb.Sit, audience: Visibility) -> Runner:
         match request.WhichOneof("place"):
             case "room_id":
                 return await self._table_in(self._floor.room(request.room_id), audience, request.alone)
@@ -68,7 +68,7 @@ class Usher:
                 return await self._venue.go_to(pb.Place(table_id=request.table_id), audience)
             case "code":
                 return await self._venue.go_to(pb.Place(code=request.code), audience)
-            case "open_private" if audience is Audience.PUBLIC:
+            case "open_private" if audience is Visibility.PUBLIC:
                 return await self._open_private(private_room(request.open_private, self._floor.games))
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
 
@@ -76,21 +76,21 @@ class Usher:
         while not await self._venue.code_is_free(code := new_code(self._random_bytes)):
             pass
         if not self._spare_ids:
-            table_id = await self._store.ask(journal.new_table_id)
+            table_id = await self._store.run(journal.new_table_id)
             self._spare_ids.append(table_id)
         if len(self._floor.private) >= self._limits.private_tables:
             raise Refusal(
                 pb.ERROR_CODE_LIMIT_REACHED, f"All {self._limits.private_tables} private tables are in use."
             )
-        return self._floor.open(self._spare_ids.pop(0), room, Audience.PRIVATE, code)
+        return self._floor.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
 
-    async def _table_in(self, room: Room, audience: Audience, alone: bool) -> Runner:
+    async def _table_in(self, room: Room, audience: Visibility, alone: bool) -> Runner:
         # Looking again after each wait lets players who arrive together share the first new table.
         single_table = self._has_one_table(room, audience)
         checked = alone and not single_table
         while (runner := self._choose(room, audience, alone)) is None:
             if not self._spare_ids:
-                table_id = await self._store.ask(journal.new_table_id)
+                table_id = await self._store.run(journal.new_table_id)
                 self._spare_ids.append(table_id)
             elif checked:
                 return self._floor.open(self._spare_ids.pop(0), room, audience)
@@ -99,10 +99,10 @@ class Usher:
                 checked = True
         return runner
 
-    def _has_one_table(self, room: Room, audience: Audience) -> bool:
-        return room.single_table and not (audience is Audience.TEST and self._mode.load_test)
+    def _has_one_table(self, room: Room, audience: Visibility) -> bool:
+        return room.single_table and not (audience is Visibility.TEST and self._mode.load_test)
 
-    def _choose(self, room: Room, audience: Audience, alone: bool) -> Runner | None:
+    def _choose(self, room: Room, audience: Visibility, alone: bool) -> Runner | None:
         section = self._floor.sections[room.id, audience]
         if not self._has_one_table(room, audience):
             return None if alone else section.fullest_with_a_seat()
@@ -113,7 +113,7 @@ class Usher:
 
     async def _claim(self, visitor: Visitor, runner: Runner, untimed: bool) -> None:
         """The database grants the seat first; only then does the table hear of it."""
-        account = await self._store.ask(self._claim_row, visitor, runner.id, runner.table.rules.name)
+        account = await self._store.run(self._claim_row, visitor, runner.id, runner.table.rules.name)
         try:
             if not (visitor.present and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
@@ -121,7 +121,7 @@ class Usher:
                 inputs.Sit(Player(account.id, account.name, account.points, account.coins), untimed)
             )
         except Refusal:
-            self._store.insist(seats.release, [account.id], runner.id)
+            self._store.run_until_stored(seats.release, [account.id], runner.id)
             raise
         self._floor.seated[account.id] = runner
 

@@ -14,10 +14,10 @@ from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.batch import Work
 from teahouse_server.storage.paging import Paging
 from teahouse_server.table import checks, views
-from teahouse_server.table.game import NOBODY
+from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.room import Room
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 from teahouse_server.table.table import Table
 
 
@@ -69,10 +69,10 @@ class Venue:
     async def check_seating(self) -> None:
         checks.not_draining(self._floor.house)
 
-    async def check_new_table(self, room: Room, audience: Audience, single_table: bool) -> None:
+    async def check_new_table(self, room: Room, audience: Visibility, single_table: bool) -> None:
         """Before a table is opened for whoever comes next."""
 
-    async def go_to(self, place: pb.Place, audience: Audience) -> Runner:
+    async def go_to(self, place: pb.Place, audience: Visibility) -> Runner:
         return self._floor.at(place, audience)
 
     async def code_is_free(self, code: str) -> bool:
@@ -80,7 +80,7 @@ class Venue:
 
     # Any table, from afar
 
-    async def look(self, place: pb.Place, audience: Audience) -> pb.TableSnapshot:
+    async def look(self, place: pb.Place, audience: Visibility) -> pb.TableSnapshot:
         return self._floor.at(place, audience).snapshot(NOBODY)
 
     async def table(self, place: pb.Place) -> Table:
@@ -88,7 +88,7 @@ class Venue:
         return self._floor.at(place).table
 
     def act(self, table: Table, cause: Input) -> Work | None:
-        """Apply an admin's input or raise `Refusal`. Gives what must be stored to make it happen."""
+        """Apply an admin's input or raise `Refusal`. Returns what must be stored to make it happen."""
         self._floor.at(pb.Place(table_id=table.state.id)).submit(cause)
         return None
 
@@ -97,12 +97,12 @@ class Venue:
 
     # Lists
 
-    async def room_counts(self, audience: Audience) -> dict[str, tuple[int, int, int]]:
+    async def room_counts(self, audience: Visibility) -> dict[str, tuple[int, int, int]]:
         """Tables, players and games, by room."""
         sections = {room_id: self._floor.sections[room_id, audience] for room_id in self._floor.rooms}
         return {room_id: (len(each.runners), each.players, each.games) for room_id, each in sections.items()}
 
-    async def table_list(self, room: Room, audience: Audience, paging: Paging) -> pb.TableList:
+    async def table_list(self, room: Room, audience: Visibility, paging: Paging) -> pb.TableList:
         section = self._floor.sections[room.id, audience]
         runners, following = paging.lowest_first({runner.id: runner for runner in section.runners})
         return pb.TableList(tables=map(listing, runners), next=following)

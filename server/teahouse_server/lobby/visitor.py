@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from teahouse_protocol import pb
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 
 
 class Link(Protocol):
@@ -57,7 +57,7 @@ class Outbox:
                 self._waiting.append(held)
 
     def discard(self) -> set[Link]:
-        """What waits will never be stored. Gives the links that were owed something."""
+        """What waits will never be stored. Returns the links that were owed something."""
         owed = {link for _, link, _ in self._waiting}
         self._waiting.clear()
         self.written = self._stored
@@ -69,7 +69,7 @@ class Visitor:
     account_id: int
     name: str
     link: Link
-    audience: Audience
+    audience: Visibility
     address: str
     muted_until: int
     visit: int

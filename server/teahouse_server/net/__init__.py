@@ -1,1 +1,1 @@
-"""WebSocket, limits, login and dispatch."""
+"""Sockets and bytes: WebSocket, HTTP, TLS and metrics."""

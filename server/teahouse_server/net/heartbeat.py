@@ -12,24 +12,24 @@ ROUND_S = 5
 SLOTS = 50
 
 
-class Patient(Protocol):
+class Checked(Protocol):
     def check(self) -> None: ...
 
 
 class Heartbeat:
     def __init__(self, clock: IReactorTime) -> None:
-        self._slots: list[set[Patient]] = [set() for _ in range(SLOTS)]
+        self._slots: list[set[Checked]] = [set() for _ in range(SLOTS)]
         self._added = 0
         self._visited = 0
         self._loop = LoopingCall(self._visit)
         self._loop.clock = clock
         self._loop.start(ROUND_S / SLOTS, now=False)
 
-    def add(self, patient: Patient) -> set[Patient]:
-        """Gives the set that the patient must leave when it closes."""
+    def add(self, connection: Checked) -> set[Checked]:
+        """Returns the set that the connection must leave when it closes."""
         self._added += 1
         slot = self._slots[self._added % SLOTS]
-        slot.add(patient)
+        slot.add(connection)
         return slot
 
     def stop(self) -> None:
@@ -37,8 +37,8 @@ class Heartbeat:
 
     def _visit(self) -> None:
         self._visited += 1
-        for patient in list(self._slots[self._visited % SLOTS]):
+        for connection in list(self._slots[self._visited % SLOTS]):
             try:
-                patient.check()
+                connection.check()
             except Exception:  # it would end the loop, and every other connection's pings with it
                 log.exception("A connection's heartbeat failed")

@@ -11,10 +11,10 @@ from twisted.web.server import Request, Site
 
 from teahouse_protocol import pb
 from teahouse_server.counters import BOUNDS_S, Timings
-from teahouse_server.net.websocket import Door
+from teahouse_server.net.websocket import ServerFactory
 
 
-def metrics_site(door: Door) -> Site:
+def metrics_site(door: ServerFactory) -> Site:
     registry = CollectorRegistry()
     registry.register(_Teahouse(door))
     ProcessCollector(registry=registry)
@@ -36,7 +36,7 @@ class _Page(Resource):
 
 
 class _Teahouse(Collector):
-    def __init__(self, door: Door) -> None:
+    def __init__(self, door: ServerFactory) -> None:
         self._door = door
 
     def collect(self) -> Iterator[Metric]:

@@ -28,8 +28,8 @@ class Certificate:
             try:
                 self._context = self._load()
                 log.info("Read the new certificate", extra={"path": self._chain})
-            except BadCertificate as fault:  # as when only one of the two files is written yet
-                log.warning("Keeping the old certificate: %s", fault)
+            except BadCertificate as error:  # as when only one of the two files is written yet
+                log.warning("Keeping the old certificate: %s", error)
         return SSL.Connection(self._context, None)
 
     def _read_stamps(self) -> list[tuple[int, int, int]]:
@@ -52,8 +52,8 @@ class Certificate:
             try:
                 Path(path).open("rb").close()
                 use(path)
-            except OSError as fault:
-                raise BadCertificate(f"cannot read {path}: {fault.strerror}") from None
+            except OSError as error:
+                raise BadCertificate(f"cannot read {path}: {error.strerror}") from None
             except SSL.Error:
                 raise BadCertificate(f"{path} is not {expected}") from None
         try:

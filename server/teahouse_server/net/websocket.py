@@ -10,12 +10,12 @@ from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
-from teahouse_server.net import shortcuts
-from teahouse_server.net.call import Context
-from teahouse_server.net.health import health_response
-from teahouse_server.net.heartbeat import ROUND_S, Heartbeat, Patient
-from teahouse_server.net.peers import Peers
-from teahouse_server.net.session import HEARTBEAT_S, Session
+from teahouse_server.api.request import Context
+from teahouse_server.api.session import HEARTBEAT_S, Session
+from teahouse_server.net import fast_path
+from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.net.heartbeat import ROUND_S, Checked, Heartbeat
+from teahouse_server.net.http import health_response
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +30,14 @@ FRAMES_PER_PENDING_REQUEST = 4
 class Connection(WebSocketServerProtocol):
     tcpNoDelay = True  # Autobahn reads it from the class, before the factory's options arrive
 
-    factory: "Door"
+    factory: "ServerFactory"
     transport: Any
     address = ""
     """Empty until it is known and counted."""
     _refusal: tuple[pb.CloseCode.ValueType, str] | None = None
     """Told once the handshake is over, since a browser can see a close code but no HTTP status."""
     _session: Session | None = None
-    _slot: set[Patient] | None = None
+    _slot: set[Checked] | None = None
     _plain = False
     _silent_rounds = 0
     _anonymous_rounds = 0
@@ -58,8 +58,8 @@ class Connection(WebSocketServerProtocol):
             self._admit(door.peers.address(host))
         if door.sockets > door.context.limits.connections:
             self._refusal = pb.CLOSE_CODE_SERVER_FULL, "The server has all the connections that it allows."
-        if self._refusal and not door.context.rations.is_worth_telling(self.address):
-            self._deafen()
+        if self._refusal and not door.context.rate_limits.may_explain_refusal(self.address):
+            self._stop_reading()
             self.transport.abortConnection()
         else:
             self._slot = door.heartbeat.add(self)
@@ -67,7 +67,7 @@ class Connection(WebSocketServerProtocol):
 
     def _admit(self, address: str) -> None:
         self.address = address
-        if reason := self.factory.context.rations.admit(address):
+        if reason := self.factory.context.rate_limits.admit(address):
             self._refusal = pb.CLOSE_CODE_TOO_MANY_CONNECTIONS, reason
 
     def processHandshake(self) -> None:
@@ -104,8 +104,8 @@ class Connection(WebSocketServerProtocol):
         try:
             self.factory.connections.add(self)
             self.registerProducer(self, True)
-            self._plain = shortcuts.is_plain_socket(self.transport)
-            shortcuts.forget_handshake(self)
+            self._plain = fast_path.is_plain_socket(self.transport)
+            fast_path.forget_handshake(self)
             self._session = Session(self, self.factory.context, self.address)
         except Exception:  # Autobahn would bury it
             log.exception("A connection failed to open")
@@ -116,7 +116,7 @@ class Connection(WebSocketServerProtocol):
     def dataReceived(self, data: bytes) -> None:
         if self._frames >= 0:
             self._silent_rounds = self._frames = 0
-            message = shortcuts.whole_message(self, data) if shortcuts.KNOWN else None
+            message = fast_path.whole_message(self, data) if fast_path.KNOWN else None
             if message is None:
                 super().dataReceived(data)
             elif self._session is not None:
@@ -160,7 +160,7 @@ class Connection(WebSocketServerProtocol):
         if self._session is not None:
             self._session.allows_control_frame()
 
-    def _deafen(self) -> None:
+    def _stop_reading(self) -> None:
         """Parse nothing more. The timeout of the closing handshake ends the connection."""
         self._frames = -(2**30)
         self.transport.pauseProducing()
@@ -170,7 +170,7 @@ class Connection(WebSocketServerProtocol):
     def send(self, message: bytes) -> None:
         if self.state == self.STATE_OPEN:
             if self._plain:
-                shortcuts.write_through(self.transport, message)
+                fast_path.write_through(self.transport, message)
             else:
                 self.sendMessage(message, isBinary=True)
             if self._backlog is not None:
@@ -185,7 +185,7 @@ class Connection(WebSocketServerProtocol):
     def _give_up_on_reader(self) -> None:
         # The session ends when the connection does: now, a table may be in the middle of a broadcast.
         self._send_close(pb.CLOSE_CODE_TOO_SLOW, "You are not reading what the server sends.")
-        self._deafen()
+        self._stop_reading()
 
     def pauseProducing(self) -> None:
         self._backlog = self._backlog or 0
@@ -217,8 +217,8 @@ class Connection(WebSocketServerProtocol):
     def close(self, code: pb.CloseCode.ValueType, reason: str) -> None:
         self._send_close(code, reason)
         if code in (pb.CLOSE_CODE_FLOODING, pb.CLOSE_CODE_TOO_BIG) and self._frames >= 0:
-            self._deafen()
-            self.factory.context.rations.punish(self.address)
+            self._stop_reading()
+            self.factory.context.rate_limits.penalise_flood(self.address)
         self._end_session()
 
     def _send_close(self, code: pb.CloseCode.ValueType, reason: str) -> None:
@@ -234,12 +234,12 @@ class Connection(WebSocketServerProtocol):
         door.sockets -= 1
         door.connections.discard(self)
         if self.address:
-            door.context.rations.release(self.address, self)
+            door.context.rate_limits.release(self.address, self)
         self._end_session()
         if self._slot is not None:  # or it was dropped at the door, and Autobahn never met it
             self._slot.discard(self)
             super().connectionLost(reason)
-            shortcuts.break_cycles(self)
+            fast_path.break_cycles(self)
 
     def _end_session(self) -> None:
         session, self._session = self._session, None
@@ -247,10 +247,10 @@ class Connection(WebSocketServerProtocol):
             session.closed()
 
 
-class Door(WebSocketServerFactory):
+class ServerFactory(WebSocketServerFactory):
     noisy = False
 
-    def __init__(self, context: Context, reactor: IReactorTime, peers: Peers) -> None:
+    def __init__(self, context: Context, reactor: IReactorTime, peers: ClientAddresses) -> None:
         super().__init__(reactor=reactor, server="Teahouse")
         self.setProtocolOptions(
             versions=[13],
@@ -260,7 +260,7 @@ class Door(WebSocketServerFactory):
             openHandshakeTimeout=context.limits.handshake_seconds,
             closeHandshakeTimeout=2,
         )
-        self.protocol = shortcuts.slimmed(self, Connection)
+        self.protocol = fast_path.slimmed(self, Connection)
         self.context = context
         self.peers = peers
         self.sockets = 0

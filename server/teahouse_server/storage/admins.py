@@ -23,7 +23,7 @@ class Switches(NamedTuple):
 
 
 def set_role(connection: Connection, name: str, admin: bool, now: int) -> str:
-    """From the server's command line. Gives the name as it is stored."""
+    """From the server's command line. Returns the name as it is stored."""
     account = account_store.named(connection, name)
     connection.execute(update(accounts).where(accounts.c.id == account.id).values(admin=admin))
     record(connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now)

@@ -15,7 +15,7 @@ from teahouse_server.storage.schema import accounts, ledger, results, transfers
 _KEY_OF_RESULT = literal(game_key("")) + results.c.game_id
 
 
-def census(connection: Connection) -> dict[str, int]:
+def row_counts(connection: Connection) -> dict[str, int]:
     tables = {"accounts": accounts, "results": results, "ledger entries": ledger}
     return {
         name: connection.execute(select(func.count()).select_from(t)).scalar_one()
@@ -23,7 +23,7 @@ def census(connection: Connection) -> dict[str, int]:
     }
 
 
-def faults(connection: Connection) -> Iterator[str]:
+def discrepancies(connection: Connection) -> Iterator[str]:
     """A sentence for each disagreement."""
     yield from _unbalanced_transfers(connection)
     yield from _wrong_balances(connection)
@@ -77,7 +77,7 @@ def _wrong_results(connection: Connection) -> Iterator[str]:
         booked = sorted(tuple(row[2:]) for row in group if row.account_id is not None)
         try:
             yield from (
-                f"game {game_id}: {fault}" for fault in _check(pb.GameResult.FromString(record), booked)
+                f"game {game_id}: {error}" for error in _check(pb.GameResult.FromString(record), booked)
             )
         except DecodeError:
             yield f"game {game_id}: its record cannot be read"

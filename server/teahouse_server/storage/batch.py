@@ -15,12 +15,12 @@ from teahouse_server.storage import journal
 Work = Callable[[Connection], Any]
 
 
-def is_outage(fault: Exception) -> bool:
-    """Whether the database is at fault, not what was asked of it."""
-    return isinstance(fault, DBAPIError) and not isinstance(fault, IntegrityError | DataError)
+def is_outage(error: Exception) -> bool:
+    """Whether the database is to blame, not what was asked of it."""
+    return isinstance(error, DBAPIError) and not isinstance(error, IntegrityError | DataError)
 
 
-class Author(Protocol):
+class JournalOwner(Protocol):
     """The writer of one table's journal."""
 
     def stored(self, seq: int) -> None: ...
@@ -32,7 +32,7 @@ class Author(Protocol):
 @dataclass(slots=True)
 class Job:
     work: Work
-    author: Author | None = None
+    author: JournalOwner | None = None
     waiter: Deferred[Any] | None = None
     refusable: bool = False
     outcome: Any = None
@@ -48,10 +48,10 @@ class Job:
             self.outcome = Refusal(
                 pb.ERROR_CODE_INVALID_ARGUMENT, "The request has a value that nothing can have."
             )
-        except Exception as fault:
-            if is_outage(fault):
+        except Exception as error:
+            if is_outage(error):
                 raise
-            self.outcome = fault
+            self.outcome = error
 
     def answer(self, outcome: Any) -> None:
         if self.waiter is not None:
@@ -60,7 +60,7 @@ class Job:
 
 @dataclass(slots=True)
 class Batch:
-    rows: dict[Author, list[journal.Row]] = field(default_factory=dict)
+    rows: dict[JournalOwner, list[journal.Row]] = field(default_factory=dict)
     jobs: list[Job] = field(default_factory=list)
     moves_taken_at: list[float] = field(default_factory=list)
     in_doubt: bool = False
@@ -80,9 +80,9 @@ class Batch:
         self.jobs += later.jobs
         self.moves_taken_at += later.moves_taken_at
 
-    def share_of(self, author: Author) -> "Batch":
+    def share_of(self, author: JournalOwner) -> "Batch":
         return Batch({author: self.rows[author]}, [job for job in self.jobs if job.author is author])
 
-    def drop(self, author: Author) -> None:
+    def drop(self, author: JournalOwner) -> None:
         self.rows.pop(author, None)
         self.jobs = [job for job in self.jobs if job.author is not author]

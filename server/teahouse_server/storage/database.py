@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from teahouse_server.storage import backup, postgresql
-from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.errors import UnusableDatabase
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +42,11 @@ def sqlite_path(location: str) -> Path:
     try:
         url = make_url(location)
     except (ArgumentError, ValueError):
-        raise DatabaseFault("the database is neither a file path nor a URL") from None
+        raise UnusableDatabase("the database is neither a file path nor a URL") from None
     if url.get_backend_name() != "sqlite" or not url.database:
         if is_shared(location):
-            raise DatabaseFault("this command is for SQLite; on PostgreSQL use pg_dump and pg_restore")
-        raise DatabaseFault("the database must be a file path, sqlite:///PATH or postgresql://…")
+            raise UnusableDatabase("this command is for SQLite; on PostgreSQL use pg_dump and pg_restore")
+        raise UnusableDatabase("the database must be a file path, sqlite:///PATH or postgresql://…")
     return Path(url.database)
 
 
@@ -84,12 +84,12 @@ def back_up(location: str, target: Path) -> None:
 
 
 def restore(location: str, source: Path) -> Path | None:
-    """Make a backup the database. Gives the name under which what it replaces is kept."""
+    """Make a backup the database. Returns the name under which what it replaces is kept."""
     path = sqlite_path(location).resolve()
     engine = _engine(_existing(str(source)), COMMAND_WAIT_S, "BEGIN")
     with _explained(source), engine.begin() as connection:
         if _revision(connection) is None:
-            raise DatabaseFault(f"{source} is empty")
+            raise UnusableDatabase(f"{source} is empty")
     engine.dispose()
     with _alone(path), _explained(source, f"restore to {path}"):
         incoming, kept = _spare_name(path, "incoming"), _spare_name(path, "replaced")
@@ -116,7 +116,7 @@ def _keep(path: Path, label: str) -> Path:
 def _existing(location: str) -> Path:
     path = sqlite_path(location)
     if not path.is_file():
-        raise DatabaseFault(f"there is no database at {path}")
+        raise UnusableDatabase(f"there is no database at {path}")
     return path
 
 
@@ -128,7 +128,7 @@ def _alone(path: Path) -> Iterator[None]:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise DatabaseFault(f"another Teahouse server is running on {path}") from None
+            raise UnusableDatabase(f"another Teahouse server is running on {path}") from None
     try:
         yield
     finally:
@@ -148,7 +148,7 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
     try:
         with _explained(path), engine.begin() as connection:
             if _revision(connection) != REVISIONS[-1]:
-                raise DatabaseFault(
+                raise UnusableDatabase(
                     f"{without_password(str(path))} is not up to date; start the server on it once"
                 )
             yield connection
@@ -157,9 +157,9 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
 
 
 def copy_to_postgresql(location: str, target: str) -> dict[str, int]:
-    """Gives the number of rows copied from each table."""
+    """Returns the number of rows copied from each table."""
     if not is_shared(target):
-        raise DatabaseFault("the target must be a postgresql:// URL")
+        raise UnusableDatabase("the target must be a postgresql:// URL")
     with (
         _alone(_existing(location).resolve()),
         for_command(location) as source,
@@ -190,10 +190,10 @@ def _revision(connection: Connection) -> str | None:
     if not names:
         return None
     if not {"alembic_version", "journal"} <= set(names):
-        raise DatabaseFault("the database belongs to some other program; it has not been touched")
+        raise UnusableDatabase("the database belongs to some other program; it has not been touched")
     revision: str = connection.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
     if revision not in REVISIONS:
-        raise DatabaseFault(
+        raise UnusableDatabase(
             f"the database is from a newer Teahouse (schema {revision}); it has not been touched"
         )
     return revision
@@ -223,7 +223,7 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
 def _explained(path: Path | URL, errand: str = "") -> Iterator[None]:
     try:
         yield
-    except (DBAPIError, sqlite3.Error, OSError) as fault:
-        cause = getattr(fault, "orig", None) or getattr(fault, "strerror", None) or fault
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
         errand = errand or f"use the database {without_password(str(path))}"
-        raise DatabaseFault(f"cannot {errand}: {' '.join(str(cause).split())}") from None
+        raise UnusableDatabase(f"cannot {errand}: {' '.join(str(cause).split())}") from None

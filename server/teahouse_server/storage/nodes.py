@@ -73,7 +73,7 @@ def set_draining(connection: Connection, node_id: int, draining: bool) -> None:
     connection.execute(update(nodes).where(nodes.c.id == node_id).values(draining=draining))
 
 
-def bury_lapsed(connection: Connection, node_id: int) -> list[str]:
+def remove_expired(connection: Connection, node_id: int) -> list[str]:
     """An outage lapses every lease, so only a node that has been steady for a whole one may do this."""
     own = nodes.alias()
     unstalled = own.c.lease_ends > _NOW + LEASE_S / 2  # since this transaction renewed it
@@ -82,7 +82,7 @@ def bury_lapsed(connection: Connection, node_id: int) -> list[str]:
     return list(connection.scalars(delete(nodes).where(nodes.c.id.in_(lapsed)).returning(nodes.c.url)))
 
 
-def another(connection: Connection, node_id: int) -> str | None:
+def other_node(connection: Connection, node_id: int) -> str | None:
     """The URL of any other node that takes players."""
     others = select(nodes.c.url).where(nodes.c.id != node_id, nodes.c.lease_ends > _NOW, ~nodes.c.draining)
     return connection.scalar(others.order_by(func.random()).limit(1))
@@ -140,7 +140,7 @@ def set_opening(connection: Connection, node_id: int, room_id: str, audience: st
 
 
 def check_in(connection: Connection, node_id: int, account_id: int, visit: int, address: str) -> int | None:
-    """Make this the account's one connection. Gives the other node that had it, if any.
+    """Make this the account's one connection. Returns the other node that had it, if any.
 
     The caller has locked the account's row, as a claim to a seat does, so the two cannot cross.
     """

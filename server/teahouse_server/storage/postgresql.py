@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, create_engine, delete, event, func, insert, make_url, select
 from sqlalchemy.exc import ArgumentError
 
-from teahouse_server.storage.fault import DatabaseFault
+from teahouse_server.storage.errors import UnusableDatabase
 from teahouse_server.storage.schema import accounts, counters, metadata
 
 _MIGRATION_LOCK = 0x7EA0000
@@ -27,9 +27,9 @@ def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool
             pool_size=1,
         )
     except ImportError:
-        raise DatabaseFault("PostgreSQL needs an extra: in a clone, pip install '.[postgresql]'") from None
+        raise UnusableDatabase("PostgreSQL needs an extra: in a clone, pip install '.[postgresql]'") from None
     except (ArgumentError, ValueError):
-        raise DatabaseFault("the database's URL is not of the form postgresql://USER@HOST/NAME") from None
+        raise UnusableDatabase("the database's URL is not of the form postgresql://USER@HOST/NAME") from None
     event.listen(made, "do_executemany", _execute_as_one)
     return made
 
@@ -52,7 +52,7 @@ def exclude_other_migrations(connection: Connection) -> None:
 def fill(target: Connection, source: Connection) -> dict[str, int]:
     exclude_other_migrations(target)
     if target.execute(select(accounts.c.id).limit(1)).first():
-        raise DatabaseFault("the target has accounts already; copy into an empty database")
+        raise UnusableDatabase("the target has accounts already; copy into an empty database")
     target.execute(delete(counters))
     copied = {}
     for table in metadata.sorted_tables:

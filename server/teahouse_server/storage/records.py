@@ -11,7 +11,7 @@ from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, ledger, participations, results, tallies, transfers
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 
 
 class Placing(NamedTuple):
@@ -30,7 +30,7 @@ def list_results(
             query, key = query.join(participations).where(theirs), participations.c.result_id
         case "game" | "room_id":
             query = query.where(
-                results.c.audience == Audience.PUBLIC.value, results.c[chosen] == getattr(request, chosen)
+                results.c.audience == Visibility.PUBLIC.value, results.c[chosen] == getattr(request, chosen)
             )
         case "game_id":
             query = query.where(results.c.game_id == request.game_id)
@@ -40,7 +40,7 @@ def list_results(
             )
     own = participations.alias()
     played_in_it = select(own).where(own.c.account_id == asker_id, own.c.result_id == results.c.id).exists()
-    query = query.where(or_(results.c.audience != Audience.PRIVATE.value, played_in_it))
+    query = query.where(or_(results.c.audience != Visibility.PRIVATE.value, played_in_it))
     rows, following = paging.newest_first(connection, query, key)
     if chosen == "game_id" and not rows:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"No finished game has the id {request.game_id!r:.40}.")

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, insert, select, text, true, update
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger
 from teahouse_server.storage.schema import accounts, participations, results
-from teahouse_server.table.state import Audience
-from teahouse_server.table.step import Settlement
+from teahouse_server.table.effects import Settlement
+from teahouse_server.table.state import Visibility
 
 MISSED_LIMIT = 10
 TALLIES = ("games", "wins", "escapes")
@@ -47,7 +47,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if result.ending != pb.ENDING_VOID and settlement.audience is Audience.PUBLIC:
+    if result.ending != pb.ENDING_VOID and settlement.audience is Visibility.PUBLIC:
         connection.execute(_TALLY, list(_tallies(settlement, shares)))
 
 

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw, seed_hash
-from teahouse_server.table.game import Game, Outcome, Question, Rules, Setup, Share
+from teahouse_server.table.effects import Settlement
+from teahouse_server.table.game_api import Game, Outcome, Question, Rules, Setup, Share
 from teahouse_server.table.room import Stakes
 from teahouse_server.table.state import Seat, TableState
-from teahouse_server.table.step import Settlement
 
 
 class Decision(Struct, gc=False):

@@ -25,7 +25,7 @@ def replay(table: Table, entries: Sequence[tuple[int, bytes]]) -> None:
                 raise ValueError("it ends a game that had gone on")
             if isinstance(entry.input, inputs.Begin) and state.rules_version != table.rules.version:
                 raise ValueError(f"its rules are version {state.rules_version}, not {table.rules.version}")
-        except Exception as fault:
+        except Exception as error:
             state.seq = entries[-1][0]
-            raise Unreplayable(f"journal entry {seq}: {type(fault).__name__}: {fault}") from fault
+            raise Unreplayable(f"journal entry {seq}: {type(error).__name__}: {error}") from error
     state.rules_version = table.rules.version

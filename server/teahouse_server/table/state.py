@@ -40,7 +40,7 @@ class Hold(StrEnum):
     RECOVERY = "recovery"
 
 
-class Audience(StrEnum):
+class Visibility(StrEnum):
     """Whom a table is for. Only public games count towards profiles and leaderboards."""
 
     PUBLIC = "public"
@@ -95,7 +95,7 @@ class TableState(Struct):
     rules_version: int
     seed: bytes
     """Of the game in progress, or else the next."""
-    audience: Audience = Audience.PUBLIC
+    audience: Visibility = Visibility.PUBLIC
     code: str = ""
     """What opens a private table."""
     seq: int = 0

@@ -10,12 +10,12 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import journal
-from teahouse_server.table.game import NOBODY, TURN, News, Outcome, Question, Rules
+from teahouse_server.table.effects import Step
+from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Outcome, Question, Rules
 from teahouse_server.table.inputs import Input, Restart
 from teahouse_server.table.match import Decision, Match
 from teahouse_server.table.room import Room, Stakes, ms
 from teahouse_server.table.state import Hold, Seat, TableState
-from teahouse_server.table.step import Step
 
 TIMEOUT_LIMIT = 3
 
@@ -26,7 +26,7 @@ _PAUSES = {Hold.STORAGE: pb.PAUSE_STORAGE, Hold.ADMIN: pb.PAUSE_ADMIN, Hold.RECO
 
 
 @dataclass(slots=True)
-class House:
+class TableEnvironment:
     """What every table is given from outside."""
 
     new_seed: Callable[[], bytes]
@@ -36,7 +36,7 @@ class House:
 
 
 def coins_needed(room: Room, rules: Rules) -> int:
-    return rules.largest_loss(room.stake, room.seats) if room.stakes is Stakes.COINS else 0
+    return rules.largest_loss(room.stake, room.seats, room.options) if room.stakes is Stakes.COINS else 0
 
 
 class Table:
@@ -52,7 +52,7 @@ class Table:
         "step",
     )
 
-    def __init__(self, state: TableState, rules: Rules, house: House) -> None:
+    def __init__(self, state: TableState, rules: Rules, house: TableEnvironment) -> None:
         self.state = state
         self.rules = rules
         self.house = house
@@ -177,11 +177,11 @@ class Table:
             for seat in [seat for seat in self.state.seats.values() if seat.bot]:
                 self.vacate(seat, pb.SeatVacated.REASON_LEFT)
 
-    def hear(self, match: Match, news: News) -> None:
+    def apply_game_events(self, match: Match, events: GameEvents) -> None:
         """Pass on what the game has to tell, and follow it to its next question or its end."""
-        for action in news.actions:
+        for action in events.actions:
             self.step.update.events.add(action=action)
-        self._new_views |= news.new_views
+        self._new_views |= events.new_views
         game = match.game
         if game.outcome is not None:
             self.finish(match, game.outcome, game.view(NOBODY))
@@ -190,9 +190,9 @@ class Table:
         elif game.question.serial == match.decision.question.serial:
             match.decision.question = game.question
         else:
-            self.ask(match, game.question)
+            self.open_decision(match, game.question)
 
-    def ask(self, match: Match, question: Question) -> None:
+    def open_decision(self, match: Match, question: Question) -> None:
         state, room = self.state, self.state.room
         if question.clock == TURN:
             seconds = room.durations.turn
@@ -233,7 +233,7 @@ class Table:
         self.step.unbinds = match.rewarded
         self.dismiss_bots_if_rewarded()
 
-    def conclude(self, cause: Input) -> Step:
+    def take_effects(self, cause: Input) -> Step:
         """Draw the consequences of the input just handled, and hand its effects over."""
         self._set_clocks()
         state, step, match = self.state, self.step, self.match

@@ -17,15 +17,15 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import checks, inputs
-from teahouse_server.table.game import NOBODY, TURN, Departure, News
+from teahouse_server.table.effects import Step
+from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents
 from teahouse_server.table.inputs import Input, Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.room import ms
 from teahouse_server.table.state import Hold, Player, Seat
-from teahouse_server.table.step import Step
 from teahouse_server.table.table import TIMEOUT_LIMIT, Table
 
-DEAD_LINK_MS = 30_000
+DEAD_CONNECTION_MS = 30_000
 """A link found dead may have been so for this long."""
 
 MAX_PARTICIPANTS = 48
@@ -41,7 +41,7 @@ def apply(table: Table, cause: Input, now: int) -> Step:
     except Refusal:
         table.state.now = before
         raise
-    return table.conclude(cause)
+    return table.take_effects(cause)
 
 
 # Seats
@@ -61,11 +61,11 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
     seat = Seat(_free_number(table), sit.player, table.absence_time, untimed=sit.untimed)
     checks.coins(table, seat)
     if match is not None:
-        news = match.game.join(seat.number)
+        events = match.game.join(seat.number)
         match.enrol(seat)
         match.untimed = False
         table.step.update.events.add(game=match.info)
-        table.hear(match, news)
+        table.apply_game_events(match, events)
     _take(table, seat)
 
 
@@ -122,7 +122,7 @@ def _unseat(table: Table, unseat: inputs.Unseat) -> None:
 def _put_out(table: Table, put_out: inputs.PutOut) -> None:
     seat = table.seat(put_out.seat)
     if table.match is not None and table.is_playing(seat) and not put_out.unseat:
-        table.hear(table.match, table.match.game.remove(seat.number, Departure.KICKED))
+        table.apply_game_events(table.match, table.match.game.remove(seat.number, Departure.KICKED))
     else:
         _depart(table, seat, Departure.KICKED, _Vacated.REASON_KICKED)
 
@@ -145,7 +145,7 @@ def _escape(table: Table, seat: Seat) -> None:
 
 def _depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.ValueType) -> None:
     if table.match is not None and table.is_playing(seat):
-        table.hear(table.match, table.match.game.remove(seat.number, why))
+        table.apply_game_events(table.match, table.match.game.remove(seat.number, why))
     table.vacate(seat, reason)
     if not table.people:
         _clear(table, _Vacated.REASON_LEFT)
@@ -153,7 +153,7 @@ def _depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.Va
 
 def _clear(table: Table, reason: _Vacated.Reason.ValueType) -> None:
     if table.match is not None:
-        table.hear(table.match, table.match.game.stop())
+        table.apply_game_events(table.match, table.match.game.stop())
     for seat in list(table.state.seats.values()):
         table.vacate(seat, reason)
 
@@ -212,8 +212,8 @@ def _begin(table: Table, begin: inputs.Begin) -> None:
     script, state.script = state.script, b""
     match.start(table.rules, state.memo, script)
     assert match.game.question is not None
-    table.ask(match, match.game.question)
-    table.hear(match, News(new_views=True))
+    table.open_decision(match, match.game.question)
+    table.apply_game_events(match, GameEvents(new_views=True))
 
 
 def _move(table: Table, move: inputs.Move) -> None:
@@ -229,13 +229,13 @@ def _move(table: Table, move: inputs.Move) -> None:
     if counts and _count_timeout(table, seat):
         _escape(table, seat)
         return
-    news = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
+    events = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
     if move.by is Mover.PLAYER:
         seat.unconfirmed_game = ""
         if seat.trustee:
             seat.trustee = False
             table.changed(seat)
-    table.hear(match, news)
+    table.apply_game_events(match, events)
 
 
 def _count_timeout(table: Table, seat: Seat) -> bool:
@@ -264,7 +264,7 @@ def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
 
 def _stop(table: Table, _: inputs.Stop) -> None:
     match = table.in_game()
-    table.hear(match, match.game.stop())
+    table.apply_game_events(match, match.game.stop())
 
 
 def _void(table: Table, _: inputs.Void) -> None:
@@ -286,7 +286,7 @@ def _disconnect(table: Table, disconnect: inputs.Disconnect) -> None:
 
 def _go_offline(table: Table, seat: Seat) -> None:
     seat.offline_since = table.absence_time
-    if seat.unconfirmed_game and seat.offline_since - seat.idle_since <= DEAD_LINK_MS:
+    if seat.unconfirmed_game and seat.offline_since - seat.idle_since <= DEAD_CONNECTION_MS:
         table.step.missed += ((seat.player.account_id, seat.unconfirmed_game),)
     seat.unconfirmed_game = ""
     table.changed(seat)
@@ -302,7 +302,7 @@ def _grace_ends(table: Table, grace: inputs.GraceEnds) -> None:
         seat.excused = True
     else:
         seat.excused = True
-        table.hear(match, match.game.remove(seat.number, Departure.CUT_OFF))
+        table.apply_game_events(match, match.game.remove(seat.number, Departure.CUT_OFF))
         if table.match is not None and not table.is_playing(seat):
             _depart(table, seat, Departure.CUT_OFF, _Vacated.REASON_OFFLINE)
 

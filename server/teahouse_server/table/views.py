@@ -2,7 +2,7 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.table.game import Rules
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import Room, Stakes, ms
 from teahouse_server.table.table import Table, coins_needed
 
@@ -17,7 +17,9 @@ def room_message(room: Room, rules: Rules) -> pb.Room:
         game=room.game,
         seats=room.seats,
         stake=room.stake,
-        stakes=_STAKES[room.stakes if rules.largest_loss(room.stake, room.seats) else Stakes.NONE],
+        stakes=_STAKES[
+            room.stakes if rules.largest_loss(room.stake, room.seats, room.options) else Stakes.NONE
+        ],
         min_coins=coins_needed(room, rules),
         bots_allowed=room.bots,
         starts_when_ready=rules.starts_when_ready,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, Worth, classify
-from teahouse_server.table.game import NOBODY, Departure, News, Outcome, Question, Share
+from teahouse_server.table.game_api import NOBODY, Departure, GameEvents, Outcome, Question, Share
 
 SIX_RED = "six_red"
 
@@ -90,7 +90,7 @@ class BobingGame:
 
     # Rolling
 
-    def move(self, seat: int, move: pb.GameMove) -> News:
+    def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         turn = self._turn_of(seat)
         if not move.HasField("bobing"):
             raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "That is no answer: in Bo Bing you roll the dice.")
@@ -143,11 +143,11 @@ class BobingGame:
 
     # Turns
 
-    def skip(self, seat: int) -> News:
+    def skip(self, seat: int) -> GameEvents:
         self._pass_turn(self._turn_of(seat))
         return self._announce(_Deed(seat=seat, skipped=True), [])
 
-    def join(self, seat: int) -> News:
+    def join(self, seat: int) -> GameEvents:
         player = self._players[seat] = Player(seat)
         self.playing += (seat,)
         return self._announce(_Deed(seat=seat, joined=True), [player])
@@ -173,7 +173,7 @@ class BobingGame:
             return None
         return Share(reward=self._reward(self._players[seat]))
 
-    def remove(self, seat: int, why: Departure) -> News:
+    def remove(self, seat: int, why: Departure) -> GameEvents:
         player = self._players[seat]
         self._put_out(player, _OUT[why])
         if self.question is not None and seat in self.question.seats:
@@ -186,9 +186,9 @@ class BobingGame:
             player.claim = None
         self.playing = tuple(seat for seat in self.playing if seat != player.seat)
 
-    def stop(self) -> News:
+    def stop(self) -> GameEvents:
         self._end(pb.ENDING_STOPPED)
-        return News()
+        return GameEvents()
 
     def void(self) -> None:
         self.question, self.outcome = None, Outcome(pb.ENDING_VOID, {})
@@ -209,7 +209,7 @@ class BobingGame:
     def _reward(self, player: Player) -> int:
         return sum(self._options[reward_option(prize)] * count for prize, count in player.winnings().items())
 
-    def _announce(self, deed: pb.Bobing.Deed, changed: Iterable[Player]) -> News:
+    def _announce(self, deed: pb.Bobing.Deed, changed: Iterable[Player]) -> GameEvents:
         self._history += pb.Bobing.View(history=[deed]).SerializeToString()
         action = pb.Bobing.Action(
             deed=deed,
@@ -218,7 +218,7 @@ class BobingGame:
             leader=self._leading_seat(),
             settled=self._champion is not None,
         )
-        return News((pb.GameAction(bobing=action),))
+        return GameEvents((pb.GameAction(bobing=action),))
 
 
 def _cakes(counts: Mapping[Cake, int]) -> pb.Bobing.Cakes:

@@ -7,7 +7,7 @@ from teahouse_protocol import dice, pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
 from teahouse_server.games.bobing.rolls import Cake, classify
-from teahouse_server.table.game import Absence, Game, Rules, Setup
+from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
 MOST_SCRIPTED_ROLLS = 200
 
@@ -57,13 +57,13 @@ class BobingRules:
             message = f"The script has at most {MOST_SCRIPTED_ROLLS} rolls, each of six dice from 1 to 6."
             raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)
 
-    def largest_loss(self, stake: int, seats: int) -> int:
+    def largest_loss(self, stake: int, seats: int, options: Mapping[str, int]) -> int:
         return 0
 
     def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
         return pb.Hints(moves=[_roll()])
 
-    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
+    def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
         return _roll() if why is Absence.TRUSTEE else None
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:
@@ -72,8 +72,8 @@ class BobingRules:
     def judge(self, case: str) -> tuple[str, str]:
         try:
             worths = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
-        except dice.NoRoll as fault:
-            return "unreadable", f"{fault}."
+        except dice.NoRoll as error:
+            return "unreadable", f"{error}."
         match worths:
             case [worth]:
                 return worth.kind.name.lower(), ""

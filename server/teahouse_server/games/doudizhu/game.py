@@ -6,11 +6,11 @@ Every check comes before the first change, so a refusal leaves the deal as it wa
 from teahouse_protocol import pb
 from teahouse_protocol.deal import Deal
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import faults
+from teahouse_server.games.doudizhu import refusals
 from teahouse_server.games.doudizhu.hand import Hand
 from teahouse_server.games.doudizhu.plays import Kind, Play
 from teahouse_server.games.doudizhu.scoring import Contract
-from teahouse_server.table.game import NOBODY, TURN, Departure, News, Outcome, Question, Share
+from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents, Outcome, Question, Share
 
 GRAB_CLOCK = "grab"
 YIELD_CLOCK = "yield"
@@ -93,7 +93,7 @@ class DoudizhuGame:
             return False
         return viewer in (self._marked_seat, self._contract.landlord)
 
-    def move(self, seat: int, move: pb.GameMove) -> News:
+    def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         question = self.question
         if question is None:
             raise Refusal(pb.ERROR_CODE_NO_GAME, "The deal is over.")
@@ -111,13 +111,13 @@ class DoudizhuGame:
                 return self._yield(seat) if answer.yield_role else self._keep(seat)
         raise Refusal(pb.ERROR_CODE_WRONG_MOVE, f"That is no answer: you must {_ASKED[question.clock]}.")
 
-    def _grab(self, seat: int) -> News:
+    def _grab(self, seat: int) -> GameEvents:
         self._hands[seat].add(self._kitty)
         self._contract.open = True
         self._settle_landlord(seat)
         return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, grabbed=True)), new_views=True)
 
-    def _decline(self, seat: int, question: Question) -> News:
+    def _decline(self, seat: int, question: Question) -> GameEvents:
         undecided = tuple(other for other in question.seats if other != seat)
         if undecided:
             self.question = Question(question.serial, undecided, GRAB_CLOCK)
@@ -128,11 +128,11 @@ class DoudizhuGame:
             pb.GameAction(doudizhu=_Action(seat=seat, grabbed=False)), new_views=not undecided
         )
 
-    def _keep(self, seat: int) -> News:
+    def _keep(self, seat: int) -> GameEvents:
         self._settle_landlord(seat)
         return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, yielded=False)), new_views=True)
 
-    def _yield(self, seat: int) -> News:
+    def _yield(self, seat: int) -> GameEvents:
         heir = self._next(seat)
         self._hands[seat].remove(self._kitty)
         self._hands[heir].add(self._kitty)
@@ -144,7 +144,7 @@ class DoudizhuGame:
         self._contract.landlord = seat
         self._ask(seat)
 
-    def _play(self, seat: int, selection: pb.Doudizhu.Selection) -> News:
+    def _play(self, seat: int, selection: pb.Doudizhu.Selection) -> GameEvents:
         hand = self._hands[seat]
         play, cards = hand.select(selection)
         if seat == self._yielder and play.is_bomb:
@@ -153,7 +153,7 @@ class DoudizhuGame:
                 "You yielded, so your bombs are void in this deal; their cards can go into other plays.",
             )
         if self._to_beat is not None and not play.beats(self._to_beat):
-            raise faults.does_not_beat(play, self._to_beat)
+            raise refusals.does_not_beat(play, self._to_beat)
         hand.remove(cards)
         self._to_beat, self._passes = play, 0
         if seat == self._contract.landlord and play.kind is Kind.JOKER_BOMB:
@@ -168,7 +168,7 @@ class DoudizhuGame:
         played.cards.extend(cards)
         return self._announce(told)
 
-    def _pass(self, seat: int) -> News:
+    def _pass(self, seat: int) -> GameEvents:
         if self._to_beat is None:
             raise Refusal(pb.ERROR_CODE_MUST_LEAD, "You have the lead, so you cannot pass.")
         self._passes += 1
@@ -189,30 +189,30 @@ class DoudizhuGame:
         assert self.question is not None
         self.question = Question(self.question.serial + 1, (seat,), clock)
 
-    def _announce(self, action: pb.GameAction, new_views: bool = False) -> News:
+    def _announce(self, action: pb.GameAction, new_views: bool = False) -> GameEvents:
         self._history += _HISTORY_TAG + action.SerializeToString()[1:]
-        return News((action,), new_views)
+        return GameEvents((action,), new_views)
 
-    def skip(self, seat: int) -> News:
+    def skip(self, seat: int) -> GameEvents:
         raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "In Dou Dizhu no seat can be skipped.")
 
-    def join(self, seat: int) -> News:
+    def join(self, seat: int) -> GameEvents:
         raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "Nobody can join a deal once the cards are dealt.")
 
     def escape_cost(self, seat: int) -> Share | None:
         return None if self.outcome else Share(score=-self._contract.escaped(seat)[seat].score)
 
-    def remove(self, seat: int, why: Departure) -> News:
+    def remove(self, seat: int, why: Departure) -> GameEvents:
         """A seat that was cut off stays in play, for the trustee to finish its deal."""
         if why is Departure.ESCAPED:
             self._end(pb.ENDING_ESCAPE, self._contract.escaped(seat))
         elif why is not Departure.CUT_OFF:
             self.void()
-        return News()
+        return GameEvents()
 
-    def stop(self) -> News:
+    def stop(self) -> GameEvents:
         self.void()
-        return News()
+        return GameEvents()
 
     def void(self) -> None:
         self._end(pb.ENDING_VOID, {})

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK, RANKS, rank_of, write_ranks
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import faults
+from teahouse_server.games.doudizhu import refusals
 from teahouse_server.games.doudizhu.plays import Play, classify
 
 LARGEST_HAND = 42
@@ -34,23 +34,23 @@ class Hand:
         ranks, cards = _read(selection)
         play = classify(ranks)
         # That this game has no such play matters more than whether the cards are there for it.
-        if play is None and (habit := faults.one_deck_habit(ranks)):
+        if play is None and (habit := refusals.one_deck_habit(ranks)):
             raise habit
         if cards:
             self._check_held(cards)
         else:
             cards = self._lowest_suits(ranks)
         if play is None:
-            raise faults.not_a_play(ranks)
+            raise refusals.not_a_play(ranks)
         return play, cards
 
     def _check_held(self, cards: Sequence[int]) -> None:
         for card in cards:
             if cards.count(card) > self.cards.count(card):
-                fault = "as often as you named it" if card in self.cards else "at all"
+                error = "as often as you named it" if card in self.cards else "at all"
                 raise Refusal(
                     pb.ERROR_CODE_CARDS_NOT_HELD,
-                    f"You do not hold card {card} (rank {write_ranks([rank_of(card)])}) {fault}.",
+                    f"You do not hold card {card} (rank {write_ranks([rank_of(card)])}) {error}.",
                 )
 
     def _lowest_suits(self, ranks: Sequence[int]) -> list[int]:

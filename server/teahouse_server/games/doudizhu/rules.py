@@ -8,7 +8,7 @@ from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
 from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.judge import judge
-from teahouse_server.table.game import Absence, Game, Rules, Setup
+from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
 
 class DoudizhuRules:
@@ -38,7 +38,7 @@ class DoudizhuRules:
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         script.check(given.doudizhu, seats)
 
-    def largest_loss(self, stake: int, seats: int) -> int:
+    def largest_loss(self, stake: int, seats: int, options: Mapping[str, int]) -> int:
         return scoring.largest_loss(stake, seats)
 
     def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
@@ -53,7 +53,7 @@ class DoudizhuRules:
             return pb.Hints(moves=plays)
         return pb.Hints(moves=[*plays, moves.pass_turn()], nothing_beats=not plays)
 
-    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
+    def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
         """The trustee's move, whatever the absence."""
         return trustee.move(view.doudizhu, seat)
 

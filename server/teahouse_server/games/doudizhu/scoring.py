@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from teahouse_server.table.game import NOBODY, Share
+from teahouse_server.table.game_api import NOBODY, Share
 
 _OPEN_FACTOR = 3
 _JOKER_BOMB_FACTOR = 2

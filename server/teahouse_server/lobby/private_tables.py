@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.table.game import Rules
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import PRIVATE, Durations, Room, Stakes
 
 CODE_LENGTH = 6

@@ -8,15 +8,15 @@ from msgspec import Struct
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.passwords import Passwords
+from teahouse_server.api.rate_limits import RateLimits
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.usher import Usher
 from teahouse_server.lobby.venue import Venue
 from teahouse_server.lobby.visitor import Link, Visitor
-from teahouse_server.net.passwords import Passwords
-from teahouse_server.net.rations import Rations
-from teahouse_server.settings import Limits
+from teahouse_server.settings.schema import Limits
+from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Context:
     usher: Usher
     passwords: Passwords
     limits: Limits
-    rations: Rations
+    rate_limits: RateLimits
     title: Callable[[int], str]
     random_bytes: Callable[[int], bytes]
 
@@ -83,14 +83,14 @@ class Call(Struct):
         reply.id = self.id
         self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
 
-    def weigh(self, weight: int) -> None:
+    def charge(self, weight: int) -> None:
         """For a request that turns out dearer than its kind usually is."""
-        self.context.rations.weigh(self.caller.link, self.caller.address, weight)
+        self.context.rate_limits.charge(self.caller.link, self.caller.address, weight)
 
     def check_may_speak(self, rate: str) -> None:
         if self.visitor.muted_until > self.context.epoch():
             raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")
-        self.context.rations.take(rate, self.visitor.account_id)
+        self.context.rate_limits.take(rate, self.visitor.account_id)
 
     async def answer_once_stored(self, reply: pb.Reply) -> None:
         """For a reply that reflects tables other than the caller's own."""

@@ -15,7 +15,7 @@ FULL_AT_LEAST_S = 86_400
 _NEVER = 2**30
 
 
-class Collector:
+class CycleCollector:
     def __init__(self, connections: Callable[[], int]) -> None:
         self._connections = connections
         self._since_full_s = 0

@@ -90,7 +90,7 @@ class Outcome:
     """Handed to the table's next game."""
 
 
-class News(Struct, frozen=True):
+class GameEvents(Struct, frozen=True):
     """What one call on a game has to tell."""
 
     actions: Sequence[pb.GameAction] = ()
@@ -115,22 +115,22 @@ class Game(Protocol):
     def view(self, viewer: int) -> pb.GameView:
         """Built field by field from what the viewer may know. Once there is an outcome, everything."""
 
-    def move(self, seat: int, move: pb.GameMove) -> News:
+    def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         """Answer for one of the question's seats, or raise `Refusal`."""
 
-    def skip(self, seat: int) -> News:
+    def skip(self, seat: int) -> GameEvents:
         """Pass over one of the question's seats, or raise `Refusal` if this game has no such thing."""
 
-    def join(self, seat: int) -> News:
+    def join(self, seat: int) -> GameEvents:
         """Let a seat in late, or raise `Refusal`."""
 
     def escape_cost(self, seat: int) -> Share | None:
         """What escaping now would lose (`score`, `reward`, as positive numbers); None if leaving is free."""
 
-    def remove(self, seat: int, why: Departure) -> News:
+    def remove(self, seat: int, why: Departure) -> GameEvents:
         """A playing seat departs. The game may end, go on without it, or (cut off) keep it in play."""
 
-    def stop(self) -> News:
+    def stop(self) -> GameEvents:
         """End now with nobody to blame: void, or as things stand, as the rules have it."""
 
     def void(self) -> None:
@@ -161,13 +161,13 @@ class Rules(Protocol):
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         """Raise `Refusal` unless `start` can honour this script for this game."""
 
-    def largest_loss(self, stake: int, seats: int) -> int:
-        """The most that one game can cost one seat."""
+    def largest_loss(self, stake: int, seats: int, options: Mapping[str, int]) -> int:
+        """The most that one game can cost one seat. `options` are as in `Setup`."""
 
     def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
         """For a seat that must decide. The table fills in the decision's id."""
 
-    def stand_in(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
+    def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove | None:
         """The rule sheet's move for an absent seat; None skips it."""
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove: ...

@@ -8,8 +8,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall, deferLater
 
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.net.call import Context
-from teahouse_server.settings import Retention
+from teahouse_server.api.request import Context
+from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import pruning
 
 PRUNE_EVERY_S = 3600
@@ -20,7 +20,7 @@ LAG_EVERY_S = 0.1
 DAY_S = 86_400
 
 
-class Chores:
+class Maintenance:
     def __init__(self, context: Context, retention: Retention) -> None:
         self._context = context
         self._retention = retention
@@ -28,7 +28,7 @@ class Chores:
         self._last_tick = self._clock.seconds()
         self._loops = [
             self._every(LAG_EVERY_S, self._measure_lag, now=False),
-            self._every(SWEEP_EVERY_S, context.rations.sweep, now=False),
+            self._every(SWEEP_EVERY_S, context.rate_limits.sweep, now=False),
             self._every(PRUNE_EVERY_S, lambda: Deferred.fromCoroutine(self._prune()), now=True),
         ]
 
@@ -37,8 +37,8 @@ class Chores:
             if loop.running:
                 loop.stop()
 
-    def _every(self, seconds: float, chore: Callable[[], Any], *, now: bool) -> LoopingCall:
-        loop = LoopingCall(chore)
+    def _every(self, seconds: float, task: Callable[[], Any], *, now: bool) -> LoopingCall:
+        loop = LoopingCall(task)
         loop.clock = self._clock
         loop.start(seconds, now)
         return loop
@@ -55,5 +55,5 @@ class Chores:
                 (pruning.abandoned_guests, now - self._retention.guest_days * DAY_S),
                 (pruning.expired_tokens, now),
             ):
-                while await self._context.store.ask(prune, before):
+                while await self._context.store.run(prune, before):
                     await deferLater(self._clock, PRUNE_REST_S)

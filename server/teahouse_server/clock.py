@@ -9,7 +9,7 @@ log = logging.getLogger(__name__)
 STALL_S = 2.0
 
 
-class SteadyTime:
+class MonotonicClock:
     """Twisted's own time is the wall clock, which may jump.
 
     The heartbeat wakes the reactor many times a second, so a long gap between two readings means

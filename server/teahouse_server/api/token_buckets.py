@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from itertools import islice
 
-from teahouse_server.settings import Rate
+from teahouse_server.settings.schema import Rate
 
 MOST_KEYS = 100_000
 
 
-class Allowance:
+class TokenBuckets:
     """One rate, kept for many keys. Each key is one number: the time at which its bucket is full again."""
 
     __slots__ = ("_full_at", "_now", "_seconds", "_seconds_each")
@@ -31,7 +31,7 @@ class Allowance:
                 del self._full_at[oldest]
         return True
 
-    def give_back(self, key: object) -> None:
+    def refund(self, key: object) -> None:
         if key in self._full_at:
             self._full_at[key] -= self._seconds_each
 

@@ -9,12 +9,12 @@ from twisted.internet.testing import MemoryReactor
 from twisted.protocols.tls import TLSMemoryBIOProtocol
 
 from teahouse_protocol import pb
-from teahouse_server.net import shortcuts
-from teahouse_server.settings import Mode
+from teahouse_server.net import fast_path
+from teahouse_server.settings.schema import Mode
 from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, door, frame, handshake, request
 from tests.world import World
 
-pytestmark = pytest.mark.skipif(not shortcuts.KNOWN, reason="no short cut is taken on these library versions")
+pytestmark = pytest.mark.skipif(not fast_path.KNOWN, reason="no short cut is taken on these library versions")
 
 
 def stream_of_frames(chance):
@@ -56,13 +56,13 @@ def heard(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_reading(seed, monkeypatch):
     with_short_cuts = heard(seed)
-    monkeypatch.setattr(shortcuts, "KNOWN", False)
+    monkeypatch.setattr(fast_path, "KNOWN", False)
     assert heard(seed) == with_short_cuts
 
 
 def test_the_short_cut_is_really_taken():
     connection = Wire(door(World())).protocol
-    assert shortcuts.whole_message(connection, frame(BINARY, b"\0tea")) == b"\0tea"
+    assert fast_path.whole_message(connection, frame(BINARY, b"\0tea")) == b"\0tea"
 
 
 class Socketed:
@@ -92,7 +92,7 @@ class Socketed:
 
 def written(seed):
     chance, link, received = random.Random(seed), Socketed(), b""
-    assert link.connection._plain == shortcuts.KNOWN
+    assert link.connection._plain == fast_path.KNOWN
     for _ in range(60):
         link.connection.send(chance.randbytes(chance.choice([1, 30, 125, 126, 5000, 65_535, 65_536])))
         if chance.random() < 0.2:
@@ -106,7 +106,7 @@ def written(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_writing_in_parts(seed, monkeypatch):
     with_short_cuts = written(seed)
-    monkeypatch.setattr(shortcuts, "KNOWN", False)
+    monkeypatch.setattr(fast_path, "KNOWN", False)
     assert written(seed) == with_short_cuts
     assert with_short_cuts.endswith(b"\x88\x02\x03\xf4")
 
@@ -125,4 +125,4 @@ def test_the_limit_on_queued_bytes_holds_and_a_broken_socket_raises_nothing():
 
 
 def test_tls_is_never_written_around():
-    assert not shortcuts.is_plain_socket(TLSMemoryBIOProtocol.__new__(TLSMemoryBIOProtocol))
+    assert not fast_path.is_plain_socket(TLSMemoryBIOProtocol.__new__(TLSMemoryBIOProtocol))

@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.passwords import check_length
+from teahouse_server.api.rate_limits import HEAVY, USUAL
+from teahouse_server.api.request import Call, Context
+from teahouse_server.api.validation import check_key, clean_name
 from teahouse_server.lobby.visitor import Visitor
-from teahouse_server.net.call import Call, Context
-from teahouse_server.net.passwords import check_length
-from teahouse_server.net.rations import HEAVY, USUAL
-from teahouse_server.net.text import check_key, clean_name
 from teahouse_server.storage import accounts, results, seats
 from teahouse_server.storage.accounts import Account, Standing
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 
 TOKEN_BYTES = 32
 SHORTEST_GUEST_KEY = 16
@@ -38,7 +38,7 @@ async def login(call: Call, request: pb.Login) -> None:
             if request.guest.key:
                 check_key(request.guest.key, shortest=SHORTEST_GUEST_KEY)
             name = clean_name(request.guest.name) if request.guest.name else _guest_name(context)
-            context.rations.take("accounts_per_address", caller.address)
+            context.rate_limits.take("accounts_per_address", caller.address)
             identify = partial(_new_guest, name, request.guest)
         case "password":
             identify = partial(
@@ -51,9 +51,9 @@ async def login(call: Call, request: pb.Login) -> None:
     digest = accounts.token_digest(new_token or request.token)
     visit = next(_visits)
     check_in = partial(context.venue.check_in, visit=visit, address=caller.address)
-    account, missed, seated = await context.store.ask(_enter, identify, check_in, digest, context.epoch())
+    account, missed, seated = await context.store.run(_enter, identify, check_in, digest, context.epoch())
     if seated and account.id not in context.lobby.floor.seated:  # it lost its seat during that commit
-        account, missed, _ = await context.store.insist(
+        account, missed, _ = await context.store.run_until_stored(
             _enter, accounts.use_token, check_in, digest, context.epoch()
         )
     if not caller.open:
@@ -62,7 +62,7 @@ async def login(call: Call, request: pb.Login) -> None:
         else:
             context.venue.check_out(account.id, visit)
         return
-    audience = Audience.TEST if account.standing == Standing.TEST else Audience.PUBLIC
+    audience = Visibility.TEST if account.standing == Standing.TEST else Visibility.PUBLIC
     caller.visitor, caller.token_digest = (
         Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until, visit),
         digest,
@@ -88,12 +88,12 @@ async def _check_password(call: Call, name: str, password: str) -> Account:
         "wrong_passwords_per_address": call.caller.address,
         "wrong_passwords_per_name": accounts.name_key(name)[:64],
     }
-    call.weigh(HEAVY - USUAL)
+    call.charge(HEAVY - USUAL)
     for rate, key in charges.items():
-        context.rations.take(rate, key)
+        context.rate_limits.take(rate, key)
     wrong = False
     try:
-        account = await context.store.ask(accounts.find, name)
+        account = await context.store.run(accounts.find, name)
         if await context.passwords.verify(account.password_hash if account else None, password) and account:
             return account
         wrong = True
@@ -101,7 +101,7 @@ async def _check_password(call: Call, name: str, password: str) -> Account:
     finally:
         if not wrong:
             for rate, key in charges.items():
-                context.rations.give_back(rate, key)
+                context.rate_limits.refund(rate, key)
 
 
 def _check_unchanged(connection: Connection, checked: Account) -> None:
@@ -141,7 +141,7 @@ async def register(call: Call, request: pb.Register) -> None:
     context = call.context
     name = clean_name(request.name) if request.name else ""
     password_hash = await context.passwords.hash(request.password)
-    account = await context.store.ask(accounts.register, call.visitor.account_id, name, password_hash)
+    account = await context.store.run(accounts.register, call.visitor.account_id, name, password_hash)
     call.visitor.name = account.name
     context.lobby.floor.amend(account.id, name=account.name)
     call.answer(pb.Reply(account=account_message(context, account)))
@@ -151,7 +151,7 @@ async def change_password(call: Call, request: pb.ChangePassword) -> None:
     check_length(request.new_password)
     checked = await _check_password(call, call.visitor.name, request.old_password)
     password_hash = await call.context.passwords.hash(request.new_password)
-    await call.context.store.ask(_change_password, checked, password_hash, call.caller.token_digest)
+    await call.context.store.run(_change_password, checked, password_hash, call.caller.token_digest)
     call.answer(call.done())
 
 
@@ -161,15 +161,15 @@ def _change_password(connection: Connection, checked: Account, password_hash: st
 
 
 async def get_account(call: Call, _: pb.GetAccount) -> None:
-    account = await call.context.store.ask(accounts.get, call.visitor.account_id)
+    account = await call.context.store.run(accounts.get, call.visitor.account_id)
     call.answer(pb.Reply(account=account_message(call.context, account)))
 
 
 async def logout(call: Call, request: pb.Logout) -> None:
     if request.everywhere:
-        await call.context.store.ask(accounts.revoke_tokens, call.visitor.account_id)
+        await call.context.store.run(accounts.revoke_tokens, call.visitor.account_id)
     else:
-        await call.context.store.ask(accounts.revoke_token, call.caller.token_digest)
+        await call.context.store.run(accounts.revoke_token, call.caller.token_digest)
     call.caller.leave(call.context)
     call.answer(call.done())
     call.caller.visitor = None

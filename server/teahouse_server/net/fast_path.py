@@ -1,7 +1,7 @@
 """The only code that relies on the insides of Twisted and Autobahn, to make a move cheaper.
 
 Each short cut takes the commonest case and leaves every other to the library. On versions that have
-not been checked against `tests/net/test_shortcuts.py`, `KNOWN` is false and none is taken.
+not been checked against `tests/net/test_fast_path.py`, `KNOWN` is false and none is taken.
 """
 
 import time

@@ -26,7 +26,7 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" or (address is not None and address.is_loopback)
 
 
-class Peers:
+class ClientAddresses:
     def __init__(self, trusted_proxies: Sequence[str], origins: Sequence[str]) -> None:
         self._proxies = [ipaddress.ip_network(each, strict=False) for each in trusted_proxies]
         self._origins = {each.lower().rstrip("/") for each in origins}

@@ -1,4 +1,4 @@
-from teahouse_server.steady_time import SteadyTime
+from teahouse_server.clock import MonotonicClock
 from tests.net.wire import PING, PONG, Wire, door
 
 
@@ -22,5 +22,5 @@ def test_a_link_that_answers_pings_lives(world):
 
 def test_the_servers_own_stalls_cost_nobody_time():
     readings = iter([100.0, 100.5, 160.5, 161.0])
-    time = SteadyTime(lambda: next(readings))
+    time = MonotonicClock(lambda: next(readings))
     assert [time.seconds() for _ in range(3)] == [0.5, 0.5, 1.0]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_server.table import inputs
-from teahouse_server.table.game import Absence
+from teahouse_server.table.game_api import Absence
 from teahouse_server.table.inputs import Input, Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.room import ms
@@ -29,14 +29,14 @@ GRACES_PER_DECISION = 3
 _ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
 
 
-class _StandIn(NamedTuple):
+class _PendingMove(NamedTuple):
     """A move yet to be chosen: most deadlines never come, and choosing costs."""
 
     seat: Seat
     by: Mover
 
 
-_Due = tuple[int, Input | _StandIn]
+_Due = tuple[int, Input | _PendingMove]
 
 
 def next_wake(table: Table) -> int | None:
@@ -49,7 +49,7 @@ def due_input(table: Table, now: int) -> Input | None:
     due = _first_due(table)
     if due is None or due[0] > now:
         return None
-    return _choose(table, due[1]) if isinstance(due[1], _StandIn) else due[1]
+    return _choose(table, due[1]) if isinstance(due[1], _PendingMove) else due[1]
 
 
 def _first_due(table: Table) -> _Due | None:
@@ -128,21 +128,21 @@ def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
         pause = ms(durations.bot_pause)
         if seat.pause_ms is not None:
             pause = min(pause, seat.pause_ms)
-        yield clock.when(decision.opened + pause), _StandIn(seat, Mover.BOT)
+        yield clock.when(decision.opened + pause), _PendingMove(seat, Mover.BOT)
         return
     if seat.trustee:
         by = Mover.TRUSTEE
-        yield clock.when(decision.opened + ms(durations.trustee_pause)), _StandIn(seat, by)
+        yield clock.when(decision.opened + ms(durations.trustee_pause)), _PendingMove(seat, by)
     elif seat.offline_since is not None:
         by = Mover.OFFLINE
-        yield state.absence_clock.when(seat.offline_since + ms(durations.offline)), _StandIn(seat, by)
+        yield state.absence_clock.when(seat.offline_since + ms(durations.offline)), _PendingMove(seat, by)
     else:
         by = Mover.TIMEOUT
     if decision.deadline is not None:
-        yield clock.when(decision.deadline), _StandIn(seat, by)
+        yield clock.when(decision.deadline), _PendingMove(seat, by)
 
 
-def _choose(table: Table, stand_in: _StandIn) -> inputs.Move:
+def _choose(table: Table, stand_in: _PendingMove) -> inputs.Move:
     assert table.match is not None
     seat, by = stand_in
     view = table.match.game.view(seat.number)
@@ -150,7 +150,7 @@ def _choose(table: Table, stand_in: _StandIn) -> inputs.Move:
     if by is Mover.BOT:
         move = table.rules.bot_move(view, seat.number, pb.BotLevel.ValueType(seat.bot))
     else:
-        move = table.rules.stand_in(
+        move = table.rules.absent_move(
             view, seat.number, Absence.TRUSTEE if table.state.room.party else _ABSENCE[by]
         )
     return inputs.Move(seat.number, table.match.decision.id, move, by)

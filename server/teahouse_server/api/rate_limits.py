@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.net.allowance import Allowance
-from teahouse_server.settings import Limits, Rate, Rates
+from teahouse_server.api.token_buckets import TokenBuckets
+from teahouse_server.settings.schema import Limits, Rate, Rates
 
 LIGHT, USUAL, HEAVY = 1, 10, 50
 """The weights of requests, roughly by what they cost the server."""
@@ -19,13 +19,13 @@ _REFUSALS = Rate(50, 10)
 """Whoever goes on past this many refusals is no longer told why."""
 
 
-class Rations:
+class RateLimits:
     def __init__(self, limits: Limits, rates: Rates, now: Callable[[], float], *, lifted: bool) -> None:
         self._limits = limits
         self._lifted = lifted
-        self._allowances = {name: Allowance(getattr(rates, name), now) for name in Rates.__struct_fields__}
-        self._refusals = self._allowances["refusals"] = Allowance(_REFUSALS, now)
-        self._free = self._allowances["free"] = Allowance(_FREE, now)
+        self._buckets = {name: TokenBuckets(getattr(rates, name), now) for name in Rates.__struct_fields__}
+        self._refusals = self._buckets["refusals"] = TokenBuckets(_REFUSALS, now)
+        self._free = self._buckets["free"] = TokenBuckets(_FREE, now)
         self.fast_bot_ms = 0 if lifted else limits.fast_bot_ms
         self._open: Counter[str] = Counter()
         """Connections, by address."""
@@ -33,13 +33,13 @@ class Rations:
     # Connections
 
     def admit(self, address: str) -> str:
-        """Count a connection until `release`. Gives the reason if it is one too many."""
+        """Count a connection until `release`. Returns the reason if it is one too many."""
         self._open[address] += 1
         if self._lifted:
             return ""
         if self._open[address] > self._limits.connections_per_address:
             return f"One address may have {self._limits.connections_per_address} connections."
-        if not self._allowances["connections_per_address"].take(address):
+        if not self._buckets["connections_per_address"].take(address):
             return "This address is connecting too often."
         return ""
 
@@ -47,37 +47,37 @@ class Rations:
         self._open[address] -= 1
         if not self._open[address]:
             del self._open[address]
-        for allowance in (self._allowances["requests"], self._refusals, self._free):
-            allowance.forget(connection)
+        for buckets in (self._buckets["requests"], self._refusals, self._free):
+            buckets.forget(connection)
 
-    def punish(self, address: str) -> None:
-        allowance = self._allowances["connections_per_address"]
-        if not allowance.take(address, FLOOD_PENALTY):
-            while allowance.take(address):
+    def penalise_flood(self, address: str) -> None:
+        buckets = self._buckets["connections_per_address"]
+        if not buckets.take(address, FLOOD_PENALTY):
+            while buckets.take(address):
                 pass
 
-    def is_worth_telling(self, offender: object) -> bool:
+    def may_explain_refusal(self, offender: object) -> bool:
         """Whether one more refusal should be explained, at the price of explaining it."""
         return self._refusals.take(offender)
 
     # Requests
 
-    def weigh(self, connection: object, address: str, weight: int) -> None:
+    def charge(self, connection: object, address: str, weight: int) -> None:
         """Play at a human pace is free, so one neighbour cannot stop an office's games."""
         if not (self._lifted or (weight == LIGHT and self._free.take(connection))):
             self.take("requests", connection, weight)
             self.take("requests_per_address", address, weight)
 
     def take(self, rate: str, key: object, count: int = 1) -> None:
-        if not (self._lifted or self._allowances[rate].take(key, count)):
+        if not (self._lifted or self._buckets[rate].take(key, count)):
             raise _too_fast(rate)
 
-    def give_back(self, rate: str, key: object) -> None:
-        self._allowances[rate].give_back(key)
+    def refund(self, rate: str, key: object) -> None:
+        self._buckets[rate].refund(key)
 
     def sweep(self) -> None:
-        for allowance in self._allowances.values():
-            allowance.sweep()
+        for buckets in self._buckets.values():
+            buckets.sweep()
 
 
 def _too_fast(rate: str) -> Refusal:

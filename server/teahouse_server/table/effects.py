@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from teahouse_protocol import pb
-from teahouse_server.table.game import NOBODY
-from teahouse_server.table.state import Audience
+from teahouse_server.table.game_api import NOBODY
+from teahouse_server.table.state import Visibility
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Settlement:
     """A finished game, as storage needs it."""
 
     game: str
-    audience: Audience
+    audience: Visibility
     result: pb.GameResult
     tallies: Mapping[int, Mapping[str, int]]
     """By account."""

@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.request import Call
+from teahouse_server.api.validation import check_key, check_line
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.lobby import Lobby
 from teahouse_server.lobby.notices import Notice
 from teahouse_server.lobby.venue import Venue
-from teahouse_server.net.call import Call
-from teahouse_server.net.text import check_key, check_line
 from teahouse_server.storage import accounts, admins, board
 from teahouse_server.storage.batch import Work
 from teahouse_server.table import checks, inputs
@@ -69,7 +69,7 @@ class Act:
                 self.venue.spread(connection, notice)
             admins.record(connection, admin.account_id, self.request.key, text, now)
 
-        await context.store.insist(store)
+        await context.store.run_until_stored(store)
         log.info("An admin acted", extra={"admin": admin.name, "act": text})
 
     async def decree(self, notice: Notice, work: Work | None = None) -> None:
@@ -96,7 +96,7 @@ class Act:
 async def administer(call: Call, request: pb.Administer) -> None:
     kind = request.WhichOneof("act")
     named = request.player if kind in _ABOUT_A_PLAYER else None
-    done_before, player_id = await call.context.store.ask(
+    done_before, player_id = await call.context.store.run(
         _prepare, call.visitor.account_id, request.key, named
     )
     if kind is None or (kind in _TRUE_ONLY and not getattr(request, kind)):
@@ -227,7 +227,7 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
 
 async def get_overview(call: Call, request: pb.GetOverview) -> None:
     store, floor = call.context.store, call.context.lobby.floor
-    await store.ask(admins.require, call.visitor.account_id)
+    await store.run(admins.require, call.visitor.account_id)
     if request.game not in floor.games:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The games are: {', '.join(floor.games)}.")
     overview = await call.context.venue.overview(request.game, call.paging(request.page))
@@ -237,6 +237,6 @@ async def get_overview(call: Call, request: pb.GetOverview) -> None:
 
 
 async def list_online(call: Call, request: pb.ListOnline) -> None:
-    await call.context.store.ask(admins.require, call.visitor.account_id)
+    await call.context.store.run(admins.require, call.visitor.account_id)
     online = await call.context.venue.online(call.paging(request.page))
     await call.answer_once_stored(pb.Reply(online=online))

@@ -15,9 +15,9 @@ from msgspec.inspect import StructType, VarTupleType, type_info
 from msgspec.structs import replace
 
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.net.text import check_line
-from teahouse_server.settings import Settings
-from teahouse_server.table.game import Rules
+from teahouse_server.api.validation import check_line
+from teahouse_server.settings.schema import Settings
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import PRIVATE, Durations, Room
 
 T = TypeVar("T")
@@ -38,19 +38,19 @@ _TYPE_NAMES = {
 }
 
 
-class ConfigFault(Exception):
+class SettingsError(Exception):
     """What is wrong with the settings, and where."""
 
 
-def load(path: Path, games: Mapping[str, Rules], default_rooms: Sequence[Room]) -> Settings:
+def read_file(path: Path, games: Mapping[str, Rules], default_rooms: Sequence[Room]) -> Settings:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE_BYTES + 1)
         return parse(data, games, default_rooms).anchored(path.resolve().parent)
-    except OSError as fault:
-        raise ConfigFault(f"cannot read {path}: {fault.strerror}") from None
-    except ConfigFault as fault:
-        raise ConfigFault(f"{path}: {fault}") from None
+    except OSError as error:
+        raise SettingsError(f"cannot read {path}: {error.strerror}") from None
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
 
 
 def parse(data: bytes, games: Mapping[str, Rules], default_rooms: Sequence[Room]) -> Settings:
@@ -77,7 +77,7 @@ def parse(data: bytes, games: Mapping[str, Rules], default_rooms: Sequence[Room]
             layers = _merge(usual, common, by_game.get(game, {}), own)
             _add_rooms(rooms, layers, games, f"rooms[{place}]")
         if not rooms:
-            raise ConfigFault("rooms: the list is empty; leave it out for the default rooms")
+            raise SettingsError("rooms: the list is empty; leave it out for the default rooms")
     else:
         for room in default_rooms:
             layers = _merge(msgspec.to_builtins(room), common, by_game.get(room.game, {}))
@@ -92,19 +92,19 @@ def _check_network(settings: Settings) -> None:
         try:
             ipaddress.ip_network(proxy, strict=False)
         except ValueError:
-            raise ConfigFault(
+            raise SettingsError(
                 f"trusted_proxies: {proxy!r:.60} is no address or network, such as 10.0.0.0/8"
             ) from None
     for origin in settings.origins:
         if not re.fullmatch(r"\*|null|[A-Za-z][\w+.-]*://[^/\s*]+/?", origin):
-            raise ConfigFault(f"origins: {origin!r:.60} is not of the form https://play.example.org")
+            raise SettingsError(f"origins: {origin!r:.60} is not of the form https://play.example.org")
     for place, listener in enumerate(settings.listeners, 1):
         if listener.key and not listener.certificate:
-            raise ConfigFault(f"listeners[{place}]: a key needs a certificate")
+            raise SettingsError(f"listeners[{place}]: a key needs a certificate")
         if not all(text.isprintable() for text in (listener.host, listener.certificate, listener.key)):
-            raise ConfigFault(f"listeners[{place}]: {_ESCAPED}")
+            raise SettingsError(f"listeners[{place}]: {_ESCAPED}")
     if not settings.database or not settings.database.isprintable():
-        raise ConfigFault(f"database: it is empty, or {_ESCAPED}")
+        raise SettingsError(f"database: it is empty, or {_ESCAPED}")
 
 
 def to_toml(settings: Settings, games: Mapping[str, Rules]) -> str:
@@ -121,7 +121,7 @@ def to_toml(settings: Settings, games: Mapping[str, Rules]) -> str:
 
 def _decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE_BYTES:
-        raise ConfigFault(f"the file is larger than {LARGEST_FILE_BYTES} bytes")
+        raise SettingsError(f"the file is larger than {LARGEST_FILE_BYTES} bytes")
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encodings = ["utf-32"]
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -135,19 +135,21 @@ def _decode(data: bytes) -> str:
     for encoding in encodings:
         try:
             return re.sub("\r\n?", "\n", data.decode(encoding))
-        except UnicodeDecodeError as fault:
-            line = max(line, data[: fault.start].count(b"\n") + 1)
-    raise ConfigFault(f"line {line} is not in UTF-8, UTF-16 or common GBK characters; save the file as UTF-8")
+        except UnicodeDecodeError as error:
+            line = max(line, data[: error.start].count(b"\n") + 1)
+    raise SettingsError(
+        f"line {line} is not in UTF-8, UTF-16 or common GBK characters; save the file as UTF-8"
+    )
 
 
 def _read_toml(text: str) -> Toml:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise ConfigFault("the file is nested too deeply") from None
-    except ValueError as fault:
+        raise SettingsError("the file is nested too deeply") from None
+    except ValueError as error:
         advice = ""
-        if where := re.search(r"line (\d+)", str(fault)):
+        if where := re.search(r"line (\d+)", str(error)):
             line = text.split("\n")[int(where[1]) - 1]
             if odd := re.search("[“”‘’＝，［］＃\u3000\u00a0\ufeff]", line):
                 advice = (
@@ -155,7 +157,7 @@ def _read_toml(text: str) -> Toml:
                 )
             elif "\\" in line:
                 advice = "; put a Windows path in 'single quotes'"
-        raise ConfigFault(f"not valid TOML: {fault}{advice}") from None
+        raise SettingsError(f"not valid TOML: {error}{advice}") from None
 
 
 def _merge(*layers: Toml) -> Toml:
@@ -171,32 +173,32 @@ def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], 
     _check_keys(table, [*Room.__struct_fields__, "count"], where)
     count = _convert(table.pop("count", 1), int, f"{where}.count")
     if not 1 <= count <= MOST_ROOMS - len(rooms):
-        raise ConfigFault(f"{where}.count: must be at least 1, and there can be {MOST_ROOMS} rooms in all")
+        raise SettingsError(f"{where}.count: must be at least 1, and there can be {MOST_ROOMS} rooms in all")
     room = _room(table, games, where)
     for number in range(1, count + 1):
         copy = {"id": f"{room.id}-{number}", "name": f"{room.name or room.id} {number}"} if count > 1 else {}
         each = _room(table | copy, games, where)
         if each.id == PRIVATE or rooms.setdefault(each.id, each) is not each:
-            raise ConfigFault(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
+            raise SettingsError(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
 
 
 def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     room = _convert(table, Room, where)
     if room.game not in games:
-        raise ConfigFault(f"{where}.game: there is no game {room.game!r}{_suggest(room.game, games)}")
+        raise SettingsError(f"{where}.game: there is no game {room.game!r}{_suggest(room.game, games)}")
     rules = games[room.game]
     _check_keys(room.clocks, rules.clocks, f"{where}.clocks")
     _check_keys(room.options, rules.options, f"{where}.options")
     if room.seats not in rules.seat_counts:
-        raise ConfigFault(
+        raise SettingsError(
             f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"
         )
     if rules.starts_when_ready and (room.party or room.late_join):
-        raise ConfigFault(f"{where}: party and late_join are not for {room.game}; remove them")
+        raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
     try:
         check_line(room.name or room.id, LONGEST_ROOM_NAME)
     except Refusal as refusal:
-        raise ConfigFault(f"{where}.name: {refusal.message}") from None
+        raise SettingsError(f"{where}.name: {refusal.message}") from None
     # Without what merely repeats a default, so that spelling one out does not count as a change of room.
     clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
     options = {name: value for name, value in room.options.items() if value != rules.options[name]}
@@ -207,8 +209,8 @@ def _convert(value: object, kind: type[T], where: str) -> T:
     _check_struct_keys(value, type_info(kind), where)
     try:
         return msgspec.convert(value, kind)
-    except msgspec.ValidationError as fault:
-        problem, _, path = str(fault).partition(" - at `$")
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at `$")
         path = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", path)  # people count from 1
         key = f"{where}{path.rstrip('`').replace('[...]', '')}".lstrip(".")
         problem = re.sub(r"`(\w+)`", lambda name: _TYPE_NAMES.get(name[1], name[1]), problem)
@@ -217,7 +219,7 @@ def _convert(value: object, kind: type[T], where: str) -> T:
             problem = "must be 1 to 32 lower-case letters, digits and hyphens"
         elif "enum" in problem:
             problem = f"must be one of {', '.join(map(repr, _choices(kind, path)))}"
-        raise ConfigFault(f"{key}: {problem[0].lower()}{problem[1:]}") from None
+        raise SettingsError(f"{key}: {problem[0].lower()}{problem[1:]}") from None
 
 
 def _choices(kind: type[Any], path: str) -> list[str]:
@@ -240,7 +242,9 @@ def _check_struct_keys(value: object, kind: object, where: str) -> None:
 def _check_keys(table: Mapping[str, object], known: Collection[str], where: str) -> None:
     for key in table:
         if key not in known:
-            raise ConfigFault(f"{where + ': ' if where else ''}unknown key {key!r:.60}{_suggest(key, known)}")
+            raise SettingsError(
+                f"{where + ': ' if where else ''}unknown key {key!r:.60}{_suggest(key, known)}"
+            )
 
 
 def _suggest(given: str, known: Collection[str]) -> str:

@@ -1,2 +1,2 @@
-class DatabaseFault(Exception):
+class UnusableDatabase(Exception):
     """The database cannot be used, for the reason given."""

@@ -5,14 +5,14 @@ from typing import Any
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.rate_limits import USUAL
+from teahouse_server.api.request import Call
+from teahouse_server.api.validation import check_line
 from teahouse_server.lobby.runner import Runner
-from teahouse_server.net.call import Call
-from teahouse_server.net.rations import USUAL
-from teahouse_server.net.text import check_line
 from teahouse_server.storage import journal
 from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
-from teahouse_server.table.state import Audience
+from teahouse_server.table.state import Visibility
 
 
 def _seat(call: Call) -> tuple[Runner, int]:
@@ -21,7 +21,7 @@ def _seat(call: Call) -> tuple[Runner, int]:
 
 async def list_rooms(call: Call, _: pb.ListRooms) -> None:
     floor, visitor = call.context.lobby.floor, call.caller.visitor
-    counts = await call.context.venue.room_counts(visitor.audience if visitor else Audience.PUBLIC)
+    counts = await call.context.venue.room_counts(visitor.audience if visitor else Visibility.PUBLIC)
     listing = pb.RoomList()
     for room in floor.rooms.values():
         tables, players, games = counts.get(room.id, (0, 0, 0))
@@ -96,7 +96,7 @@ def add_bot(call: Call, request: pb.AddBot) -> None:
     runner, _ = _seat(call)
     if request.level not in pb.BotLevel.values():
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {request.level}.")
-    pause_ms = call.context.rations.fast_bot_ms if request.fast else None
+    pause_ms = call.context.rate_limits.fast_bot_ms if request.fast else None
     runner.submit(inputs.AddBot(request.level or pb.BOT_LEVEL_NORMAL, pause_ms), call.visitor, call.done())
 
 
@@ -142,8 +142,8 @@ _MAY_BE_A_COPY = (pb.ERROR_CODE_NOT_SEATED, pb.ERROR_CODE_STALE_DECISION, pb.ERR
 
 async def _repeat_answer(call: Call, request: pb.MakeMove, refusal: Refusal) -> None:
     """The journal remembers the first copy, whatever has since become of the game, table or server."""
-    call.weigh(USUAL)
-    row = await call.context.store.ask(
+    call.charge(USUAL)
+    row = await call.context.store.run(
         journal.find_answer, request.table_id, request.decision_id, call.visitor.account_id
     )
     if row is None:

@@ -3,8 +3,8 @@
 Work is a plain function of a connection. It comes in three kinds:
 
 - `record`: a table's journal rows and what must commit with them. Retried until it is stored.
-- `insist`: other work that is retried until it is stored.
-- `ask`: work for a request. It may raise `Refusal`, and is refused if the database is failing.
+- `run_until_stored`: other work that is retried until it is stored.
+- `run`: work for a request. It may raise `Refusal`, and is refused if the database is failing.
 """
 
 import logging
@@ -21,7 +21,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
 from teahouse_server.storage import journal
-from teahouse_server.storage.batch import Author, Batch, Job, Work, is_outage
+from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work, is_outage
 from teahouse_server.storage.nodes import Fenced, Lease
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Store:
         self._timer: IDelayedCall | None = None
         self._committing = False
 
-    def record(self, author: Author, row: journal.Row, with_it: Iterable[Work]) -> None:
+    def record(self, author: JournalOwner, row: journal.Row, with_it: Iterable[Work]) -> None:
         self._batch.rows.setdefault(author, []).append(row)
         for work in with_it:
             self._batch.jobs.append(Job(work, author))
@@ -79,12 +79,12 @@ class Store:
         """A move has just been taken, and will be announced when the next batch is stored."""
         self._batch.moves_taken_at.append(self._clock.seconds())
 
-    def insist(
+    def run_until_stored(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> Deferred[T]:
         return self._queue(lambda connection: work(connection, *args, **kw), refusable=False)
 
-    def ask(
+    def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> Deferred[T]:
         if self.failing:
@@ -93,9 +93,9 @@ class Store:
 
     def flush(self) -> Deferred[None]:
         """Fires once all that is queued now is stored; refused if the database is failing."""
-        return self.ask(lambda connection: None)
+        return self.run(lambda connection: None)
 
-    def forfeit(self) -> None:
+    def drop_lease(self) -> None:
         """Give up the lease and all that is queued, as a crash would."""
         jobs = self._doubtful.jobs + self._batch.jobs
         self.lease, self._doubtful, self._batch = None, Batch(), Batch()
@@ -135,16 +135,16 @@ class Store:
             self._counters.commit_time.add(self._clock.seconds() - began)
         except Fenced:
             self._put_back(batch)
-            self.forfeit()
+            self.drop_lease()
             self._end_outage()
-        except Exception as fault:
+        except Exception as error:
             if batch.in_doubt:
                 self._doubtful = batch
             else:
                 self._put_back(batch)
-            state = getattr(getattr(fault, "orig", None), "sqlstate", None)
+            state = getattr(getattr(error, "orig", None), "sqlstate", None)
             if state != DEADLOCK:  # that needs only another go
-                self._fail(fault)
+                self._fail(error)
         else:
             if culprits:
                 self._put_back(batch)
@@ -155,7 +155,7 @@ class Store:
             self._committing = False
             self._schedule()
 
-    async def _watch(self, writing: Deferred[list[Author]]) -> list[Author]:
+    async def _watch(self, writing: Deferred[list[JournalOwner]]) -> list[JournalOwner]:
         if writing.called:
             return await writing
         alarm = self._clock.callLater(STALL_S, self._declare_outage, f"no answer in {STALL_S:.0f} s")
@@ -165,7 +165,7 @@ class Store:
             if alarm.active():
                 alarm.cancel()
 
-    def _write(self, batch: Batch) -> list[Author]:
+    def _write(self, batch: Batch) -> list[JournalOwner]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
         lease = self.lease
         connection = self._connection = self._connection or self._engine.connect()
@@ -177,10 +177,10 @@ class Store:
                     batch.in_doubt = False
                     batch.write(connection)
                     batch.in_doubt = lease is not None
-        except Exception as fault:
+        except Exception as error:
             self._connection = None  # whatever state it is in, the next attempt starts afresh
             with connection:
-                if is_outage(fault) or isinstance(fault, Fenced):
+                if is_outage(error) or isinstance(error, Fenced):
                     raise
                 if culprits := [
                     each for each in batch.rows if not _writable(connection, batch.share_of(each))
@@ -205,16 +205,16 @@ class Store:
         for job in batch.jobs:
             job.answer(job.outcome)
 
-    def _reject(self, culprits: list[Author]) -> None:
+    def _reject(self, culprits: list[JournalOwner]) -> None:
         for author in culprits:
             self._batch.drop(author)
             author.rejected()
 
-    def _fail(self, fault: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
         refused = [job for job in self._batch.jobs if job.refusable]
         self._batch.jobs = [job for job in self._batch.jobs if not job.refusable]
         self._declare_outage(
-            str(fault.orig).partition("\n")[0] if isinstance(fault, DBAPIError) else repr(fault)
+            str(error.orig).partition("\n")[0] if isinstance(error, DBAPIError) else repr(error)
         )
         for job in refused:
             job.answer(unavailable())
@@ -222,7 +222,7 @@ class Store:
             self._outage_is_long_at = self._clock.seconds() + LONG_OUTAGE_S
             self.on_long_outage()
         if not (self._batch or self._doubtful):
-            self.insist(journal.new_table_id)  # any real write, to find out when the outage ends
+            self.run_until_stored(journal.new_table_id)  # any real write, to find out when the outage ends
 
     def _end_outage(self) -> None:
         if self.failing:
@@ -241,8 +241,8 @@ class Store:
 def _writable(connection: Connection, share: Batch) -> bool:
     try:
         share.write(connection)
-    except Exception as fault:
-        if is_outage(fault):
+    except Exception as error:
+        if is_outage(error):
             raise
         log.exception("The database rejects a table's records")
         return False

@@ -10,13 +10,13 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.rate_limits import LIGHT
+from teahouse_server.api.request import Call, Caller, Context
+from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES
 from teahouse_server.lobby.visitor import Link
-from teahouse_server.net.call import Call, Caller, Context
-from teahouse_server.net.rations import LIGHT
-from teahouse_server.net.routes import BEFORE_LOGIN, ROUTES
 from teahouse_server.storage import results
+from teahouse_server.storage.group_commit import unavailable
 from teahouse_server.storage.nodes import Redirect
-from teahouse_server.storage.store import unavailable
 
 log = logging.getLogger(__name__)
 
@@ -60,13 +60,17 @@ class Session:
             return
         kind = message.WhichOneof("request")
         try:
-            self._context.rations.weigh(caller.link, caller.address, ROUTES[kind].weight if kind else LIGHT)
+            self._context.rate_limits.charge(
+                caller.link, caller.address, ROUTES[kind].weight if kind else LIGHT
+            )
         except Refusal as refusal:
-            if self._still_worth_telling():
+            if self._explain_or_close():
                 self._refuse(Call(message.id, caller, self._context), refusal)
             return
         if caller.welcomed_through is not None and caller.visitor is not None:
-            self._context.store.insist(results.mark_told, caller.visitor.account_id, caller.welcomed_through)
+            self._context.store.run_until_stored(
+                results.mark_told, caller.visitor.account_id, caller.welcomed_through
+            )
             caller.welcomed_through = None
         if self._backlog is None or kind == "ping":  # a ping is about the link, and waits for nothing
             self._handle(message)
@@ -77,9 +81,9 @@ class Session:
 
     def allows_control_frame(self) -> bool:
         try:
-            self._context.rations.weigh(self.caller.link, self.caller.address, LIGHT)
+            self._context.rate_limits.charge(self.caller.link, self.caller.address, LIGHT)
         except Refusal:
-            self._still_worth_telling()
+            self._explain_or_close()
             return False
         return True
 
@@ -88,9 +92,9 @@ class Session:
         self._context.lobby.links.discard(self.caller.link)
         self.caller.leave(self._context)
 
-    def _still_worth_telling(self) -> bool:
+    def _explain_or_close(self) -> bool:
         link = self.caller.link
-        if self._context.rations.is_worth_telling(link):
+        if self._context.rate_limits.may_explain_refusal(link):
             return True
         link.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
         return False
@@ -99,8 +103,8 @@ class Session:
         call = Call(message.id, self.caller, self._context)
         try:
             waiting = self._dispatch(call, message)
-        except Exception as fault:
-            self._refuse(call, fault)
+        except Exception as error:
+            self._refuse(call, error)
             return
         if waiting is not None:
             self._backlog = []
@@ -126,8 +130,8 @@ class Session:
     async def _finish(self, call: Call, waiting: Coroutine[Any, Any, None]) -> None:
         try:
             await waiting
-        except Exception as fault:
-            self._refuse(call, fault)
+        except Exception as error:
+            self._refuse(call, error)
         backlog, self._backlog = self._backlog or [], None
         for message in backlog:
             if self._backlog is None:
@@ -135,18 +139,18 @@ class Session:
             else:
                 self._backlog.append(message)
 
-    def _refuse(self, call: Call, fault: Exception) -> None:
+    def _refuse(self, call: Call, error: Exception) -> None:
         counters = self._context.lobby.services.counters
-        if not isinstance(fault, Refusal):
-            log.error("A request failed", exc_info=fault)
+        if not isinstance(error, Refusal):
+            log.error("A request failed", exc_info=error)
             counters.faults += 1
-            fault = Refusal(pb.ERROR_CODE_INTERNAL, "The server failed; its log says why.")
-        counters.refusals[fault.code] += 1
-        reply = pb.Reply(error=fault.to_error())
-        if isinstance(fault, Redirect):
+            error = Refusal(pb.ERROR_CODE_INTERNAL, "The server failed; its log says why.")
+        counters.refusals[error.code] += 1
+        reply = pb.Reply(error=error.to_error())
+        if isinstance(error, Redirect):
             call.answer_at_once(reply)
-            self.caller.link.close(pb.CLOSE_CODE_REDIRECT, fault.url)
-        elif fault.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
+            self.caller.link.close(pb.CLOSE_CODE_REDIRECT, error.url)
+        elif error.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
             call.answer_at_once(reply)
         else:
             call.answer(reply)

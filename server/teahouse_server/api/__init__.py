@@ -1,0 +1,1 @@
+"""The protocol's requests: one session for each connection, its limits, and a handler for each request."""

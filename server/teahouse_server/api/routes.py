@@ -1,0 +1,54 @@
+"""Which handler takes each request, and what the request weighs against the rate limits."""
+
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_server.api import accounts, admin, records, tables
+from teahouse_server.api.rate_limits import HEAVY, LIGHT, USUAL
+from teahouse_server.api.request import Call, Handler
+
+
+class Route(NamedTuple):
+    handler: Handler
+    weight: int = USUAL
+
+
+def _ping(call: Call, _: pb.Ping) -> None:
+    call.answer_at_once(call.done())
+
+
+BEFORE_LOGIN = ("ping", "login", "list_rooms")
+
+ROUTES = {
+    "ping": Route(_ping, LIGHT),
+    "login": Route(accounts.login),
+    "register": Route(accounts.register, HEAVY),
+    "change_password": Route(accounts.change_password, HEAVY),
+    "get_account": Route(accounts.get_account),
+    "logout": Route(accounts.logout),
+    "list_rooms": Route(tables.list_rooms),
+    "list_tables": Route(tables.list_tables),
+    "look": Route(tables.look),
+    "watch": Route(tables.watch),
+    "sit": Route(tables.sit),
+    "leave": Route(tables.leave),
+    "ready": Route(tables.ready),
+    "begin": Route(tables.begin),
+    "script": Route(tables.script),
+    "add_bot": Route(tables.add_bot),
+    "remove_bot": Route(tables.remove_bot),
+    "set_trustee": Route(tables.set_trustee),
+    "get_snapshot": Route(tables.get_snapshot),
+    "get_hints": Route(tables.get_hints, LIGHT),
+    "make_move": Route(tables.make_move, LIGHT),
+    "say": Route(tables.say),
+    "list_results": Route(records.list_results, HEAVY),
+    "get_profile": Route(records.get_profile),
+    "get_leaderboard": Route(records.get_leaderboard),
+    "read_ledger": Route(records.read_ledger),
+    "read_board": Route(records.read_board),
+    "write_post": Route(records.write_post),
+    "administer": Route(admin.administer),
+    "get_overview": Route(admin.get_overview, HEAVY),
+    "list_online": Route(admin.list_online),
+}

@@ -1,0 +1,1 @@
+"""What an operator can set, and reading it from a file."""
