@@ -39,4 +39,4 @@ def world(engine):
     world = World(engine=engine)
     yield world
     assert world.audit() == []
-    assert world.lobby.services.counters.faults == 0
+    assert world.context.counters.faults == 0

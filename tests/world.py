@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import StaticPool, create_engine, event, text
 from sqlalchemy.exc import OperationalError
+from teahouse_client.snapshot import apply_update
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 
-from teahouse_client.state import apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
@@ -70,9 +70,10 @@ class World:
             epoch=lambda: self.epoch,
             random_bytes=self.random.randbytes,
         )
-        self.lobby = self.context.lobby
         recovered = []
-        Deferred.fromCoroutine(self.context.venue.open(self.settings.advertise)).addBoth(recovered.append)
+        Deferred.fromCoroutine(self.context.deployment.start(self.settings.advertise)).addBoth(
+            recovered.append
+        )
         self.wait(MOMENT)
         assert recovered == [None]
 
@@ -116,6 +117,11 @@ class World:
             client.ask(sit=pb.Sit(table_id=clients[0].table.table_id))
         return clients
 
+    def watching(self):
+        """The table that each spectator watches."""
+        presence = self.context.presence
+        return {user: user.viewing for user in presence.online.values() if presence.is_watching(user)}
+
     def sql(self, statement, **values):
         with self.engine.begin() as connection:
             result = connection.execute(text(statement), values)
@@ -140,7 +146,7 @@ class Client:
         self._last_id = 0
         world.clients.append(self)
 
-    # The server's link
+    # The server's socket
 
     def send(self, data):
         if self.session is None and self.heard:

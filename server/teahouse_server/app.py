@@ -1,51 +1,63 @@
-"""The wiring: the one place that names the games and joins the layers."""
+"""All the wiring: the one place that names the games, knows of the cluster and joins the layers."""
 
+import math
 import secrets
+import sys
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Engine
+from twisted.internet import threads
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
+from twisted.python.threadpool import ThreadPool
 
+from teahouse_protocol import pb
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import RateLimits
 from teahouse_server.api.request import Context
+from teahouse_server.cluster.deployment import Cluster
+from teahouse_server.cluster.listings import ClusterListings
+from teahouse_server.cluster.membership import Membership
+from teahouse_server.cluster.publisher import Publisher
+from teahouse_server.cluster.replicas import Replicas
 from teahouse_server.counters import Counters
+from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.games import bobing, doudizhu
-from teahouse_server.lobby.cluster import Cluster
-from teahouse_server.lobby.floor import Floor
-from teahouse_server.lobby.lobby import Lobby
-from teahouse_server.lobby.runner import Services
-from teahouse_server.lobby.usher import Usher
-from teahouse_server.lobby.venue import Venue
+from teahouse_server.lobby.deployment import Deployment
+from teahouse_server.lobby.listings import Listings, LocalListings
+from teahouse_server.lobby.matchmaking import Matchmaking
+from teahouse_server.lobby.open_tables import OpenTables, TableObserver
+from teahouse_server.lobby.presence import Presence
+from teahouse_server.lobby.recovery import Recovery
+from teahouse_server.lobby.rooms import Rooms
+from teahouse_server.lobby.seating import Seating
+from teahouse_server.lobby.services import Services
+from teahouse_server.lobby.single_server import SingleServer
+from teahouse_server.maintenance import Maintenance
+from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.net.websocket import ServerFactory
+from teahouse_server.node import Event, Node
+from teahouse_server.server import Server
 from teahouse_server.settings.schema import ORDINARY, Mode, Settings
 from teahouse_server.storage.database import is_shared
-from teahouse_server.storage.group_commit import Executor, Store
+from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
 from teahouse_server.table.game_api import Rules
-from teahouse_server.table.room import Room, Stakes
 from teahouse_server.table.table import TableEnvironment
-from teahouse_server.titles import title
 
 GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES)}
 
-_BOBING_HALLS = (
-    "鼓浪屿 日光岩 南普陀 五老峰 胡里山 白鹭洲 万石岩 筼筜湖 集美 同安 海沧 翔安 金门 泉州 漳州 台南"
-)
 
-DEFAULT_ROOMS = (
-    Room("doudizhu-3", "doudizhu", 3, "斗地主 三人", bots=True),
-    Room("doudizhu-4", "doudizhu", 4, "斗地主 四人", bots=True),
-    Room("doudizhu-3-coins", "doudizhu", 3, "斗地主 三人金币场", stakes=Stakes.COINS),
-    Room("doudizhu-4-coins", "doudizhu", 4, "斗地主 四人金币场", stakes=Stakes.COINS),
-    Room("doudizhu-3-stake10", "doudizhu", 3, "斗地主 三人十分场", stake=10),
-    *(
-        Room(f"bobing-{number}", "bobing", 12, f"博饼 {hall}", bots=True, single_table=True)
-        for number, hall in enumerate(_BOBING_HALLS.split(), 1)
-    ),
-)
+def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = ORDINARY) -> Server:
+    """A whole server, on real threads and sockets."""
+    in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
+    execute = _database_thread(reactor) if is_shared(settings.database) else maybeDeferred
+    context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
+    factory = ServerFactory(context, reactor, ClientAddresses(settings.trusted_proxies, settings.origins))
+    return Server(reactor, settings, context, factory, Maintenance(context, reactor, settings.retention))
 
 
 def assemble(
@@ -60,16 +72,71 @@ def assemble(
     in_thread: Callable[..., Deferred[Any]] = maybeDeferred,
     execute: Executor = maybeDeferred,
 ) -> Context:
-    """A whole server but for its sockets. Time, chance and threads are handed in, so it can be simulated."""
-    counters = Counters()
-    services = Services(clock, epoch, Store(engine, clock, counters, execute), counters)
-    house = TableEnvironment(lambda: random_bytes(SEED_BYTES), title)
-    floor = Floor(settings.rooms or DEFAULT_ROOMS, games, house, services)
-    lobby = Lobby(floor, services, mode)
-    venue = Cluster(lobby) if is_shared(settings.database) else Venue(lobby)
-    usher = Usher(lobby, venue, settings.limits, random_bytes)
-    passwords = Passwords(in_thread, settings.limits.password_queue)
-    rate_limits = RateLimits(
-        settings.limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local
+    """A server without its sockets. Time, chance and threads are handed in, so it can be simulated."""
+    clustered, limits = is_shared(settings.database), settings.limits
+    node, counters = Node(), Counters()
+    # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
+    store = Store(engine, clock, node, counters, execute, LONG_OUTAGE_S if clustered else math.inf)
+    services = Services(node, clock, epoch, store, counters)
+
+    presence = Presence(node)
+    rooms = Rooms(settings.rooms or DEFAULT_ROOMS, games)
+    environment = TableEnvironment(partial(random_bytes, SEED_BYTES), lambda: node.draining)
+    publisher = Publisher(services) if clustered else None
+    tables = OpenTables(
+        services,
+        presence,
+        rooms,
+        environment,
+        observer=publisher or TableObserver(),
+        close_failed=lambda table_id: recovery.close_failed(table_id),
     )
-    return Context(lobby, venue, usher, passwords, settings.limits, rate_limits, house.title, random_bytes)
+    recovery: Recovery = Recovery(services, presence, rooms, environment, tables)
+    node.subscribe(
+        Event.STORAGE_HEALTH_CHANGED, presence.announce_server_status, tables.follow_storage_health
+    )
+    node.subscribe(Event.DRAINING_CHANGED, presence.announce_server_status, tables.reschedule_timers)
+    node.subscribe(Event.HALTED, tables.halt)
+
+    deployment: Deployment
+    listings: Listings
+    if publisher is None:
+        deployment = SingleServer(services, presence, tables, recovery)
+        listings = LocalListings(presence, tables)
+    else:
+        membership = Membership(services, presence, rooms, tables, recovery, publisher)
+        replicas = Replicas(store, rooms, environment, tables)
+        deployment = Cluster(services, tables, membership, publisher, replicas)
+        listings = ClusterListings(store, tables, replicas)
+        send_away = partial(
+            presence.close_all, pb.CLOSE_CODE_RESTARTING, "Games are moving to another server."
+        )
+        node.subscribe(Event.LEASE_ENDED, tables.drop_all, publisher.forget_all, send_away)
+
+    matchmaking = Matchmaking(store, rooms, tables, deployment, limits, mode, random_bytes)
+    return Context(
+        node=node,
+        store=store,
+        counters=counters,
+        presence=presence,
+        rooms=rooms,
+        tables=tables,
+        seating=Seating(services, presence, tables, matchmaking, deployment, limits, mode),
+        deployment=deployment,
+        listings=listings,
+        passwords=Passwords(in_thread, limits.password_queue),
+        rate_limits=RateLimits(limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local),
+        limits=limits,
+        mode=mode,
+        epoch=epoch,
+        random_bytes=random_bytes,
+    )
+
+
+def _database_thread(reactor: Any) -> Executor:
+    """A remote database is waited for off the reactor."""
+    sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
+    pool = ThreadPool(1, 1, "database")
+    pool.start()
+    reactor.addSystemEventTrigger("during", "shutdown", pool.stop)
+    return partial(threads.deferToThreadPool, reactor, pool)

@@ -15,9 +15,12 @@ from msgspec.structs import replace
 
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import passwords
-from teahouse_server.app import DEFAULT_ROOMS, GAMES
+from teahouse_server.app import GAMES
+from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.logs import start_logging
-from teahouse_server.serve import CannotServe, load_certificate, serve
+from teahouse_server.net.tls import BadCertificate, Certificate
+from teahouse_server.process import serve
+from teahouse_server.server import CannotServe
 from teahouse_server.settings import load
 from teahouse_server.settings.schema import Mode, Settings
 from teahouse_server.storage import accounts, admins, audit, database
@@ -35,7 +38,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (CannotServe, load.SettingsError, UnusableDatabase, Refusal) as error:
+    except (BadCertificate, CannotServe, load.SettingsError, UnusableDatabase, Refusal) as error:
         sys.exit(f"teahouse-server: {error}")
     except (BrokenPipeError, KeyboardInterrupt):
         sys.exit(1)
@@ -159,7 +162,7 @@ def _check_config(arguments: argparse.Namespace) -> None:
     settings = _settings(arguments)
     for listener in settings.listeners:
         if listener.certificate:
-            load_certificate(listener.certificate, listener.key)
+            Certificate(listener.certificate, listener.key)
     sys.stdout.buffer.write(
         load.to_toml(replace(settings, database=database.without_password(settings.database)), GAMES).encode()
     )  # TOML is UTF-8 in any locale
@@ -190,19 +193,19 @@ def _reset_password(arguments: argparse.Namespace) -> None:
     with database.for_command(_settings(arguments).database, write=True) as connection:
         account = accounts.named(connection, arguments.name)
         accounts.set_password(connection, account.id, password_hash)
-        admins.record(connection, None, None, f"reset password: {account.name}", int(time.time()))
+        admins.log_act(connection, None, None, f"reset password: {account.name}", int(time.time()))
     print(f"Every token of {account.name} is revoked. Their password is now:\n{password}")
 
 
 def _audit(arguments: argparse.Namespace) -> None:
     with database.for_command(_settings(arguments).database) as connection:
-        faults = 0
-        for error in audit.discrepancies(connection):
-            print(error, file=sys.stderr)
-            faults += 1
+        found = 0
+        for discrepancy in audit.discrepancies(connection):
+            print(discrepancy, file=sys.stderr)
+            found += 1
         checked = ", ".join(f"{count} {name}" for name, count in audit.row_counts(connection).items())
-    if faults:
-        sys.exit(f"Audit failed: {faults} disagreements among {checked}.")
+    if found:
+        sys.exit(f"Audit failed: {found} disagreements among {checked}.")
     print(f"Audit passed: {checked}.")
 
 

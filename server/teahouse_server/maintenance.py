@@ -1,10 +1,11 @@
-"""What the server does unasked, now and then."""
+"""Periodic upkeep: pruning old rows, forgetting idle rate limits, and measuring the reactor's lag."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall, deferLater
 
 from teahouse_protocol.refusal import Refusal
@@ -21,14 +22,18 @@ DAY_S = 86_400
 
 
 class Maintenance:
-    def __init__(self, context: Context, retention: Retention) -> None:
+    def __init__(self, context: Context, clock: IReactorTime, retention: Retention) -> None:
         self._context = context
         self._retention = retention
-        self._clock = context.lobby.services.clock
+        self._clock = clock
+        self._last_tick = 0.0
+        self._loops: list[LoopingCall] = []
+
+    def start(self) -> None:
         self._last_tick = self._clock.seconds()
         self._loops = [
             self._every(LAG_EVERY_S, self._measure_lag, now=False),
-            self._every(SWEEP_EVERY_S, context.rate_limits.sweep, now=False),
+            self._every(SWEEP_EVERY_S, self._context.rate_limits.sweep, now=False),
             self._every(PRUNE_EVERY_S, lambda: Deferred.fromCoroutine(self._prune()), now=True),
         ]
 
@@ -45,7 +50,7 @@ class Maintenance:
 
     def _measure_lag(self) -> None:
         before, self._last_tick = self._last_tick, self._clock.seconds()
-        self._context.lobby.services.counters.reactor_lag.add(max(0, self._last_tick - before - LAG_EVERY_S))
+        self._context.counters.reactor_lag.add(max(0, self._last_tick - before - LAG_EVERY_S))
 
     async def _prune(self) -> None:
         now = self._context.epoch()

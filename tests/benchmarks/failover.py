@@ -18,8 +18,8 @@ from pathlib import Path
 import psycopg
 
 from teahouse_protocol import pb
+from teahouse_server.cluster.leases import LEASE_S
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S
-from teahouse_server.storage.nodes import LEASE_S
 from tests.e2e.processes import Server
 from tests.postgresql import Postgres
 

@@ -17,4 +17,4 @@ def nodes(shared_url):
         ]
         yield nodes
         assert nodes[0].audit() == []
-        assert [node.lobby.services.counters.faults for node in nodes] == [0, 0, 0]
+        assert [node.context.counters.faults for node in nodes] == [0, 0, 0]

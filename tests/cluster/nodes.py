@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from teahouse_protocol import pb
 from tests.world import UNHURRIED, World
 
-A_BEAT = 0.3
+A_SYNC = 0.3
 
 
 class Node(World):
@@ -43,5 +43,5 @@ def sent_to(client, **request):
 
 
 def owner(nodes, table_id):
-    (node,) = (node for node in nodes if table_id in node.lobby.floor.runners and not node.frozen)
+    (node,) = (node for node in nodes if table_id in node.context.tables.runners and not node.frozen)
     return node

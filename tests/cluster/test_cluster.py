@@ -4,9 +4,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from teahouse_protocol import pb
+from teahouse_server.cluster.routing import claim_opening
 from teahouse_server.storage import journal
-from teahouse_server.storage.nodes import claim_opening
-from tests.cluster.nodes import A_BEAT, at, sent_to
+from teahouse_server.table.state import Visibility
+from tests.cluster.nodes import A_SYNC, at, sent_to
 from tests.world import ROLL, begun, deal, refused
 
 
@@ -14,7 +15,7 @@ def test_a_login_goes_to_the_node_that_has_the_seat(nodes):
     a, b, _ = nodes
     player = deal(a)[0]
     assert sent_to(b.connect(), login={"token": player.token}) == a.url
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     assert player.session is not None
 
 
@@ -25,11 +26,11 @@ def test_an_account_has_one_connection_and_one_seat_across_nodes(nodes):
     old.world = a
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):
         old.ask(sit={"room_id": "doudizhu-3", "alone": True})
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     assert old.close_code == pb.CLOSE_CODE_REPLACED
     back = at(a, new)
     newest = at(b, back)
-    b.wait(A_BEAT)
+    b.wait(A_SYNC)
     assert (back.session, newest.session is None) == (None, False)
     assert b.sql("SELECT count(*) FROM presence") == [(1,)]
 
@@ -38,7 +39,7 @@ def test_players_who_wait_in_one_room_on_different_nodes_meet(nodes):
     players = [node.guest() for node in nodes]
     sent = [player.post(sit={"room_id": "doudizhu-3"}) for player in players]
     nodes[0].wait(0.1)
-    (host,) = (node for node in nodes if node.lobby.floor.runners)
+    (host,) = (node for node in nodes if node.context.tables.runners)
     for place, player in enumerate(players):
         if player.world is not host:
             assert player.replies[sent[place]].error.url == host.url
@@ -57,7 +58,7 @@ def test_named_rooms_codes_and_lists_are_cluster_wide(nodes):
     assert sent_to(c.guest(), sit={"room_id": "bobing-1"}) == a.url
     assert sent_to(c.guest(), sit={"code": host.table.code.lower()}) == b.url
     assert sent_to(c.guest(), watch={"place": {"table_id": table_id}}) == b.url
-    c.wait(A_BEAT)
+    c.wait(A_SYNC)
     asker = c.admin()
     rooms = {
         entry.room.id: (entry.tables, entry.players, entry.games)
@@ -93,7 +94,7 @@ def test_an_admin_acts_on_every_node(nodes):
     admin.administer(grant_coins=5, player=first.welcome.account.name)
     admin.administer(mute_seconds=60, player=second.welcome.account.name)
     admin.administer(ban_seconds=60, player=third.welcome.account.name)
-    c.wait(A_BEAT)
+    c.wait(A_SYNC)
     assert (second.deciding, third.close_code, first.sees(first.seat).coins) == (
         True,
         pb.CLOSE_CODE_BANNED,
@@ -104,7 +105,7 @@ def test_an_admin_acts_on_every_node(nodes):
     with refused(pb.ERROR_CODE_MUTED):
         second.ask(say={"text": "hi"})
     admin.administer(paused=True)
-    c.wait(A_BEAT)
+    c.wait(A_SYNC)
     with refused(pb.ERROR_CODE_PAUSED):
         second.move(ROLL)
 
@@ -113,7 +114,7 @@ def test_nodes_that_open_tables_and_claim_rooms_in_either_order_do_not_deadlock(
     a, b, _ = nodes
 
     def claim(connection, node, room_id):
-        claim_opening(connection, node.lobby.floor.node_id, room_id, "public", False)
+        claim_opening(connection, node.context.node.id, room_id, Visibility.PUBLIC, False)
 
     def claim_then_open():
         with b.engine.begin() as connection:
@@ -124,7 +125,9 @@ def test_nodes_that_open_tables_and_claim_rooms_in_either_order_do_not_deadlock(
         with a.engine.begin() as connection:
             journal.new_table_id(connection)
             other = threads.submit(claim_then_open)
+            deadline = time.monotonic() + 30
             while not a.sql("SELECT 1 FROM pg_locks WHERE NOT granted"):
+                assert time.monotonic() < deadline, "the other node never waited for the lock"
                 time.sleep(0.01)
             claim(connection, a, "doudizhu-3")
         other.result()
@@ -133,10 +136,10 @@ def test_nodes_that_open_tables_and_claim_rooms_in_either_order_do_not_deadlock(
 def test_a_player_who_just_misses_a_table_is_still_met_from_other_nodes(nodes):
     a, b, _ = nodes
     a.seated("doudizhu-3", 2)
-    a.context.usher._spare_ids.append(1000)  # as a redirected player leaves behind
+    a.context.seating._matchmaking._spare_ids.append(1000)  # as a redirected player leaves behind
     for player in (a.guest(), a.guest()):
         player.post(sit={"room_id": "doudizhu-3"})
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     assert sent_to(b.guest(), sit={"room_id": "doudizhu-3"}) == a.url
 
 
@@ -145,11 +148,11 @@ def test_a_login_that_is_dropped_unanswered_leaves_the_older_connection_in_place
     old, dropped = a.guest(), a.connect()
     dropped.post(login={"token": old.token})
     dropped.drop()
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     old.ask(sit={"room_id": "bobing-1"})
     old.ask(leave={})
     at(b, old)
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     assert old.close_code == pb.CLOSE_CODE_REPLACED
 
 
@@ -160,8 +163,8 @@ def test_switches_set_on_two_nodes_at_once_end_the_same_everywhere(nodes):
         for act in acts:
             admin.post(administer={"key": str(list(act)), "place": {"room_id": "bobing-1"}, **act})
         a.wait(0.05)
-    a.wait(2 * A_BEAT)
-    assert [node.lobby.floor.switches["bobing-1"] for node in nodes] == [(True, False)] * 3
+    a.wait(2 * A_SYNC)
+    assert [node.context.rooms.switches("bobing-1") for node in nodes] == [(True, False)] * 3
     assert a.sql("SELECT rewards, paused FROM switches") == [(True, False)]
 
 
@@ -170,5 +173,5 @@ def test_a_grant_just_before_sitting_on_another_node_counts_once(nodes):
     player, admin = a.guest(), b.admin()
     admin.administer(grant_coins=5, player=player.welcome.account.name)
     player.ask(sit={"room_id": "doudizhu-3-coins"})
-    a.wait(A_BEAT)
+    a.wait(A_SYNC)
     assert player.sees(player.seat).coins == 1005

@@ -8,10 +8,10 @@ from sqlalchemy import event, text
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from teahouse_protocol import pb
+from teahouse_server.cluster.failover import remove_expired
 from teahouse_server.storage import journal, postgresql
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S
-from teahouse_server.storage.nodes import remove_expired
-from tests.cluster.nodes import A_BEAT, at, owner, sent_to
+from tests.cluster.nodes import A_SYNC, at, owner, sent_to
 from tests.world import begun, in_play, play_out, step
 
 
@@ -22,19 +22,19 @@ def test_a_frozen_nodes_tables_are_adopted_and_once_thawed_it_commits_and_announ
     a.freeze_past_its_lease()
     sent = players[0].post(make_move=move)
     assert b.connect().post(login={"token": players[0].token})
-    a.wait(3 * A_BEAT)
-    heir = owner(nodes, table.table_id)
+    a.wait(3 * A_SYNC)
+    successor = owner(nodes, table.table_id)
     heard = [len(player.heard) for player in players]
     entries = a.sql("SELECT count(*) FROM journal")
     a.thaw()
-    a.wait(3 * A_BEAT)
+    a.wait(3 * A_SYNC)
     assert (sent in players[0].replies, [len(player.heard) for player in players]) == (False, heard)
     assert (a.sql("SELECT count(*) FROM journal"), players[0].close_code) == (
         entries,
         pb.CLOSE_CODE_RESTARTING,
     )
-    assert sent_to(a.connect(), login={"token": players[0].token}) == heir.url  # it has joined again
-    resumed = [at(heir, player) for player in players]
+    assert sent_to(a.connect(), login={"token": players[0].token}) == successor.url  # it has joined again
+    resumed = [at(successor, player) for player in players]
     assert resumed[0].table.view == table.view
     resumed[0].ask(make_move=move)
     assert play_out(resumed).ending == pb.ENDING_PLAYED
@@ -55,14 +55,14 @@ def test_a_node_that_alone_is_cut_off_sends_its_players_away(nodes):
     a.wait(LONG_OUTAGE_S)
     assert stray.close_code == pb.CLOSE_CODE_RESTARTING
     a.broken = False
-    heir = owner(nodes, table.table_id)
-    resumed = [at(heir, player) for player in players]
+    successor = owner(nodes, table.table_id)
+    resumed = [at(successor, player) for player in players]
     assert resumed[0].table.view == table.view
     assert play_out(resumed).ending == pb.ENDING_PLAYED
     assert a.guest().welcome.HasField("account")  # it has joined again
 
 
-def test_after_an_outage_no_node_is_buried_for_it(nodes):
+def test_after_an_outage_no_node_is_removed_for_it(nodes):
     a = nodes[0]
     players = in_play(a)
     a.sql("UPDATE nodes SET steady_since = 0")
@@ -95,7 +95,7 @@ def test_a_commit_whose_outcome_is_unknown_happens_exactly_once(nodes, landed):
         newcomer.post(login={"guest": {"name": "Ada"}}),
     )
     a.wait(0.1)
-    assert a.context.store.failing and sent[0] not in leaver.replies
+    assert a.context.node.storage_failing and sent[0] not in leaver.replies
     a.wait(1)
     assert (leaver.account().coins, others[0].table.last_result.ending) == (998, pb.ENDING_ESCAPE)
     assert newcomer.replies[sent[1]].welcome.account.name == "Ada"
@@ -106,11 +106,11 @@ def test_draining_a_node_hands_its_tables_over(nodes):
     a = nodes[0]
     players, admin = in_play(a), a.admin()
     admin.administer(draining=True)
-    a.wait(4 * A_BEAT)
-    heir = owner(nodes, players[0].table.table_id)
-    assert (heir is a, players[0].close_code) == (False, pb.CLOSE_CODE_RESTARTING)
+    a.wait(4 * A_SYNC)
+    successor = owner(nodes, players[0].table.table_id)
+    assert (successor is a, players[0].close_code) == (False, pb.CLOSE_CODE_RESTARTING)
     assert sent_to(a.guest(), sit={"room_id": "bobing-1"}) != a.url
-    assert play_out([at(heir, player) for player in players]).ending == pb.ENDING_PLAYED
+    assert play_out([at(successor, player) for player in players]).ending == pb.ENDING_PLAYED
     at(a, admin).administer(draining=False)
     a.guest().ask(sit={"room_id": "bobing-1"})
 
@@ -134,15 +134,15 @@ def test_a_node_frozen_amid_a_statement_for_many_rows_loses_its_locks(shared_url
     engine.dispose()
 
 
-def test_a_node_that_drained_with_no_heir_hands_over_once_there_is_one(nodes):
+def test_a_node_that_drained_with_no_other_node_hands_over_once_there_is_one(nodes):
     a, b, c = nodes
     players = begun(a)
     for node in (c, b, a):
         node.admin().administer(draining=True)
-    a.wait(4 * A_BEAT)
+    a.wait(4 * A_SYNC)
     assert players[0].session is not None
     b.admin().administer(draining=False)
-    a.wait(4 * A_BEAT)
+    a.wait(4 * A_SYNC)
     assert sent_to(a.guest(), watch={"place": {"room_id": "bobing-1"}}) == b.url
 
 
@@ -151,11 +151,11 @@ def test_a_draining_node_adopts_tables_that_no_other_would(nodes):
     players = in_play(a)
     for node in (c, b):
         node.admin().administer(draining=True)
-    a.wait(4 * A_BEAT)
+    a.wait(4 * A_SYNC)
     a.freeze_past_its_lease()
-    a.wait(3 * A_BEAT)
-    heir = owner(nodes, players[0].table.table_id)
-    assert play_out([at(heir, player) for player in players]).ending == pb.ENDING_PLAYED
+    a.wait(3 * A_SYNC)
+    successor = owner(nodes, players[0].table.table_id)
+    assert play_out([at(successor, player) for player in players]).ending == pb.ENDING_PLAYED
 
 
 def test_a_node_whose_database_has_gone_back_in_time_announces_nothing_unsaved(nodes):
@@ -164,7 +164,7 @@ def test_a_node_whose_database_has_gone_back_in_time_announces_nothing_unsaved(n
     move = players[0].answer(players[0].hint())
     a.sql("UPDATE nodes SET commits = commits - 5 WHERE url = :url", url=a.url)
     sent = players[0].post(make_move=move)
-    a.wait(3 * A_BEAT)
+    a.wait(3 * A_SYNC)
     assert (sent in players[0].replies, players[0].close_code) == (False, pb.CLOSE_CODE_RESTARTING)
 
 
@@ -176,13 +176,13 @@ def test_a_ban_and_a_grant_reach_seats_whose_node_has_died(nodes):
     admin.administer(grant_coins=5, player=first.welcome.account.name)
     admin.administer(ban_seconds=60, player=third.welcome.account.name)
     a.freeze_past_its_lease()
-    a.wait(3 * A_BEAT)
+    a.wait(3 * A_SYNC)
     first = at(owner(nodes, first.table.table_id), first)
     assert (first.sees(first.seat).coins, first.sees(third.seat)) == (1005, None)
 
 
-def test_a_node_that_stalled_within_its_transaction_buries_nobody(nodes):
+def test_a_node_that_stalled_within_its_transaction_removes_nobody(nodes):
     a = nodes[0]
     a.sql("UPDATE nodes SET steady_since = 0, lease_ends = 0")  # as its renewal, long ago now, left them
     with a.engine.begin() as connection:
-        assert remove_expired(connection, a.lobby.floor.node_id) == []
+        assert remove_expired(connection, a.context.node.id) == []

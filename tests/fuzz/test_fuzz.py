@@ -11,7 +11,8 @@ from google.protobuf.descriptor import FieldDescriptor
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.validation import clean_name
-from teahouse_server.app import DEFAULT_ROOMS, GAMES
+from teahouse_server.app import GAMES
+from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.settings import load
@@ -19,7 +20,7 @@ from teahouse_server.settings.schema import Mode
 from teahouse_server.storage.accounts import name_key
 from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
-from tests.net.wire import Wire, door, frame, handshake, request
+from tests.net.wire import Wire, add_factory, frame, handshake, request
 from tests.operation.test_config import EXAMPLE
 from tests.postgresql import on_both_databases
 from tests.world import World, begun, deal
@@ -102,7 +103,7 @@ def test_the_settings_reader(chance):
 
 def test_handshakes_and_frames(chance, caplog):
     world = World(mode=Mode(load_test=True))
-    entrance = door(world)
+    entrance = add_factory(world)
     for _ in range(60):
         Wire(entrance, opening=mutated(chance, handshake(Origin="http://localhost", X_Forwarded_For="::1")))
         wire = Wire(entrance)
@@ -118,7 +119,7 @@ def test_handshakes_and_frames(chance, caplog):
             wire.feed(data[:cut])
             wire.feed(data[cut:])
     world.wait(100)
-    assert (entrance.sockets, world.lobby.online, world.lobby.services.counters.faults) == (0, {}, 0)
+    assert (entrance.sockets, world.context.presence.online, world.context.counters.faults) == (0, {}, 0)
     assert caplog.records == []
 
 
@@ -154,11 +155,12 @@ def fill(chance, message, words, numbers):
 def state_of(world):
     """All but table ids, which a refused Sit may use up, and a table that it opened and closed again."""
     tables = sorted(set(metadata.tables) - {"counters", "tables", "headers", "journal"})
-    floor = world.lobby.floor
+    context = world.context
+    presence = context.presence
     return (
         [world.sql(f"SELECT * FROM {name} ORDER BY 1, 2") for name in tables],
-        [(journal.encode(each.table.state), dict(each.viewers)) for each in floor.runners.values()],
-        (dict(floor.seated), dict(floor.watching), dict(world.lobby.online), floor.house.draining),
+        [(journal.encode(each.table.state), dict(each.viewers)) for each in context.tables.runners.values()],
+        (dict(presence.seats), world.watching(), dict(presence.online), context.node.draining),
     )
 
 
@@ -171,15 +173,15 @@ def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch
     world = World(seed=chance.random(), mode=Mode(development=True), engine=engine)
     clients = [*begun(world), *deal(world), world.admin(), world.admin(), world.guest()]
     # From here the tables' timers ring only between requests, so that any change is the request's.
-    ring = Runner._ring
-    monkeypatch.setattr(Runner, "arm", lambda runner: None)
-    for runner in world.lobby.floor.runners.values():
+    ring = Runner._on_timer
+    monkeypatch.setattr(Runner, "schedule_timer", lambda runner: None)
+    for runner in world.context.tables.runners.values():
         runner.halt()
         runner.running = True
     accepted = 0
     for _ in range(400):
         world.wait(chance.choice([0, 0, 0, 2]))
-        for runner in list(world.lobby.floor.runners.values()):
+        for runner in list(world.context.tables.runners.values()):
             ring(runner)
         world.wait()
         place = chance.randrange(len(clients))
@@ -196,7 +198,7 @@ def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch
         fill(chance, message, words, [0, 0, 1, 2, 3, 4, 12, table.table_id, table.decision.id])
         if not (kind := message.WhichOneof("request")):
             continue
-        client.session.caller.welcomed_through = None  # any request at all marks missed results as told
+        client.session.client.welcomed_through = None  # any request at all marks missed results as told
         before = state_of(world)
         try:
             client.ask(**{kind: getattr(message, kind)})
@@ -204,5 +206,5 @@ def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch
         except Refusal as refusal:
             assert refusal.message.isprintable()
             assert state_of(world) == before, message
-    assert (world.lobby.services.counters.faults, world.audit()) == (0, [])
+    assert (world.context.counters.faults, world.audit()) == (0, [])
     assert accepted > 20

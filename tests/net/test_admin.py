@@ -2,7 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from teahouse_protocol import pb
-from teahouse_server.app import DEFAULT_ROOMS
+from teahouse_server.default_rooms import DEFAULT_ROOMS
+from teahouse_server.node import Phase
 from teahouse_server.storage import admins
 from tests.world import ROLL, begun, deal, in_play, play_out, refused
 
@@ -216,6 +217,6 @@ def test_resuming_everything_reaches_a_game_whose_room_is_gone(world):
 def test_an_act_that_a_shutdown_overtakes_is_not_half_done(world):
     admin = world.admin()
     sent = admin.post(administer={"key": "k", "paused": True})
-    world.lobby.halt()
+    world.context.node.enter(Phase.STOPPING)
     world.wait()
     assert (sent in admin.replies, world.sql("SELECT * FROM admin_acts")) == (False, [])

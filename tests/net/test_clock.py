@@ -1,9 +1,9 @@
 from teahouse_server.clock import MonotonicClock
-from tests.net.wire import PING, PONG, Wire, door
+from tests.net.wire import PING, PONG, Wire, add_factory
 
 
 def test_a_silent_link_is_pinged_and_found_dead_within_25_seconds(world):
-    wire = Wire(door(world)).logged_in()
+    wire = Wire(add_factory(world)).logged_in()
     world.wait(15)
     assert wire.frames()[0] == (PING, b"")
     assert wire.connected
@@ -12,7 +12,7 @@ def test_a_silent_link_is_pinged_and_found_dead_within_25_seconds(world):
 
 
 def test_a_link_that_answers_pings_lives(world):
-    wire = Wire(door(world)).logged_in()
+    wire = Wire(add_factory(world)).logged_in()
     for _ in range(20):
         world.wait(5)
         if wire.frames():

@@ -1,4 +1,4 @@
-"""The short cuts give, byte for byte, what the libraries' own paths give."""
+"""The fast paths give, byte for byte, what the libraries' own paths give."""
 
 import random
 import socket
@@ -11,10 +11,12 @@ from twisted.protocols.tls import TLSMemoryBIOProtocol
 from teahouse_protocol import pb
 from teahouse_server.net import fast_path
 from teahouse_server.settings.schema import Mode
-from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, door, frame, handshake, request
+from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, add_factory, frame, handshake, request
 from tests.world import World
 
-pytestmark = pytest.mark.skipif(not fast_path.KNOWN, reason="no short cut is taken on these library versions")
+pytestmark = pytest.mark.skipif(
+    not fast_path.ENABLED, reason="no fast path is taken on these library versions"
+)
 
 
 def stream_of_frames(chance):
@@ -44,7 +46,7 @@ def stream_of_frames(chance):
 def heard(seed):
     """What the server writes when the frames arrive whole, split or joined."""
     chance = random.Random(seed)
-    wire, held = Wire(door(World())), b""
+    wire, held = Wire(add_factory(World())), b""
     for data in stream_of_frames(chance):
         held += data
         cut = chance.choice([0, len(held), len(held), len(held), chance.randrange(len(held))])
@@ -61,7 +63,7 @@ def test_reading(seed, monkeypatch):
 
 
 def test_the_short_cut_is_really_taken():
-    connection = Wire(door(World())).protocol
+    connection = Wire(add_factory(World())).protocol
     assert fast_path.whole_message(connection, frame(BINARY, b"\0tea")) == b"\0tea"
 
 
@@ -73,7 +75,7 @@ class Socketed:
         ours, self.theirs = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         self.theirs.setblocking(False)
-        self.connection = door(self.world).buildProtocol(None)
+        self.connection = add_factory(self.world).buildProtocol(None)
         self.transport = tcp.Server(ours, self.connection, ("127.0.0.1", 1), None, 0, MemoryReactor())
         self.transport.getHost = self.transport.getPeer
         self.connection.makeConnection(self.transport)
@@ -92,7 +94,7 @@ class Socketed:
 
 def written(seed):
     chance, link, received = random.Random(seed), Socketed(), b""
-    assert link.connection._plain == fast_path.KNOWN
+    assert link.connection._plain == fast_path.ENABLED
     for _ in range(60):
         link.connection.send(chance.randbytes(chance.choice([1, 30, 125, 126, 5000, 65_535, 65_536])))
         if chance.random() < 0.2:
@@ -116,7 +118,7 @@ def test_the_limit_on_queued_bytes_holds_and_a_broken_socket_raises_nothing():
     for _ in range(3000):
         link.connection.send(bytes(1000))
     assert 2**20 < link.transport._tempDataLen < 2**20 + 2**17
-    assert link.world.lobby.services.counters.closes == {pb.CLOSE_CODE_TOO_SLOW: 1}
+    assert link.world.context.counters.closes == {pb.CLOSE_CODE_TOO_SLOW: 1}
     broken = Socketed()
     broken.drain(10)
     broken.theirs.close()

@@ -6,7 +6,7 @@ from teahouse_protocol import pb
 from teahouse_server.api import token_buckets
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.settings.schema import Limits, Mode, Rate, Rates, Settings
-from tests.net.wire import BINARY, CLOSE, MORE, PING, PONG, Wire, door, frame, handshake, request
+from tests.net.wire import BINARY, CLOSE, MORE, PING, PONG, Wire, add_factory, frame, handshake, request
 from tests.world import PASS, World, in_play, refused, step
 
 TOO_FAST = pb.ERROR_CODE_RATE_LIMITED
@@ -14,17 +14,17 @@ TOO_FAST = pb.ERROR_CODE_RATE_LIMITED
 
 def server(mode=None, **settings):
     world = World(settings=Settings(**settings), mode=mode or Mode())
-    door(world)
+    add_factory(world)
     return world
 
 
 def test_a_handshake_is_limited_in_size_and_time():
     world = server()
-    assert Wire(world.door, Cookie="x" * 16_000).response.startswith(b"HTTP/1.1 101")
+    assert Wire(world.factory, Cookie="x" * 16_000).response.startswith(b"HTTP/1.1 101")
     for opening in (handshake(Cookie="x" * 17_000), b"GET /ws HTTP/1.1\r\n" + b"x" * 17_000):
-        wire = Wire(world.door, opening=opening)
+        wire = Wire(world.factory, opening=opening)
         assert (wire.response[:12], wire.connected) == (b"HTTP/1.1 431", False)
-    slow = Wire(world.door, opening=b"GET /ws")
+    slow = Wire(world.factory, opening=b"GET /ws")
     world.wait(8)
     assert slow.connected
     world.wait(3)
@@ -35,7 +35,7 @@ def test_a_message_is_limited_in_fragments():
     world = server()
     ping = pb.ClientMessage(id=1, ping={}).SerializeToString()
     for fragments, code in ((16, None), (17, pb.CLOSE_CODE_TOO_BIG)):
-        wire = Wire(world.door)
+        wire = Wire(world.factory)
         wire.put(BINARY, ping, final=False)
         for _ in range(fragments - 2):
             wire.put(MORE, final=False)
@@ -45,7 +45,7 @@ def test_a_message_is_limited_in_fragments():
 
 def test_a_login_must_come_in_time():
     world = server()
-    idle, keen = Wire(world.door), Wire(world.door).logged_in()
+    idle, keen = Wire(world.factory), Wire(world.factory).logged_in()
     for _ in range(11):
         world.wait(5)
         for wire in (idle, keen):
@@ -57,17 +57,17 @@ def test_a_login_must_come_in_time():
 
 def test_a_peer_that_closes_politely_but_never_reads_the_rest_is_dropped():
     world = server()
-    wire = Wire(world.door)
+    wire = Wire(world.factory)
     wire.loseConnection = lambda: None  # as a transport that cannot flush
-    wire.abortConnection = lambda: world.door.connections.clear()
+    wire.abortConnection = lambda: world.factory.connections.clear()
     wire.put(CLOSE)
     world.wait(10)
-    assert not world.door.connections
+    assert not world.factory.connections
 
 
 def test_requests_past_the_rate_are_refused_and_then_the_link_is_closed():
     world = server()
-    wire = Wire(world.door)
+    wire = Wire(world.factory)
     for _ in range(670):
         wire.feed(request(ping={}))
     assert [message.reply.error.code for message in wire.messages()[1:]] == [0] * 620 + [TOO_FAST] * 50
@@ -84,17 +84,17 @@ def test_requests_past_the_rate_are_refused_and_then_the_link_is_closed():
 @pytest.mark.parametrize("together", [True, False])
 def test_a_flood_is_closed_and_read_no_further(flood, together):
     world = server()
-    wire = Wire(world.door)
+    wire = Wire(world.factory)
     for data in [flood * 5000] if together else [flood] * 5000:
         wire.feed(data)
     assert wire.producerState == "paused"
     assert wire.close_code() == pb.CLOSE_CODE_FLOODING
     world.wait(3)
-    assert world.door.sockets == 0
+    assert world.factory.sockets == 0
 
 
 def test_too_many_pending_requests_close_the_link():
-    wire = Wire(server().door).logged_in()
+    wire = Wire(server().factory).logged_in()
     wire.feed(request(get_account={}) * 32)
     assert wire.close_code() is None
     wire.feed(request(get_account={}))
@@ -104,25 +104,25 @@ def test_too_many_pending_requests_close_the_link():
 def test_an_address_that_keeps_flooding_is_turned_away_and_others_are_not():
     world = server()
     for _ in range(6):
-        Wire(world.door).feed(frame(PING) * 200)
-    assert Wire(world.door).close_code() == pb.CLOSE_CODE_TOO_MANY_CONNECTIONS
-    assert Wire(world.door, "192.0.2.2").close_code() is None
+        Wire(world.factory).feed(frame(PING) * 200)
+    assert Wire(world.factory).close_code() == pb.CLOSE_CODE_TOO_MANY_CONNECTIONS
+    assert Wire(world.factory, "192.0.2.2").close_code() is None
 
 
 def test_connections_are_limited_by_address_and_in_all():
     world = server(limits=Limits(connections=5, connections_per_address=2))
-    wires = [Wire(world.door, host) for host in ["192.0.2.1"] * 3 + ["192.0.2.2"] * 2 + ["192.0.2.3"]]
+    wires = [Wire(world.factory, host) for host in ["192.0.2.1"] * 3 + ["192.0.2.2"] * 2 + ["192.0.2.3"]]
     codes = [None, None, pb.CLOSE_CODE_TOO_MANY_CONNECTIONS, None, None, pb.CLOSE_CODE_SERVER_FULL]
     assert [wire.close_code() for wire in wires] == codes
     wires[0].loseConnection()
     world.wait(3)
-    assert Wire(world.door).close_code() is None
-    assert sum(Wire(world.door).connected for _ in range(200)) <= 50  # the rest are not worth a handshake
+    assert Wire(world.factory).close_code() is None
+    assert sum(Wire(world.factory).connected for _ in range(200)) <= 50  # the rest are not worth a handshake
 
 
 def test_load_test_lifts_rates_and_limits_by_address():
     world = server(Mode(load_test=True), limits=Limits(connections_per_address=1))
-    wires = [Wire(world.door) for _ in range(2)]
+    wires = [Wire(world.factory) for _ in range(2)]
     for _ in range(1000):
         wires[1].feed(request(ping={}))
     assert not any(message.reply.HasField("error") for message in wires[1].messages())
@@ -130,7 +130,7 @@ def test_load_test_lifts_rates_and_limits_by_address():
 
 def test_an_office_behind_one_address_holds_its_party_and_reconnects():
     world = server()
-    wires = [Wire(world.door) for _ in range(193)]
+    wires = [Wire(world.factory) for _ in range(193)]
     for place, wire in enumerate(wires[:192]):
         asks = [
             {"login": {"guest": {}}},
@@ -142,7 +142,7 @@ def test_an_office_behind_one_address_holds_its_party_and_reconnects():
     replies = [message.reply for wire in wires for message in wire.messages() if message.HasField("reply")]
     assert (len(replies), [reply.error for reply in replies if reply.HasField("error")]) == (960, [])
     tokens = [reply.welcome.token for reply in replies if reply.HasField("welcome")]
-    assert all(Wire(world.door).logged_in(token).welcome.HasField("snapshot") for token in tokens)
+    assert all(Wire(world.factory).logged_in(token).welcome.HasField("snapshot") for token in tokens)
 
 
 def test_new_accounts_are_limited_by_address():
@@ -183,7 +183,7 @@ def test_chat_and_posts_are_limited_for_the_account_not_the_connection():
 def test_a_client_that_stops_reading_is_dropped_the_table_goes_on_and_it_resumes():
     world = server(limits=Limits(queued_bytes=65_536), mode=Mode(load_test=True))
     stalled, *others = in_play(world)
-    wire = Wire(world.door).logged_in(stalled.token)
+    wire = Wire(world.factory).logged_in(stalled.token)
     wire.producer.pauseProducing()
     for _ in range(600):
         wire.feed(request(get_snapshot={}))
@@ -197,7 +197,7 @@ def test_a_client_that_stops_reading_is_dropped_the_table_goes_on_and_it_resumes
 
 def test_a_client_that_stays_behind_is_dropped_but_one_that_catches_up_is_not():
     world = server()
-    behind, recovering = (Wire(world.door).logged_in() for _ in range(2))
+    behind, recovering = (Wire(world.factory).logged_in() for _ in range(2))
     for _ in range(7):
         for wire in (behind, recovering):
             wire.protocol.pauseProducing()
@@ -220,7 +220,7 @@ def test_a_client_that_stays_behind_is_dropped_but_one_that_catches_up_is_not():
     ],
 )
 def test_origins(origin, allowed):
-    wire = Wire(server(origins=("https://play.example.org",)).door, Origin=origin)
+    wire = Wire(server(origins=("https://play.example.org",)).factory, Origin=origin)
     assert wire.close_code() == (None if allowed else pb.CLOSE_CODE_BAD_ORIGIN)
 
 
@@ -241,7 +241,7 @@ def test_only_a_trusted_proxy_is_believed(peer, header, counted):
 
 def test_behind_a_proxy_each_real_address_has_its_own_limit():
     world = server(trusted_proxies=("192.0.2.1",), limits=Limits(connections_per_address=1))
-    codes = [Wire(world.door, X_Forwarded_For=f"198.51.100.{n}").close_code() for n in (1, 2, 2)]
+    codes = [Wire(world.factory, X_Forwarded_For=f"198.51.100.{n}").close_code() for n in (1, 2, 2)]
     assert codes == [None, None, pb.CLOSE_CODE_TOO_MANY_CONNECTIONS]
 
 
@@ -262,7 +262,7 @@ def test_health_and_readiness():
     world = server()
 
     def get(path):
-        wire = Wire(world.door, opening=f"GET {path} HTTP/1.0\r\n\r\n".encode())
+        wire = Wire(world.factory, opening=f"GET {path} HTTP/1.0\r\n\r\n".encode())
         return wire.response.split()[1], wire.value()
 
     assert get("/healthz") == get("/readyz") == (b"200", b"ok\n")

@@ -13,8 +13,9 @@ from websockets.sync.client import connect
 
 from teahouse_protocol import pb
 from teahouse_server.api.session import Session
+from teahouse_server.app import build_server
 from teahouse_server.net.websocket import Connection
-from teahouse_server.serve import Server
+from teahouse_server.server import wait_until
 from teahouse_server.settings.schema import Listener, Settings
 from teahouse_server.table.table import Table
 from tests.e2e.raw import Raw
@@ -23,7 +24,7 @@ from tests.world import memory_engine, refused
 
 @pytest_twisted.async_yield_fixture()
 async def server():
-    server = Server(reactor, Settings(listeners=(Listener(port=0),)), memory_engine())
+    server = build_server(reactor, Settings(listeners=(Listener(port=0),)), memory_engine())
     await Deferred.fromCoroutine(server.start())
     yield server
     await Deferred.fromCoroutine(server.stop())
@@ -33,7 +34,7 @@ def converse(server, *sent, path="/ws"):
     """Send from another thread; gives the greeting and the first reply or the close frame."""
 
     def talk():
-        with connect(f"ws://127.0.0.1:{server.ports[0].getHost().port}{path}", proxy=None) as socket:
+        with connect(f"ws://127.0.0.1:{server.port_numbers[0]}{path}", proxy=None) as socket:
             greeting = pb.ServerMessage.FromString(socket.recv(10)).greeting
             try:
                 for message in sent:
@@ -85,7 +86,7 @@ async def test_other_paths_are_not_found(server):
 @pytest_twisted.ensureDeferred
 async def test_connections_and_tables_are_freed_though_frozen(server):
     def come_and_go():
-        player = Raw(SimpleNamespace(url=f"ws://127.0.0.1:{server.ports[0].getHost().port}/ws"))
+        player = Raw(SimpleNamespace(url=f"ws://127.0.0.1:{server.port_numbers[0]}/ws"))
         player.ask(sit={"room_id": "doudizhu-3"})
         for body in ({"add_bot": {}}, {"add_bot": {}}, {"ready": {}}):
             player.ask(**body)
@@ -108,7 +109,7 @@ async def test_connections_and_tables_are_freed_though_frozen(server):
     before = alive()
     try:
         await threads.deferToThread(come_and_go)
-        await Deferred.fromCoroutine(server._wait_until(lambda: not server.door.sockets, 10))
+        await Deferred.fromCoroutine(wait_until(reactor, lambda: not server.factory.sockets, 10))
         gc.collect()
     finally:
         gc.unfreeze()

@@ -14,15 +14,15 @@ from teahouse_server.net.websocket import ServerFactory
 MORE, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 
 
-def door(world):
-    world.door = ServerFactory(
+def add_factory(world):
+    world.factory = ServerFactory(
         world.context, world.clock, ClientAddresses(world.settings.trusted_proxies, world.settings.origins)
     )
-    world.door.world = world
-    world.door._batched_timer = SimpleNamespace(
+    world.factory.world = world
+    world.factory._batched_timer = SimpleNamespace(
         call_later=world.clock.callLater
     )  # or it uses the real reactor
-    return world.door
+    return world.factory
 
 
 def handshake(**headers):
@@ -47,11 +47,11 @@ def request(number=1, **body):
 
 
 class Wire(StringTransport):
-    def __init__(self, door, host="192.0.2.1", opening=None, **headers):
+    def __init__(self, factory, host="192.0.2.1", opening=None, **headers):
         super().__init__(peerAddress=IPv4Address("TCP", host, 1), lenient=True)
-        self.world = door.world
+        self.world = factory.world
         self.connected = True
-        self.protocol = door.buildProtocol(self.getPeer())
+        self.protocol = factory.buildProtocol(self.getPeer())
         self.protocol.makeConnection(self)
         self.feed(handshake(**headers) if opening is None else opening)
         self.response, _, rest = self.value().partition(b"\r\n\r\n")

@@ -133,7 +133,7 @@ class Episode:
 
     def _all_gone(self):
         process = self._machine.process
-        return process.listening and not process.context.lobby.floor.runners
+        return process.listening and not process.context.tables.runners
 
     def _all_answered(self):
         idle = all(player.at_rest for player in self._players)
@@ -141,10 +141,10 @@ class Episode:
 
     def _check_nothing_left(self):
         process = self._machine.process
-        lobby = process.context.lobby
-        self._auditor.close(lobby.services.counters.faults)
-        require(not lobby.floor.runners, "a runner is left")
-        require(not lobby.floor.seated, "a seat is left in the lobby")
+        context = process.context
+        self._auditor.close(context.counters.faults)
+        require(not context.tables.runners, "a runner is left")
+        require(not context.presence.seats, "a seat is left in the lobby")
         require(not process.timers, "a timer is left")
         with self._engine.connect() as connection:
             for fault in audit.discrepancies(connection):

@@ -14,6 +14,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.session import Session
 from teahouse_server.app import assemble
+from teahouse_server.node import Phase
 from teahouse_server.settings.schema import Mode
 from tests.simulation.blame import PATIENCE_S
 from tests.simulation.complaint import Complaint
@@ -105,7 +106,7 @@ class Process:
 
     async def _start(self):
         try:
-            await self.context.lobby.floor.recover()
+            await self.context.deployment.start("")
         except Refusal:
             self._exit("start refused for a failing database")
         else:
@@ -187,7 +188,7 @@ class Process:
         """As on SIGTERM."""
         self.listening = False
         self.auditor.blame.serving(False)
-        self.context.lobby.halt()
+        self.context.node.enter(Phase.STOPPING)
         with suppress(Refusal):
             await self.context.store.flush()
         for wire in list(self.wires):
@@ -203,7 +204,7 @@ class Process:
         for wire in wires:
             wire.orphan()
         try:
-            self.auditor.server_gone(self.context.lobby.services.counters.faults)
+            self.auditor.server_gone(self.context.counters.faults)
         except Complaint as complaint:
             self.timeline.abort(complaint)
         self.timeline.after(self._random.choice(DOWNTIMES_S), self._machine.boot)

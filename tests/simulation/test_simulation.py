@@ -13,7 +13,7 @@ from teahouse_protocol import pb
 from teahouse_server.games.bobing.game import BobingGame
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
-from teahouse_server.lobby.visitor import Outbox
+from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.storage import journal
 from teahouse_server.table.table import Table
 from tests.simulation import player

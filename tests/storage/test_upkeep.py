@@ -19,7 +19,8 @@ KEPT = ("ledger", "transfers", "results", "participations")
 
 def prune(world, after_days):
     world.epoch += after_days * DAY_S
-    maintenance = Maintenance(world.context, Retention())
+    maintenance = Maintenance(world.context, world.clock, Retention())
+    maintenance.start()
     world.wait(2)
     maintenance.stop()
 

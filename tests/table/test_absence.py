@@ -274,7 +274,7 @@ def test_two_warnings_and_then_an_escape(world):
 def test_a_move_and_its_deadline_on_the_same_instant(world, move_first):
     landlord, follower, _ = in_play(world)
     move, before = landlord.answer(landlord.hint()), len(history(landlord))
-    (runner,) = world.lobby.floor.runners.values()
+    (runner,) = world.context.tables.runners.values()
     left = (runner.table.match.decision.deadline - runner.now) / 1000
     world.wait(left - 0.001)
     if move_first:

@@ -127,7 +127,7 @@ def test_a_spectator_leaves_cleanly_or_not_and_the_game_is_untouched(world, how)
     assert [len(player.heard) for player in players] == before
     heard = len(spectator.heard)
     step(players)
-    assert (len(spectator.heard), world.lobby.floor.watching) == (heard, {})
+    assert (len(spectator.heard), world.watching()) == (heard, {})
 
 
 def test_a_spectator_can_sit_down_and_is_told_when_a_table_closes(world):
@@ -137,7 +137,7 @@ def test_a_spectator_can_sit_down_and_is_told_when_a_table_closes(world):
     assert joiner.seat == 2
     for each in (player, joiner):
         each.ask(leave={})
-    assert (stayer.events("closed"), world.lobby.floor.watching) == ([True], {})
+    assert (stayer.events("closed"), world.watching()) == ([True], {})
 
 
 def test_chat_reaches_the_table_as_typed_and_nobody_else(world):

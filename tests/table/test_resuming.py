@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from teahouse_protocol import pb
-from teahouse_server.app import DEFAULT_ROOMS, GAMES
+from teahouse_server.app import GAMES
+from teahouse_server.default_rooms import DEFAULT_ROOMS
 from tests.postgresql import on_both_databases
 from tests.world import PASS, Client, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
@@ -30,7 +31,7 @@ def test_a_connection_that_closes_during_its_login_leaves_nothing(world):
     hasty = Client(world).connect()
     hasty.post(login=pb.Login(token=player.token))
     hasty.drop()
-    assert player.id not in world.lobby.online
+    assert player.id not in world.context.presence.online
     assert not other.sees(player.seat).online
     assert player.again().seat == player.seat
 
@@ -186,7 +187,7 @@ def test_a_table_with_an_unreadable_header_frees_its_seats():
     world.sql("UPDATE headers SET state = x'7b'")
     world.restart()
     players[0].again().ask(sit=pb.Sit(room_id="doudizhu-3"))
-    assert world.lobby.services.counters.faults == 1
+    assert world.context.counters.faults == 1
 
 
 def test_a_game_outlives_a_change_to_its_room_and_then_its_table_closes(world):
@@ -208,7 +209,7 @@ def test_an_exception_in_a_game_voids_that_game_and_blames_nobody(part, caplog):
         with refused(pb.ERROR_CODE_INTERNAL):
             player.hint()
     assert player.table.last_result.ending == pb.ENDING_VOID
-    assert (player.seat, player.account().points, world.lobby.services.counters.faults) == (1, 0, 1)
+    assert (player.seat, player.account().points, world.context.counters.faults) == (1, 0, 1)
     assert "its game is void" in caplog.text
     world.restart()
     assert player.again().table.last_result == player.table.last_result

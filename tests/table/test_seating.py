@@ -10,8 +10,8 @@ OFFLINE, SHORT = pb.SeatVacated.REASON_OFFLINE, pb.SeatVacated.REASON_SHORT_OF_C
 
 def assert_nothing_is_left(world):
     world.wait(1000)
-    floor = world.lobby.floor
-    assert (floor.runners, floor.seated, world.clock.getDelayedCalls()) == ({}, {}, [])
+    context = world.context
+    assert (context.tables.runners, context.presence.seats, world.clock.getDelayedCalls()) == ({}, {}, [])
     assert world.sql("SELECT * FROM seats") == world.sql("SELECT * FROM tables WHERE closed_at IS NULL") == []
 
 
@@ -21,7 +21,7 @@ def test_players_who_arrive_together_fill_tables(world):
         player.post(sit=pb.Sit(room_id="doudizhu-3"))
     world.wait(0.1)
     assert (
-        sorted(len(runner.table.state.seats) for runner in world.lobby.floor.runners.values())
+        sorted(len(runner.table.state.seats) for runner in world.context.tables.runners.values())
         == [1] + [3] * 133
     )
     entry = players[0].ask(list_rooms=pb.ListRooms()).room_list.rooms[0]

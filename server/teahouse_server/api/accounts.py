@@ -11,89 +11,97 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.passwords import check_length
 from teahouse_server.api.rate_limits import HEAVY, USUAL
-from teahouse_server.api.request import Call, Context
+from teahouse_server.api.request import Context, Request
 from teahouse_server.api.validation import check_key, clean_name
-from teahouse_server.lobby.visitor import Visitor
+from teahouse_server.lobby import notices
+from teahouse_server.lobby.presence import OnlineUser
 from teahouse_server.storage import accounts, results, seats
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Visibility
+from teahouse_server.titles import title
 
 TOKEN_BYTES = 32
 SHORTEST_GUEST_KEY = 16
 
-_visits = count(1)
+_login_numbers = count(1)
 
 _Identify = Callable[[Connection, bytes, int], Account]
 """Finds or makes the account, given the token's digest and the time."""
 
 
-async def login(call: Call, request: pb.Login) -> None:
-    caller, context = call.caller, call.context
-    if caller.visitor is not None:
+async def login(request: Request, body: pb.Login) -> None:
+    client, context = request.client, request.context
+    if client.user is not None:
         raise Refusal(pb.ERROR_CODE_ALREADY_LOGGED_IN, "This connection is logged in already.")
     new_token = urlsafe_b64encode(context.random_bytes(TOKEN_BYTES)).rstrip(b"=").decode()
-    identify: _Identify
-    match request.WhichOneof("method"):
-        case "guest":
-            if request.guest.key:
-                check_key(request.guest.key, shortest=SHORTEST_GUEST_KEY)
-            name = clean_name(request.guest.name) if request.guest.name else _guest_name(context)
-            context.rate_limits.take("accounts_per_address", caller.address)
-            identify = partial(_new_guest, name, request.guest)
-        case "password":
-            identify = partial(
-                _known, await _check_password(call, request.password.name, request.password.password)
-            )
-        case "token":
-            identify, new_token = accounts.use_token, ""
-        case _:
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
-    digest = accounts.token_digest(new_token or request.token)
-    visit = next(_visits)
-    check_in = partial(context.venue.check_in, visit=visit, address=caller.address)
-    account, missed, seated = await context.store.run(_enter, identify, check_in, digest, context.epoch())
-    if seated and account.id not in context.lobby.floor.seated:  # it lost its seat during that commit
+    identify = await _identification(request, body)
+    if body.HasField("token"):
+        new_token = ""
+    digest, number = accounts.token_digest(new_token or body.token), next(_login_numbers)
+    announce = partial(context.deployment.register_login, number=number, address=client.address)
+    account, missed, seated = await context.store.run(_enter, identify, announce, digest, context.epoch())
+    if seated and account.id not in context.presence.seats:  # it lost its seat during that commit
         account, missed, _ = await context.store.run_until_stored(
-            _enter, accounts.use_token, check_in, digest, context.epoch()
+            _enter, accounts.use_token, announce, digest, context.epoch()
         )
-    if not caller.open:
-        if older := context.lobby.online.get(account.id):
-            older.visit = visit  # it stays the account's one connection
+    if not request.still_connected:
+        if account.id in context.presence.online:  # the older one stays the account's connection
+            context.presence.renumber_login(account.id, number)
         else:
-            context.venue.check_out(account.id, visit)
+            context.deployment.user_left(account.id, number)
         return
-    audience = Visibility.TEST if account.standing == Standing.TEST else Visibility.PUBLIC
-    caller.visitor, caller.token_digest = (
-        Visitor(account.id, account.name, caller.link, audience, caller.address, account.muted_until, visit),
-        digest,
+    visibility = Visibility.TEST if account.standing == Standing.TEST else Visibility.PUBLIC
+    client.user = OnlineUser(
+        account.id, account.name, client.socket, visibility, client.address, account.muted_until, number
     )
-    caller.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
+    client.token_digest = digest
+    client.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
     welcome = pb.Welcome(
-        account=account_message(context, account),
+        account=account_message(account),
         token=new_token,
         escaped_from=account.escaped_from or "",
         missed=[result for _, result in missed],
     )
-    context.lobby.arrive(caller.visitor, pb.Reply(id=call.id, welcome=welcome))
+    context.seating.log_in(client.user, pb.Reply(id=request.id, welcome=welcome))
+
+
+async def _identification(request: Request, body: pb.Login) -> _Identify:
+    context = request.context
+    match body.WhichOneof("method"):
+        case "guest":
+            if body.guest.key:
+                check_key(body.guest.key, shortest=SHORTEST_GUEST_KEY)
+            name = clean_name(body.guest.name) if body.guest.name else _guest_name(context)
+            context.rate_limits.take("accounts_per_address", request.client.address)
+            return partial(_new_guest, name, body.guest)
+        case "password":
+            name, password = body.password.name, body.password.password
+            find = partial(accounts.find, name=name)
+            return partial(_known, await _check_password(request, name, find, password))
+        case "token":
+            return accounts.use_token
+    raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
 
 
 def _guest_name(context: Context) -> str:
     return "Guest-" + b32encode(context.random_bytes(5)).decode().lower()
 
 
-async def _check_password(call: Call, name: str, password: str) -> Account:
+async def _check_password(
+    request: Request, name: str, find: Callable[[Connection], Account | None], password: str
+) -> Account:
     """Every attempt is charged beforehand, so that many at once gain nothing, and a right one refunded."""
-    context = call.context
+    context = request.context
     charges = {
-        "wrong_passwords_per_address": call.caller.address,
+        "wrong_passwords_per_address": request.client.address,
         "wrong_passwords_per_name": accounts.name_key(name)[:64],
     }
-    call.charge(HEAVY - USUAL)
+    request.charge(HEAVY - USUAL)
     for rate, key in charges.items():
         context.rate_limits.take(rate, key)
     wrong = False
     try:
-        account = await context.store.run(accounts.find, name)
+        account = await context.store.run(find)
         if await context.passwords.verify(account.password_hash if account else None, password) and account:
             return account
         wrong = True
@@ -128,31 +136,40 @@ def _known(checked: Account, connection: Connection, digest: bytes, now: int) ->
 def _enter(
     connection: Connection,
     identify: _Identify,
-    check_in: Callable[[Connection, Account], None],
+    announce: Callable[[Connection, int], None],
     digest: bytes,
     now: int,
 ) -> tuple[Account, list[tuple[int, pb.GameResult]], bool]:
     account = identify(connection, digest, now)
-    check_in(connection, account)
+    announce(connection, account.id)
     return account, results.untold(connection, account.id), seats.is_seated(connection, account.id)
 
 
-async def register(call: Call, request: pb.Register) -> None:
-    context = call.context
-    name = clean_name(request.name) if request.name else ""
-    password_hash = await context.passwords.hash(request.password)
-    account = await context.store.run(accounts.register, call.visitor.account_id, name, password_hash)
-    call.visitor.name = account.name
-    context.lobby.floor.amend(account.id, name=account.name)
-    call.answer(pb.Reply(account=account_message(context, account)))
+async def register(request: Request, body: pb.Register) -> None:
+    context = request.context
+    name = clean_name(body.name) if body.name else ""
+    password_hash = await context.passwords.hash(body.password)
+    renamed = notices.Renamed(request.user.account_id, name) if name else None
+
+    def store(connection: Connection) -> Account:
+        account = accounts.register(connection, request.user.account_id, name, password_hash)
+        if renamed is not None:
+            context.deployment.broadcast(connection, renamed)
+        return account
+
+    account = await context.store.run(store)
+    if renamed is not None:
+        notices.apply(renamed, context.presence, context.tables)
+    request.answer(pb.Reply(account=account_message(account)))
 
 
-async def change_password(call: Call, request: pb.ChangePassword) -> None:
-    check_length(request.new_password)
-    checked = await _check_password(call, call.visitor.name, request.old_password)
-    password_hash = await call.context.passwords.hash(request.new_password)
-    await call.context.store.run(_change_password, checked, password_hash, call.caller.token_digest)
-    call.answer(call.done())
+async def change_password(request: Request, body: pb.ChangePassword) -> None:
+    check_length(body.new_password)
+    own = partial(accounts.get, account_id=request.user.account_id)
+    checked = await _check_password(request, request.user.name, own, body.old_password)
+    password_hash = await request.context.passwords.hash(body.new_password)
+    await request.context.store.run(_change_password, checked, password_hash, request.client.token_digest)
+    request.answer(request.done())
 
 
 def _change_password(connection: Connection, checked: Account, password_hash: str, keep_token: bytes) -> None:
@@ -160,28 +177,28 @@ def _change_password(connection: Connection, checked: Account, password_hash: st
     accounts.set_password(connection, checked.id, password_hash, keep_token)
 
 
-async def get_account(call: Call, _: pb.GetAccount) -> None:
-    account = await call.context.store.run(accounts.get, call.visitor.account_id)
-    call.answer(pb.Reply(account=account_message(call.context, account)))
+async def get_account(request: Request, _: pb.GetAccount) -> None:
+    account = await request.context.store.run(accounts.get, request.user.account_id)
+    request.answer(pb.Reply(account=account_message(account)))
 
 
-async def logout(call: Call, request: pb.Logout) -> None:
-    if request.everywhere:
-        await call.context.store.run(accounts.revoke_tokens, call.visitor.account_id)
+async def logout(request: Request, body: pb.Logout) -> None:
+    if body.everywhere:
+        await request.context.store.run(accounts.revoke_tokens, request.user.account_id)
     else:
-        await call.context.store.run(accounts.revoke_token, call.caller.token_digest)
-    call.caller.leave(call.context)
-    call.answer(call.done())
-    call.caller.visitor = None
+        await request.context.store.run(accounts.revoke_token, request.client.token_digest)
+    request.context.seating.log_out(request.user)
+    request.answer(request.done())
+    request.client.user = None
 
 
-def account_message(context: Context, account: Account) -> pb.Account:
+def account_message(account: Account) -> pb.Account:
     return pb.Account(
         id=account.id,
         name=account.name,
         registered=account.password_hash is not None,
         points=account.points,
         coins=account.coins,
-        title=context.title(account.points),
+        title=title(account.points),
         admin=account.admin,
     )

@@ -12,7 +12,7 @@ LIGHT, USUAL, HEAVY = 1, 10, 50
 """The weights of requests, roughly by what they cost the server."""
 
 FLOOD_PENALTY = 100
-"""New connections that an address forfeits for each one that floods."""
+"""New connections that an address loses for each one that floods."""
 _FREE = Rate(20, 4)
 """Light requests that count against nothing: more than a person at play makes."""
 _REFUSALS = Rate(50, 10)

@@ -3,54 +3,52 @@
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.accounts import account_message
-from teahouse_server.api.request import Call
+from teahouse_server.api.request import Request
 from teahouse_server.api.validation import check_key, check_line
 from teahouse_server.storage import board, ledger, records, results
 
 
-async def list_results(call: Call, request: pb.ListResults) -> None:
-    listing = await call.context.store.run(
-        records.list_results, request, call.visitor.account_id, call.paging(request.page)
+async def list_results(request: Request, body: pb.ListResults) -> None:
+    listing = await request.context.store.run(
+        records.list_results, body, request.user.account_id, request.paging(body.page)
     )
-    call.answer(pb.Reply(result_list=listing))
+    request.answer(pb.Reply(result_list=listing))
 
 
-async def get_profile(call: Call, request: pb.GetProfile) -> None:
-    account, tallies = await call.context.store.run(records.profile, request.name, call.visitor.account_id)
-    call.answer(pb.Reply(profile=pb.Profile(account=account_message(call.context, account), tallies=tallies)))
+async def get_profile(request: Request, body: pb.GetProfile) -> None:
+    account, tallies = await request.context.store.run(records.profile, body.name, request.user.account_id)
+    request.answer(pb.Reply(profile=pb.Profile(account=account_message(account), tallies=tallies)))
 
 
-async def get_leaderboard(call: Call, request: pb.GetLeaderboard) -> None:
-    context = call.context
+async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
+    context = request.context
     known = [ledger.POINTS, ledger.COINS]
-    for rules in context.lobby.floor.games.values():
+    for rules in context.rooms.games.values():
         known += [f"{rules.name}.{name}" for name in (*results.TALLIES, *rules.tallies)]
-    if request.by not in known:
+    if body.by not in known:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The leaderboards are: {', '.join(known)}.")
-    placings, following = await context.store.run(records.leaderboard, request.by, call.paging(request.page))
+    placings, following = await context.store.run(records.leaderboard, body.by, request.paging(body.page))
     leaderboard = pb.Leaderboard(next=following)
     for place, account, total in placings:
-        leaderboard.entries.add(place=place, account=account_message(context, account), total=total)
-    call.answer(pb.Reply(leaderboard=leaderboard))
+        leaderboard.entries.add(place=place, account=account_message(account), total=total)
+    request.answer(pb.Reply(leaderboard=leaderboard))
 
 
-async def read_ledger(call: Call, request: pb.ReadLedger) -> None:
-    entries = await call.context.store.run(
-        records.ledger_of, call.visitor.account_id, call.paging(request.page)
+async def read_ledger(request: Request, body: pb.ReadLedger) -> None:
+    entries = await request.context.store.run(
+        records.ledger_of, request.user.account_id, request.paging(body.page)
     )
-    call.answer(pb.Reply(ledger=entries))
+    request.answer(pb.Reply(ledger=entries))
 
 
-async def read_board(call: Call, request: pb.ReadBoard) -> None:
-    call.answer(pb.Reply(board=await call.context.store.run(board.read, call.paging(request.page))))
+async def read_board(request: Request, body: pb.ReadBoard) -> None:
+    request.answer(pb.Reply(board=await request.context.store.run(board.read, request.paging(body.page))))
 
 
-async def write_post(call: Call, request: pb.WritePost) -> None:
-    context = call.context
-    check_key(request.key)
-    check_line(request.text, context.limits.post_characters)
-    call.check_may_speak("posts")
-    post = await context.store.run(
-        board.write, call.visitor.account_id, request.key, request.text, context.epoch()
-    )
-    call.answer(pb.Reply(board=post))
+async def write_post(request: Request, body: pb.WritePost) -> None:
+    context = request.context
+    check_key(body.key)
+    check_line(body.text, context.limits.post_characters)
+    request.check_may_speak("posts")
+    post = await context.store.run(board.write, request.user.account_id, body.key, body.text, context.epoch())
+    request.answer(pb.Reply(board=post))

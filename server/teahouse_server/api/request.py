@@ -10,96 +10,99 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import RateLimits
-from teahouse_server.lobby.lobby import Lobby
-from teahouse_server.lobby.usher import Usher
-from teahouse_server.lobby.venue import Venue
-from teahouse_server.lobby.visitor import Link, Visitor
-from teahouse_server.settings.schema import Limits
+from teahouse_server.counters import Counters
+from teahouse_server.lobby.deployment import Deployment
+from teahouse_server.lobby.listings import Listings
+from teahouse_server.lobby.open_tables import OpenTables
+from teahouse_server.lobby.outbox import ClientSocket
+from teahouse_server.lobby.presence import OnlineUser, Presence
+from teahouse_server.lobby.rooms import Rooms
+from teahouse_server.lobby.seating import Seating
+from teahouse_server.node import Node
+from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import Paging
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
     """What all connections share."""
 
-    lobby: Lobby
-    venue: Venue
-    usher: Usher
+    node: Node
+    store: Store
+    counters: Counters
+    presence: Presence
+    rooms: Rooms
+    tables: OpenTables
+    seating: Seating
+    deployment: Deployment
+    listings: Listings
     passwords: Passwords
-    limits: Limits
     rate_limits: RateLimits
-    title: Callable[[int], str]
+    limits: Limits
+    mode: Mode
+    epoch: Callable[[], int]
     random_bytes: Callable[[int], bytes]
-
-    @property
-    def store(self) -> Store:
-        return self.lobby.services.store
-
-    def epoch(self) -> int:
-        return self.lobby.services.epoch()
 
 
 @dataclass(slots=True, eq=False)
-class Caller:
+class ConnectionState:
     """What a connection has established about itself."""
 
-    link: Link
+    socket: ClientSocket
     address: str
-    open: bool = True
-    visitor: Visitor | None = None
+    user: OnlineUser | None = None
     token_digest: bytes = b""
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
 
-    def leave(self, context: Context) -> None:
-        if self.visitor is not None:
-            context.lobby.depart(self.visitor)
-            context.venue.check_out(self.visitor.account_id, self.visitor.visit)
 
-
-class Call(Struct):
+class Request(Struct):
     id: int
-    caller: Caller
+    client: ConnectionState
     context: Context
 
     @property
-    def visitor(self) -> Visitor:
-        assert self.caller.visitor is not None  # dispatch has checked
-        return self.caller.visitor
+    def user(self) -> OnlineUser:
+        assert self.client.user is not None  # dispatch has checked
+        return self.client.user
+
+    @property
+    def still_connected(self) -> bool:
+        return self.client.socket in self.context.presence.sockets
 
     def done(self) -> pb.Reply:
         return pb.Reply(id=self.id, done=pb.Done())
 
     def answer(self, reply: pb.Reply) -> None:
-        if self.caller.visitor is None:
+        if self.client.user is None:
             self.answer_at_once(reply)
         else:
             reply.id = self.id
-            self.caller.visitor.answer(reply)
+            self.client.user.answer(reply)
 
     def answer_at_once(self, reply: pb.Reply) -> None:
         """For a reply that reflects no table."""
         reply.id = self.id
-        self.caller.link.send(pb.ServerMessage(reply=reply).SerializeToString())
-
-    def charge(self, weight: int) -> None:
-        """For a request that turns out dearer than its kind usually is."""
-        self.context.rate_limits.charge(self.caller.link, self.caller.address, weight)
-
-    def check_may_speak(self, rate: str) -> None:
-        if self.visitor.muted_until > self.context.epoch():
-            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")
-        self.context.rate_limits.take(rate, self.visitor.account_id)
+        self.client.socket.send(pb.ServerMessage(reply=reply).SerializeToString())
 
     async def answer_once_stored(self, reply: pb.Reply) -> None:
-        """For a reply that reflects tables other than the caller's own."""
+        """For a reply that reflects tables other than the user's own."""
         await self.context.store.flush()
         self.answer(reply)
+
+    def charge(self, weight: int) -> None:
+        """For a request that turns out to cost more than its kind usually does."""
+        self.context.rate_limits.charge(self.client.socket, self.client.address, weight)
+
+    def check_may_speak(self, rate: str) -> None:
+        if self.user.muted_until > self.context.epoch():
+            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")
+        self.context.rate_limits.take(rate, self.user.account_id)
 
     def paging(self, page: pb.Page) -> Paging:
         return Paging.of(page, self.context.limits.page_size)
 
 
-Handler = Callable[[Call, Any], Coroutine[Any, Any, None] | None]
-"""Sees to it that the call is answered once, or raises `Refusal`."""
+Handler = Callable[[Request, Any], Coroutine[Any, Any, None] | None]
+"""Takes a request and its body. Sees to it that the request is answered once, or raises `Refusal`."""

@@ -1,11 +1,11 @@
-"""Which handler takes each request, and what the request weighs against the rate limits."""
+"""Which handler takes each body, and what the request weighs against the rate limits."""
 
 from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_server.api import accounts, admin, records, tables
 from teahouse_server.api.rate_limits import HEAVY, LIGHT, USUAL
-from teahouse_server.api.request import Call, Handler
+from teahouse_server.api.request import Handler, Request
 
 
 class Route(NamedTuple):
@@ -13,8 +13,8 @@ class Route(NamedTuple):
     weight: int = USUAL
 
 
-def _ping(call: Call, _: pb.Ping) -> None:
-    call.answer_at_once(call.done())
+def _ping(request: Request, _: pb.Ping) -> None:
+    request.answer_at_once(request.done())
 
 
 BEFORE_LOGIN = ("ping", "login", "list_rooms")

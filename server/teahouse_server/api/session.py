@@ -11,12 +11,12 @@ from twisted.internet.defer import Deferred
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.rate_limits import LIGHT
-from teahouse_server.api.request import Call, Caller, Context
+from teahouse_server.api.request import ConnectionState, Context, Request
 from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES
-from teahouse_server.lobby.visitor import Link
+from teahouse_server.lobby.deployment import Redirect
+from teahouse_server.lobby.outbox import ClientSocket
 from teahouse_server.storage import results
 from teahouse_server.storage.group_commit import unavailable
-from teahouse_server.storage.nodes import Redirect
 
 log = logging.getLogger(__name__)
 
@@ -32,88 +32,88 @@ _REFLECT_NO_TABLE = (
 
 
 class Session:
-    __slots__ = ("_backlog", "_context", "caller")
+    __slots__ = ("_backlog", "_context", "client")
 
-    def __init__(self, link: Link, context: Context, address: str = "") -> None:
-        self.caller = Caller(link, address)
+    def __init__(self, socket: ClientSocket, context: Context, address: str = "") -> None:
+        self.client = ConnectionState(socket, address)
         self._context = context
         self._backlog: list[pb.ClientMessage] | None = None
         """While a request waits for storage, those that came after it."""
-        context.lobby.links.add(link)
+        context.presence.connect(socket)
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
             server_version=SERVER_VERSION,
             limits=pb.Greeting.Limits(**{name: getattr(context.limits, name) for name in _TOLD_LIMITS}),
             heartbeat_ms=HEARTBEAT_S * 1000,
-            development=context.lobby.mode.development,
-            load_test=context.lobby.mode.load_test,
-            status=context.lobby.status(),
+            development=context.mode.development,
+            load_test=context.mode.load_test,
+            status=context.presence.server_status(),
         )
-        link.send(pb.ServerMessage(greeting=greeting).SerializeToString())
+        socket.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 
     def receive(self, data: bytes) -> None:
-        caller = self.caller
+        client = self.client
         try:
             message = pb.ClientMessage.FromString(data)
         except DecodeError:
-            caller.link.close(pb.CLOSE_CODE_MALFORMED, "These bytes are not a ClientMessage.")
+            client.socket.close(pb.CLOSE_CODE_MALFORMED, "These bytes are not a ClientMessage.")
             return
         kind = message.WhichOneof("request")
         try:
             self._context.rate_limits.charge(
-                caller.link, caller.address, ROUTES[kind].weight if kind else LIGHT
+                client.socket, client.address, ROUTES[kind].weight if kind else LIGHT
             )
         except Refusal as refusal:
             if self._explain_or_close():
-                self._refuse(Call(message.id, caller, self._context), refusal)
+                self._refuse(Request(message.id, client, self._context), refusal)
             return
-        if caller.welcomed_through is not None and caller.visitor is not None:
+        if client.welcomed_through is not None and client.user is not None:
             self._context.store.run_until_stored(
-                results.mark_told, caller.visitor.account_id, caller.welcomed_through
+                results.mark_told, client.user.account_id, client.welcomed_through
             )
-            caller.welcomed_through = None
-        if self._backlog is None or kind == "ping":  # a ping is about the link, and waits for nothing
+            client.welcomed_through = None
+        if self._backlog is None or kind == "ping":  # a ping is about the connection, and waits for nothing
             self._handle(message)
         elif len(self._backlog) + 1 < self._context.limits.pending_requests:
             self._backlog.append(message)
         else:
-            caller.link.close(pb.CLOSE_CODE_FLOODING, "Too many requests are awaiting their replies.")
+            client.socket.close(pb.CLOSE_CODE_FLOODING, "Too many requests are awaiting their replies.")
 
     def allows_control_frame(self) -> bool:
         try:
-            self._context.rate_limits.charge(self.caller.link, self.caller.address, LIGHT)
+            self._context.rate_limits.charge(self.client.socket, self.client.address, LIGHT)
         except Refusal:
             self._explain_or_close()
             return False
         return True
 
     def closed(self) -> None:
-        self.caller.open = False
-        self._context.lobby.links.discard(self.caller.link)
-        self.caller.leave(self._context)
+        self._context.presence.disconnect(self.client.socket)
+        if self.client.user is not None:
+            self._context.seating.log_out(self.client.user)
 
     def _explain_or_close(self) -> bool:
-        link = self.caller.link
-        if self._context.rate_limits.may_explain_refusal(link):
+        socket = self.client.socket
+        if self._context.rate_limits.may_explain_refusal(socket):
             return True
-        link.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
+        socket.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
         return False
 
     def _handle(self, message: pb.ClientMessage) -> None:
-        call = Call(message.id, self.caller, self._context)
+        request = Request(message.id, self.client, self._context)
         try:
-            waiting = self._dispatch(call, message)
+            waiting = self._dispatch(request, message)
         except Exception as error:
-            self._refuse(call, error)
+            self._refuse(request, error)
             return
         if waiting is not None:
             self._backlog = []
-            Deferred.fromCoroutine(self._finish(call, waiting))
+            Deferred.fromCoroutine(self._finish(request, waiting))
 
-    def _dispatch(self, call: Call, message: pb.ClientMessage) -> Coroutine[Any, Any, None] | None:
-        caller, store = self.caller, self._context.store
+    def _dispatch(self, request: Request, message: pb.ClientMessage) -> Coroutine[Any, Any, None] | None:
+        client, node = self.client, self._context.node
         kind = message.WhichOneof("request")
-        if not caller.open or self._context.lobby.halted:  # the client will send it again after resuming
+        if not request.still_connected or node.halted:  # it will be sent again after reconnecting
             return None
         if kind is None:
             raise Refusal(
@@ -121,17 +121,17 @@ class Session:
             )
         if not message.id:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
-        if caller.visitor is None and kind not in BEFORE_LOGIN:
+        if client.user is None and kind not in BEFORE_LOGIN:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
-        if store.failing and kind != "ping":
+        if node.storage_failing and kind != "ping":
             raise unavailable()
-        return ROUTES[kind].handler(call, getattr(message, kind))
+        return ROUTES[kind].handler(request, getattr(message, kind))
 
-    async def _finish(self, call: Call, waiting: Coroutine[Any, Any, None]) -> None:
+    async def _finish(self, request: Request, waiting: Coroutine[Any, Any, None]) -> None:
         try:
             await waiting
         except Exception as error:
-            self._refuse(call, error)
+            self._refuse(request, error)
         backlog, self._backlog = self._backlog or [], None
         for message in backlog:
             if self._backlog is None:
@@ -139,8 +139,8 @@ class Session:
             else:
                 self._backlog.append(message)
 
-    def _refuse(self, call: Call, error: Exception) -> None:
-        counters = self._context.lobby.services.counters
+    def _refuse(self, request: Request, error: Exception) -> None:
+        counters = self._context.counters
         if not isinstance(error, Refusal):
             log.error("A request failed", exc_info=error)
             counters.faults += 1
@@ -148,9 +148,9 @@ class Session:
         counters.refusals[error.code] += 1
         reply = pb.Reply(error=error.to_error())
         if isinstance(error, Redirect):
-            call.answer_at_once(reply)
-            self.caller.link.close(pb.CLOSE_CODE_REDIRECT, error.url)
+            request.answer_at_once(reply)
+            self.client.socket.close(pb.CLOSE_CODE_REDIRECT, error.url)
         elif error.code in _REFLECT_NO_TABLE:  # and the outbox may be the very thing that is stuck
-            call.answer_at_once(reply)
+            request.answer_at_once(reply)
         else:
-            call.answer(reply)
+            request.answer(reply)

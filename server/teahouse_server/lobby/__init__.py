@@ -1,1 +1,1 @@
-"""Rooms, seating and who is where, with one runner for each table."""
+"""Who is online and where they sit, and the open tables, with one runner for each."""

@@ -1,22 +1,20 @@
 """One table's timer, storage and delivery. It holds no rule and no policy."""
 
 import logging
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Protocol, TypeVar
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IDelayedCall
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.counters import Counters
-from teahouse_server.lobby.visitor import Outbox, Visitor
-from teahouse_server.storage import journal, results, seats
-from teahouse_server.storage.batch import Work
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.lobby.outbox import Outbox
+from teahouse_server.lobby.presence import OnlineUser, Presence
+from teahouse_server.lobby.services import Services
+from teahouse_server.storage import changes, journal
 from teahouse_server.table import deadlines, inputs, views
-from teahouse_server.table.effects import Step
+from teahouse_server.table.effects import Change, Effects
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.table import Table
 from teahouse_server.table.transitions import apply
@@ -26,61 +24,54 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Services:
-    clock: IReactorTime
-    """Monotonic."""
-    epoch: Callable[[], int]
-    """The time of day, for records only."""
-    store: Store
-    counters: Counters
-
-
-class Host(Protocol):
+class RunnerOwner(Protocol):
     """Whoever keeps track of the runners."""
 
-    def changed(self, runner: "Runner", step: Step) -> None:
-        """The table has done something other than take a move."""
+    def table_changed(self, runner: "Runner", changes: Sequence[Change]) -> None:
+        """The table has done something other than take an ordinary move."""
 
-    def lost(self, runner: "Runner") -> None:
+    def table_failed(self, runner: "Runner") -> None:
         """The table in memory can no longer be trusted, and has stopped."""
 
 
 class Runner:
     __slots__ = (
-        "_host",
         "_origin",
+        "_owner",
+        "_presence",
         "_services",
         "_timer",
         "_wake",
-        "expected",
+        "id",
         "outbox",
         "running",
         "table",
-        "viewers",
     )
 
-    def __init__(self, table: Table, services: Services, host: Host) -> None:
+    def __init__(self, table: Table, services: Services, presence: Presence, owner: RunnerOwner) -> None:
+        self.id = table.state.id
         self.table = table
         self.outbox = Outbox(table.state.seq)
-        self.viewers: dict[Visitor, int] = {}
-        """Each with their seat."""
-        self.expected = 0
-        """Players whose claims to a seat here are still being stored."""
         self.running = True
         self._services = services
-        self._host = host
-        self._origin = services.clock.seconds() - table.state.now / 1000  # so downtime never happened
+        self._presence = presence
+        self._owner = owner
+        self._origin = services.clock.seconds() - table.state.now / 1000  # so downtime never counts
         self._timer: IDelayedCall | None = None
         self._wake = 0
 
     @property
-    def id(self) -> int:
-        return self.table.state.id
+    def viewers(self) -> Mapping[OnlineUser, int]:
+        return self._presence.viewers(self.id)
 
     @property
-    def spectators(self) -> list[Visitor]:
-        return [viewer for viewer, seat in self.viewers.items() if not seat]
+    def spectators(self) -> int:
+        return self._presence.spectators(self.id)
+
+    @property
+    def occupancy(self) -> int:
+        """Seats that are taken or being claimed."""
+        return len(self.table.state.seats) + self._presence.claims_at(self.id)
 
     @property
     def now(self) -> int:
@@ -88,10 +79,10 @@ class Runner:
 
     # Requests
 
-    def submit(self, cause: Input, asker: Visitor | None = None, reply: pb.Reply | None = None) -> None:
-        """Apply an input or raise `Refusal`. The asker's reply rides on their copy of the update."""
-        step = self._guard(apply, self.table, cause, self.now)
-        self._publish(cause, step, asker, reply)
+    def submit(self, cause: Input, asker: OnlineUser | None = None, reply: pb.Reply | None = None) -> None:
+        """Apply an input or raise `Refusal`. The asker's reply goes with their copy of the update."""
+        effects = self._guard(apply, self.table, cause, self.now)
+        self._carry_out(cause, effects, asker, reply)
 
     def tell(self, cause: Input) -> None:
         """Apply an input that nobody awaits a reply to."""
@@ -102,26 +93,19 @@ class Runner:
                 if refusal.code != pb.ERROR_CODE_INTERNAL:
                     raise
 
-    def attach(self, visitor: Visitor, reply: pb.Reply) -> None:
-        """Start sending this table to a visitor, beginning with a snapshot that carries the reply."""
-        seat = self.table.seat_of(visitor.account_id)
+    def add_viewer(self, user: OnlineUser, reply: pb.Reply) -> None:
+        """Start sending this table to a user, beginning with a snapshot that carries the reply."""
+        seat = self.table.seat_of(user.account_id)
         if seat and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
-        self.viewers[visitor] = seat
-        if visitor.outbox not in (None, self.outbox) and visitor.outbox:
+        if user.outbox not in (None, self.outbox) and user.outbox:
             # Their last table has more to tell them, all of which is stored by the next commit.
-            self._services.store.run_until_stored(lambda _: None).addBoth(self.outbox.shut())
-        visitor.outbox = self.outbox
-        self.show(visitor, reply)
+            self._services.store.run_until_stored(lambda _: None).addBoth(self.outbox.hold())
+        self._presence.start_viewing(user, self.id, seat, self.outbox)
+        self.send_snapshot(user, seat, reply)
 
-    def detach(self, visitor: Visitor, *, replaced: bool = False) -> None:
-        seat = self.viewers.pop(visitor, None)
-        if seat and not replaced:
-            self.tell(inputs.Disconnect(seat))
-
-    def show(self, visitor: Visitor, reply: pb.Reply) -> None:
-        snapshot = self.snapshot(self.viewers[visitor])
-        visitor.send(pb.ServerMessage(reply=reply, snapshot=snapshot).SerializeToString())
+    def send_snapshot(self, user: OnlineUser, seat: int, reply: pb.Reply) -> None:
+        user.send(pb.ServerMessage(reply=reply, snapshot=self.snapshot(seat)).SerializeToString())
 
     def snapshot(self, viewer: int) -> pb.TableSnapshot:
         try:
@@ -132,7 +116,7 @@ class Runner:
     def broadcast(self, message: pb.ServerMessage) -> None:
         data = message.SerializeToString()
         for viewer in self.viewers:
-            self.outbox.post(viewer.link, data)
+            self.outbox.post(viewer.socket, data)
 
     def hints(self, seat: int) -> pb.Hints:
         return self._guard(views.hints, self.table, seat)
@@ -147,78 +131,54 @@ class Runner:
             self._timer.cancel()
             self._timer = None
 
-    # The store's author
+    # Called by the store
 
     def stored(self, seq: int) -> None:
         self.outbox.release(seq)
 
     def rejected(self) -> None:
-        for link in self.outbox.discard():
-            link.close(pb.CLOSE_CODE_RELOAD, "The table could not be stored.")
+        for socket in self.outbox.discard():
+            socket.close(pb.CLOSE_CODE_RELOAD, "The table could not be stored.")
         self._give_up()
 
     # Effects
 
-    def _publish(self, cause: Input, step: Step, asker: Visitor | None, reply: pb.Reply | None) -> None:
-        services, state, outbox = self._services, self.table.state, self.outbox
-        account_id = decision_id = None
-        notable = True
+    def _carry_out(
+        self, cause: Input, effects: Effects, asker: OnlineUser | None, reply: pb.Reply | None
+    ) -> None:
+        self._store(cause, effects, asker)
+        self._deliver(effects, asker, reply)
+        self.schedule_timer()
+        if effects.changes or type(cause) is not inputs.Move:
+            self._owner.table_changed(self, effects.changes)
+
+    def _store(self, cause: Input, effects: Effects, asker: OnlineUser | None) -> None:
+        services, seq = self._services, self.table.state.seq
+        account_id = decision_id = work = None
         if type(cause) is inputs.Move:
             services.counters.moves += 1
             services.store.time_move()
-            notable = bool(step.settlement or step.vacated)
             if asker is not None:
                 account_id, decision_id = asker.account_id, cause.decision
-        row = journal.Row(state.id, state.seq, account_id, decision_id, step.entry)
-        services.store.record(self, row, self._writes(step) if notable else ())
-        outbox.written = state.seq
+        if effects.changes:
+            work = partial(changes.write, table_id=self.id, changes=effects.changes, now=services.epoch())
+        services.store.append(self, journal.Row(self.id, seq, account_id, decision_id, effects.entry), work)
+        self.outbox.wait_for(seq)
 
+    def _deliver(self, effects: Effects, asker: OnlineUser | None, reply: pb.Reply | None) -> None:
         # Two serialised messages, joined, parse as one with the fields of both: so the update is made once.
-        public = step.message.SerializeToString()
+        public = effects.message.SerializeToString()
         answer = b"" if reply is None else pb.ServerMessage(reply=reply).SerializeToString()
-        for viewer, seat in self.viewers.items():
-            message = public if step.views is None else step.message_for(seat).SerializeToString()
-            outbox.post(viewer.link, message + answer if viewer is asker else message)
-        if asker is not None and asker not in self.viewers:
-            outbox.post(asker.link, answer)
-
-        self.arm()
-        if notable:
-            self._follow_up(step)
-
-    def _follow_up(self, step: Step) -> None:
-        for viewer in [viewer for viewer in self.viewers if viewer.account_id in step.vacated]:
-            del self.viewers[viewer]
-        if step.settlement:
-            self._services.counters.games += 1
-            self._services.counters.escapes += sum(share.escaped for share in step.settlement.result.shares)
-        self._host.changed(self, step)
-
-    def _writes(self, step: Step) -> Iterator[Work]:
-        now = self._services.epoch()
-        if step.settlement:
-            yield partial(results.settle, settlement=step.settlement, now=now)
-        for account_id, game_id in step.missed:
-            yield partial(results.mark_untold, account_id=account_id, game_id=game_id)
-        if step.escaped_unawares:
-            account_id, game_id = step.escaped_unawares
-            yield partial(results.note_escape, account_id=account_id, game_id=game_id)
-        if step.vacated:
-            yield partial(seats.release, account_ids=step.vacated, table_id=self.id)
-        if step.bound:
-            yield partial(seats.bind, account_ids=step.bound, table_id=self.id, game=self.table.rules.name)
-        if step.unbinds:
-            yield partial(seats.unbind, table_id=self.id)
-        if self.table.state.closed:
-            yield partial(journal.close_table, table_id=self.id, now=now)
-        elif step.header:
-            yield partial(
-                journal.add_header, table_id=self.id, seq=step.update.seq, header=step.header, now=now
-            )
+        outbox, viewers = self.outbox, self._presence.viewers(self.id)
+        for viewer, seat in viewers.items():
+            message = public if effects.views is None else effects.message_for(seat).SerializeToString()
+            outbox.post(viewer.socket, message + answer if viewer is asker else message)
+        if asker is not None and asker not in viewers:
+            outbox.post(asker.socket, answer)
 
     # Time
 
-    def arm(self) -> None:
+    def schedule_timer(self) -> None:
         """A timer that is set too early is left alone: most deadlines are met, and the next is later."""
         wake = deadlines.next_wake(self.table)
         if wake is None or not self.running or (self._timer is not None and self._wake <= wake):
@@ -227,23 +187,23 @@ class Runner:
             self._timer.cancel()
         self._wake = wake
         delay = max(0, self._origin + wake / 1000 - self._services.clock.seconds())
-        self._timer = self._services.clock.callLater(delay, self._ring)
+        self._timer = self._services.clock.callLater(delay, self._on_timer)
 
-    def _ring(self) -> None:
+    def _on_timer(self) -> None:
         self._timer = None
         try:
             now = self.now
             cause = deadlines.due_input(self.table, now)
-            step = None if cause is None else apply(self.table, cause, now)
+            effects = None if cause is None else apply(self.table, cause, now)
         except Exception:  # a refusal too: a bot or trustee that breaks the rules is broken
-            self._fail()
+            self._void_game()
             return
-        if cause is None or step is None:
-            self.arm()
+        if cause is None or effects is None:
+            self.schedule_timer()
         else:
-            self._publish(cause, step, None, None)
+            self._carry_out(cause, effects, None, None)
 
-    # Faults
+    # Exceptions in the game or the table
 
     def _guard(self, call: Callable[..., T], *args: object) -> T:
         if self.running:
@@ -252,23 +212,24 @@ class Runner:
             except Refusal:
                 raise
             except Exception:
-                self._fail()
+                self._void_game()
         raise Refusal(
             pb.ERROR_CODE_INTERNAL, "The server failed at this table. Any game in progress is void."
         )
 
-    def _fail(self) -> None:
+    def _void_game(self) -> None:
         log.exception("Table %d failed; its game is void", self.id)
         self._services.counters.faults += 1
         try:
-            step = apply(self.table, inputs.Void(), self.now)
-        except Exception:  # the error is the table's own
+            effects = apply(self.table, inputs.Void(), self.now)
+        except Exception:  # it is the table that is broken, not its game
             self._give_up()
         else:
-            self._publish(inputs.Void(), step, None, None)
+            self._carry_out(inputs.Void(), effects, None, None)
 
     def _give_up(self) -> None:
         self.halt()
-        self._host.lost(self)
-        for viewer in list(self.viewers):
-            viewer.link.close(pb.CLOSE_CODE_RELOAD, "The table failed and has closed.")
+        viewers = list(self.viewers)
+        self._owner.table_failed(self)
+        for viewer in viewers:
+            viewer.socket.close(pb.CLOSE_CODE_RELOAD, "The table failed and has closed.")

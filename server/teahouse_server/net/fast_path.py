@@ -1,9 +1,20 @@
-"""The only code that relies on the insides of Twisted and Autobahn, to make a move cheaper.
+"""What relies on the insides of a library, mostly to make a move cheaper.
 
-Each short cut takes the commonest case and leaves every other to the library. On versions that have
-not been checked against `tests/net/test_fast_path.py`, `KNOWN` is false and none is taken.
+Each fast path here takes the commonest case and leaves every other to the library. `CHECKED` names the
+versions on which `tests/net/test_fast_path.py` has shown the two to agree. pyproject.toml allows exactly
+those; if another is installed all the same, `ENABLED` is false and no fast path is taken.
+
+These rely on a library's insides too, and cannot be turned off:
+
+- `set_clock` and `Port`, below (Twisted).
+- `websocket.Connection` (Autobahn) overrides `processHandshake`, `sendHttpErrorResponse`, `processData` and
+  `onFrameBegin`, reads `data`, `message_is_binary` and `message_data_total_length`, and closes with
+  `failedByMe` and `sendCloseFrame`. Its limits and close codes need them.
+- `storage.database` replaces the SQLite dialect's `do_begin` (SQLAlchemy).
+- `storage.postgresql` joins the statements of an `executemany` in the `do_executemany` event (SQLAlchemy).
 """
 
+import logging
 import time
 from collections.abc import Callable
 from functools import partial
@@ -13,8 +24,15 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from twisted.internet import tcp
 
-CHECKED = {"twisted": "26.10.", "autobahn": "26.11."}
-KNOWN = all(version(name).startswith(series) for name, series in CHECKED.items())
+log = logging.getLogger(__name__)
+
+CHECKED = {"twisted": "26.10", "autobahn": "26.11"}
+UNCHECKED = [
+    f"{name} {version(name)}"
+    for name, series in CHECKED.items()
+    if not version(name).startswith(f"{series}.")
+]
+ENABLED = not UNCHECKED
 
 _FINAL_BINARY = 0x82
 _MASKED = 0x80
@@ -22,6 +40,19 @@ _SHORT = 126
 """Shorter payloads have their length in a frame's second byte."""
 _HEADS = [bytes((_FINAL_BINARY, size)) for size in range(_SHORT)]
 _OPEN = WebSocketServerProtocol.STATE_OPEN
+
+
+def log_if_off() -> None:
+    if UNCHECKED:
+        log.warning(
+            "The fast paths are off, so each move costs more: they have not been checked against %s",
+            " and ".join(UNCHECKED),
+        )
+
+
+def set_clock(reactor: Any, seconds: Callable[[], float]) -> None:
+    """Twisted has no setting for its clock, but reads it only through this method."""
+    reactor.seconds = seconds
 
 
 def whole_message(connection: Any, data: bytes) -> bytes | None:
@@ -43,7 +74,7 @@ def whole_message(connection: Any, data: bytes) -> bytes | None:
 
 
 def is_plain_socket(transport: object) -> bool:
-    return KNOWN and type(transport) is tcp.Server
+    return ENABLED and type(transport) is tcp.Server
 
 
 def write_through(transport: Any, message: bytes) -> None:
@@ -77,9 +108,9 @@ class _Silent:
     trace = info = warn = debug
 
 
-def slimmed(factory: WebSocketServerFactory, protocol: Any) -> Any:
+def with_shared_options(factory: WebSocketServerFactory, protocol: Any) -> Any:
     """The protocol with the factory's options on its class, which Autobahn would copy to each instance."""
-    if not KNOWN:
+    if not ENABLED:
         return protocol
     options = {name: getattr(factory, name) for name in protocol.CONFIG_ATTRS if not hasattr(protocol, name)}
     options["perMessageCompressionAccept"] = staticmethod(options["perMessageCompressionAccept"])
@@ -88,7 +119,7 @@ def slimmed(factory: WebSocketServerFactory, protocol: Any) -> Any:
 
 def forget_handshake(connection: Any) -> None:
     """Free what Autobahn keeps of the handshake, and a queue that only options we leave off would use."""
-    if KNOWN:
+    if ENABLED:
         connection.http_request_data = connection.http_response_data = connection.http_headers = None
         connection.http_request_params = connection.http_status_line = None
         connection.send_queue = ()
@@ -96,7 +127,7 @@ def forget_handshake(connection: Any) -> None:
 
 def break_cycles(connection: Any) -> None:
     """So that a closed connection is freed at once, without the cycle collector."""
-    if KNOWN:
+    if ENABLED:
         connection.is_closed = None
 
 
@@ -110,17 +141,17 @@ class Port(tcp.Port):
         super().doRead()
 
 
-def poll_in_beats(reactor: Any, next_beat: Callable[[], float]) -> None:
-    """Sleep until the next beat instead of waking for each message.
+def poll_between_commits(reactor: Any, next_commit: Callable[[], float]) -> None:
+    """Sleep until the next commit instead of waking for each message.
 
     A move cannot be announced before the next commit anyway. Read together, moves find warm caches.
     """
-    if not KNOWN:
+    if not ENABLED:
         return
     poll = partial(_poll, reactor) if type(reactor).__name__ == "EPollReactor" else reactor.doIteration
 
     def iterate(timeout: float | None) -> None:
-        if timeout and (rest := next_beat() - reactor.seconds()) > 0:
+        if timeout and (rest := next_commit() - reactor.seconds()) > 0:
             time.sleep(min(rest, timeout))
             timeout = max(0, timeout - rest)
         poll(timeout)

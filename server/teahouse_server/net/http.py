@@ -2,20 +2,20 @@
 
 import re
 
-from teahouse_server.lobby.lobby import Lobby
+from teahouse_server.node import Node
 
 _REQUEST = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
 
 
-def health_response(request: bytes, lobby: Lobby) -> bytes | None:
+def health_response(request: bytes, node: Node) -> bytes | None:
     """None if the request is for neither. An answer at all shows that the process lives."""
     asked = _REQUEST.match(request)
     if asked is None:
         return None
     trouble = asked[2] == b"readyz" and (
-        (lobby.halted and "stopping")
-        or (lobby.services.store.failing and "storage is failing")
-        or (lobby.floor.house.draining and "draining")
+        (node.halted and "stopping")
+        or (node.storage_failing and "storage is failing")
+        or (node.draining and "draining")
     )
     body = f"{trouble or 'ok'}\n"
     head = (

@@ -14,9 +14,9 @@ from teahouse_server.counters import BOUNDS_S, Timings
 from teahouse_server.net.websocket import ServerFactory
 
 
-def metrics_site(door: ServerFactory) -> Site:
+def metrics_site(factory: ServerFactory) -> Site:
     registry = CollectorRegistry()
-    registry.register(_Teahouse(door))
+    registry.register(_Teahouse(factory))
     ProcessCollector(registry=registry)
     root = Resource()
     root.putChild(b"metrics", _Page(registry))
@@ -36,24 +36,20 @@ class _Page(Resource):
 
 
 class _Teahouse(Collector):
-    def __init__(self, door: ServerFactory) -> None:
-        self._door = door
+    def __init__(self, factory: ServerFactory) -> None:
+        self._factory = factory
 
     def collect(self) -> Iterator[Metric]:
-        lobby = self._door.context.lobby
-        counters, floor = lobby.services.counters, lobby.floor
+        context = self._factory.context
+        counters, node = context.counters, context.node
         for name, about, value in (
-            ("connections", "Open sockets", self._door.sockets),
-            ("players_online", "Accounts logged in", len(lobby.online)),
-            ("players_seated", "Accounts with a seat", len(floor.seated)),
-            ("tables", "Open tables", len(floor.runners)),
-            (
-                "games_in_progress",
-                "Tables in a game",
-                sum(bool(r.table.match) for r in floor.runners.values()),
-            ),
-            ("storage_failing", "1 while the database cannot be written", lobby.services.store.failing),
-            ("draining", "1 while no new games begin", floor.house.draining),
+            ("connections", "Open sockets", self._factory.sockets),
+            ("players_online", "Accounts logged in", len(context.presence.online)),
+            ("players_seated", "Accounts with a seat", len(context.presence.seats)),
+            ("tables", "Open tables", len(context.tables.runners)),
+            ("games_in_progress", "Tables in a game", context.tables.games_in_progress),
+            ("storage_failing", "1 while the database cannot be written", node.storage_failing),
+            ("draining", "1 while no new games begin", node.draining),
         ):
             yield GaugeMetricFamily(f"teahouse_{name}", about, value)
         for name, about, value in (

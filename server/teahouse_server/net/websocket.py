@@ -16,10 +16,10 @@ from teahouse_server.net import fast_path
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.heartbeat import ROUND_S, Checked, Heartbeat
 from teahouse_server.net.http import health_response
+from teahouse_server.net.urls import WEBSOCKET_PATH
 
 log = logging.getLogger(__name__)
 
-PATH = "/ws"
 PING_AFTER_ROUNDS = HEARTBEAT_S // ROUND_S
 DEAD_AFTER_ROUNDS = 5
 CLOSE_REASON_BYTES = 123
@@ -52,17 +52,17 @@ class Connection(WebSocketServerProtocol):
     # Opening
 
     def connectionMade(self) -> None:
-        door, host = self.factory, self.transport.getPeer().host
-        door.sockets += 1
-        if not door.peers.is_proxy(host):
-            self._admit(door.peers.address(host))
-        if door.sockets > door.context.limits.connections:
+        factory, host = self.factory, self.transport.getPeer().host
+        factory.sockets += 1
+        if not factory.addresses.is_proxy(host):
+            self._admit(factory.addresses.address(host))
+        if factory.sockets > factory.context.limits.connections:
             self._refusal = pb.CLOSE_CODE_SERVER_FULL, "The server has all the connections that it allows."
-        if self._refusal and not door.context.rate_limits.may_explain_refusal(self.address):
+        if self._refusal and not factory.context.rate_limits.may_explain_refusal(self.address):
             self._stop_reading()
             self.transport.abortConnection()
         else:
-            self._slot = door.heartbeat.add(self)
+            self._slot = factory.heartbeat.add(self)
             super().connectionMade()
 
     def _admit(self, address: str) -> None:
@@ -75,7 +75,7 @@ class Connection(WebSocketServerProtocol):
         end = self.data.find(b"\r\n\r\n")
         if (len(self.data) if end < 0 else end) > context.limits.handshake_bytes:
             self.failHandshake(f"The handshake is over {context.limits.handshake_bytes} bytes", 431)
-        elif end >= 0 and (response := health_response(self.data, context.lobby)):
+        elif end >= 0 and (response := health_response(self.data, context.node)):
             self.sendData(response)
             self.dropConnection()
         else:
@@ -87,14 +87,14 @@ class Connection(WebSocketServerProtocol):
         super().sendHttpErrorResponse(code, plain, responseHeaders)
 
     def onConnect(self, request: ConnectionRequest) -> None:
-        if request.path != PATH:
-            raise ConnectionDeny(ConnectionDeny.NOT_FOUND, f"Teahouse listens at {PATH}")
-        peers = self.factory.peers
+        if request.path != WEBSOCKET_PATH:
+            raise ConnectionDeny(ConnectionDeny.NOT_FOUND, f"Teahouse listens at {WEBSOCKET_PATH}")
+        addresses = self.factory.addresses
         if not self.address:
             self._admit(
-                peers.address(self.transport.getPeer().host, request.headers.get("x-forwarded-for", ""))
+                addresses.address(self.transport.getPeer().host, request.headers.get("x-forwarded-for", ""))
             )
-        if not peers.allows_origin(request.origin, request.host):
+        if not addresses.allows_origin(request.origin, request.host):
             self._refusal = pb.CLOSE_CODE_BAD_ORIGIN, "This web page is not among the server's origins."
 
     def onOpen(self) -> None:
@@ -116,7 +116,7 @@ class Connection(WebSocketServerProtocol):
     def dataReceived(self, data: bytes) -> None:
         if self._frames >= 0:
             self._silent_rounds = self._frames = 0
-            message = fast_path.whole_message(self, data) if fast_path.KNOWN else None
+            message = fast_path.whole_message(self, data) if fast_path.ENABLED else None
             if message is None:
                 super().dataReceived(data)
             elif self._session is not None:
@@ -165,7 +165,7 @@ class Connection(WebSocketServerProtocol):
         self._frames = -(2**30)
         self.transport.pauseProducing()
 
-    # Writing: the session's link, and the transport's producer
+    # Writing: the session's socket, and the transport's producer
 
     def send(self, message: bytes) -> None:
         if self.state == self.STATE_OPEN:
@@ -201,7 +201,7 @@ class Connection(WebSocketServerProtocol):
     def check(self) -> None:
         self._silent_rounds += 1
         self._backlog_rounds += self._backlog is not None
-        logged_in = self._session is None or self._session.caller.visitor is not None
+        logged_in = self._session is None or self._session.client.user is not None
         self._anonymous_rounds = 0 if logged_in else self._anonymous_rounds + 1
         # After a polite close Twisted waits for the peer to read the rest, which it may never do.
         self._closed_rounds += self.state == self.STATE_CLOSED
@@ -223,20 +223,20 @@ class Connection(WebSocketServerProtocol):
 
     def _send_close(self, code: pb.CloseCode.ValueType, reason: str) -> None:
         if self.state == self.STATE_OPEN:
-            self.factory.context.lobby.services.counters.closes[code] += 1
+            self.factory.context.counters.closes[code] += 1
             log.debug("Closing a connection: %s", reason, extra={"address": self.address, "code": code})
             self.failedByMe = True  # Autobahn now drops what else arrives
             # sendClose takes only 1000 and private codes.
             self.sendCloseFrame(code, reason.encode()[:CLOSE_REASON_BYTES].decode(errors="ignore").encode())
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        door = self.factory
-        door.sockets -= 1
-        door.connections.discard(self)
+        factory = self.factory
+        factory.sockets -= 1
+        factory.connections.discard(self)
         if self.address:
-            door.context.rate_limits.release(self.address, self)
+            factory.context.rate_limits.release(self.address, self)
         self._end_session()
-        if self._slot is not None:  # or it was dropped at the door, and Autobahn never met it
+        if self._slot is not None:  # or it was dropped on connecting, and Autobahn never met it
             self._slot.discard(self)
             super().connectionLost(reason)
             fast_path.break_cycles(self)
@@ -250,7 +250,7 @@ class Connection(WebSocketServerProtocol):
 class ServerFactory(WebSocketServerFactory):
     noisy = False
 
-    def __init__(self, context: Context, reactor: IReactorTime, peers: ClientAddresses) -> None:
+    def __init__(self, context: Context, reactor: IReactorTime, addresses: ClientAddresses) -> None:
         super().__init__(reactor=reactor, server="Teahouse")
         self.setProtocolOptions(
             versions=[13],
@@ -260,9 +260,9 @@ class ServerFactory(WebSocketServerFactory):
             openHandshakeTimeout=context.limits.handshake_seconds,
             closeHandshakeTimeout=2,
         )
-        self.protocol = fast_path.slimmed(self, Connection)
+        self.protocol = fast_path.with_shared_options(self, Connection)
         self.context = context
-        self.peers = peers
+        self.addresses = addresses
         self.sockets = 0
         self.connections: set[Connection] = set()
         """The sockets that have a session."""

@@ -1,4 +1,4 @@
-"""The admin role, the record of what admins do, and the switches that they set on rooms."""
+"""The admin role, the log of what admins do, and the switches that they set on rooms."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def set_role(connection: Connection, name: str, admin: bool, now: int) -> str:
     """From the server's command line. Returns the name as it is stored."""
     account = account_store.named(connection, name)
     connection.execute(update(accounts).where(accounts.c.id == account.id).values(admin=admin))
-    record(connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now)
+    log_act(connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now)
     return account.name
 
 
@@ -47,7 +47,7 @@ def has_done(connection: Connection, admin_id: int, key: str) -> bool:
     return connection.scalar(this) is not None
 
 
-def record(connection: Connection, admin_id: int | None, key: str | None, act: str, now: int) -> None:
+def log_act(connection: Connection, admin_id: int | None, key: str | None, act: str, now: int) -> None:
     connection.execute(insert(admin_acts), {"admin_id": admin_id, "key": key, "act": act, "done_at": now})
 
 

@@ -77,7 +77,7 @@ def _wrong_results(connection: Connection) -> Iterator[str]:
         booked = sorted(tuple(row[2:]) for row in group if row.account_id is not None)
         try:
             yield from (
-                f"game {game_id}: {error}" for error in _check(pb.GameResult.FromString(record), booked)
+                f"game {game_id}: {problem}" for problem in _check(pb.GameResult.FromString(record), booked)
             )
         except DecodeError:
             yield f"game {game_id}: its record cannot be read"

@@ -26,19 +26,19 @@ class JournalOwner(Protocol):
     def stored(self, seq: int) -> None: ...
 
     def rejected(self) -> None:
-        """The database will never take what was recorded since the last `stored`."""
+        """The database will never take what was appended since the last `stored`."""
 
 
 @dataclass(slots=True)
 class Job:
     work: Work
-    author: JournalOwner | None = None
+    owner: JournalOwner | None = None
     waiter: Deferred[Any] | None = None
     refusable: bool = False
     outcome: Any = None
 
     def run(self, connection: Connection) -> None:
-        if self.author is not None:
+        if self.owner is not None:
             self.work(connection)
             return
         try:
@@ -75,14 +75,14 @@ class Batch:
             job.run(connection)
 
     def extend(self, later: "Batch") -> None:
-        for author, rows in later.rows.items():
-            self.rows.setdefault(author, []).extend(rows)
+        for owner, rows in later.rows.items():
+            self.rows.setdefault(owner, []).extend(rows)
         self.jobs += later.jobs
         self.moves_taken_at += later.moves_taken_at
 
-    def share_of(self, author: JournalOwner) -> "Batch":
-        return Batch({author: self.rows[author]}, [job for job in self.jobs if job.author is author])
+    def share_of(self, owner: JournalOwner) -> "Batch":
+        return Batch({owner: self.rows[owner]}, [job for job in self.jobs if job.owner is owner])
 
-    def drop(self, author: JournalOwner) -> None:
-        self.rows.pop(author, None)
-        self.jobs = [job for job in self.jobs if job.author is not author]
+    def drop(self, owner: JournalOwner) -> None:
+        self.rows.pop(owner, None)
+        self.jobs = [job for job in self.jobs if job.owner is not owner]

@@ -220,10 +220,10 @@ def _engine(path: Path, wait_s: float, begin: str) -> Engine:
 
 
 @contextmanager
-def _explained(path: Path | URL, errand: str = "") -> Iterator[None]:
+def _explained(path: Path | URL, task: str = "") -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
-        errand = errand or f"use the database {without_password(str(path))}"
-        raise UnusableDatabase(f"cannot {errand}: {' '.join(str(cause).split())}") from None
+        task = task or f"use the database {without_password(str(path))}"
+        raise UnusableDatabase(f"cannot {task}: {' '.join(str(cause).split())}") from None

@@ -2,13 +2,14 @@
 
 Work is a plain function of a connection. It comes in three kinds:
 
-- `record`: a table's journal rows and what must commit with them. Retried until it is stored.
+- `append`: a table's journal rows and what must commit with them. Retried until it is stored.
 - `run_until_stored`: other work that is retried until it is stored.
 - `run`: work for a request. It may raise `Refusal`, and is refused if the database is failing.
 """
 
 import logging
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -20,9 +21,9 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
+from teahouse_server.node import LeaseLost, Node
 from teahouse_server.storage import journal
 from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work, is_outage
-from teahouse_server.storage.nodes import Fenced, Lease
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ DEADLOCK = "40P01"
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
 LONG_OUTAGE_S = 15
+"""In a cluster, how long a node that cannot write keeps its tables and clients."""
 
 
 def unavailable() -> Refusal:
@@ -45,19 +47,23 @@ def unavailable() -> Refusal:
 
 class Store:
     def __init__(
-        self, engine: Engine, clock: IReactorTime, counters: Counters, execute: Executor = maybeDeferred
+        self,
+        engine: Engine,
+        clock: IReactorTime,
+        node: Node,
+        counters: Counters,
+        execute: Executor = maybeDeferred,
+        give_up_after_s: float = math.inf,
     ) -> None:
-        """By default commits run on the reactor: a writer thread starves behind a busy one."""
-        self.failing = False
+        """By default commits run on the reactor: a writer thread starves behind a busy one.
+
+        Each time that an outage has lasted another `give_up_after_s`, the node's lease is dropped.
+        """
         self.next_commit = 0.0
         """The earliest time for it."""
-        self.on_health: Callable[[bool], None] = lambda failing: None
-        self.lease: Lease | None = None
-        """In a cluster: renewed, and so checked, by every transaction."""
-        self.on_fenced: Callable[[], None] = lambda: None
-        self.on_long_outage: Callable[[], None] = lambda: None
-        """Called each time that an outage has lasted another `LONG_OUTAGE_S`."""
-        self._outage_is_long_at = 0.0
+        self._node = node
+        self._give_up_after_s = give_up_after_s
+        self._give_up_at = 0.0
         self._engine = engine
         self._connection: Connection | None = None
         self._clock = clock
@@ -69,10 +75,10 @@ class Store:
         self._timer: IDelayedCall | None = None
         self._committing = False
 
-    def record(self, author: JournalOwner, row: journal.Row, with_it: Iterable[Work]) -> None:
-        self._batch.rows.setdefault(author, []).append(row)
-        for work in with_it:
-            self._batch.jobs.append(Job(work, author))
+    def append(self, owner: JournalOwner, row: journal.Row, with_it: Work | None) -> None:
+        self._batch.rows.setdefault(owner, []).append(row)
+        if with_it is not None:
+            self._batch.jobs.append(Job(with_it, owner))
         self._schedule()
 
     def time_move(self) -> None:
@@ -87,7 +93,7 @@ class Store:
     def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> Deferred[T]:
-        if self.failing:
+        if self._node.storage_failing:
             raise unavailable()
         return self._queue(lambda connection: work(connection, *args, **kw), refusable=True)
 
@@ -98,8 +104,9 @@ class Store:
     def drop_lease(self) -> None:
         """Give up the lease and all that is queued, as a crash would."""
         jobs = self._doubtful.jobs + self._batch.jobs
-        self.lease, self._doubtful, self._batch = None, Batch(), Batch()
-        self.on_fenced()
+        self._doubtful, self._batch = Batch(), Batch()
+        log.error("This node has no lease; it drops its tables and clients, and will join again")
+        self._node.end_lease()
         for job in jobs:
             if job.waiter is not None:
                 job.waiter.addErrback(lambda _: None)  # nobody need be waiting
@@ -119,7 +126,9 @@ class Store:
 
     def _schedule(self) -> None:
         if self._timer is None and not self._committing and (self._batch or self._doubtful):
-            delay = RETRY_S if self.failing else max(0, self.next_commit - self._clock.seconds())
+            delay = (
+                RETRY_S if self._node.storage_failing else max(0, self.next_commit - self._clock.seconds())
+            )
             self._timer = self._clock.callLater(delay, lambda: Deferred.fromCoroutine(self._commit()))
 
     async def _commit(self) -> None:
@@ -133,7 +142,7 @@ class Store:
         try:
             culprits = await self._watch(self._execute(partial(self._write, batch)))
             self._counters.commit_time.add(self._clock.seconds() - began)
-        except Fenced:
+        except LeaseLost:
             self._put_back(batch)
             self.drop_lease()
             self._end_outage()
@@ -167,7 +176,7 @@ class Store:
 
     def _write(self, batch: Batch) -> list[JournalOwner]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
-        lease = self.lease
+        lease = self._node.lease
         connection = self._connection = self._connection or self._engine.connect()
         try:
             with connection.begin() as transaction:
@@ -180,7 +189,7 @@ class Store:
         except Exception as error:
             self._connection = None  # whatever state it is in, the next attempt starts afresh
             with connection:
-                if is_outage(error) or isinstance(error, Fenced):
+                if is_outage(error) or isinstance(error, LeaseLost):
                     raise
                 if culprits := [
                     each for each in batch.rows if not _writable(connection, batch.share_of(each))
@@ -188,7 +197,7 @@ class Store:
                     return culprits
                 raise
         if lease is not None:
-            lease.commits += 1
+            lease.confirm()
         return []
 
     def _put_back(self, batch: Batch) -> None:
@@ -197,8 +206,8 @@ class Store:
 
     def _succeed(self, batch: Batch) -> None:
         self._end_outage()
-        for author, rows in batch.rows.items():
-            author.stored(rows[-1].seq)
+        for owner, rows in batch.rows.items():
+            owner.stored(rows[-1].seq)
         now = self._clock.seconds()
         for taken_at in batch.moves_taken_at:
             self._counters.move_latency.add(now - taken_at)
@@ -206,9 +215,9 @@ class Store:
             job.answer(job.outcome)
 
     def _reject(self, culprits: list[JournalOwner]) -> None:
-        for author in culprits:
-            self._batch.drop(author)
-            author.rejected()
+        for owner in culprits:
+            self._batch.drop(owner)
+            owner.rejected()
 
     def _fail(self, error: Exception) -> None:
         refused = [job for job in self._batch.jobs if job.refusable]
@@ -218,24 +227,22 @@ class Store:
         )
         for job in refused:
             job.answer(unavailable())
-        if self._clock.seconds() >= self._outage_is_long_at:
-            self._outage_is_long_at = self._clock.seconds() + LONG_OUTAGE_S
-            self.on_long_outage()
+        if self._clock.seconds() >= self._give_up_at:
+            self._give_up_at = self._clock.seconds() + self._give_up_after_s
+            self.drop_lease()
         if not (self._batch or self._doubtful):
             self.run_until_stored(journal.new_table_id)  # any real write, to find out when the outage ends
 
     def _end_outage(self) -> None:
-        if self.failing:
-            self.failing = False
+        if self._node.storage_failing:
+            self._node.set_storage_failing(False)
             log.warning("The database can be written again; play goes on")
-            self.on_health(False)
 
     def _declare_outage(self, cause: str) -> None:
-        if not self.failing:
-            self.failing = True
-            self._outage_is_long_at = self._clock.seconds() + LONG_OUTAGE_S
+        if not self._node.storage_failing:
+            self._give_up_at = self._clock.seconds() + self._give_up_after_s
             log.error("Cannot write to the database (%s); play stands still until it can", cause)
-            self.on_health(True)
+            self._node.set_storage_failing(True)
 
 
 def _writable(connection: Connection, share: Batch) -> bool:
@@ -244,7 +251,7 @@ def _writable(connection: Connection, share: Batch) -> bool:
     except Exception as error:
         if is_outage(error):
             raise
-        log.exception("The database rejects a table's records")
+        log.exception("The database rejects a table's rows")
         return False
     finally:
         connection.rollback()

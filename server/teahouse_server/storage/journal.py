@@ -48,7 +48,7 @@ def open_table(
         "id": state.id,
         "room_id": state.room.id,
         "game": state.room.game,
-        "audience": state.audience.value,
+        "audience": state.visibility.value,
     }
     connection.execute(
         insert(tables), row | {"code": state.code or None, "node_id": node_id, "header_seq": 0}

@@ -29,7 +29,7 @@ def game_key(game_id: str) -> str:
 
 
 def transfer(connection: Connection, key: str, changes: Iterable[Change], now: int) -> None:
-    """Move amounts, once for each key. The house gives or takes whatever they do not cover."""
+    """Move amounts, once for each key. The system account gives or takes whatever they do not cover."""
     moving = sorted(change for change in changes if change.d_points or change.d_coins)
     if not moving:
         return

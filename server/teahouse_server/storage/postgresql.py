@@ -12,7 +12,7 @@ _MIGRATION_LOCK = 0x7EA0000
 _ROWS_AT_ONCE = 5000
 # A frozen node must not keep its locks past its lease, and no commit may be answered before it is on disk.
 _SERVER_OPTIONS = "-c idle_in_transaction_session_timeout=4s -c synchronous_commit=on"
-_LINK = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout": 10_000}
+_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout": 10_000}
 
 
 def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool = True) -> Engine:
@@ -21,7 +21,7 @@ def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool
         options = f"{_SERVER_OPTIONS if for_server else ''} {url.query.get('options', '')}"
         made = create_engine(
             url,
-            connect_args=_LINK | {"options": options},
+            connect_args=_TIMEOUTS | {"options": options},
             isolation_level=isolation,
             hide_parameters=True,
             pool_size=1,

@@ -1,6 +1,6 @@
 """Dropping what is no longer needed, a little at a time. The ledger and the results are never touched.
 
-Each function gives whether there may be more to do.
+Each function returns whether there may be more to do.
 """
 
 from sqlalchemy import Connection, delete, func, or_, select, update
@@ -18,20 +18,20 @@ def old_journals(connection: Connection, before: int) -> bool:
         later.c.table_id == headers.c.table_id, later.c.seq > headers.c.seq
     )
     superseded = following.where(later.c.written_at < before).scalar_subquery()
-    chapters = connection.execute(
+    spans = connection.execute(
         select(headers.c.table_id, headers.c.seq, superseded)
         .join(tables, tables.c.id == headers.c.table_id)
         .where(headers.c.written_at < before, or_(superseded.is_not(None), tables.c.closed_at < before))
         .order_by(headers.c.written_at, headers.c.seq)
         .limit(BATCH)
     ).all()
-    for table_id, seq, end in chapters:
+    for table_id, seq, end in spans:
         entries = delete(journal).where(journal.c.table_id == table_id)
         connection.execute(entries if end is None else entries.where(journal.c.seq <= end))
         connection.execute(delete(headers).where(headers.c.table_id == table_id, headers.c.seq == seq))
         if end is None:
             connection.execute(delete(tables).where(tables.c.id == table_id))
-    return len(chapters) == BATCH
+    return len(spans) == BATCH
 
 
 def expired_tokens(connection: Connection, now: int) -> bool:

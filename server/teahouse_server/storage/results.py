@@ -23,7 +23,7 @@ _TALLY = text(
 
 
 def shares_by_account(result: pb.GameResult) -> dict[int, pb.GameResult.Share]:
-    """Bots have no accounts; the house stands behind them."""
+    """Bots have no accounts; the system account covers their wins and losses."""
     people = {each.seat: each.account_id for each in result.game.participants if each.account_id}
     return {people[share.seat]: share for share in result.shares if share.seat in people}
 
@@ -33,7 +33,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     result = settlement.result
     row = {"game_id": result.game.id, "game": settlement.game, "room_id": result.room_id, "ended_at": now}
     result_id = connection.execute(
-        _ADD_RESULT, row | {"audience": settlement.audience.value, "record": result.SerializeToString()}
+        _ADD_RESULT, row | {"audience": settlement.visibility.value, "record": result.SerializeToString()}
     ).scalar_one()
     shares = shares_by_account(result)
     if not shares:
@@ -47,7 +47,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if result.ending != pb.ENDING_VOID and settlement.audience is Visibility.PUBLIC:
+    if result.ending != pb.ENDING_VOID and settlement.visibility is Visibility.PUBLIC:
         connection.execute(_TALLY, list(_tallies(settlement, shares)))
 
 

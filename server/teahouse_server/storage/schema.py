@@ -104,7 +104,7 @@ seats = Table(
     Column("table_id", ForeignKey("tables.id"), nullable=False, index=True),
 )
 
-# Whoever has left a rewarded game, until it ends.
+# Lock-outs: whoever has left a rewarded game, until it ends.
 bonds = Table(
     "bonds",
     metadata,
@@ -155,7 +155,7 @@ ledger = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("transfer_id", ForeignKey("transfers.id"), nullable=False),
-    Column("account_id", ForeignKey("accounts.id")),  # NULL is the house
+    Column("account_id", ForeignKey("accounts.id")),  # NULL is the system account
     Column("currency", Text, nullable=False),
     Column("amount", BigInteger, nullable=False),
     Index(None, "account_id", "id"),

@@ -20,8 +20,8 @@ def is_seated(connection: Connection, account_id: int) -> bool:
 
 
 def claim(connection: Connection, account_id: int, table_id: int, game: str) -> accounts.Account:
-    bond = select(bonds).where(bonds.c.account_id == account_id, bonds.c.game == game)
-    if connection.execute(bond).first():
+    locked_out = select(bonds).where(bonds.c.account_id == account_id, bonds.c.game == game)
+    if connection.execute(locked_out).first():
         raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of a rewarded game; wait until it ends.")
     try:
         connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})
@@ -30,17 +30,15 @@ def claim(connection: Connection, account_id: int, table_id: int, game: str) -> 
     return accounts.get(connection, account_id)
 
 
-def release(connection: Connection, account_ids: Collection[int], table_id: int) -> None:
-    connection.execute(delete(seats).where(seats.c.account_id.in_(account_ids), seats.c.table_id == table_id))
+def release(connection: Connection, account_id: int, table_id: int) -> None:
+    connection.execute(delete(seats).where(seats.c.account_id == account_id, seats.c.table_id == table_id))
 
 
-def bind(connection: Connection, account_ids: Collection[int], table_id: int, game: str) -> None:
-    connection.execute(
-        insert(bonds), [{"account_id": each, "table_id": table_id, "game": game} for each in account_ids]
-    )
+def lock_out(connection: Connection, account_id: int, table_id: int, game: str) -> None:
+    connection.execute(insert(bonds), {"account_id": account_id, "table_id": table_id, "game": game})
 
 
-def unbind(connection: Connection, table_id: int) -> None:
+def end_lock_outs(connection: Connection, table_id: int) -> None:
     connection.execute(delete(bonds).where(bonds.c.table_id == table_id))
 
 
@@ -50,4 +48,4 @@ def release_unused(connection: Connection, table_ids: Collection[int], seated: M
         select(seats).where(seats.c.table_id.in_(table_ids))
     ).all():
         if seated.get(account_id) != table_id:
-            release(connection, [account_id], table_id)
+            release(connection, account_id, table_id)

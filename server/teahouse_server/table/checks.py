@@ -5,7 +5,7 @@ from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import inputs
 from teahouse_server.table.state import Seat
-from teahouse_server.table.table import Table, TableEnvironment, coins_needed
+from teahouse_server.table.table import Table, coins_needed
 
 
 def between_games(table: Table) -> None:
@@ -47,6 +47,6 @@ def coins(table: Table, seat: Seat) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message)
 
 
-def not_draining(house: TableEnvironment) -> None:
-    if house.draining:
+def not_draining(draining: bool) -> None:
+    if draining:
         raise Refusal(pb.ERROR_CODE_DRAINING, "The server is about to stop, and begins no new games.")

@@ -53,10 +53,10 @@ def due_input(table: Table, now: int) -> Input | None:
 
 
 def _first_due(table: Table) -> _Due | None:
-    return min(_agenda(table), key=itemgetter(0), default=None)
+    return min(_everything_due(table), key=itemgetter(0), default=None)
 
 
-def _agenda(table: Table) -> Iterator[_Due]:
+def _everything_due(table: Table) -> Iterator[_Due]:
     """In order of precedence, for things due at the same instant."""
     state, match = table.state, table.match
     if state.holds:
@@ -100,7 +100,7 @@ def _getting_ready(table: Table) -> Iterator[_Due]:
         else:
             continue
         all_set = False
-    if all_set and not table.house.draining:
+    if all_set and not table.environment.is_draining():
         yield state.now, inputs.Begin()
 
 
@@ -142,9 +142,9 @@ def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
         yield clock.when(decision.deadline), _PendingMove(seat, by)
 
 
-def _choose(table: Table, stand_in: _PendingMove) -> inputs.Move:
+def _choose(table: Table, pending: _PendingMove) -> inputs.Move:
     assert table.match is not None
-    seat, by = stand_in
+    seat, by = pending
     view = table.match.game.view(seat.number)
     move: pb.GameMove | None
     if by is Mover.BOT:

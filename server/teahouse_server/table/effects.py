@@ -11,11 +11,51 @@ from teahouse_server.table.state import Visibility
 
 
 @dataclass(frozen=True, slots=True)
+class SeatTaken:
+    account_id: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class SeatReleased:
+    account_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class LockOut:
+    """The account left a rewarded game, and may join no other game of its kind until that ends."""
+
+    account_id: int
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class EndLockOuts:
+    """The game has ended, or stopped being rewarded."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResultMissed:
+    """The result was sent, but may not have arrived. The account is told at its next login."""
+
+    account_id: int
+    game_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class EscapedWhileAway:
+    """The game goes on without the account, so there is no result to tell it yet."""
+
+    account_id: int
+    game_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class Settlement:
     """A finished game, as storage needs it."""
 
     game: str
-    audience: Visibility
+    visibility: Visibility
     result: pb.GameResult
     tallies: Mapping[int, Mapping[str, int]]
     """By account."""
@@ -23,32 +63,53 @@ class Settlement:
     """The accounts that must be told at their next login."""
 
 
-class Step(Struct):
+@dataclass(frozen=True, slots=True)
+class NewHeader:
+    """Replay may start here."""
+
+    seq: int
+    header: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class TableClosed:
+    pass
+
+
+Change = (
+    SeatTaken
+    | SeatReleased
+    | LockOut
+    | EndLockOuts
+    | ResultMissed
+    | EscapedWhileAway
+    | Settlement
+    | NewHeader
+    | TableClosed
+)
+"""Something that must happen outside the table, and commit with its journal entry."""
+
+
+class Effects(Struct):
     message: pb.ServerMessage
     """The envelope of the update, which is built in place."""
     update: pb.TableUpdate
     """All that is public."""
+    changes: list[Change]
+    """In order. An ordinary move has none."""
     views: dict[int, pb.GameView] | None = None
     """By seat, when each viewer is to get their view afresh."""
     entry: bytes = b""
-    header: bytes | None = None
-    """Replay may start here."""
-    vacated: tuple[int, ...] = ()
-    """The accounts that lost their seats."""
-    bound: tuple[int, ...] = ()
-    """Those of them who left a rewarded game, and may join no other of its kind meanwhile."""
-    unbinds: bool = False
-    """The game has ended, or stopped being rewarded."""
-    missed: tuple[tuple[int, str], ...] = ()
-    """Accounts, each with a game whose result may not have reached them after all."""
-    escaped_unawares: tuple[int, str] | None = None
-    """An absent account, and the game that goes on without it and so has no result to tell yet."""
-    settlement: Settlement | None = None
+    """For the journal."""
 
     @classmethod
-    def blank(cls) -> "Step":
+    def empty(cls) -> "Effects":
         message = pb.ServerMessage()
-        return cls(message, message.update)
+        return cls(message, message.update, [])
+
+    @property
+    def ends_game(self) -> bool:
+        return any(isinstance(change, Settlement) for change in self.changes)
 
     def message_for(self, viewer: int) -> pb.ServerMessage:
         if self.views is None:

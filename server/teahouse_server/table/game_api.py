@@ -75,7 +75,7 @@ class Share:
     score: int = 0
     """Points, and coins in a coin room. A game's scores sum to zero."""
     reward: int = 0
-    """Coins from the house, if the game pays rewards."""
+    """Coins from the system account, if the game pays rewards."""
     won: bool = False
     tallies: Mapping[str, int] = field(default_factory=dict)
     """Things to count on the player's profile, by name."""

@@ -25,7 +25,6 @@ class Decision(Struct, gc=False):
 
 class Match:
     __slots__ = (
-        "audience",
         "decision",
         "deserted_since",
         "escaped",
@@ -35,6 +34,7 @@ class Match:
         "room",
         "seed",
         "untimed",
+        "visibility",
     )
 
     game: Game
@@ -43,7 +43,7 @@ class Match:
     def __init__(self, state: TableState) -> None:
         """Fix who plays. It exists before `start`, so that a game which fails to start can be void."""
         self.room = state.room
-        self.audience = state.audience
+        self.visibility = state.visibility
         self.seed = state.seed
         self.rewarded = state.rewards
         self.info = pb.GameInfo(
@@ -98,5 +98,5 @@ class Match:
             if each.account_id:
                 tallies[each.account_id] = share.tallies
         return Settlement(
-            self.room.game, self.audience, result, tallies, frozenset(tallies).difference(present)
+            self.room.game, self.visibility, result, tallies, frozenset(tallies).difference(present)
         )

@@ -20,7 +20,7 @@ def replay(table: Table, entries: Sequence[tuple[int, bytes]]) -> None:
             if seq != state.seq + 1:
                 raise ValueError("the entry before it is missing")
             entry = journal.decode_entry(stored)
-            if apply(table, entry.input, entry.at).settlement:
+            if apply(table, entry.input, entry.at).ends_game:
                 table.match = match
                 raise ValueError("it ends a game that had gone on")
             if isinstance(entry.input, inputs.Begin) and state.rules_version != table.rules.version:

@@ -1,4 +1,4 @@
-"""What a table is between games. Saved whole, it is the journal's header.
+"""What a table is between games. Saved whole, it is the journal's header, so its names are a stored format.
 
 Times are whole milliseconds of table time, which is monotonic and leaves out the server's downtime.
 """
@@ -95,7 +95,7 @@ class TableState(Struct):
     rules_version: int
     seed: bytes
     """Of the game in progress, or else the next."""
-    audience: Visibility = Visibility.PUBLIC
+    visibility: Visibility = field(default=Visibility.PUBLIC, name="audience")
     code: str = ""
     """What opens a private table."""
     seq: int = 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,12 +11,13 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import journal
-from teahouse_server.table.effects import Step
+from teahouse_server.table.effects import Change, Effects, EndLockOuts, LockOut, NewHeader, SeatReleased
 from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Outcome, Question, Rules
 from teahouse_server.table.inputs import Input, Restart
 from teahouse_server.table.match import Decision, Match
 from teahouse_server.table.room import Room, Stakes, ms
 from teahouse_server.table.state import Hold, Seat, TableState
+from teahouse_server.titles import title
 
 TIMEOUT_LIMIT = 3
 
@@ -25,14 +27,13 @@ IDLE_ENTRIES_PER_HEADER = 200
 _PAUSES = {Hold.STORAGE: pb.PAUSE_STORAGE, Hold.ADMIN: pb.PAUSE_ADMIN, Hold.RECOVERY: pb.PAUSE_RECOVERY}
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class TableEnvironment:
     """What every table is given from outside."""
 
     new_seed: Callable[[], bytes]
-    title: Callable[[int], str]
-    draining: bool = False
-    """No game may begin. Transitions must not read it, since replay would not know it."""
+    is_draining: Callable[[], bool]
+    """No game may begin. Transitions must not ask, since a replay would get another answer."""
 
 
 def coins_needed(room: Room, rules: Rules) -> int:
@@ -42,22 +43,22 @@ def coins_needed(room: Room, rules: Rules) -> int:
 class Table:
     __slots__ = (
         "_changed",
+        "_effects",
         "_header_seq",
         "_new_views",
         "_status",
-        "house",
+        "environment",
         "match",
         "rules",
         "state",
-        "step",
     )
 
-    def __init__(self, state: TableState, rules: Rules, house: TableEnvironment) -> None:
+    def __init__(self, state: TableState, rules: Rules, environment: TableEnvironment) -> None:
         self.state = state
         self.rules = rules
-        self.house = house
+        self.environment = environment
         self.match: Match | None = None
-        self.step = Step.blank()
+        self._effects = Effects.empty()
         """The effects so far of the input being applied."""
         self._changed: tuple[int, ...] = ()
         self._new_views = False
@@ -141,7 +142,7 @@ class Table:
             bot=pb.BotLevel.ValueType(seat.bot),
             points=player.points,
             coins=player.coins,
-            title="" if seat.bot else self.house.title(player.points),
+            title="" if seat.bot else title(player.points),
             online=seat.online,
             ready=seat.ready,
             entropy=seat.entropy,
@@ -160,17 +161,24 @@ class Table:
 
     # Changes
 
+    def announce(self, **event: Any) -> None:
+        """Add a public event to the update."""
+        self._effects.update.events.add(**event)
+
+    def emit(self, change: Change) -> None:
+        self._effects.changes.append(change)
+
     def changed(self, seat: Seat) -> None:
         if seat.number not in self._changed:
             self._changed += (seat.number,)
 
     def vacate(self, seat: Seat, reason: pb.SeatVacated.Reason.ValueType) -> None:
         del self.state.seats[seat.number]
-        self.step.update.events.add(vacated=pb.SeatVacated(seat=seat.number, reason=reason))
+        self.announce(vacated=pb.SeatVacated(seat=seat.number, reason=reason))
         if not seat.bot:
-            self.step.vacated += (seat.player.account_id,)
+            self.emit(SeatReleased(seat.player.account_id))
             if self.match is not None and self.match.rewarded:
-                self.step.bound += (seat.player.account_id,)
+                self.emit(LockOut(seat.player.account_id, self.rules.name))
 
     def dismiss_bots_if_rewarded(self) -> None:
         if self.state.rewards and self.match is None:
@@ -180,7 +188,7 @@ class Table:
     def apply_game_events(self, match: Match, events: GameEvents) -> None:
         """Pass on what the game has to tell, and follow it to its next question or its end."""
         for action in events.actions:
-            self.step.update.events.add(action=action)
+            self._effects.update.events.add(action=action)
         self._new_views |= events.new_views
         game = match.game
         if game.outcome is not None:
@@ -214,10 +222,11 @@ class Table:
     def finish(self, match: Match, outcome: Outcome, view: pb.GameView | None) -> None:
         state = self.state
         present = [s.player.account_id for s in self.people if s.online and s.timeouts < TIMEOUT_LIMIT]
-        self.step.settlement = settlement = match.settle(outcome, view, present)
-        self.step.update.events.add(result=settlement.result)
+        settlement = match.settle(outcome, view, present)
+        self.emit(settlement)
+        self.announce(result=settlement.result)
         self.match = None
-        state.seed, state.memo = self.house.new_seed(), outcome.memo
+        state.seed, state.memo = self.environment.new_seed(), outcome.memo
         state.last_result = settlement.result.SerializeToString()
         shares = {share.seat: share for share in settlement.result.shares}
         for seat in state.seats.values():
@@ -230,16 +239,17 @@ class Table:
             seat.idle_since, seat.ready, seat.entropy = self.absence_time, bool(seat.bot), b""
             seat.trustee, seat.timeouts, seat.excused, seat.awaited = False, 0, False, False
             self.changed(seat)
-        self.step.unbinds = match.rewarded
+        if match.rewarded:
+            self.emit(EndLockOuts())
         self.dismiss_bots_if_rewarded()
 
-    def take_effects(self, cause: Input) -> Step:
-        """Draw the consequences of the input just handled, and hand its effects over."""
+    def take_effects(self, cause: Input) -> Effects:
+        """Finish the input just handled: set the clocks, complete its update, and return its effects."""
         self._set_clocks()
-        state, step, match = self.state, self.step, self.match
+        state, effects, match = self.state, self._effects, self.match
         if self._new_views and match is not None:
-            step.views = {viewer: match.game.view(viewer) for viewer in (NOBODY, *state.seats)}
-        update = step.update
+            effects.views = {viewer: match.game.view(viewer) for viewer in (NOBODY, *state.seats)}
+        update = effects.update
         for number in self._changed:
             if number in state.seats:
                 update.events.add(seat=self.seat_message(state.seats[number]))
@@ -251,12 +261,16 @@ class Table:
 
         state.seq += 1
         update.table_id, update.seq = state.id, state.seq
-        step.entry = journal.encode(journal.Entry(state.now, cause))
+        effects.entry = journal.encode(journal.Entry(state.now, cause))
         overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
-        if match is None and (step.settlement or overdue or isinstance(cause, Restart)):
-            step.header = self.header()
-        self.step, self._changed, self._new_views = Step.blank(), (), False
-        return step
+        if (
+            match is None
+            and not state.closed
+            and (effects.ends_game or overdue or isinstance(cause, Restart))
+        ):
+            self.emit(NewHeader(state.seq, self.header()))
+        self._effects, self._changed, self._new_views = Effects.empty(), (), False
+        return effects
 
     def header(self) -> bytes:
         self._header_seq = self.state.seq

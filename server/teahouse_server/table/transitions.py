@@ -2,9 +2,9 @@
 
 - Every change goes through `apply`, whoever makes it, and is one numbered update and one journal entry.
 - The same header and entries give the same table. The only chance is the next seed, drawn as a game
-  ends; that step writes a header, so replay never draws one.
+  ends; that transition writes a header, so replay never draws one.
 - A refusal changes nothing: every transition checks before it writes.
-- After any other exception the caller applies `Void`, which completes the broken step.
+- After any other exception the caller applies `Void`, which completes the broken transition.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,14 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import checks, inputs
-from teahouse_server.table.effects import Step
+from teahouse_server.table.effects import (
+    Effects,
+    EndLockOuts,
+    EscapedWhileAway,
+    ResultMissed,
+    SeatTaken,
+    TableClosed,
+)
 from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents
 from teahouse_server.table.inputs import Input, Mover
 from teahouse_server.table.match import Match
@@ -26,7 +33,7 @@ from teahouse_server.table.state import Hold, Player, Seat
 from teahouse_server.table.table import TIMEOUT_LIMIT, Table
 
 DEAD_CONNECTION_MS = 30_000
-"""A link found dead may have been so for this long."""
+"""A connection found dead may have been so for this long."""
 
 MAX_PARTICIPANTS = 48
 """In one game, however many come late and go."""
@@ -34,7 +41,7 @@ MAX_PARTICIPANTS = 48
 _Vacated = pb.SeatVacated
 
 
-def apply(table: Table, cause: Input, now: int) -> Step:
+def apply(table: Table, cause: Input, now: int) -> Effects:
     before, table.state.now = table.state.now, now
     try:
         _TRANSITIONS[type(cause)](table, cause)
@@ -64,9 +71,10 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
         events = match.game.join(seat.number)
         match.enrol(seat)
         match.untimed = False
-        table.step.update.events.add(game=match.info)
+        table.announce(game=match.info)
         table.apply_game_events(match, events)
     _take(table, seat)
+    table.emit(SeatTaken(seat.player.account_id, seat.number))
 
 
 def _add_bot(table: Table, bot: inputs.AddBot) -> None:
@@ -140,7 +148,7 @@ def _escape(table: Table, seat: Seat) -> None:
     match.escaped |= {seat.number}
     _depart(table, seat, Departure.ESCAPED, _Vacated.REASON_ESCAPED)
     if table.match is match and (not seat.online or seat.timeouts >= TIMEOUT_LIMIT):
-        table.step.escaped_unawares = seat.player.account_id, match.info.id
+        table.emit(EscapedWhileAway(seat.player.account_id, match.info.id))
 
 
 def _depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.ValueType) -> None:
@@ -161,7 +169,8 @@ def _clear(table: Table, reason: _Vacated.Reason.ValueType) -> None:
 def _close(table: Table, _: inputs.Close) -> None:
     _clear(table, _Vacated.REASON_TABLE_CLOSED)
     table.state.closed = True
-    table.step.update.events.add(closed=True)
+    table.announce(closed=True)
+    table.emit(TableClosed())
 
 
 def _abandon(table: Table, _: inputs.Abandon) -> None:
@@ -208,7 +217,7 @@ def _begin(table: Table, begin: inputs.Begin) -> None:
         seat.ready, seat.entropy = False, b""
         seat.blameless = not seat.online  # they never saw the game begin
         table.changed(seat)
-    table.step.update.events.add(game=match.info)
+    table.announce(game=match.info)
     script, state.script = state.script, b""
     match.start(table.rules, state.memo, script)
     assert match.game.question is not None
@@ -243,7 +252,7 @@ def _count_timeout(table: Table, seat: Seat) -> bool:
     seat.timeouts += 1
     table.changed(seat)
     warning = pb.TimedOut(seat=seat.number, count=seat.timeouts, limit=TIMEOUT_LIMIT)
-    table.step.update.events.add(timed_out=warning)
+    table.announce(timed_out=warning)
     return seat.timeouts >= TIMEOUT_LIMIT
 
 
@@ -257,8 +266,9 @@ def _set_trustee(table: Table, trustee: inputs.SetTrustee) -> None:
 
 def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
     table.state.rewards = rewards.on
-    if table.match is not None and not rewards.on:
-        table.step.unbinds, table.match.rewarded = table.match.rewarded, False
+    if table.match is not None and table.match.rewarded and not rewards.on:
+        table.match.rewarded = False
+        table.emit(EndLockOuts())
     table.dismiss_bots_if_rewarded()
 
 
@@ -287,7 +297,7 @@ def _disconnect(table: Table, disconnect: inputs.Disconnect) -> None:
 def _go_offline(table: Table, seat: Seat) -> None:
     seat.offline_since = table.absence_time
     if seat.unconfirmed_game and seat.offline_since - seat.idle_since <= DEAD_CONNECTION_MS:
-        table.step.missed += ((seat.player.account_id, seat.unconfirmed_game),)
+        table.emit(ResultMissed(seat.player.account_id, seat.unconfirmed_game))
     seat.unconfirmed_game = ""
     table.changed(seat)
 

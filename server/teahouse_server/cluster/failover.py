@@ -1,0 +1,35 @@
+"""Taking over from a node that has died, frozen or left. `membership` does this at every sync."""
+
+from sqlalchemy import Connection, delete, select, update
+
+from teahouse_server.cluster.leases import LEASE_S, NOW
+from teahouse_server.storage import journal
+from teahouse_server.storage.schema import nodes, tables
+
+ADOPTIONS_PER_SYNC = 40
+"""Few enough that play goes on meanwhile, and that the other nodes get their share."""
+
+
+def remove_expired(connection: Connection, node_id: int) -> list[str]:
+    """Delete the nodes whose leases have ended, which orphans their tables. Returns their URLs.
+
+    An outage of the database ends every lease, so only a node that has been steady for a whole one may.
+    """
+    own = nodes.alias()
+    unstalled = own.c.lease_ends > NOW + LEASE_S / 2  # since this transaction renewed it
+    steady = select(own).where(own.c.id == node_id, own.c.steady_since < NOW - LEASE_S, unstalled).exists()
+    expired = select(nodes.c.id).where(nodes.c.lease_ends < NOW, steady).with_for_update(skip_locked=True)
+    return list(connection.scalars(delete(nodes).where(nodes.c.id.in_(expired)).returning(nodes.c.url)))
+
+
+def adopt_orphans(connection: Connection, node_id: int) -> list[journal.StoredTable]:
+    orphans = select(tables.c.id).where(tables.c.closed_at.is_(None), tables.c.node_id.is_(None))
+    some = (
+        orphans.limit(ADOPTIONS_PER_SYNC)
+        .with_for_update(skip_locked=True, key_share=True)
+        .cte()
+        .prefix_with("MATERIALIZED")
+    )
+    taken = update(tables).where(tables.c.id.in_(select(some.c.id))).values(node_id=node_id)
+    adopted = list(connection.scalars(taken.returning(tables.c.id)))
+    return journal.load_open_tables(connection, adopted) if adopted else []

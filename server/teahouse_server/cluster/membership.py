@@ -1,0 +1,133 @@
+"""One node's life in a cluster: joining, syncing with the database, handing its tables over, and leaving."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.cluster import broadcasts, failover, leases
+from teahouse_server.cluster.publisher import Publisher, write_entries
+from teahouse_server.lobby import notices
+from teahouse_server.lobby.open_tables import OpenTables
+from teahouse_server.lobby.presence import Presence
+from teahouse_server.lobby.recovery import Recovery
+from teahouse_server.lobby.rooms import Rooms
+from teahouse_server.lobby.services import Services
+from teahouse_server.node import Phase
+from teahouse_server.storage import admins, journal
+
+log = logging.getLogger(__name__)
+
+SYNC_EVERY_S = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class SyncResult:
+    expired: list[str]
+    """The URLs of the nodes that were removed."""
+    adopted: list[journal.StoredTable]
+    notices: list[notices.Notice]
+    can_hand_over: bool
+    """This node is draining, and another is not."""
+
+
+class Membership:
+    def __init__(
+        self,
+        services: Services,
+        presence: Presence,
+        rooms: Rooms,
+        tables: OpenTables,
+        recovery: Recovery,
+        publisher: Publisher,
+    ) -> None:
+        self._services = services
+        self._node = services.node
+        self._store = services.store
+        self._presence = presence
+        self._rooms = rooms
+        self._tables = tables
+        self._recovery = recovery
+        self._publisher = publisher
+        self._hand_over_requested = False
+
+    @property
+    def _stopping(self) -> bool:
+        return self._node.phase is Phase.STOPPING
+
+    async def start(self, url: str) -> None:
+        await self._join(url)
+        Deferred.fromCoroutine(self._keep_syncing(url))
+
+    async def stop(self) -> None:
+        """Once all that the tables did is stored, the other nodes may have them."""
+        await self._store.run(leases.leave, leases.own_id(self._node))
+        self._node.end_lease()
+
+    def request_hand_over(self) -> None:
+        """Between two syncs, give every table and client up, and join again with none."""
+        self._hand_over_requested = True
+
+    async def _hand_over(self) -> None:
+        self._hand_over_requested = False
+        node_id = leases.own_id(self._node)
+        self._node.enter(Phase.HANDING_OVER)
+        try:
+            await self._store.run_until_stored(leases.leave, node_id)
+            self._node.end_lease()
+        finally:
+            self._node.enter(Phase.SERVING)
+
+    async def _join(self, url: str) -> None:
+        self._node.begin_lease(await self._store.run(leases.join, url, self._node.draining))
+        self._rooms.set_switches(await self._store.run_until_stored(admins.load_switches))
+        log.info("Joined the cluster", extra={"node": self._node.id, "url": url})
+
+    async def _keep_syncing(self, url: str) -> None:
+        more_to_adopt = False
+        while not self._stopping:
+            await deferLater(self._services.clock, SYNC_EVERY_S / 10 if more_to_adopt else SYNC_EVERY_S)
+            try:
+                with suppress(Refusal):  # the database is failing, or the lease has just been lost
+                    if self._hand_over_requested and self._node.lease and not self._stopping:
+                        await self._hand_over()
+                    if self._node.lease is None and not self._stopping:
+                        await self._join(url)
+                    more_to_adopt = not self._stopping and await self._sync()
+            except Exception:
+                log.exception("Syncing with the cluster failed")
+                self._services.counters.faults += 1
+
+    async def _sync(self) -> bool:
+        """Returns whether more tables may be waiting for a node."""
+        node = self._node
+        result = await self._store.run_until_stored(
+            _exchange, leases.own_id(node), self._publisher.take_entries(), node.draining
+        )
+        if self._stopping:
+            return False
+        for url in result.expired:
+            log.warning("A node's lease has lapsed", extra={"url": url})
+        if result.adopted:
+            log.info("Adopted tables", extra={"tables": len(result.adopted)})
+            self._recovery.adopt(result.adopted)
+        for notice in result.notices:
+            notices.apply(notice, self._presence, self._tables)
+        if result.can_hand_over and node.draining and self._tables.runners:
+            self.request_hand_over()
+        return len(result.adopted) == failover.ADOPTIONS_PER_SYNC
+
+
+def _exchange(
+    connection: Connection, node_id: int, entries: list[pb.TableList.Entry], draining: bool
+) -> SyncResult:
+    write_entries(connection, entries)
+    expired = failover.remove_expired(connection, node_id)
+    can_hand_over = draining and leases.other_node(connection, node_id) is not None
+    adopted = [] if can_hand_over else failover.adopt_orphans(connection, node_id)
+    return SyncResult(expired, adopted, broadcasts.receive(connection, node_id), can_hand_over)

@@ -1,0 +1,78 @@
+"""Everything that depends on whether this server is alone: `SingleServer` and `Cluster` implement it."""
+
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.notices import Notice
+from teahouse_server.lobby.runner import Runner
+from teahouse_server.storage.batch import Work
+from teahouse_server.table.inputs import Input
+from teahouse_server.table.room import Room
+from teahouse_server.table.state import Visibility
+from teahouse_server.table.table import Table
+
+
+class Redirect(Refusal):
+    """The client must reconnect to another server."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(pb.ERROR_CODE_REDIRECT, f"That is on another server: reconnect to {url}")
+        self.url = url
+
+    def to_error(self) -> pb.Error:
+        return pb.Error(code=self.code, message=self.message, url=self.url)
+
+
+class Deployment(Protocol):
+    """Methods that take a connection run inside a transaction, perhaps on another thread."""
+
+    # Starting and stopping
+
+    async def start(self, url: str) -> None:
+        """`url` is where clients reach this very server."""
+
+    async def stop(self) -> None:
+        """The tables have been halted. Returns once all that they did is stored."""
+
+    async def drain(self, draining: bool) -> None: ...
+
+    # Accounts
+
+    def register_login(self, connection: Connection, account_id: int, number: int, address: str) -> None:
+        """Part of a login, which it may refuse."""
+
+    def user_left(self, account_id: int, login_number: int) -> None:
+        """The connection that made this login has gone."""
+
+    def check_claim(self, connection: Connection, account_id: int) -> None:
+        """Part of a claim to a seat, which it may refuse."""
+
+    async def is_online(self, account_id: int) -> bool: ...
+
+    # Going to a table: these may refuse, or redirect
+
+    async def check_seating(self) -> None: ...
+
+    async def check_new_table(self, room: Room, visibility: Visibility, single_table: bool) -> None:
+        """Before a table is opened for whoever comes next."""
+
+    async def go_to(self, place: pb.Place, visibility: Visibility) -> Runner: ...
+
+    async def code_is_free(self, code: str) -> bool: ...
+
+    # Acts that may concern other servers
+
+    async def table(self, place: pb.Place) -> Table:
+        """For an admin to read, and then to `act` on at once."""
+
+    def act(self, table: Table, cause: Input) -> Work | None:
+        """Apply an admin's input or raise `Refusal`. Returns what must be stored to make it happen."""
+
+    def begin_everywhere(self) -> bool:
+        """Begin this server's tables. Returns whether any table, here or elsewhere, may begin."""
+
+    def broadcast(self, connection: Connection, notice: Notice) -> None:
+        """Tell the other servers."""

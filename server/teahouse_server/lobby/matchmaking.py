@@ -1,0 +1,94 @@
+"""Choosing the table for a player who asks to sit, and opening one when none will do."""
+
+from collections.abc import Callable
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.deployment import Deployment
+from teahouse_server.lobby.open_tables import OpenTables
+from teahouse_server.lobby.private_tables import new_code, private_room
+from teahouse_server.lobby.rooms import Rooms
+from teahouse_server.lobby.runner import Runner
+from teahouse_server.settings.schema import Limits, Mode
+from teahouse_server.storage import journal
+from teahouse_server.storage.group_commit import Store
+from teahouse_server.table.room import Room
+from teahouse_server.table.state import Visibility
+
+
+class Matchmaking:
+    def __init__(
+        self,
+        store: Store,
+        rooms: Rooms,
+        tables: OpenTables,
+        deployment: Deployment,
+        limits: Limits,
+        mode: Mode,
+        random_bytes: Callable[[int], bytes],
+    ) -> None:
+        self._store = store
+        self._rooms = rooms
+        self._tables = tables
+        self._deployment = deployment
+        self._limits = limits
+        self._mode = mode
+        self._random_bytes = random_bytes
+        self._spare_ids: list[int] = []
+
+    async def table_for(self, request: pb.Sit, visibility: Visibility) -> Runner:
+        match request.WhichOneof("place"):
+            case "room_id":
+                return await self._table_in(self._rooms.get(request.room_id), visibility, request.alone)
+            case "table_id":
+                return await self._deployment.go_to(pb.Place(table_id=request.table_id), visibility)
+            case "code":
+                return await self._deployment.go_to(pb.Place(code=request.code), visibility)
+            case "open_private" if visibility is Visibility.PUBLIC:
+                return await self._open_private(private_room(request.open_private, self._rooms.games))
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
+
+    async def _open_private(self, room: Room) -> Runner:
+        while not await self._deployment.code_is_free(code := new_code(self._random_bytes)):
+            pass
+        if not self._spare_ids:
+            await self._fetch_id()
+        if len(self._tables.private) >= self._limits.private_tables:
+            raise Refusal(
+                pb.ERROR_CODE_LIMIT_REACHED, f"All {self._limits.private_tables} private tables are in use."
+            )
+        return self._tables.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
+
+    async def _table_in(self, room: Room, visibility: Visibility, alone: bool) -> Runner:
+        # Looking again after each wait lets players who arrive together share the first new table.
+        single_table = self._has_one_table(room, visibility)
+        checked = alone and not single_table
+        while (runner := self._choose(room, visibility, alone)) is None:
+            if not self._spare_ids:
+                await self._fetch_id()
+            elif checked:
+                return self._tables.open(self._spare_ids.pop(0), room, visibility)
+            else:
+                await self._deployment.check_new_table(room, visibility, single_table)
+                checked = True
+        return runner
+
+    async def _fetch_id(self) -> None:
+        table_id = await self._store.run(journal.new_table_id)
+        self._spare_ids.append(table_id)
+
+    def _has_one_table(self, room: Room, visibility: Visibility) -> bool:
+        return room.single_table and not (visibility is Visibility.TEST and self._mode.load_test)
+
+    def _choose(self, room: Room, visibility: Visibility, alone: bool) -> Runner | None:
+        """The room's one table, or else the fullest that has a seat."""
+        pool = self._tables.pools[room.id, visibility]
+        if self._has_one_table(room, visibility):
+            runner = pool.oldest()
+            if runner and alone and runner.occupancy:
+                raise Refusal(pb.ERROR_CODE_TABLE_FULL, f"Somebody sits at the one table of room {room.id}.")
+            return runner
+        if alone:
+            return None
+        free = (runner for runner in pool.vacant if runner.occupancy < runner.table.state.room.seats)
+        return max(free, key=lambda runner: runner.occupancy, default=None)

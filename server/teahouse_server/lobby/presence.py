@@ -1,0 +1,215 @@
+"""Who is connected, online, seated and watching. Nothing else keeps or changes these facts.
+
+- An account has at most one `OnlineUser`, and at most one seat, which outlasts its connections.
+- A user views at most one table: from their seat if they have one, or else as a spectator.
+- Tables are known here by their ids alone.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_server.lobby.outbox import ClientSocket, Outbox
+from teahouse_server.node import Node
+from teahouse_server.table.game_api import NOBODY
+from teahouse_server.table.state import Visibility
+
+
+@dataclass(slots=True, eq=False)
+class OnlineUser:
+    """A logged-in connection. Only `Presence` changes one."""
+
+    account_id: int
+    name: str
+    socket: ClientSocket
+    visibility: Visibility
+    """Of the tables that are open to them."""
+    address: str
+    muted_until: int
+    login_number: int
+    """Numbers the account's latest login among all on this server."""
+    viewing: int | None = None
+    """The table whose updates they are sent."""
+    outbox: Outbox | None = None
+    """Of the last table viewed. Even a refusal may reflect what that table has yet to store."""
+
+    def send(self, message: bytes) -> None:
+        if self.outbox is None:
+            self.socket.send(message)
+        else:
+            self.outbox.post(self.socket, message)
+
+    def answer(self, reply: pb.Reply) -> None:
+        self.send(pb.ServerMessage(reply=reply).SerializeToString())
+
+
+class SeatPlace(NamedTuple):
+    table_id: int
+    seat: int
+
+
+@dataclass(slots=True)
+class Claim:
+    """A seat that the database has been asked for, and has yet to grant."""
+
+    coins_since: int = 0
+    """Paid to the account after the claim was queued, and so missing from the balance that it reads."""
+
+
+REPLACED = pb.CLOSE_CODE_REPLACED, "A newer login has taken this account over."
+_NO_VIEWERS: Mapping[OnlineUser, int] = {}
+
+
+class Presence:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._sockets: set[ClientSocket] = set()
+        self._online: dict[int, OnlineUser] = {}
+        self._seats: dict[int, SeatPlace] = {}
+        self._viewers: dict[int, dict[OnlineUser, int]] = {}
+        self._claims: dict[int, Claim] = {}
+        self._claims_at: Counter[int] = Counter()
+
+    # Connections
+
+    @property
+    def sockets(self) -> Collection[ClientSocket]:
+        """Logged in or not."""
+        return self._sockets
+
+    def connect(self, socket: ClientSocket) -> None:
+        self._sockets.add(socket)
+
+    def disconnect(self, socket: ClientSocket) -> None:
+        self._sockets.discard(socket)
+
+    def close_all(self, code: pb.CloseCode.ValueType, reason: str) -> None:
+        for socket in list(self._sockets):
+            socket.close(code, reason)
+
+    def close(self, account_id: int, code: pb.CloseCode.ValueType, reason: str) -> None:
+        if user := self._online.get(account_id):
+            user.socket.close(code, reason)
+
+    def tell_everyone(self, message: pb.ServerMessage) -> None:
+        data = message.SerializeToString()
+        for user in list(self._online.values()):
+            user.socket.send(data)
+
+    def server_status(self) -> pb.ServerStatus:
+        return pb.ServerStatus(storage_failing=self._node.storage_failing, draining=self._node.draining)
+
+    def announce_server_status(self) -> None:
+        self.tell_everyone(pb.ServerMessage(server_status=self.server_status()))
+
+    # Accounts
+
+    @property
+    def online(self) -> Mapping[int, OnlineUser]:
+        """By account."""
+        return self._online
+
+    def is_current(self, user: OnlineUser) -> bool:
+        """False once they have logged out, lost their connection or been replaced."""
+        return self._online.get(user.account_id) is user
+
+    def log_in(self, user: OnlineUser) -> None:
+        """The login replaces the account's older one, whose connection is closed."""
+        older = self._online.get(user.account_id)
+        self._online[user.account_id] = user
+        if older is not None:
+            self.stop_viewing(older)
+            user.outbox = older.outbox
+            older.socket.close(*REPLACED)
+
+    def log_out(self, user: OnlineUser) -> None:
+        del self._online[user.account_id]
+        self.stop_viewing(user)
+
+    def renumber_login(self, account_id: int, login_number: int) -> None:
+        self._online[account_id].login_number = login_number
+
+    def rename(self, account_id: int, name: str) -> None:
+        if user := self._online.get(account_id):
+            user.name = name
+
+    def mute(self, account_id: int, until: int) -> None:
+        if user := self._online.get(account_id):
+            user.muted_until = until
+
+    # Seats
+
+    @property
+    def seats(self) -> Mapping[int, SeatPlace]:
+        """By account."""
+        return self._seats
+
+    @contextmanager
+    def claiming(self, account_id: int, table_id: int) -> Iterator[Claim]:
+        claim = self._claims[account_id] = Claim()
+        self._claims_at[table_id] += 1
+        try:
+            yield claim
+        finally:
+            if self._claims.get(account_id) is claim:  # a newer login may have made its own
+                del self._claims[account_id]
+            self._claims_at[table_id] -= 1
+            if not self._claims_at[table_id]:
+                del self._claims_at[table_id]
+
+    def claims_at(self, table_id: int) -> int:
+        return self._claims_at[table_id]
+
+    def credit_claim(self, account_id: int, coins: int) -> None:
+        if claim := self._claims.get(account_id):
+            claim.coins_since += coins
+
+    def take_seat(self, account_id: int, place: SeatPlace) -> None:
+        self._seats[account_id] = place
+
+    def release_seat(self, account_id: int, table_id: int) -> None:
+        place = self._seats.get(account_id)
+        if place and place.table_id == table_id:  # a half-replayed table holds some who have moved on
+            del self._seats[account_id]
+            if user := self._online.get(account_id):
+                self.stop_viewing(user)
+
+    # Viewers
+
+    def viewers(self, table_id: int) -> Mapping[OnlineUser, int]:
+        """Each with their seat, which is `NOBODY` for a spectator."""
+        return self._viewers.get(table_id, _NO_VIEWERS)
+
+    def spectators(self, table_id: int) -> int:
+        return sum(seat == NOBODY for seat in self.viewers(table_id).values())
+
+    def is_watching(self, user: OnlineUser) -> bool:
+        return user.viewing is not None and self._viewers[user.viewing][user] == NOBODY
+
+    def start_viewing(self, user: OnlineUser, table_id: int, seat: int, outbox: Outbox) -> None:
+        self.stop_viewing(user)
+        self._viewers.setdefault(table_id, {})[user] = seat
+        user.viewing, user.outbox = table_id, outbox
+
+    def stop_viewing(self, user: OnlineUser) -> None:
+        if user.viewing is not None:
+            viewers = self._viewers[user.viewing]
+            del viewers[user]
+            if not viewers:
+                del self._viewers[user.viewing]
+            user.viewing = None
+
+    # Tables that go away
+
+    def dismiss_viewers(self, table_id: int) -> None:
+        for user in self._viewers.pop(table_id, ()):
+            user.viewing = None
+
+    def release_seats_at(self, table_ids: Collection[int]) -> None:
+        """For tables that stop without vacating their seats."""
+        self._seats = {each: place for each, place in self._seats.items() if place.table_id not in table_ids}
+        for table_id in table_ids:
+            self.dismiss_viewers(table_id)

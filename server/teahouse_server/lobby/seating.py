@@ -1,0 +1,114 @@
+"""Putting a user at a table, to sit or to watch, and back in their seat when they log in again."""
+
+from sqlalchemy import Connection
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.deployment import Deployment
+from teahouse_server.lobby.matchmaking import Matchmaking
+from teahouse_server.lobby.open_tables import OpenTables
+from teahouse_server.lobby.presence import Claim, OnlineUser, Presence
+from teahouse_server.lobby.runner import Runner
+from teahouse_server.lobby.services import Services
+from teahouse_server.settings.schema import Limits, Mode
+from teahouse_server.storage import seats
+from teahouse_server.storage.accounts import Account
+from teahouse_server.table import inputs
+from teahouse_server.table.state import Player
+
+
+class Seating:
+    def __init__(
+        self,
+        services: Services,
+        presence: Presence,
+        tables: OpenTables,
+        matchmaking: Matchmaking,
+        deployment: Deployment,
+        limits: Limits,
+        mode: Mode,
+    ) -> None:
+        self._store = services.store
+        self._counters = services.counters
+        self._presence = presence
+        self._tables = tables
+        self._matchmaking = matchmaking
+        self._deployment = deployment
+        self._limits = limits
+        self._mode = mode
+
+    # Where a user is
+
+    def seat_of(self, user: OnlineUser) -> tuple[Runner, int]:
+        place = self._presence.seats.get(user.account_id)
+        if place is None:
+            raise Refusal(pb.ERROR_CODE_NOT_SEATED, "You have no seat.")
+        return self._tables.runners[place.table_id], place.seat
+
+    def table_of(self, user: OnlineUser) -> tuple[Runner, int]:
+        """Where the user sits, or watches from no seat."""
+        if user.viewing is None:
+            return self.seat_of(user)
+        runner = self._tables.runners[user.viewing]
+        return runner, runner.viewers[user]
+
+    # Logging in and out
+
+    def log_in(self, user: OnlineUser, reply: pb.Reply) -> None:
+        """A login takes over the account's connection and its seat."""
+        self._presence.log_in(user)
+        if place := self._presence.seats.get(user.account_id):
+            self._counters.resumes += 1
+            self._tables.runners[place.table_id].add_viewer(user, reply)
+        else:
+            user.answer(reply)
+
+    def log_out(self, user: OnlineUser) -> None:
+        if self._presence.is_current(user):
+            self._presence.log_out(user)
+            if place := self._presence.seats.get(user.account_id):
+                self._tables.runners[place.table_id].tell(inputs.Disconnect(place.seat))
+        self._deployment.user_left(user.account_id, user.login_number)
+
+    # Sitting and watching
+
+    async def sit(self, user: OnlineUser, request: pb.Sit, reply: pb.Reply) -> None:
+        self._check_unseated(user)
+        await self._deployment.check_seating()
+        runner = await self._matchmaking.table_for(request, user.visibility)
+        untimed = request.untimed and (self._mode.local or self._mode.development)
+        try:
+            with self._presence.claiming(user.account_id, runner.id) as claim:
+                await self._claim(user, runner, claim, untimed)
+            runner.add_viewer(user, reply)
+        finally:
+            self._tables.review(runner)
+
+    async def watch(self, user: OnlineUser, place: pb.Place, reply: pb.Reply) -> None:
+        self._check_unseated(user)
+        runner = await self._deployment.go_to(place, user.visibility)
+        if not self._presence.is_current(user):
+            return
+        if user.viewing != runner.id and runner.spectators >= self._limits.spectators:
+            raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, f"A table takes {self._limits.spectators} spectators.")
+        runner.add_viewer(user, reply)
+
+    def _check_unseated(self, user: OnlineUser) -> None:
+        if user.account_id in self._presence.seats:
+            raise seats.already_seated()
+
+    async def _claim(self, user: OnlineUser, runner: Runner, claim: Claim, untimed: bool) -> None:
+        """The database grants the seat first; only then does the table hear of it."""
+        account = await self._store.run(self._claim_row, user.account_id, runner.id, runner.table.rules.name)
+        try:
+            if not (self._presence.is_current(user) and runner.running):
+                raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
+            player = Player(account.id, account.name, account.points, account.coins + claim.coins_since)
+            runner.submit(inputs.Sit(player, untimed))
+        except Refusal:
+            self._store.run_until_stored(seats.release, account.id, runner.id)
+            raise
+
+    def _claim_row(self, connection: Connection, account_id: int, table_id: int, game: str) -> Account:
+        self._deployment.check_claim(connection, account_id)
+        return seats.claim(connection, account_id, table_id, game)

@@ -1,0 +1,103 @@
+"""Running the server as a process: its reactor, its limit on open files, and its exit."""
+
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from twisted.internet import task
+from twisted.internet.defer import Deferred
+
+from teahouse_server import gc_tuning
+from teahouse_server.app import build_server
+from teahouse_server.clock import MonotonicClock
+from teahouse_server.invitation import invitation
+from teahouse_server.net import fast_path
+from teahouse_server.net.urls import host_and_port, websocket_url
+from teahouse_server.server import Server, wait_until
+from teahouse_server.settings.schema import Mode, Settings
+from teahouse_server.storage import database
+
+log = logging.getLogger(__name__)
+
+SPARE_FILES = 256
+LOCAL_FIRST_WAIT_S = 30
+LOCAL_LINGER_S = 2
+
+
+def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
+    """Run until stopped. With an address file, this is a player's local server."""
+    from twisted.internet import reactor as installed  # importing it installs it
+
+    reactor: Any = installed
+    fast_path.set_clock(reactor, MonotonicClock().seconds)
+    reactor.suggestThreadPoolSize(1)  # for passwords, which may take one core and no more
+    _raise_file_limit(settings.limits.connections)
+    failures: list[Any] = []
+
+    async def start() -> None:
+        await server.start()
+        if address_file is None:
+            _print_addresses(server, settings, mode)
+        else:
+            _write_address(
+                reactor, address_file, websocket_url(settings.listeners[0], server.port_numbers[0])
+            )
+            await _stop_when_idle(reactor, lambda: bool(server.context.presence.sockets))
+
+    def fail(failure: Any) -> None:
+        failures.append(failure)
+        reactor.stop()
+
+    with database.for_server(settings.database) as engine:
+        server = build_server(reactor, settings, engine, mode)
+        collector = gc_tuning.CycleCollector(lambda: server.factory.sockets)
+        task.LoopingCall(collector.run).start(gc_tuning.EVERY_S, now=False)
+        fast_path.log_if_off()
+        fast_path.poll_between_commits(reactor, lambda: server.context.store.next_commit)
+        reactor.callWhenRunning(lambda: Deferred.fromCoroutine(start()).addErrback(fail))
+        reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
+        reactor.run()
+        server.context.store.close()
+    if failures:
+        failures[0].raiseException()
+
+
+def _print_addresses(server: Server, settings: Settings, mode: Mode) -> None:
+    for listener, port in zip(settings.listeners, server.port_numbers, strict=False):
+        print(invitation(listener, port, mode), flush=True)
+    if settings.metrics.enabled:
+        address = host_and_port(settings.metrics.host, server.port_numbers[-1])
+        print(f"Metrics are at http://{address}/metrics", flush=True)
+
+
+def _write_address(reactor: Any, file: Path, url: str) -> None:
+    """The file appears whole, and goes as soon as the server begins to stop."""
+    scratch = file.with_suffix(".tmp")
+    scratch.write_text(f"{url}\n", "utf-8")
+    scratch.replace(file)
+    reactor.addSystemEventTrigger("before", "shutdown", file.unlink, missing_ok=True)
+
+
+async def _stop_when_idle(reactor: Any, in_use: Callable[[], bool]) -> None:
+    wait = LOCAL_FIRST_WAIT_S
+    while await wait_until(reactor, in_use, wait):
+        wait = LOCAL_LINGER_S
+        await task.deferLater(reactor, 0.25)
+    reactor.stop()
+
+
+def _raise_file_limit(connections: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    wanted = connections + SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+    if 0 <= (allowed := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < connections:
+        log.warning("The limit of %d open files (ulimit -n) allows fewer than limits.connections", allowed)

@@ -1,0 +1,132 @@
+"""Starting and stopping a server: its listening ports, its tables and its clients, in the right order."""
+
+import logging
+import re
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet import task
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IReactorTime
+from twisted.protocols.tls import TLSMemoryBIOFactory
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.request import Context
+from teahouse_server.api.session import SERVER_VERSION
+from teahouse_server.maintenance import Maintenance
+from teahouse_server.net import fast_path
+from teahouse_server.net.client_address import is_loopback
+from teahouse_server.net.tls import Certificate
+from teahouse_server.net.urls import host_and_port, reachable_host, websocket_url
+from teahouse_server.net.websocket import CLOSE_REASON_BYTES, ServerFactory
+from teahouse_server.node import Phase
+from teahouse_server.settings.schema import Listener, Settings
+
+log = logging.getLogger(__name__)
+
+BACKLOG = 1024
+
+
+class CannotServe(Exception):
+    """The server could not start, for the reason given."""
+
+
+class Server:
+    def __init__(
+        self,
+        reactor: Any,
+        settings: Settings,
+        context: Context,
+        factory: ServerFactory,
+        maintenance: Maintenance,
+    ) -> None:
+        self.context = context
+        self.factory = factory
+        self._reactor = reactor
+        self._settings = settings
+        self._maintenance = maintenance
+        self._ports: list[Any] = []
+        self._started = False
+
+    @property
+    def port_numbers(self) -> list[int]:
+        """One for each listener, and then one for metrics."""
+        return [port.getHost().port for port in self._ports]
+
+    async def start(self) -> None:
+        settings = self._settings
+        for listener in settings.listeners:
+            self._listen(listener.host, listener.port, self._factory_for(listener))
+        if settings.metrics.enabled:
+            from teahouse_server.net.metrics import metrics_site  # slow to import, and often unused
+
+            self._listen(settings.metrics.host, settings.metrics.port, metrics_site(self.factory))
+        try:
+            await self.context.deployment.start(self._own_url())
+        except Refusal:
+            raise CannotServe("the database cannot be written; the log above says why") from None
+        for port in self._ports:
+            port.startReading()
+        self._maintenance.start()
+        self._started = True
+        log.info("Started", extra={"version": SERVER_VERSION, "tables": len(self.context.tables.runners)})
+
+    async def stop(self) -> None:
+        """Leave every game as a crash would, but with all of it stored and every client told."""
+        context = self.context
+        self.factory.heartbeat.stop()
+        for port in self._ports:
+            port.stopListening()
+        if not self._started:
+            return
+        self._maintenance.stop()
+        context.node.enter(Phase.STOPPING)
+        with suppress(Refusal):  # what cannot be stored was never announced
+            await context.deployment.stop()
+        context.presence.close_all(
+            pb.CLOSE_CODE_RESTARTING, "The server is stopping; games resume when it is back."
+        )
+        await wait_until(self._reactor, lambda: not self.factory.connections, 1)
+        log.info("Stopped")
+
+    def _factory_for(self, listener: Listener) -> Any:
+        if not listener.certificate:
+            return self.factory
+        return TLSMemoryBIOFactory(Certificate(listener.certificate, listener.key), False, self.factory)
+
+    def _listen(self, host: str, port: int, factory: Any) -> None:
+        try:
+            interface = host if ":" in host else socket.gethostbyname(host)
+            if self.context.mode.development and not is_loopback(interface):
+                raise CannotServe(
+                    f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
+                )
+            listening: Any = fast_path.Port(port, factory, BACKLOG, interface, self._reactor)
+            listening.startListening()
+        except (CannotListenError, OSError, ValueError) as error:
+            cause = error.socketError if isinstance(error, CannotListenError) else error
+            reason = getattr(cause, "strerror", None) or cause
+            raise CannotServe(
+                f"cannot listen on {host_and_port(host, port)}: {reason}; see --host and --port"
+            ) from None
+        self._ports.append(listening)
+        listening.stopReading()  # callers queue until the tables are back
+
+    def _own_url(self) -> str:
+        first = self._settings.listeners[0]
+        url = self._settings.advertise or websocket_url(first, self.port_numbers[0], reachable_host(first))
+        if not re.fullmatch(r"wss?://[!-~]+", url) or len(url) > CLOSE_REASON_BYTES:
+            raise CannotServe(
+                f"advertise must be a ws:// or wss:// URL of at most {CLOSE_REASON_BYTES} characters"
+            )
+        return url
+
+
+async def wait_until(clock: IReactorTime, condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = clock.seconds() + seconds
+    while not condition() and clock.seconds() < deadline:
+        await task.deferLater(clock, 0.02)
+    return condition()
