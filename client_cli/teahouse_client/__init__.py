@@ -4,8 +4,8 @@ from teahouse_client import events
 from teahouse_client.client import Client, Strategy, connect
 from teahouse_client.errors import BadAddress, BadCertificate, ClientError, Closed, Interrupted, Unreachable
 from teahouse_client.fairness import Check, Verdict, verify
-from teahouse_client.link import Backoff
 from teahouse_client.receipts import Receipt
+from teahouse_client.reconnect import Backoff
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from os import PathLike
 
-from teahouse_client.dialling import DIAL_TIMEOUT_S, Line, dial, is_secure, server_url
+from teahouse_client.dial import DIAL_TIMEOUT_S, OpenSocket, dial, is_secure, server_url
 from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
 from teahouse_protocol import pb
 
@@ -31,10 +31,10 @@ def _system_trust() -> ssl.SSLContext:
     return ssl.create_default_context()
 
 
-def _require_storage(line: Line) -> None:
-    if pb.ServerMessage.FromString(line.greeting).greeting.status.storage_failing:
-        line.websocket.transport.abort()
-        raise Unreachable(f"{line.url} cannot use its database")
+def _require_storage(socket: OpenSocket) -> None:
+    if pb.ServerMessage.FromString(socket.greeting).greeting.status.storage_failing:
+        socket.websocket.transport.abort()
+        raise Unreachable(f"{socket.url} cannot use its database")
 
 
 class Addresses:
@@ -45,7 +45,7 @@ class Addresses:
         self._tls = tls
         self._choice = first
 
-    async def dial(self, redirect: str = "") -> Line:
+    async def dial(self, redirect: str = "") -> OpenSocket:
         """Tries each address once, beginning with the last that answered; or else only the redirect.
 
         A server that cannot reach its database is taken only if it is the last to be tried.
@@ -55,20 +55,20 @@ class Addresses:
         if not self.urls:
             raise BadAddress("no server address was given")
         timeout_s = MOVE_ON_S if len(self.urls) > 1 else DIAL_TIMEOUT_S
-        troubles = []
+        failures = []
         for untried in reversed(range(len(self.urls))):
             try:
-                line = await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
+                socket = await self._dial_one(self.urls[self._choice % len(self.urls)], timeout_s)
                 if untried:
-                    _require_storage(line)
-                return line
+                    _require_storage(socket)
+                return socket
             except Unreachable as error:
-                troubles.append(error)
+                failures.append(error)
                 self._choice += 1
-        if len(troubles) == 1:
-            raise troubles[0]
-        kind = BadCertificate if all(isinstance(each, BadCertificate) for each in troubles) else Unreachable
-        raise kind("; ".join(map(str, troubles)))
+        if len(failures) == 1:
+            raise failures[0]
+        kind = BadCertificate if all(isinstance(each, BadCertificate) for each in failures) else Unreachable
+        raise kind("; ".join(map(str, failures)))
 
-    async def _dial_one(self, url: str, timeout_s: float) -> Line:
+    async def _dial_one(self, url: str, timeout_s: float) -> OpenSocket:
         return await dial(url, timeout_s, (self._tls or _system_trust()) if is_secure(url) else None)

@@ -1,21 +1,21 @@
 """What an admin (巫师) may do."""
 
-from teahouse_client.connection import Connection
-from teahouse_client.records import new_key, place_of
+from teahouse_client.async_session import AsyncSession
+from teahouse_client.queries import new_key, place_of
 from teahouse_protocol import pb
 
 _FOR_GOOD_S = 2**32 - 1
 
 
 class Admin:
-    """`client.admin`. Each act happens once, however often the link breaks meanwhile.
+    """`client.admin`. Each act happens once, however often the connection breaks meanwhile.
 
     `where` is a table's number, or the id of a room that has only one. Anyone without the role gets
     a `Refusal` with ERROR_CODE_NOT_ADMIN.
     """
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, session: AsyncSession) -> None:
+        self._session = session
 
     async def set_rewards(self, on: bool, room_id: str | None = None) -> None:
         """start and stop: in one room, or in all."""
@@ -57,20 +57,20 @@ class Admin:
 
     async def mute(self, name: str, seconds: int | None = None) -> None:
         """Stops the player's chat and posts for this long, or for good."""
-        await self._act(pb.Administer(player=name, mute_seconds=_term_s(seconds)))
+        await self._act(pb.Administer(player=name, mute_seconds=_duration_s(seconds)))
 
     async def unmute(self, name: str) -> None:
         await self.mute(name, 0)
 
     async def ban(self, name: str, seconds: int | None = None) -> None:
         """Bars the account for this long, or for good, and takes its seat at no cost."""
-        await self._act(pb.Administer(player=name, ban_seconds=_term_s(seconds)))
+        await self._act(pb.Administer(player=name, ban_seconds=_duration_s(seconds)))
 
     async def unban(self, name: str) -> None:
         await self.ban(name, 0)
 
     async def grant(self, name: str, coins: int) -> None:
-        """Gives coins from the house, or with a negative number takes them back."""
+        """Gives coins from the system account, or with a negative number takes them back."""
         await self._act(pb.Administer(player=name, grant_coins=coins))
 
     async def announce(self, text: str) -> None:
@@ -85,8 +85,8 @@ class Admin:
         players: list[pb.Online.Player] = []
         cursor = ""
         while True:
-            asked = pb.ListOnline(page=self._connection.page(cursor))
-            page = (await self._connection.request(pb.ClientMessage(list_online=asked))).online
+            asked = pb.ListOnline(page=self._session.page(cursor))
+            page = (await self._session.request(pb.ClientMessage(list_online=asked))).online
             players += page.players
             if not (cursor := page.next):
                 return pb.Online(players=players, total=page.total, games=page.games)
@@ -96,8 +96,8 @@ class Admin:
         tables: list[pb.TableSnapshot] = []
         cursor = ""
         while True:
-            asked = pb.GetOverview(game=game, page=self._connection.page(cursor))
-            page = (await self._connection.request(pb.ClientMessage(get_overview=asked))).overview
+            asked = pb.GetOverview(game=game, page=self._session.page(cursor))
+            page = (await self._session.request(pb.ClientMessage(get_overview=asked))).overview
             tables += page.tables
             if not (cursor := page.next):
                 return tables
@@ -106,8 +106,8 @@ class Admin:
         act.key = new_key()
         if where is not None:
             act.place.CopyFrom(place_of(where))
-        await self._connection.request(pb.ClientMessage(administer=act))
+        await self._session.request(pb.ClientMessage(administer=act))
 
 
-def _term_s(seconds: int | None) -> int:
+def _duration_s(seconds: int | None) -> int:
     return _FOR_GOOD_S if seconds is None else min(seconds, _FOR_GOOD_S)

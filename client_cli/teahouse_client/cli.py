@@ -13,23 +13,26 @@ from pathlib import Path
 from teahouse_client import load
 from teahouse_client.addresses import Addresses, trust
 from teahouse_client.client import connect
-from teahouse_client.dialling import Dial
+from teahouse_client.dial import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.fairness import verify
-from teahouse_client.local import LocalServer
-from teahouse_client.profiles import Profiles, data_folder
-from teahouse_client.terminal import errands, hindsight
-from teahouse_client.terminal.export import read_since
+from teahouse_client.i18n import CliSay, Say, Sentence, explain
+from teahouse_client.i18n.language import prepare_streams, set_language
+from teahouse_client.terminal import subcommands
+from teahouse_client.terminal.app import INTERRUPTED, App
+from teahouse_client.terminal.commands.replay import replay_steps
+from teahouse_client.terminal.commands.verify import describe_verdict
+from teahouse_client.terminal.finished_games import read_saved_game, save_game
 from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games.bobing_export import read_since
 from teahouse_client.terminal.identity import Identity
-from teahouse_client.terminal.panel import panel
-from teahouse_client.terminal.screen import LineScreen, Screen, at_terminal, print_line
-from teahouse_client.terminal.seating import Plan
-from teahouse_client.terminal.tracer import STANDARD_ERROR, Tracer
-from teahouse_client.terminal.typed import sendable
-from teahouse_client.terminal.visit import INTERRUPTED, Visit
-from teahouse_client.words import CliSay, Say, Sentence, why
-from teahouse_client.words.language import prepare_streams, speak
+from teahouse_client.terminal.local_server import LocalServer
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import sendable
+from teahouse_client.terminal.profiles import Profiles, data_folder
+from teahouse_client.terminal.ui.screen import LineScreen, Screen, at_terminal, print_line
+from teahouse_client.terminal.ui.table_panel import panel
+from teahouse_client.terminal.ui.trace_output import STANDARD_ERROR, TraceOutput
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -38,17 +41,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False, prog="teahouse")
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language
-    speak(early.parse_known_args(argv)[0].lang)
+    set_language(early.parse_known_args(argv)[0].lang)
     args = _parser().parse_args(argv)
     try:
         if args.command == "load":  # it has no profiles
             return load.run(args)
         if args.command == "protos":
-            errands.copy_protos(args.folder, force=args.force)
+            subcommands.copy_protos(args.folder, force=args.force)
             return 0
         data = data_folder()
         addresses = Addresses(args.servers, trust(args.ca))
-        if addresses.urls:  # players are filed under the first, wherever the link then leads
+        if addresses.urls:  # players are filed under the first, wherever the connection then leads
             status: int | None = args.run(args, addresses.dial, Profiles(data, addresses.urls[0]))
         else:
             status = args.run(args, LocalServer(data).dial, Profiles(data, None))
@@ -58,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains
         return 1
     except (ClientError, Refusal, OSError) as error:
-        print(CliSay.ERROR(cause=why(error)), file=sys.stderr)
+        print(CliSay.ERROR(cause=explain(error)), file=sys.stderr)
         return 1
     return status or 0
 
@@ -69,7 +72,7 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
     if (args.private or args.code is not None) and (args.no_seat or args.watch is not None):
         raise ClientError(CliSay.NEEDS_SEAT())
     local = not args.servers
-    plan = Plan(
+    options = PlayOptions(
         game=args.game,
         room=args.room,
         seats=args.seats,
@@ -85,67 +88,67 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         code=args.code,
         watch=args.room if args.watch == "" and args.room else args.watch,
     )
-    return asyncio.run(_visit(server, plan, profiles, args))
+    return asyncio.run(_run_app(server, options, profiles, args))
 
 
-async def _visit(server: Dial, plan: Plan, profiles: Profiles, args: argparse.Namespace) -> int:
-    tracer = Tracer(args.trace) if args.trace else None
+async def _run_app(server: Dial, options: PlayOptions, profiles: Profiles, args: argparse.Namespace) -> int:
+    tracer = TraceOutput(args.trace) if args.trace else None
     async with await connect(server, trace=tracer) as client:
         screen: Screen
-        if plan.auto or not at_terminal():
-            screen, ask_name = LineScreen(partial(panel, client), reads=not plan.auto), None
+        if options.auto or not at_terminal():
+            screen, ask_name = LineScreen(partial(panel, client), reads=not options.auto), None
         else:
-            from teahouse_client.terminal import fullscreen  # slow to load, and scripts never need it
+            from teahouse_client.terminal.ui import fullscreen  # slow to load, and scripts never need it
 
             screen, ask_name = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask_name
             if tracer:
                 tracer.screen = screen
         identity = Identity.for_play(profiles, args.profile, args.name, screen.show)
-        return await Visit(client, screen, plan, identity).run(args.name, ask_name)
+        return await App(client, screen, options, identity).run(args.name, ask_name)
 
 
 def _register(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     holder = profiles.holding(args.name) if args.name and args.profile is None else None
-    identity = Identity.for_errand(profiles, holder.name if holder else args.profile, print_line)
-    asyncio.run(errands.register(server, identity, args.name, errands.read_password(new=True)))
+    identity = Identity.for_subcommand(profiles, holder.name if holder else args.profile, print_line)
+    asyncio.run(subcommands.register(server, identity, args.name, subcommands.read_password(new=True)))
 
 
 def _login(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    identity = Identity.for_errand(profiles, args.profile, print_line)
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
     name = args.name or (input(Say.ASK_ACCOUNT()).strip() if sys.stdin.isatty() else "")
     if not name:
         raise ClientError(Say.NEEDS_NAME())
-    asyncio.run(errands.log_in(server, identity, name, errands.read_password(new=False)))
+    asyncio.run(subcommands.log_in(server, identity, name, subcommands.read_password(new=False)))
 
 
 def _logout(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    identity = Identity.for_errand(profiles, args.profile, print_line)
-    asyncio.run(errands.log_out(server, identity, everywhere=args.everywhere))
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
+    asyncio.run(subcommands.log_out(server, identity, everywhere=args.everywhere))
 
 
 def _password(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    identity = Identity.for_errand(profiles, args.profile, print_line)
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
     if not (player := identity.player()).registered:
         raise ClientError(Say.GUEST_PASSWORD(name=player.name))
-    old, new = errands.read_password(new=False), errands.read_password(new=True)
-    asyncio.run(errands.change_password(server, player, old, new))
+    old, new = subcommands.read_password(new=False), subcommands.read_password(new=True)
+    asyncio.run(subcommands.change_password(server, player, old, new))
 
 
 def _admin(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    identity = Identity.for_errand(profiles, args.profile, print_line)
-    asyncio.run(errands.administer(server, identity, args.act.lower(), args.words))
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
+    asyncio.run(subcommands.administer(server, identity, args.act.lower(), args.words))
 
 
 def _rooms(_: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    asyncio.run(errands.show_rooms(server))
+    asyncio.run(subcommands.show_rooms(server))
 
 
 def _export(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     if args.profile is None:  # anyone may read results, so the organiser's own terminal can stay open
         identity = Identity(profiles, profiles.claim_free(empty=False), print_line)
     else:
-        identity = Identity.for_errand(profiles, args.profile, print_line)
-    asyncio.run(errands.export_cakes(server, identity, args.file, args.since, force=args.force))
+        identity = Identity.for_subcommand(profiles, args.profile, print_line)
+    asyncio.run(subcommands.export_cakes(server, identity, args.file, args.since, force=args.force))
 
 
 def _finished_game(
@@ -153,22 +156,22 @@ def _finished_game(
 ) -> tuple[pb.GameResult, int | None]:
     """With the account whose receipt counts; for a file, any on this machine."""
     if args.file:
-        result, account_id = hindsight.read_record(args.file), None
+        result, account_id = read_saved_game(args.file), None
     else:
         holder = profiles.holding(args.name) if args.name and args.profile is None else None
         if args.name and args.profile is None and holder is None:
             raise ClientError(Say.NOT_ON_THIS_MACHINE(name=args.name))
-        identity = Identity.for_errand(profiles, holder.name if holder else args.profile, print_line)
-        result, account_id = asyncio.run(errands.fetch_game(server, identity, args.game_id or ""))
+        identity = Identity.for_subcommand(profiles, holder.name if holder else args.profile, print_line)
+        result, account_id = asyncio.run(subcommands.fetch_game(server, identity, args.game_id or ""))
     if args.save:
-        hindsight.save_record(result, args.save)
+        save_game(result, args.save)
     return result, account_id
 
 
 def _replay(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    steps = hindsight.replay_steps(_finished_game(args, server, profiles)[0])
+    steps = replay_steps(_finished_game(args, server, profiles)[0])
     if at_terminal():
-        from teahouse_client.terminal.stepper import step_through  # slow to load
+        from teahouse_client.terminal.ui.replay_viewer import step_through  # slow to load
 
         step_through(steps)
     else:
@@ -181,7 +184,7 @@ def _replay(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
 def _verify(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     result, account_id = _finished_game(args, server, profiles)
     verdict = verify(result, *profiles.receipts.find(result.game.id, account_id))
-    *checks, conclusion = hindsight.describe_verdict(result, verdict)
+    *checks, conclusion = describe_verdict(result, verdict)
     for line in checks:
         print_line(line)
     if not verdict.fair:
@@ -246,7 +249,7 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (replay, check):
         source = sub.add_mutually_exclusive_group()
         source.add_argument("game_id", nargs="?", type=_text, metavar="GAME", help=CliSay.FLAG_GAME_ID())
-        source.add_argument("--file", type=Path, help=CliSay.FLAG_RECORD())
+        source.add_argument("--file", type=Path, help=CliSay.FLAG_SAVED_GAME())
         sub.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
     for sub in (play, register, login, logout, password, admin, export, replay, check):
         sub.add_argument("--profile", help=CliSay.FLAG_PROFILE())

@@ -7,13 +7,13 @@ from contextlib import suppress
 from teahouse_client import events
 from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
-from teahouse_client.dialling import Dial, Line
+from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.errors import ClientError, Interrupted
-from teahouse_client.link import Backoff
-from teahouse_client.receipts import Notary, Receipt
-from teahouse_client.records import Records, new_key, place_of
+from teahouse_client.queries import Queries, new_key, place_of
+from teahouse_client.receipts import Receipt, ReceiptTracker
+from teahouse_client.reconnect import Backoff
 from teahouse_client.session import TEMPORARY
-from teahouse_client.state import own_decision, seat_at
+from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.trace import Trace
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -22,7 +22,7 @@ Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove]
 """Chooses a move, given the table and the server's hints."""
 
 # The table moved on while a request was on its way. That is nobody's mistake.
-_OVERTAKEN = frozenset(
+_LOST_RACE = frozenset(
     {
         pb.ERROR_CODE_STALE_DECISION,
         pb.ERROR_CODE_NOT_YOUR_TURN,
@@ -54,8 +54,8 @@ async def connect(
     return Client(await server(), server, backoff, trace)
 
 
-class Client(Records):
-    """A player. It keeps `table` current, and redials and resumes by itself when the link breaks.
+class Client(Queries):
+    """A player. It keeps `table` current, and reconnects and resumes by itself when the connection breaks.
 
         async with await connect("127.0.0.1:9000") as client:
             await client.log_in_as_guest()
@@ -67,7 +67,7 @@ class Client(Records):
     `ClientError` that ended it.
     """
 
-    def __init__(self, line: Line, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
+    def __init__(self, line: OpenSocket, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
         super().__init__(line, dial, backoff, trace)
         self.last_result = pb.GameResult()
         """The last game of yours to end. Unlike the table's, it outlasts your seat."""
@@ -75,8 +75,8 @@ class Client(Records):
         self.admin = Admin(self)
         self._offered_for = b""  # a seed hash
         self._offers: set[asyncio.Task[None]] = set()
-        self._notary = Notary()
-        self.listen(self._notary.note)
+        self._receipt_tracker = ReceiptTracker()
+        self.listen(self._receipt_tracker.on_event)
         self.listen(self._note_result)
         self.listen(self._offer_entropy)
 
@@ -156,11 +156,11 @@ class Client(Records):
 
     def receipt(self, game_id: str) -> Receipt | None:
         """What `verify` needs, for a recent game whose hash this client saw beforehand."""
-        return self._notary.receipts.get(game_id)
+        return self._receipt_tracker.receipts.get(game_id)
 
     def keep_receipts(self, keep: Callable[[Receipt], None]) -> None:
         """Hands over each receipt as its game begins, for storing. A game's later one replaces it."""
-        self._notary.keepers.append(keep)
+        self._receipt_tracker.listeners.append(keep)
 
     async def add_bot(self, *, fast: bool = False, easy: bool = False) -> None:
         await self.request(_add_bot(fast, easy))
@@ -190,7 +190,7 @@ class Client(Records):
         while not unless() and not (table := self._seated()).HasField("game"):
             seen = table.status.seed_hash
             try:
-                await self.request(pb.ClientMessage(ready=self._notary.offer(table)))
+                await self.request(pb.ClientMessage(ready=self._receipt_tracker.offer(table)))
                 return
             except Refusal as refusal:
                 if refusal.code == pb.ERROR_CODE_GAME_IN_PROGRESS:
@@ -201,7 +201,7 @@ class Client(Records):
     async def begin(self) -> None:
         """Begins a game (startbp), where games do not start by themselves.
 
-        It returns as well if someone else, or a copy sent over a lost link, began that game first.
+        It returns as well if someone else, or a copy sent over a lost connection, began that game first.
         """
         table = self._seated()
         meant, between_games = table.status.seed_hash, not table.HasField("game")
@@ -218,7 +218,7 @@ class Client(Records):
                 raise
 
     async def decision(self) -> int | None:
-        """Waits until you may move, and gives the decision's id; or None when your game has ended."""
+        """Waits until you may move, and returns the decision's id; or None when your game has ended."""
         await self.until(
             lambda: (
                 self._game_over or (self.online and (not (table := self._own_table()) or own_decision(table)))
@@ -234,7 +234,7 @@ class Client(Records):
         return (await self.request(pb.ClientMessage(get_hints=pb.GetHints()))).hints
 
     async def move(self, move: pb.GameMove, decision_id: int) -> pb.MoveAccepted:
-        """Answers a decision. It has one effect, however often the link breaks meanwhile."""
+        """Answers a decision. It has one effect, however often the connection breaks meanwhile."""
         make = pb.MakeMove(table_id=self._seated().table_id, decision_id=decision_id, move=move)
         return (await self.request(pb.ClientMessage(make_move=make))).move_accepted
 
@@ -251,7 +251,7 @@ class Client(Records):
     async def play_game(
         self, strategy: Strategy, *, begin_with: int | None = FEWEST_PLAYERS
     ) -> pb.GameResult:
-        """Gets ready and plays one game to its end, riding out races, pauses and lost links.
+        """Gets ready and plays one game to its end, riding out races, pauses and lost connections.
 
         Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
         at a party, it waits for someone else to.
@@ -271,7 +271,7 @@ class Client(Records):
                 if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
                     await self.move(strategy(table, hints), decision_id)
             except Refusal as refusal:
-                if refusal.code not in TEMPORARY | _OVERTAKEN:
+                if refusal.code not in TEMPORARY | _LOST_RACE:
                     raise
                 if (table := self.table) and own_decision(table) and table.decision.id == decision_id:
                     await asyncio.sleep(_RETRY_S)

@@ -22,7 +22,7 @@ class BadCertificate(Unreachable):
 
 
 class Interrupted(ClientError):
-    """The link broke before the reply to a request that is unsafe to repeat. It may have had effect."""
+    """The connection broke before the reply to a request that is unsafe to repeat. It may have had effect."""
 
 
 class Closed(ClientError):

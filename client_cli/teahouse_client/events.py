@@ -25,7 +25,7 @@ class Abandoned:
 
 @dataclass(frozen=True, slots=True)
 class LoggedIn:
-    """A login succeeded: the first, or one that `resumed` the session after a lost link."""
+    """A login succeeded: the first, or one that `resumed` the session after a lost connection."""
 
     welcome: pb.Welcome
     resumed: bool
@@ -71,7 +71,7 @@ class GameEnded:
 
 @dataclass(frozen=True, slots=True)
 class Unseated:
-    """The seat is gone. The reason is unspecified if that happened while the link was down."""
+    """The seat is gone. The reason is unspecified if that happened while the connection was down."""
 
     reason: pb.SeatVacated.Reason.ValueType
 
@@ -106,21 +106,21 @@ class StatusChanged:
 
 @dataclass(frozen=True, slots=True)
 class Disconnected:
-    """The link is down, and the session can resume on a new one."""
+    """The connection is down, and the session can resume on a new one."""
 
     code: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Redirected:
-    """The seat or table is on the server at `url`. The link is given up, and the session goes on there."""
+    """The seat or table is on the server at `url`. The session moves to a connection there."""
 
     url: str
 
 
 @dataclass(frozen=True, slots=True)
 class Ended:
-    """The session is over: do not redial."""
+    """The session is over: do not reconnect."""
 
     error: ClientError
 

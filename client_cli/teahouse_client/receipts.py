@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from teahouse_client import events
-from teahouse_client.state import seat_at
+from teahouse_client.snapshot import seat_at
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 
@@ -24,12 +24,12 @@ class Receipt:
     """Who drew first in the table's deal before, if there was one."""
 
 
-class Notary:
+class ReceiptTracker:
     """Chooses the client's bytes for each draw, and issues a receipt when that game begins."""
 
     def __init__(self) -> None:
         self.receipts: dict[str, Receipt] = {}
-        self.keepers: list[Callable[[Receipt], None]] = []
+        self.listeners: list[Callable[[Receipt], None]] = []
         self._position: tuple[int, str] | None = None  # the table, and the game that the draft's follows
         self._draft = Receipt("", b"")
         self._offer = pb.Ready()
@@ -42,13 +42,13 @@ class Notary:
             self._offer = pb.Ready(entropy=entropy, seed_hash=table.status.seed_hash)
         return self._offer
 
-    def note(self, event: events.Event) -> None:
+    def on_event(self, event: events.Event) -> None:
         match event:
             case events.Synced(table) | events.Updated(table):
                 self._observe(table)
             case events.Answered(request, reply) if reply.HasField("done"):
                 if request.HasField("ready") and request.ready == self._offer:
-                    self._taken()
+                    self._offer_accepted()
             case events.GameEnded(result) if result.game.seed_hash == self._draft.seed_hash:
                 self._amend(replace(self._draft, game_id=result.game.id))  # it may all have been missed
             case events.Unseated():
@@ -66,10 +66,10 @@ class Notary:
         if position != self._position:
             return
         if (own := seat_at(table, table.your_seat)) and own.entropy == self._offer.entropy:
-            self._taken()
+            self._offer_accepted()
         self._amend(replace(self._draft, game_id=table.game.id))
 
-    def _taken(self) -> None:
+    def _offer_accepted(self) -> None:
         if self._offer.seed_hash == self._draft.seed_hash:
             self._amend(replace(self._draft, entropy=self._offer.entropy))
 
@@ -79,5 +79,5 @@ class Notary:
             self.receipts[draft.game_id] = draft
             if len(self.receipts) > RECEIPTS_IN_MEMORY:
                 del self.receipts[next(iter(self.receipts))]
-            for keep in self.keepers:
+            for keep in self.listeners:
                 keep(draft)

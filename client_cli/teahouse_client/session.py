@@ -1,4 +1,4 @@
-"""One account's conversation with a server, over any number of links. No I/O, clock or chance.
+"""One account's conversation with a server, over any number of connections. No I/O, clock or chance.
 
 The driver reports `connected`, `receive` and `closed`, acts on the events that they return, and after
 every call writes out what `outgoing` holds. These always hold:
@@ -15,10 +15,10 @@ from enum import Enum, auto
 from google.protobuf.message import DecodeError
 
 from teahouse_client import events
-from teahouse_client.closes import close_cause, should_redial
+from teahouse_client.close_codes import close_cause, should_reconnect
 from teahouse_client.errors import ClientError, Closed, Interrupted
 from teahouse_client.events import Event
-from teahouse_client.state import Gap, apply_update, share_of
+from teahouse_client.snapshot import Gap, apply_update, share_of
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -27,9 +27,9 @@ TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb
 
 _READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look"}
 _ADMIN_READS = {"get_overview", "list_online"}
-_RECORDS = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
+_QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
 _REPEATABLE = frozenset(
-    {"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_ADMIN_READS, *_RECORDS}
+    {"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_ADMIN_READS, *_QUERIES}
 )
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
@@ -61,14 +61,14 @@ class Session:
         self.error: ClientError | None = None  # why the session ended
         self._login: pb.Login | None = None
         self._behind = False  # the table has missed an update
-        self._link_lost = False  # since the last login; a redirect does not count
+        self._connection_lost = False  # since the last login; a redirect does not count
         self._last_id = 0
         self._login_id = 0  # the session's own requests, while they are unanswered
         self._snapshot_id = 0
         self._unsent: deque[pb.ClientMessage] = deque()
         self._unanswered: dict[int, pb.ClientMessage] = {}
         self._outgoing: list[bytes] = []
-        self._told: deque[str] = deque(maxlen=_RESULTS_REMEMBERED)
+        self._reported: deque[str] = deque(maxlen=_RESULTS_REMEMBERED)
 
     @property
     def current(self) -> bool:
@@ -81,7 +81,7 @@ class Session:
         return self.table is not None and not self.table.your_seat
 
     def log_in(self, login: pb.Login) -> None:
-        """Logs in now, or as soon as there is a link. Ends in LoggedIn or LoginRefused."""
+        """Logs in now, or as soon as there is a connection. Ends in LoggedIn or LoginRefused."""
         self._check_open()
         if self._login is not None:
             raise Refusal(pb.ERROR_CODE_ALREADY_LOGGED_IN, "This session has logged in already.")
@@ -131,19 +131,19 @@ class Session:
         return happened
 
     def closed(self, code: int | None = None, reason: str = "") -> list[Event]:
-        """The link is gone. The last event is Disconnected (redial), Redirected (dial that) or Ended."""
+        """The socket closed. The last event is Disconnected (reconnect), Redirected (dial that) or Ended."""
         if self.phase in (Phase.OFFLINE, Phase.ENDED):
             return []
-        if code is not None and not should_redial(code):
+        if code is not None and not should_reconnect(code):
             return self.end(Closed(close_cause(code), code))
         if code == pb.CLOSE_CODE_REDIRECT and reason:
             return [*self._go_offline(), events.Redirected(reason)]
-        self._link_lost = True
+        self._connection_lost = True
         return [*self._go_offline(), events.Disconnected(code)]
 
     def redirect_failed(self) -> list[Event]:
-        """The server that Redirected named cannot be reached, which is as good as a lost link."""
-        self._link_lost = True
+        """The server that Redirected named cannot be reached, which is as good as a lost connection."""
+        self._connection_lost = True
         return [events.Disconnected(None)]
 
     def end(self, error: ClientError) -> list[Event]:
@@ -153,7 +153,7 @@ class Session:
         abandoned = [events.Abandoned(each, error) for each in (*self._unanswered.values(), *self._unsent)]
         self.error = error
         self._unsent.clear()
-        self._drop_link(Phase.ENDED)
+        self._drop_connection(Phase.ENDED)
         return [*abandoned, events.Ended(error)]
 
     def _check_open(self) -> None:
@@ -161,7 +161,7 @@ class Session:
             raise self.error
 
     def _go_offline(self, refused_id: int = 0) -> list[Event]:
-        """Keeps for the next link what is safe to repeat, and the request known not to be carried out."""
+        """Queues again what is safe to repeat, and the request that is known not to have been carried out."""
         abandoned: list[Event] = []
         repeats = []
         for message in self._unanswered.values():
@@ -172,7 +172,7 @@ class Session:
                 error = Interrupted(f"the link broke before the server answered the {kind} request")
                 abandoned.append(events.Abandoned(message, error))
         self._unsent.extendleft(reversed(repeats))
-        self._drop_link(Phase.OFFLINE)
+        self._drop_connection(Phase.OFFLINE)
         return abandoned
 
     def _on_redirect(self, reply: pb.Reply) -> list[Event]:
@@ -181,7 +181,7 @@ class Session:
             happened += self._stop_watching(closed=False)
         return [*happened, *self._go_offline(reply.id), events.Redirected(reply.error.url)]
 
-    def _drop_link(self, phase: Phase) -> None:
+    def _drop_connection(self, phase: Phase) -> None:
         self.phase = phase
         self._login_id = self._snapshot_id = 0
         self._unanswered.clear()
@@ -199,8 +199,8 @@ class Session:
     def _send_waiting(self) -> None:
         if not (self.phase is Phase.ONLINE or (self.phase is Phase.ANONYMOUS and self._login is None)):
             return
-        room = max(1, self.greeting.limits.pending_requests - 1)  # one is kept for a snapshot
-        while self._unsent and len(self._unanswered) < room:
+        capacity = max(1, self.greeting.limits.pending_requests - 1)  # one is kept for a snapshot
+        while self._unsent and len(self._unanswered) < capacity:
             message = self._unsent.popleft()
             self._unanswered[message.id] = message
             self._outgoing.append(message.SerializeToString())
@@ -247,14 +247,14 @@ class Session:
         if message.reply.HasField("error"):
             return self._on_login_refused(message.reply.error)
         welcome = message.reply.welcome
-        happened: list[Event] = [events.LoggedIn(welcome, resumed=bool(self.token) and self._link_lost)]
-        self._link_lost = False
+        happened: list[Event] = [events.LoggedIn(welcome, resumed=bool(self.token) and self._connection_lost)]
+        self._connection_lost = False
         self.phase = Phase.ONLINE
         self.account = welcome.account
         self.token = welcome.token or self._login.token
         self._login = pb.Login(token=self.token)
         for result in welcome.missed:
-            happened += self._tell(result, missed=True)
+            happened += self._report_result(result, missed=True)
         if message.HasField("snapshot"):
             return happened + self._on_snapshot(message.snapshot)
         if self.watching:
@@ -295,9 +295,9 @@ class Session:
     def _on_snapshot(self, table: pb.TableSnapshot) -> list[Event]:
         before, self.table, self._behind = self.table, table, False
         happened: list[Event] = []
-        # A game can end on a dead link that the server still trusts, and then no Welcome lists it.
+        # A game can end on a dead connection that the server still trusts, and then no Welcome lists it.
         if before and before.table_id == table.table_id and before.last_result != table.last_result:
-            happened += self._tell(table.last_result, missed=True)
+            happened += self._report_result(table.last_result, missed=True)
         return [*happened, events.Synced(table)]
 
     def _on_update(self, update: pb.TableUpdate) -> list[Event]:
@@ -313,7 +313,7 @@ class Session:
         happened: list[Event] = [events.Updated(table, update)]
         for event in update.events:
             if event.HasField("result"):
-                happened += self._tell(event.result, missed=False)
+                happened += self._report_result(event.result, missed=False)
         if seat and not table.your_seat:
             vacated = next(event.vacated for event in update.events if event.vacated.seat == seat)
             happened += self._unseat(vacated.reason)
@@ -321,10 +321,10 @@ class Session:
             happened += self._stop_watching(closed=True)
         return happened
 
-    def _tell(self, result: pb.GameResult, *, missed: bool) -> list[Event]:
-        if result.game.id in self._told or share_of(result, self.account.id) is None:
+    def _report_result(self, result: pb.GameResult, *, missed: bool) -> list[Event]:
+        if result.game.id in self._reported or share_of(result, self.account.id) is None:
             return []
-        self._told.append(result.game.id)
+        self._reported.append(result.game.id)
         kept = pb.GameResult()
         kept.CopyFrom(result)  # the table's last_result is overwritten in place
         return [events.GameEnded(kept, missed)]

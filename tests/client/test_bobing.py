@@ -1,12 +1,13 @@
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.terminal.dice import large_dice, small_dice
-from teahouse_client.terminal.organiser import overview_line
-from teahouse_client.terminal.panel import describe_table
-from teahouse_client.terminal.places import match_room
-from teahouse_client.terminal.seating import Plan, choose_rooms
-from teahouse_client.terminal.typed import split_command
+from teahouse_client.terminal.commands.party import overview_line
+from teahouse_client.terminal.games.bobing_dice import large_dice, small_dice
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import split_command
+from teahouse_client.terminal.room_lookup import match_room
+from teahouse_client.terminal.seating import choose_rooms
+from teahouse_client.terminal.ui.table_panel import describe_table
 from teahouse_protocol import pb
 from tests.client.test_terminal import panel_of
 
@@ -82,8 +83,8 @@ def test_the_fullest_room_that_can_be_joined_comes_first():
         room(6, players=5, rewards=True),
     ]
 
-    def chosen(**plan):
-        return [each.id[-1] for each in choose_rooms(rooms, Plan(**plan))]
+    def chosen(**options):
+        return [each.id[-1] for each in choose_rooms(rooms, PlayOptions(**options))]
 
     assert chosen() == ["6", "5", "1"]
     assert chosen(bots=True) == ["5", "1"]
@@ -92,7 +93,7 @@ def test_the_fullest_room_that_can_be_joined_comes_first():
         with pytest.raises(ClientError, match="no room of this server fits"):
             chosen(seats=seats)
     with pytest.raises(ClientError, match="every room is full or in the middle of a game"):
-        choose_rooms(rooms[1:4], Plan())
+        choose_rooms(rooms[1:4], PlayOptions())
 
 
 @pytest.mark.parametrize("word", ["bobing-1", "BOBING-1", "1", "１", "厅1", "博饼 厅1"])

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.terminal.export import as_text, prize_list, read_since
+from teahouse_client.terminal.games.bobing_export import as_text, prize_list, read_since
 from teahouse_protocol import pb
 
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.profiles import Player, Profiles
 from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.profiles import Player, Profiles
 
 MEI = Player("Mei", "secret", registered=False)
 

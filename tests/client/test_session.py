@@ -141,7 +141,7 @@ def test_an_escape_tells_the_result_and_then_the_lost_seat(session):
 
 
 @pytest.mark.parametrize("code", [None, 1006, 1012, 4000, 4099])
-def test_codes_that_mean_redial(session, code):
+def test_codes_that_mean_reconnect(session, code):
     assert session.closed(code) == [events.Disconnected(code)]
 
 

@@ -3,11 +3,12 @@ from types import SimpleNamespace
 import pytest
 
 from teahouse_client import ClientError, events
-from teahouse_client.terminal.doudizhu import DoudizhuDisplay
-from teahouse_client.terminal.narrator import Narrator
-from teahouse_client.terminal.panel import panel
-from teahouse_client.terminal.seating import Plan, choose_rooms
-from teahouse_client.terminal.typed import normalised
+from teahouse_client.terminal.games.doudizhu import DoudizhuDisplay
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import normalised
+from teahouse_client.terminal.seating import choose_rooms
+from teahouse_client.terminal.ui.event_log import EventLog
+from teahouse_client.terminal.ui.table_panel import panel
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 
@@ -55,7 +56,7 @@ def test_a_name_is_neither_markup_nor_escapes():
     name = "[red]{x}\x1b[2J\n\u202e"
     table = crowded_table(name)
     sits = pb.TableUpdate(events=[{"seat": table.seats[0]}])
-    [told] = Narrator().tell(events.Updated(table, sits))
+    [told] = EventLog().lines_for(events.Updated(table, sits))
     assert told.plain == "[red]{x}?[2J?? sits down."
     assert all(line.plain.isprintable() for line in panel_of(table))
 
@@ -90,10 +91,10 @@ def test_the_room_is_chosen_by_its_settings():
     rooms = [pb.RoomList.Entry(room=room) for room in rooms]
     for entry in rooms:
         entry.room.starts_when_ready = True
-    plans = [Plan(), Plan(seats=4), Plan(room="coins")]
-    assert [choose_rooms(rooms, plan)[0].id for plan in plans] == ["three", "four", "coins"]
+    plans = [PlayOptions(), PlayOptions(seats=4), PlayOptions(room="coins")]
+    assert [choose_rooms(rooms, options)[0].id for options in plans] == ["three", "four", "coins"]
     with pytest.raises(ClientError, match=r"no room of this server fits.*four \(4 seats, no bots\)"):
-        choose_rooms(rooms, Plan(seats=4, bots=True))
+        choose_rooms(rooms, PlayOptions(seats=4, bots=True))
 
 
 def test_the_counter_leaves_out_what_is_held_shown_or_played():

@@ -2,7 +2,7 @@
 
 from websockets.sync.client import connect
 
-from teahouse_client.state import apply_update
+from teahouse_client.snapshot import apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 

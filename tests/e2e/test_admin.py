@@ -10,8 +10,8 @@ import pytest
 import trustme
 
 from teahouse_client import Backoff, BadCertificate, Closed, Refusal, cli, connect, events, pb
+from teahouse_client.i18n import language
 from teahouse_client.load.limits import LIFT_LIMITS
-from teahouse_client.words import language
 from tests.e2e.processes import Server, server_command
 from tests.e2e.test_load import loading
 from tests.e2e.test_play import Terminal
@@ -25,7 +25,7 @@ def teahouse(tmp_path, monkeypatch, capsys):
     """Runs the command in this process, and gives its status and all that it printed."""
     monkeypatch.setenv("TEAHOUSE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setattr(language, "_spoken", language.Language.ENGLISH)
+    monkeypatch.setattr(language, "_current", language.Language.ENGLISH)
 
     def run(url, *args, stdin=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(stdin))

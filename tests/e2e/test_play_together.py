@@ -9,7 +9,7 @@ import pytest
 
 from teahouse_client import Check, events, pb, verify
 from teahouse_client.games import bobing, doudizhu
-from teahouse_client.terminal.hindsight import replay_steps
+from teahouse_client.terminal.commands.replay import replay_steps
 from tests.e2e.processes import Server
 from tests.e2e.test_party import guest
 from tests.e2e.test_play import PATIENCE_S, terminals

@@ -9,11 +9,11 @@ from websockets.http11 import Response
 
 from teahouse_client.errors import Unreachable
 from teahouse_client.load import limits
-from teahouse_client.load.crew import Crew, Run
 from teahouse_client.load.plan import Plan
 from teahouse_client.load.player import Player
-from teahouse_client.load.script import first_hint
-from teahouse_client.load.tally import Fault
+from teahouse_client.load.stats import ErrorKind
+from teahouse_client.load.strategy import first_hint
+from teahouse_client.load.table_group import Run, TableGroup
 from teahouse_protocol import pb
 
 GAME = pb.GameInfo(id="9-1", participants=[{"seat": 1, "account_id": 7}, {"seat": 2, "account_id": 8}])
@@ -34,15 +34,15 @@ def snapshot(seq, *deeds, turn=2):
     )
 
 
-class Liar:
-    """Takes the link's place. The player has rolled once, and awaits the reply."""
+class FakeServer:
+    """Takes the connection's place. The player has rolled once, and awaits the reply."""
 
     def __init__(self):
         run = Run(Plan((), "bobing", ("bobing-1",), tables=1, seats=2, seconds=1), first_hint)
-        crew = Crew(run, 0)
-        self.tally, self.player = run.tally, Player(crew)
-        crew.members.append(self.player)
-        self.session, self.player._link = self.player.session, self
+        group = TableGroup(run, 0)
+        self.stats, self.player = run.stats, Player(group)
+        group.members.append(self.player)
+        self.session, self.player._socket = self.player.session, self
         self.session.log_in(pb.Login(token="t"))
         self.welcome(snapshot(4, turn=1))
 
@@ -53,10 +53,10 @@ class Liar:
     def say(self, **message):
         happened = self.session.receive(pb.ServerMessage(**message).SerializeToString())
         self.flush()
-        self.player._hear(happened)
+        self.player._on_events(happened)
 
     def close(self, code=None):
-        self.player._hear(self.session.closed(code))
+        self.player._on_events(self.session.closed(code))
 
     def welcome(self, table):
         self.close()
@@ -71,62 +71,62 @@ class Liar:
 
 
 def test_an_honest_server_is_accused_of_nothing():
-    liar = Liar().accept()
-    liar.welcome(snapshot(7, ROLL, pb.Bobing.Deed(seat=2, skipped=True)))
-    assert (liar.tally.faults, liar.tally.all_moves, liar.tally.resumes) == ({}, 1, 1)
+    server = FakeServer().accept()
+    server.welcome(snapshot(7, ROLL, pb.Bobing.Deed(seat=2, skipped=True)))
+    assert (server.stats.errors, server.stats.all_moves, server.stats.resumes) == ({}, 1, 1)
 
 
 @pytest.mark.parametrize(
-    ("table", "faults"),
+    ("table", "errors"),
     [
-        (snapshot(4), {Fault.LOST_MOVE: 1, Fault.REWOUND: 1}),
-        (snapshot(8), {Fault.LOST_MOVE: 1}),
-        (snapshot(8, OTHER_ROLL), {Fault.LOST_MOVE: 1}),
-        (None, {Fault.LOST_MOVE: 1}),
+        (snapshot(4), {ErrorKind.LOST_MOVE: 1, ErrorKind.REWOUND: 1}),
+        (snapshot(8), {ErrorKind.LOST_MOVE: 1}),
+        (snapshot(8, OTHER_ROLL), {ErrorKind.LOST_MOVE: 1}),
+        (None, {ErrorKind.LOST_MOVE: 1}),
     ],
 )
-def test_a_move_that_is_gone_after_a_resume_counts_once(table, faults):
-    liar = Liar().accept()
-    liar.welcome(table)
-    liar.welcome(table)
-    assert liar.tally.faults == faults
+def test_a_move_that_is_gone_after_a_resume_counts_once(table, errors):
+    server = FakeServer().accept()
+    server.welcome(table)
+    server.welcome(table)
+    assert server.stats.errors == errors
 
 
 def test_a_move_that_is_accepted_but_not_made():
-    assert Liar().accept(pb.Bobing.Deed(seat=1, skipped=True)).tally.faults == {Fault.LOST_MOVE: 1}
+    assert FakeServer().accept(pb.Bobing.Deed(seat=1, skipped=True)).stats.errors == {ErrorKind.LOST_MOVE: 1}
 
 
 def test_a_gap():
-    liar = Liar().accept()
-    liar.say(update={"table_id": 9, "seq": 7})
-    assert liar.tally.faults == {Fault.GAP: 1}
+    server = FakeServer().accept()
+    server.say(update={"table_id": 9, "seq": 7})
+    assert server.stats.errors == {ErrorKind.GAP: 1}
 
 
 @pytest.mark.parametrize(
-    ("changes", "faults"),
+    ("changes", "errors"),
     [
         ({"shares": [{"seat": 1, "score": 2}, {"seat": 2, "score": -2}]}, {}),
-        ({"shares": [{"seat": 1, "score": 2}, {"seat": 2, "score": -1}]}, {Fault.UNBALANCED: 1}),
-        ({"shares": [{"seat": 1, "points": 1}]}, {Fault.UNBALANCED: 1}),
-        ({"shares": [{"seat": 1, "coins": 1}]}, {Fault.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "score": 2}, {"seat": 2, "score": -1}]}, {ErrorKind.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "points": 1}]}, {ErrorKind.UNBALANCED: 1}),
+        ({"shares": [{"seat": 1, "coins": 1}]}, {ErrorKind.UNBALANCED: 1}),
         ({"shares": [{"seat": 1, "coins": 1}], "rewarded": True}, {}),
-        ({"shares": [{"seat": 1, "escaped": True}]}, {Fault.UNEARNED_ESCAPE: 1}),
-        ({"ending": pb.ENDING_VOID}, {Fault.VOID_GAME: 1}),
-        ({"view": {"bobing": {}}}, {Fault.LOST_MOVE: 1}),
+        ({"shares": [{"seat": 1, "escaped": True}]}, {ErrorKind.UNEARNED_ESCAPE: 1}),
+        ({"ending": pb.ENDING_VOID}, {ErrorKind.VOID_GAME: 1}),
+        ({"view": {"bobing": {}}}, {ErrorKind.LOST_MOVE: 1}),
     ],
 )
-def test_results(changes, faults):
-    liar = Liar().accept()
+def test_results(changes, errors):
+    server = FakeServer().accept()
     result = {"game": GAME, "shares": [{"seat": 1}], "view": {"bobing": {"history": [ROLL]}}, **changes}
-    liar.say(update={"table_id": 9, "seq": 6, "events": [{"result": result}]})
-    assert liar.tally.faults == faults
+    server.say(update={"table_id": 9, "seq": 6, "events": [{"result": result}]})
+    assert server.stats.errors == errors
 
 
 def test_a_close_for_flooding_says_what_to_do():
-    liar = Liar()
-    liar.close(pb.CLOSE_CODE_FLOODING)
+    server = FakeServer()
+    server.close(pb.CLOSE_CODE_FLOODING)
     advice = f"the server closed a link with CLOSE_CODE_FLOODING; {limits.LIFT_LIMITS}"
-    assert liar.tally.examples == {Fault.LIMIT: advice}
+    assert server.stats.examples == {ErrorKind.LIMIT: advice}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ ABOUT = "load a server with scripted players, and check what it tells them"
 
 
 def run(args: argparse.Namespace) -> int:
-    """Prints the report and gives the exit status. Raises ClientError if the run cannot start."""
+    """Prints the report and returns the exit status. Raises ClientError if the run cannot start."""
     from teahouse_client.load import command  # slow to load, and no other command needs it
 
     return command.run(args)

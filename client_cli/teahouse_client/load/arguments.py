@@ -57,10 +57,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--processes", type=_between(int, 1, MOST_PROCESSES), default=1, metavar="N", help="default: 1")
 
     add = parser.add_argument_group("the players").add_argument
-    chance = partial(add, type=_between(float, 0, 1), default=0.0, metavar="P")
-    chance("--drop-rate", help="chance, at each move, of losing the link and resuming")
-    chance("--escape-rate", help="chance, after each move, of escaping (逃跑)")
-    chance("--timeout-rate", help="chance of letting a turn run out")
+    probability = partial(add, type=_between(float, 0, 1), default=0.0, metavar="P")
+    probability("--drop-rate", help="chance, at each move, of losing the link and resuming")
+    probability("--escape-rate", help="chance, after each move, of escaping (逃跑)")
+    probability("--timeout-rate", help="chance of letting a turn run out")
     add("--hints", action="store_true", help="ask for hints at every turn, and play the first")
     add("--script", type=Path, metavar="FILE", help="a Python file whose choose(table, hints) picks moves")
     add("--seed", type=int, default=0, metavar="N", help="for the players' chances (default: 0)")

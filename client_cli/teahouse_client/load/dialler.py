@@ -5,12 +5,12 @@ from itertools import count
 from math import inf
 
 from teahouse_client.addresses import Addresses
-from teahouse_client.dialling import Line
+from teahouse_client.dial import OpenSocket
 from teahouse_client.errors import Unreachable
-from teahouse_client.link import Backoff
 from teahouse_client.load import limits
-from teahouse_client.load.crew import Run
-from teahouse_client.load.tally import Fault
+from teahouse_client.load.stats import ErrorKind
+from teahouse_client.load.table_group import Run
+from teahouse_client.reconnect import Backoff
 
 BACKOFF = Backoff(first_s=0.1, longest_s=2, give_up_s=inf)
 
@@ -18,12 +18,12 @@ BACKOFF = Backoff(first_s=0.1, longest_s=2, give_up_s=inf)
 class Dialler(Addresses):
     def __init__(self, run: Run, first: int) -> None:
         super().__init__(run.plan.servers, run.tls, first)
-        self.trouble = "no answer yet"
+        self.last_failure = "no answer yet"
         """Why the last try failed."""
         self._run = run
         self._ever_connected = False
 
-    async def first_line(self) -> Line:
+    async def first_socket(self) -> OpenSocket:
         failures = count()
         while True:
             try:
@@ -31,15 +31,15 @@ class Dialler(Addresses):
             except Unreachable:
                 await asyncio.sleep(BACKOFF.delay_s(next(failures)))
 
-    async def _dial_one(self, url: str, timeout_s: float) -> Line:
+    async def _dial_one(self, url: str, timeout_s: float) -> OpenSocket:
         try:
-            line = await super()._dial_one(url, timeout_s)
+            socket = await super()._dial_one(url, timeout_s)
         except Unreachable as error:
             advice = limits.advice_on_dial(error)
-            self.trouble = advice or str(error)
+            self.last_failure = advice or str(error)
             if advice and not (self._ever_connected and limits.may_be_an_outage(error)):
-                self._run.tally.fault(Fault.LIMIT, advice)
+                self._run.stats.add_error(ErrorKind.LIMIT, advice)
             raise
         self._ever_connected = True
-        self.trouble = "its login was not answered"
-        return line
+        self.last_failure = "its login was not answered"
+        return socket

@@ -13,7 +13,7 @@ class Histogram:
     def __len__(self) -> int:
         return self._counts.total()
 
-    def record(self, seconds: float) -> None:
+    def add_sample(self, seconds: float) -> None:
         micros = max(0, round(seconds * 1e6))
         dropped_bits = max(0, micros.bit_length() - _KEPT_BITS)
         self._counts[micros | ((1 << dropped_bits) - 1)] += 1

@@ -63,7 +63,7 @@ def reserve_files(connections: int) -> None:
 
         needed = connections + SPARE_FILES
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # Room to spare if possible, as a link that was cut may close after its successor has opened.
+        # Room to spare if possible, as a connection that was cut may close after its successor has opened.
         for wanted in (2 * needed, hard, needed):
             if soft == resource.RLIM_INFINITY or soft >= wanted >= needed:
                 return

@@ -48,12 +48,12 @@ class Plan:
     escape_rate: float = 0
     timeout_rate: float = 0
     hints: bool = False
-    script: Path | None = None
+    strategy_file: Path | None = None
     ca: Path | None = None
     seed: int = 0
     max_p50_ms: float | None = None
     max_p99_ms: float | None = None
-    obstacle: str = ""
+    cannot_start_reason: str = ""
     """Why the tables cannot all be had. The run is then reported without being made."""
 
 
@@ -86,12 +86,12 @@ def make_plan(
         escape_rate=args.escape_rate,
         timeout_rate=args.timeout_rate,
         hints=args.hints or args.script is not None,
-        script=args.script,
+        strategy_file=args.script,
         ca=args.ca,
         seed=args.seed,
         max_p50_ms=args.max_p50_ms,
         max_p99_ms=args.max_p99_ms,
-        obstacle=_TOO_FEW.format(len(chosen)) if one_each and len(chosen) < args.tables else "",
+        cannot_start_reason=_TOO_FEW.format(len(chosen)) if one_each and len(chosen) < args.tables else "",
     )
 
 

@@ -5,31 +5,31 @@ from collections.abc import Awaitable, Callable
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.profiles import DEFAULT, Player, Profile, Profiles
-from teahouse_client.words import Say, why
+from teahouse_client.i18n import Say, explain
+from teahouse_client.terminal.profiles import DEFAULT, Player, Profile, Profiles
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
-Tell = Callable[[str], None]
+Show = Callable[[str], None]
 AskName = Callable[[str], Awaitable[str]]
 """Asks for a name, given what was wrong with the last one."""
 
 
 class Identity:
-    def __init__(self, profiles: Profiles, profile: Profile, tell: Tell) -> None:
+    def __init__(self, profiles: Profiles, profile: Profile, show: Show) -> None:
         self.profile = profile
         self.receipts = profiles.receipts
         self._profiles = profiles
-        self._tell = tell
+        self._show = show
         self._seated: bool | None = None
 
     @classmethod
-    def for_play(cls, profiles: Profiles, profile_name: str | None, name: str, tell: Tell) -> "Identity":
+    def for_play(cls, profiles: Profiles, profile_name: str | None, name: str, show: Show) -> "Identity":
         """Takes a player over from another terminal only if that player was asked for."""
         if profile_name is None and not name and (seated := profiles.claim_seated()):
             if seated.name != DEFAULT:
-                tell(Say.LEFT_A_SEAT(profile=seated.name))
-            return cls(profiles, seated, tell)
+                show(Say.LEFT_A_SEAT(profile=seated.name))
+            return cls(profiles, seated, show)
         if profile_name is not None:
             chosen: Profile | None = profiles.named(profile_name)
         else:
@@ -37,20 +37,20 @@ class Identity:
         if chosen is None:
             chosen = profiles.claim_free(empty=bool(name))
             if chosen.name != DEFAULT and not name:
-                tell(Say.SECOND_PLAYER(profile=chosen.name))
+                show(Say.SECOND_PLAYER(profile=chosen.name))
         elif name and (player := chosen.load()) and player.name.casefold() != name.casefold():
             raise ClientError(Say.OTHER_NAME(profile=chosen.name, name=player.name))
         elif not chosen.claim():
-            tell(Say.TAKING_OVER())
-        return cls(profiles, chosen, tell)
+            show(Say.TAKING_OVER())
+        return cls(profiles, chosen, show)
 
     @classmethod
-    def for_errand(cls, profiles: Profiles, profile_name: str | None, tell: Tell) -> "Identity":
+    def for_subcommand(cls, profiles: Profiles, profile_name: str | None, show: Show) -> "Identity":
         """For the short commands, whose login must not throw a player out of a game."""
         profile = profiles.named(DEFAULT if profile_name is None else profile_name)
         if not profile.claim():
             raise ClientError(Say.PROFILE_IN_USE(profile=profile.name))
-        return cls(profiles, profile, tell)
+        return cls(profiles, profile, show)
 
     def player(self) -> Player:
         if (player := self.profile.load()) is None:
@@ -64,7 +64,7 @@ class Identity:
 
     async def log_in(self, client: Client, name: str = "", ask_name: AskName | None = None) -> pb.Welcome:
         """As the profile's player, or else as a new guest."""
-        welcome = await self._return(client) or await self._new_guest(client, name, ask_name)
+        welcome = await self._log_in_as_saved_player(client) or await self._new_guest(client, name, ask_name)
         self.remember(client)
         return welcome
 
@@ -78,12 +78,12 @@ class Identity:
             self._seated = seated
             self.profile.mark_seated(seated)
 
-    def make_way(self, client: Client) -> None:
+    def set_aside_other_player(self, client: Client) -> None:
         """Sets the profile's player aside, if the client has logged in as another."""
         if (player := self.profile.load()) and player.name != client.account.name:
-            self._tell(Say.SET_ASIDE(name=player.name, profile=self._profiles.set_aside(self.profile).name))
+            self._show(Say.SET_ASIDE(name=player.name, profile=self._profiles.set_aside(self.profile).name))
 
-    async def _return(self, client: Client) -> pb.Welcome | None:
+    async def _log_in_as_saved_player(self, client: Client) -> pb.Welcome | None:
         player = self.profile.load()
         if player is None:
             return None
@@ -95,7 +95,7 @@ class Identity:
         if player.registered:
             raise ClientError(Say.LOGIN_EXPIRED(name=player.name))
         self._profiles.set_aside(self.profile)  # the server may only be running on another database today
-        self._tell(Say.GUEST_FORGOTTEN(name=player.name))
+        self._show(Say.GUEST_FORGOTTEN(name=player.name))
         return None
 
     async def _new_guest(self, client: Client, name: str, ask_name: AskName | None) -> pb.Welcome:
@@ -107,6 +107,6 @@ class Identity:
                 if refusal.code not in (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME):
                     raise
                 taken = refusal.code == pb.ERROR_CODE_NAME_TAKEN
-                cause = Say.NAME_TAKEN(cause=why(refusal)) if taken else why(refusal)
+                cause = Say.NAME_TAKEN(cause=explain(refusal)) if taken else explain(refusal)
                 if name or ask_name is None:
                     raise ClientError(cause) from None

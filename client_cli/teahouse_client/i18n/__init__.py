@@ -1,0 +1,9 @@
+"""Every sentence that the terminal client shows: in English in the enums, in Chinese under zh/."""
+
+from teahouse_client.i18n.command_line import CliSay
+from teahouse_client.i18n.errors import explain
+from teahouse_client.i18n.guide import Guide
+from teahouse_client.i18n.say import Say
+from teahouse_client.i18n.sentence import Sentence, sanitised
+
+__all__ = ["CliSay", "Guide", "Say", "Sentence", "explain", "sanitised"]

@@ -1,0 +1,46 @@
+"""The sentences of Dou Dizhu."""
+
+from enum import unique
+
+from teahouse_client.i18n.sentence import Sentence
+
+
+@unique
+class DdzSay(Sentence):
+    MARKED = "The marked card is {card}, and {name} drew it."
+    TAKES_KITTY = "Nobody grabs. {name} takes the kitty (底牌)."
+    LANDLORD_IS = "{name} is the landlord (地主)."
+    OPEN_LANDLORD_IS = "{name} is the landlord (地主) and plays open: scores triple."
+    GRABBED = "{name} grabs open (抢敞)."
+    DECLINED = "{name} declines."
+    YIELDED = "{name} yields (让庄), and can play no bombs in this deal."
+    KEPT = "{name} keeps the role."
+    PLAYED = "{name} plays {cards} ({kind})."
+    PASSED = "{name} passes."
+    ASK_GRAB = "Grab (抢敞): be landlord, cards face up, for triple scores? grab or no"
+    ASK_YIELD = "Stay landlord, or yield (让庄) and lose your bombs? keep or yield"
+    ASK_LEAD = "Your lead. Type cards, or hint."
+    ASK_FOLLOW = "Your turn. Type cards, pass or hint."
+    LANDLORD = "landlord"
+    FARMER = "farmer"
+    IS_MARKED = "marked"
+    VOID_BOMBS = "no bombs"
+    COUNT = "cards: {count}"
+    HAND = "Your hand"
+    OPEN_HAND = "Open hand"
+    KITTY = "Kitty"
+    TO_BEAT = "To beat"
+    PLAY_BY = "{cards} ({kind}) from {name}"
+    SINGLE = "single"
+    PAIR = "pair"
+    TRIPLE = "triple"
+    TRIPLE_PAIR = "triple and pair"
+    PAIR_RUN = "run of pairs"
+    TRIPLE_RUN = "run of triples"
+    PLANE = "plane"
+    BOMB = "bomb"
+    JOKER_BOMB = "joker bomb"
+    OTHER_KIND = "play"
+    RECORD = "Dou Dizhu: games {games}, wins {wins}, escapes {escapes}"
+    UNSEEN = "Unseen"
+    JUST_PASSED = "pass"

@@ -1,0 +1,130 @@
+"""The help, the rules in brief, and the lobby's menu. Every line fits 80 columns."""
+
+from enum import unique
+
+from teahouse_client.i18n.sentence import Sentence
+
+
+@unique
+class Guide(Sentence):
+    MENU = (
+        "join              a quick seat          rooms, tables  what there is to choose\n"
+        "join ROOM|#7|CODE a seat you choose     watch [#7]     follow a game\n"
+        "private           a table for friends   profile, top   your record; the best\n"
+        "games, ledger     your past, in pages   replay, verify look back at a game"
+    )
+    KEYS = "Tab completes | Up: history | PgUp: log | help | rules | quit"
+    KEYS_ON_TURN = "Tab: next hint | Enter plays it | Esc clears | help | rules | say TEXT"
+    KEYS_REPLAY = "Right, Space: on | Left: back | Home, End | q: quit"
+    NOW = "What you can do now"
+    FURTHER = "rules has the rules in brief, help all every command."
+    LOBBY = (
+        "join doudizhu-4          sit in that room, at the best free table\n"
+        "join #7, join K7PQ2M     sit at table 7, or at the private table with that code\n"
+        "private [GAME] [seats=4] [stake=2] [turn=60] [late]    open a private table\n"
+        "top [coins|wins|...]     a leaderboard\n"
+        "board, post TEXT         the message board\n"
+        "register, lang zh, quit  set a password; speak Chinese; go"
+    )
+    WATCHING = (
+        "say TEXT       chat with the table\n"
+        "leave          stop watching\n"
+        "join #{table:<8} sit down here, if a seat is free"
+    )
+    BETWEEN = (
+        "replay, verify step through your last game; check its draw\n"
+        "say TEXT       chat\n"
+        "leave, quit    back to the lobby; go. Both are free now"
+    )
+    BOTS = "bot, bots      add a bot; fill the table (unbot dismisses one)"
+    GET_READY = "Enter, ready   get ready for the next game"
+    BEGIN = "startbp        begin the game"
+    NOT_YOUR_TURN = "It is not your turn. You can type ahead, and press Enter when it is."
+    IN_GAME = (
+        "say TEXT       chat\n"
+        "trustee        let the trustee (托管) play for you, or take over again\n"
+        "leave, quit    both ask first, if leaving costs anything"
+    )
+    ALL = (
+        "hint (h), Tab what you could play       trustee       trusteeship on or off\n"
+        "ready, Enter  on to the next game       say TEXT      chat at the table\n"
+        "bot, bots     add one bot; fill seats   unbot         dismiss a bot\n"
+        "rooms, tables what there is             join [PLACE]  take a seat\n"
+        "private       open a friends' table     watch [PLACE] follow a game\n"
+        "leave         back to the lobby         table, me     the table; your points\n"
+        "rules, sign   the game's; the room's    joiner [ROOM] how a table stands\n"
+        "profile [WHO] a player's record         top, fame     the leaderboards\n"
+        "games, ledger your own, in pages        results       [GAME, ROOM or NAME]\n"
+        "replay [GAME] step through a game       verify [GAME] check its draw\n"
+        "board, more   read messages; next page  post TEXT     write one\n"
+        "register      set a password            lang en|zh    change the language\n"
+        "quit, Ctrl-C  leave (asks if it costs)  disconnect    go, but keep the seat\n"
+        "PLACE is a room, a table such as #7, or a code. Organisers: help admin."
+    )
+    ADMIN = (
+        "For admins (巫师). ROOM is an id, a name or a number; help all has the rest.\n"
+        "overview              every room, one to a line\n"
+        "joiner ROOM           one room's players, cakes and claims\n"
+        "start, stop [ROOM]    rewards on or off; without ROOM, in every room\n"
+        "pause, resume [ROOM]  hold play or let it go on; without ROOM, in every room\n"
+        "startbp ROOM|all      begin a game\n"
+        "nextbp ROOM           skip the player on turn\n"
+        "kout NAME|SEAT ROOM   put a player out (or kkout); a name needs no ROOM\n"
+        "stopbp ROOM           end the game as it stands\n"
+        "help server           who, kick, mute, ban, announce, unpost, drain and more\n"
+        "export FILE [--since 18:00] [--force]    who won which cakes, for Excel"
+    )
+    SERVER = (
+        "For admins (巫师). TIME is like 10m, 2h or 7d; without it, for good.\n"
+        "who                   who is online, and how many games are in progress\n"
+        "kick NAME             close their connection; they keep their seat\n"
+        "mute NAME [TIME]      stop their chat and posts (unmute NAME)\n"
+        "ban NAME [TIME]       bar the account and take its seat (unban NAME)\n"
+        "announce TEXT         tell everyone who is online\n"
+        "grant NAME COINS      give coins; a negative number takes them back\n"
+        "void TABLE            end a stuck game, with nothing won or lost\n"
+        "drain, undrain        seat nobody and begin no game; go back to normal\n"
+        "unpost, repost NUMBER remove a post from the board; put it back"
+    )
+
+    DDZ_GRAB = (
+        "grab (g)       be the landlord with your cards face up; scores are tripled\n"
+        "no (n)         decline. If all do, the marked player takes the kitty"
+    )
+    DDZ_YIELD = (
+        "keep (k)       stay the landlord, with the kitty\n"
+        "yield          hand both to the next seat; you can then play no bombs"
+    )
+    DDZ_PLAY = (
+        "55, 33344      play cards. T or 10 is the ten, S and X the small and big joker\n"
+        "Tab, hint (h)  put the next legal play on the input line"
+    )
+    DDZ_PASS = "pass (p)       pass (不出)"
+    DDZ_RULES = (
+        "Two decks. The landlord (地主) plays the farmers; the first hand emptied wins.\n"
+        "Low to high: 3 4 5 6 7 8 9 T J Q K A 2 S X (S and X are the jokers).\n"
+        "  single 7   pair 77   triple 777   triple and pair 77733\n"
+        "  run of pairs 778899 (to A)   run of triples 777888   plane 77788833JJ\n"
+        "  bomb 7777 to 77777777, the longer the higher   joker bomb SSXX\n"
+        "Beat a play with a higher one of its kind and size, or with a bomb.\n"
+        "There are no straights, three with one, four with two or two-joker rocket.\n"
+        "Whoever draws the marked card is landlord, unless another grabs open (抢敞):\n"
+        "cards face up, scores tripled. Or they yield (让庄), and lose their bombs.\n"
+        "Each farmer wins or loses the stake, {stake}. A landlord who plays SSXX wins double\n"
+        "and loses nothing."
+    )
+    BB_ROLL = "Enter, bp      roll the dice"
+    BB_RULES = (
+        "Cake               Set  Roll                                     Coins\n"
+        "一秀 yixiu          32  one 4                                    {yixiu}\n"
+        "二举 erju           16  two 4s                                   {erju}\n"
+        "四进 sijin           8  four of another face (4s beside it win)  {sijin}\n"
+        "三红 sanhong         4  three 4s                                 {sanhong}\n"
+        "对堂 duitang         2  1 2 3 4 5 6                              {duitang}\n"
+        "状元 zhuangyuan      1  the best claim when the others are gone  {zhuangyuan}\n"
+        "Claims, from the lowest: 四王 (four 4s), 五子 (five alike), 五王 (five 4s).\n"
+        "The other dice break ties. Your latest claim counts, even if it is lower.\n"
+        "状元插金花 (444411) takes 状元 for good, and both 对堂.\n"
+        "六勃红 (six 4s or 1s) ends the game, with 状元 if unsettled and {six_red} coins.\n"
+        "六勃黑 (six of another face) puts you out. A cake that has run out is gone."
+    )

@@ -1,0 +1,148 @@
+"""Holds the server to its word: what one player has been told must stay true."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from teahouse_client.load.stats import ErrorKind, Stats
+from teahouse_protocol import pb
+from teahouse_protocol.cards import rank_of
+
+Deed = pb.Doudizhu.Action | pb.Bobing.Deed
+
+_GAMES_REMEMBERED = 16  # more than a Welcome can repeat
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a game stood when a player was asked to move."""
+
+    table_id: int
+    game_id: str
+    seat: int
+    deeds: int
+
+    @classmethod
+    def of(cls, table: pb.TableSnapshot) -> "Position":
+        return cls(table.table_id, table.game.id, table.your_seat, len(history(table.view)))
+
+
+@dataclass(frozen=True, slots=True)
+class _AcceptedMove:
+    seq: int
+    place: int
+    deed: bytes
+
+
+def history(view: pb.GameView) -> Sequence[Deed]:
+    return view.bobing.history if view.HasField("bobing") else view.doudizhu.history
+
+
+def check_result(result: pb.GameResult, stats: Stats) -> None:
+    """Rewards come from the system account, so coins need balance only without them."""
+    for name in ("score", "points") if result.rewarded else ("score", "points", "coins"):
+        if total := sum(getattr(share, name) for share in result.shares):
+            stats.add_error(
+                ErrorKind.UNBALANCED, f"game {result.game.id}: the shares' {name} sum to {total}, not 0"
+            )
+            break
+    if result.ending == pb.ENDING_VOID:
+        stats.add_error(ErrorKind.VOID_GAME, f"game {result.game.id} was declared void")
+
+
+class PlayerChecks:
+    def __init__(self, stats: Stats) -> None:
+        self._stats = stats
+        self._game_id = ""  # of the receipts
+        self._table_id = 0
+        self._moves: list[_AcceptedMove] = []
+        self._result = pb.GameResult()
+        self._last_seen = (0, 0)  # a table and an update, when the connection broke
+        self._expected_escapes: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
+
+    def expect_escape(self, game_id: str) -> None:
+        """The player courts an escape from this game, so cannot complain of one."""
+        if game_id not in self._expected_escapes:
+            self._expected_escapes.append(game_id)
+
+    def accepted(self, asked: Position, move: pb.GameMove, seq: int, table: pb.TableSnapshot | None) -> None:
+        if asked.game_id != self._game_id:
+            self._game_id, self._table_id, self._moves = asked.game_id, asked.table_id, []
+        if table is not None and table.game.id == asked.game_id:
+            deeds = history(table.view)
+        elif self._result.game.id == asked.game_id and self._result.HasField("view"):
+            deeds = history(self._result.view)
+        else:
+            return  # the player was away too long to be shown that game again
+        for place in range(asked.deeds, len(deeds)):
+            if (deed := deeds[place]).seat == asked.seat and _is_deed_of(move, deed):
+                self._moves.append(_AcceptedMove(seq, place, deed.SerializeToString()))
+                return
+        self._stats.add_error(
+            ErrorKind.LOST_MOVE, f"game {asked.game_id}: move {seq} is accepted but not in the history"
+        )
+
+    def gap(self, update: pb.TableUpdate) -> None:
+        self._stats.add_error(
+            ErrorKind.GAP, f"table {update.table_id}: the update before {update.seq} never came"
+        )
+
+    def connection_lost(self, table: pb.TableSnapshot | None) -> None:
+        self._last_seen = (0, 0) if table is None else (table.table_id, table.seq)
+
+    def synced(self, table: pb.TableSnapshot) -> None:
+        table_id, seq = self._last_seen
+        if table.table_id == table_id and table.seq < seq:
+            self._stats.add_error(
+                ErrorKind.REWOUND, f"table {table_id} went back from update {seq} to {table.seq}"
+            )
+        if table.table_id == self._table_id:
+            self._keep([each for each in self._moves if each.seq <= table.seq], "after a resume")
+        if table.game.id == self._game_id:
+            self._compare(table.view, "after a resume")
+
+    def game_ended(self, result: pb.GameResult, own: pb.GameResult.Share) -> None:
+        self._result = result
+        if result.game.id == self._game_id and result.HasField("view"):
+            self._compare(result.view, "from the result")
+        if own.escaped and result.game.id not in self._expected_escapes:
+            self._stats.add_error(
+                ErrorKind.UNEARNED_ESCAPE, f"game {result.game.id}: seat {own.seat} is charged"
+            )
+
+    def seat_vanished(self) -> None:
+        """A resume found no seat, or no account. A game must not go without a result."""
+        if self._game_id != self._result.game.id and self._game_id not in self._expected_escapes:
+            self._keep([], "with the whole game")
+
+    def _compare(self, view: pb.GameView, when: str) -> None:
+        deeds = history(view)
+        found = [
+            each
+            for each in self._moves
+            if each.place < len(deeds) and deeds[each.place].SerializeToString() == each.deed
+        ]
+        self._keep(found, when)
+
+    def _keep(self, found: list[_AcceptedMove], when: str) -> None:
+        if lost := len(self._moves) - len(found):
+            seq = next(each.seq for each in self._moves if each not in found)
+            self._stats.add_error(
+                ErrorKind.LOST_MOVE, f"game {self._game_id}: move {seq} is missing {when}", lost
+            )
+            self._moves = found
+
+
+def _is_deed_of(move: pb.GameMove, deed: Deed) -> bool:
+    if isinstance(deed, pb.Bobing.Deed):
+        return deed.HasField("rolled")
+    made = move.doudizhu
+    match made.WhichOneof("choice"):
+        case "grab":
+            return deed.HasField("grabbed") and deed.grabbed == made.grab
+        case "yield_role":
+            return deed.HasField("yielded") and deed.yielded == made.yield_role
+        case "play":
+            ranks = made.play.ranks or map(rank_of, made.play.cards)
+            return sorted(ranks) == [rank_of(card) for card in deed.played.cards]
+    return deed.HasField("passed")

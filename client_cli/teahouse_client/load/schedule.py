@@ -1,0 +1,64 @@
+"""One table's timetable and stopwatch. It is told the time, and has no clock.
+
+Moves fall due one think time apart, however long the server takes over them. So a stall is charged to
+every move that it held up, not only to the one in flight: there is no coordinated omission.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from random import Random
+
+from teahouse_client.load.stats import Stats
+
+
+@dataclass(frozen=True, slots=True)
+class _PendingMove:
+    seq: int
+    due: float
+    sent: float
+
+
+class Schedule:
+    def __init__(self, think_s: float, rng: Random, stats: Stats) -> None:
+        self.pending: deque[_PendingMove] = deque()
+        """Acknowledged moves that some seat has yet to receive."""
+        self._think_s = think_s
+        self._rng = rng
+        self._stats = stats
+        self._next_due: float | None = None
+        self._connections_cut = 0
+        self._cut_at = self._restored_at = float("-inf")
+
+    def next_due(self, now: float) -> float:
+        """Books the table's next move. Flat out, that is due as soon as its player can make it."""
+        due = self._next_due
+        if due is None or not self._think_s:
+            due = now + self._think_s * self._rng.random()  # so that tables do not move in step
+        self._next_due = due + self._think_s
+        return due
+
+    def start_afresh(self) -> None:
+        """After a wait of the players' own making."""
+        self._next_due = None
+
+    def connection_cut(self, now: float) -> None:
+        if not self._connections_cut:
+            self._cut_at = now
+        self._connections_cut += 1
+
+    def connection_restored(self, now: float) -> None:
+        """Forgives the delay that the cut may have caused, but none from before it."""
+        self._connections_cut -= 1
+        self._restored_at = now
+        if not self._connections_cut and self._next_due is not None and self._next_due < now:
+            self._next_due = min(now, self._next_due + now - self._cut_at)
+
+    def accepted(self, seq: int, due: float, sent: float) -> None:
+        self.pending.append(_PendingMove(seq, due, sent))
+
+    def delivered(self, seq: float, now: float) -> None:
+        """Every seat has every update up to this one."""
+        while self.pending and self.pending[0].seq <= seq:
+            move = self.pending.popleft()
+            dropped = self._connections_cut or self._restored_at >= move.sent
+            (self._stats.dropped_latency if dropped else self._stats.latency).add_sample(now - move.due)

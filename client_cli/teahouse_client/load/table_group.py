@@ -1,0 +1,80 @@
+"""The players of one table, and what they share."""
+
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from ssl import SSLContext
+from typing import Protocol
+
+from teahouse_client.client import Strategy
+from teahouse_client.load.checks import check_result
+from teahouse_client.load.plan import Plan, Stage
+from teahouse_client.load.schedule import Schedule
+from teahouse_client.load.stats import Stats
+from teahouse_client.session import Session
+from teahouse_protocol import pb
+
+
+@dataclass(slots=True)
+class Run:
+    """What all the tables of one process share."""
+
+    plan: Plan
+    strategy: Strategy
+    tls: SSLContext | None = None
+    stats: Stats = field(default_factory=Stats)
+    stage: Stage = Stage.RAMP_UP
+    measuring_since: float = inf
+    measuring_until: float = inf
+
+
+class Member(Protocol):
+    session: Session
+
+    def act(self) -> None:
+        """Does whatever the state of the table now calls for."""
+
+
+class TableGroup:
+    def __init__(self, run: Run, number: int) -> None:
+        plan = run.plan
+        self.run = run
+        self.number = number
+        self.room_id = plan.rooms[number % len(plan.rooms)]
+        self.rng = Random(f"{plan.seed}/{number}")
+        self.schedule = Schedule(plan.think_s, self.rng, run.stats)
+        self.members: list[Member] = []
+        self.table_id = 0
+        self.opener: Member | None = None
+        """Has asked for a new table, which the others wait for."""
+        self.playing = False
+        self.last_message_at = 0.0
+        self._counted: list[str] = []  # the last few games
+
+    @property
+    def tables(self) -> list[pb.TableSnapshot]:
+        """As each seated member last heard of it."""
+        return [table for each in self.members if (table := each.session.table) and not each.session.error]
+
+    def wake(self) -> None:
+        for member in self.members:
+            member.act()
+
+    def on_message(self, now: float) -> None:
+        self.last_message_at = now
+        if self.schedule.pending:
+            self.schedule.delivered(min([table.seq for table in self.tables], default=inf), now)
+
+    def game_seen(self) -> None:
+        if not self.playing and self.run.stage <= Stage.MEASURING:
+            self.playing = True
+            self.run.stats.tables += 1
+
+    def game_ended(self, result: pb.GameResult) -> None:
+        if result.game.id in self._counted:
+            return
+        self._counted = [*self._counted[-15:], result.game.id]
+        stats = self.run.stats
+        check_result(result, stats)
+        stats.games += result.ending == pb.ENDING_PLAYED
+        stats.escapes += sum(share.escaped for share in result.shares)

@@ -1,0 +1,89 @@
+"""What any player may read of a server, seated or not, and the message board."""
+
+import secrets
+from collections.abc import AsyncIterator
+from typing import Any
+
+from teahouse_client.async_session import AsyncSession
+from teahouse_client.session import TEMPORARY
+from teahouse_protocol import pb
+
+
+def new_key() -> str:
+    """Lets the server tell a request that is sent again from a new one."""
+    return secrets.token_urlsafe(16)
+
+
+def place_of(where: str | int) -> pb.Place:
+    """A room by its id, or a table by its number."""
+    return pb.Place(room_id=where) if isinstance(where, str) else pb.Place(table_id=where)
+
+
+class Queries(AsyncSession):
+    """Long lists come in pages: pass a page's `next` as `cursor` for the one after it."""
+
+    async def rooms(self) -> list[pb.RoomList.Entry]:
+        return list((await self.request(pb.ClientMessage(list_rooms=pb.ListRooms()))).room_list.rooms)
+
+    async def look(self, where: str | int) -> pb.TableSnapshot:
+        """How a table stands (joiner), by its number or by the id of a room that has only one."""
+        return (await self.request(pb.ClientMessage(look=pb.Look(place=place_of(where))))).table
+
+    async def tables(self, room_id: str, *, cursor: str = "", size: int = 0) -> pb.TableList:
+        """A room's open tables, oldest first."""
+        asked = pb.ListTables(room_id=room_id, page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(list_tables=asked))).table_list
+
+    async def ledger(self, *, cursor: str = "", size: int = 0) -> pb.Ledger:
+        """The movements of your points and coins, newest first."""
+        asked = pb.ReadLedger(page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(read_ledger=asked))).ledger
+
+    async def results(
+        self,
+        *,
+        game: str | None = None,
+        room_id: str | None = None,
+        player: str | None = None,
+        game_id: str | None = None,
+        cursor: str = "",
+        size: int = 0,
+    ) -> pb.ResultList:
+        """Finished games, newest first. Give one of the four filters."""
+        filters: dict[str, Any] = {"game": game, "room_id": room_id, "player": player, "game_id": game_id}
+        if sum(each is not None for each in filters.values()) != 1:
+            raise TypeError("results() takes one of game, room_id, player and game_id")
+        asked = pb.ListResults(page=self.page(cursor, size), **filters)
+        return (await self.request(pb.ClientMessage(list_results=asked))).result_list
+
+    async def results_since(self, game: str, since: float = 0) -> AsyncIterator[pb.ResultList.Entry]:
+        """Every game of this kind that ended at or after a Unix time, newest first."""
+        cursor = ""
+        while True:
+            page = await self.results(game=game, cursor=cursor)
+            for entry in page.entries:
+                if entry.ended_at < since:
+                    return
+                yield entry
+            if not (cursor := page.next):
+                return
+
+    async def profile(self, name: str = "") -> pb.Profile:
+        """A player's record; without a name, your own."""
+        return (await self.request(pb.ClientMessage(get_profile=pb.GetProfile(name=name)))).profile
+
+    async def leaderboard(self, by: str, *, cursor: str = "", size: int = 0) -> pb.Leaderboard:
+        """By "points", "coins" or a tally. "bobing.zhuangyuan" is Bo Bing's hall of fame."""
+        asked = pb.GetLeaderboard(by=by, page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(get_leaderboard=asked))).leaderboard
+
+    async def board(self, *, cursor: str = "", size: int = 0) -> pb.Board:
+        """The message board (留言版), newest first."""
+        asked = pb.ReadBoard(page=self.page(cursor, size))
+        return (await self.request(pb.ClientMessage(read_board=asked))).board
+
+    async def post(self, text: str) -> pb.Board.Post:
+        """Writes on the board: once, however often the connection breaks meanwhile."""
+        asked = pb.WritePost(key=new_key(), text=text)
+        retry = TEMPORARY - {pb.ERROR_CODE_RATE_LIMITED}  # that wait is long, and the writer should know
+        return (await self.request(pb.ClientMessage(write_post=asked), retry=retry)).board.posts[0]

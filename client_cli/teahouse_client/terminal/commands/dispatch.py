@@ -1,0 +1,232 @@
+"""What a typed line does."""
+
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError, Closed, Unreachable
+from teahouse_client.i18n import Say, explain, sanitised
+from teahouse_client.i18n.language import Language, set_language
+from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.terminal.commands.help import TOPICS, help_page
+from teahouse_client.terminal.commands.lobby import LobbyCommands
+from teahouse_client.terminal.commands.moderation import ModerationCommands
+from teahouse_client.terminal.commands.party import PartyCommands
+from teahouse_client.terminal.commands.records import BOARDS, RecordCommands
+from teahouse_client.terminal.commands.replay import ReplayCommand
+from teahouse_client.terminal.commands.verify import VerifyCommand
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import ALIASES, Command, normalised, split_command
+from teahouse_client.terminal.ui.completion import TabCompletion
+from teahouse_client.terminal.ui.event_log import describe_account
+from teahouse_client.terminal.ui.pager import Pager
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_client.terminal.ui.table_panel import alone_with_bots
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+HINTS_AT_ONCE = 8
+_NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
+_UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect")
+_TAKE_A_ROOM = (
+    "join",
+    "sit",
+    "watch",
+    "tables",
+    "joiner",
+    "sign",
+    "results",
+    "start",
+    "stop",
+    "pause",
+    "resume",
+    "startbp",
+    "nextbp",
+    "stopbp",
+)
+
+
+class Dispatcher:
+    """No command's name may be readable as cards: `t`, `q` and `s` are plays."""
+
+    def __init__(self, client: Client, screen: Screen, options: PlayOptions, identity: Identity) -> None:
+        self._client = client
+        self._screen = screen
+        self._options = options
+        self._identity = identity
+        self._hints_shown = (0, 0)  # the decision, and how many of its hints
+        self._actions: dict[str, Callable[[], Awaitable[None]]] = {
+            "": self._enter,
+            **dict.fromkeys(("hint", "hints", "h"), self._hint),
+            **dict.fromkeys(("ready", "r"), client.ready),
+            "trustee": self._toggle_trustee,
+            "trustee on": lambda: client.set_trustee(True),
+            "trustee off": lambda: client.set_trustee(False),
+            "bot": lambda: client.add_bot(fast=options.fast, easy=options.easy),
+            "bots": lambda: client.fill_with_bots(fast=options.fast, easy=options.easy),
+            "unbot": self._dismiss_bot,
+            "me": self._show_account,
+            "register": self._register,
+        }
+        pager = Pager(screen)
+        self.lobby = LobbyCommands(client, screen, pager, options)
+        self._commands: dict[str, Command] = {
+            "say": self._say,
+            **self.lobby.commands,
+            **RecordCommands(client, screen, pager, options).commands,
+            **ReplayCommand(client, pager).commands,
+            **VerifyCommand(client, screen, identity.receipts).commands,
+            **PartyCommands(client, screen).commands,
+            **ModerationCommands(client, screen).commands,
+        }
+        self._room_ids: list[str] = []
+        screen.set_completion(TabCompletion(client, self._vocabulary))
+
+    async def run(self, line: str) -> None:
+        """Carries out a line, and shows why if that fails."""
+        word, rest = split_command(line)
+        text = f"{word} {normalised(rest)}".strip()
+        try:
+            if word == "help":
+                self._screen.show_page(help_page(self._client, normalised(rest)))
+            elif word == "lang":
+                self._switch_language(normalised(rest))
+            elif text in ("table", "hand"):
+                self._screen.show_table()
+            elif not self._client.online and not self._screen.scripted:
+                self._show_error(Say.NOT_CONNECTED())
+            elif action := self._actions.get(text):
+                await action()
+            elif command := self._commands.get(word):
+                await command(rest)
+            else:
+                await self._move(text)
+        except (Closed, Unreachable):
+            raise
+        except (Refusal, ClientError) as error:
+            self._refused(error)
+
+    async def load_room_ids(self) -> None:
+        """So that Tab can complete their ids without asking the server."""
+        self._room_ids = [sanitised(each.room.id) for each in await self._client.rooms()]
+
+    def _vocabulary(self, command: str) -> list[str]:
+        match ALIASES.get(command, command):
+            case "":
+                words = {*self._actions, *self._commands, *_UNLISTED} - _NOT_OFFERED
+                return [*sorted(words), *(word for word in ALIASES if not word.isascii())]
+            case "help":
+                return list(TOPICS)
+            case "lang":
+                return ["en", "zh"]
+            case "rules":
+                return list(DISPLAYS)
+            case "trustee":
+                return ["on", "off"]
+            case "top" | "fame":
+                return list(BOARDS)
+            case "private":
+                return [*DISPLAYS, "seats=", "stake=", "turn=", "late"]
+            case word:
+                return self._room_ids if word in _TAKE_A_ROOM else []
+
+    def _show_error(self, sentence: str) -> None:
+        self._screen.show(Text(sentence, "red"))
+
+    def _refused(self, error: Exception, **refusal_fields: str) -> None:
+        late = isinstance(error, Refusal) and error.code == pb.ERROR_CODE_STALE_DECISION
+        self._show_error(Say.TOO_LATE() if late else explain(error, **refusal_fields))
+        if self._client.table and own_decision(self._client.table):
+            self._screen.show_table()
+
+    def _switch_language(self, code: str) -> None:
+        if code not in ("en", "zh") or (set_language(code) is not Language.CHINESE and code == "zh"):
+            raise ClientError(Say.USAGE_LANG())
+        self._screen.show(Say.LANGUAGE_CHANGED())
+
+    async def _say(self, text: str) -> None:
+        if not text:
+            raise ClientError(Say.USAGE_SAY())
+        await self._client.say(text)
+
+    async def _enter(self) -> None:
+        """Does the obvious thing, but never begins a game that other people may not be ready for."""
+        if (table := self._client.table) is None or not table.your_seat:
+            return
+        if table.HasField("game"):
+            if own_decision(table) and (move := DISPLAYS[table.room.game].read_move("", table.view)):
+                await self._client.move(move, table.decision.id)
+        elif table.room.starts_when_ready:
+            await self._client.ready()
+        elif alone_with_bots(table):
+            await self._client.begin()
+
+    async def _await_turn(self) -> None:
+        """A script cannot watch for its turn, so its moves wait for it."""
+        client = self._client
+        if self._screen.scripted and not client.watching:
+            await client.until(
+                lambda: not client.table or not client.table.HasField("game") or own_decision(client.table)
+            )
+
+    async def _move(self, text: str) -> None:
+        await self._await_turn()
+        table = self._client.table
+        if table is None:
+            raise ClientError(Say.NOT_A_COMMAND(text=text[:40]))
+        if not table.your_seat:
+            raise ClientError(Say.ONLY_WATCHING())
+        display = DISPLAYS[table.room.game]
+        if (move := display.read_move(text, table.view)) is None:
+            raise ClientError(Say.NOT_UNDERSTOOD(text=text[:40]))
+        if not table.HasField("game"):
+            raise ClientError(Say.NO_GAME())
+        refusal_fields = display.refusal_fields(move, table.view, table.your_seat)
+        try:
+            await self._client.move(move, table.decision.id)
+        except Refusal as refusal:
+            self._refused(refusal, **refusal_fields)
+
+    async def _hint(self) -> None:
+        await self._await_turn()
+        hints = await self._client.hints()
+        if hints.nothing_beats:
+            self._screen.show(Text(Say.NOTHING_BEATS(), "cyan"))
+        elif table := self._client.table:
+            decision_id, shown = self._hints_shown
+            start = shown if decision_id == hints.decision_id and shown < len(hints.moves) else 0
+            page = hints.moves[start : start + HINTS_AT_ONCE]
+            self._hints_shown = (hints.decision_id, start + len(page))
+            more = len(hints.moves) - start - len(page)
+            moves = "  ".join(map(DISPLAYS[table.room.game].write_move, page))
+            self._screen.show(Text((Say.MORE_HINTS if more else Say.HINTS)(moves=moves, count=more), "cyan"))
+        await self._screen.offer_hint()
+
+    async def _toggle_trustee(self) -> None:
+        table = self._client.table
+        own = seat_at(table, table.your_seat) if table else None
+        await self._client.set_trustee(not (own and own.trustee))
+
+    async def _dismiss_bot(self) -> None:
+        if bots := [seat.number for seat in (self._client.table or pb.TableSnapshot()).seats if seat.bot]:
+            await self._client.remove_bot(bots[-1])
+        else:
+            self._show_error(Say.NO_BOT_HERE())
+
+    async def _show_account(self) -> None:
+        self._screen.show(describe_account(await self._client.get_account()))
+
+    async def _register(self) -> None:
+        if self._client.account.registered:
+            self._show_error(Say.ALREADY_REGISTERED(name=self._client.account.name))
+        elif not (password := await self._screen.read(Say.ASK_NEW_PASSWORD(), secret=True)):
+            self._show_error(Say.NO_PASSWORD())
+        elif password != await self._screen.read(Say.ASK_PASSWORD_AGAIN(), secret=True):
+            self._show_error(Say.PASSWORDS_DIFFER())
+        else:
+            account = await self._client.register(password)
+            self._identity.remember(self._client)
+            self._screen.show(Say.REGISTERED(name=account.name))

@@ -1,0 +1,33 @@
+"""What `help` says: only what can be done right now, unless more is asked for."""
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.i18n import Guide
+from teahouse_client.snapshot import own_decision
+from teahouse_client.terminal.games import DISPLAYS
+
+TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN, "server": Guide.SERVER}
+
+
+def help_page(client: Client, topic: str) -> list[Text]:
+    table = client.table
+    if topic:
+        return [Text(TOPICS.get(topic, Guide.ALL)())]
+    if table is None:
+        parts = [Guide.ADMIN()] if client.account.admin else [Guide.MENU(), "", Guide.LOBBY()]
+    elif not table.your_seat:
+        parts = [Guide.WATCHING(table=table.table_id)]
+    elif not table.HasField("game"):
+        room = table.room
+        offers = {
+            Guide.GET_READY(): room.starts_when_ready,
+            Guide.BEGIN(): not room.starts_when_ready and (client.account.admin or not room.party),
+            Guide.BOTS(): room.bots_allowed and not table.status.rewards,
+        }
+        parts = [*(line for line, possible in offers.items() if possible), Guide.BETWEEN()]
+    elif own_decision(table):
+        parts = [DISPLAYS[table.room.game].help(table.view), Guide.IN_GAME()]
+    else:
+        parts = [Guide.NOT_YOUR_TURN(), Guide.IN_GAME()]
+    return [Text(Guide.NOW(), "bold"), *map(Text, parts), Text(Guide.FURTHER(), "dim")]

@@ -1,0 +1,200 @@
+"""Finding a table: the rooms and their tables, a seat, a private table, or a game to watch."""
+
+import re
+from dataclasses import replace
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say, sanitised
+from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import Command, normalised
+from teahouse_client.terminal.room_lookup import find_room, match_room, table_number
+from teahouse_client.terminal.room_watcher import RoomWatcher
+from teahouse_client.terminal.seating import list_rooms, players_wanted, sit_down, usual_game
+from teahouse_client.terminal.text import column
+from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_client.terminal.ui.table_panel import room_name
+from teahouse_protocol import pb
+
+_CODE = re.compile("[2-9a-z]{6}")
+_SETTING = re.compile("(seats|stake|turn|人数|底分|限时)=([0-9]{1,6})")
+_SETTING_NAMES = {"人数": "seats", "底分": "stake", "限时": "turn"}
+
+
+class LobbyCommands:
+    def __init__(self, client: Client, screen: Screen, pager: Pager, options: PlayOptions) -> None:
+        self._client = client
+        self._screen = screen
+        self._pager = pager
+        self._options = options
+        self.room_watcher = RoomWatcher(client, screen, self._show_watched)
+        self.commands: dict[str, Command] = {
+            "rooms": self._rooms,
+            "tables": self._tables,
+            "join": self._join,
+            "sit": self._join,
+            "private": self._open_private,
+            "watch": self._watch,
+        }
+
+    async def enter(self) -> None:
+        """Goes where the command line said."""
+        options = self._options
+        if options.watch is not None:
+            await self._watch(options.watch)
+        elif options.code is not None:
+            await self._on_seated(await self._client.join_private(normalised(options.code)))
+        elif options.private:
+            await self._open_private(f"seats={options.seats}" if options.seats else "")
+        else:
+            await self._on_seated(await sit_down(self._client, options))
+
+    async def prepare_to_play(self, *, bots: bool = True) -> None:
+        """Whoever has just come to a table has come to play."""
+        options, table = self._options, self._client.table
+        if table and table.code and options.local and not options.auto:
+            bots = False  # nobody asked for them, and the seats are for friends
+        if bots and options.bots and table and table.room.bots_allowed and not table.status.rewards:
+            await self._client.fill_with_bots(
+                fast=options.fast, easy=options.easy, players=players_wanted(table.room, options)
+            )
+        if not options.auto:
+            await self._client.ready()
+
+    async def _on_seated(self, table: pb.TableSnapshot, *, bots: bool = True) -> None:
+        await self._check_showable(table)
+        self._screen.show(Say.SEATED(table=table.table_id, room=room_name(table.room)))
+        if table.code:
+            self._screen.show(Text(Say.YOUR_CODE(code=table.code), "bold green"))
+        await self.prepare_to_play(bots=bots)
+
+    async def _check_showable(self, table: pb.TableSnapshot) -> None:
+        if table.room.game not in DISPLAYS:
+            await self._client.leave()
+            raise ClientError(Say.CANNOT_SHOW(game=table.room.game))
+
+    def _require_no_seat(self) -> None:
+        if (table := self._client.table) and table.your_seat:
+            raise ClientError(Say.LEAVE_FIRST(room=room_name(table.room)))
+        self.room_watcher.stop()
+
+    async def _offered(self) -> list[pb.RoomList.Entry]:
+        return [each for each in await self._client.rooms() if self._options.game in (None, each.room.game)]
+
+    async def _rooms(self, _: str) -> None:
+        self._screen.show_page(list_rooms(await self._offered()))
+
+    async def _tables(self, word: str) -> None:
+        rooms = [await find_room(self._client, word)] if word else await self._offered()
+        ids = [each.room.id for each in rooms if each.tables]
+        if not ids:
+            raise ClientError(Say.NO_TABLES())
+        seats = {each.room.id: each.room.seats for each in rooms}
+
+        async def tables(cursor: str) -> tuple[list[Text], str]:
+            """The cursor is a place in `ids`, and the server's own within that room."""
+            number, _, within = cursor.partition(" ")
+            place, lines = int(number or 0), list[Text]()
+            while place < len(ids) and len(lines) < PAGE_ITEMS:
+                page = await self._client.tables(ids[place], cursor=within, size=PAGE_ITEMS - len(lines))
+                lines += [_describe_table(each, ids[place], seats[ids[place]]) for each in page.tables]
+                within = page.next
+                place += not within
+            return lines, f"{place} {within}" if place < len(ids) else ""
+
+        await self._pager.show([Text(Say.TABLES(), "bold")], tables)
+
+    async def _join(self, word: str) -> None:
+        self._require_no_seat()
+        client, options, plain = self._client, self._options, normalised(word)
+        if number := table_number(word):
+            await self._on_seated(await client.sit(number), bots=False)
+        elif not word:
+            await self._on_seated(await sit_down(client, options))
+        elif (game := GAME_NAMES.get(plain, plain)) in DISPLAYS:
+            await self._on_seated(await sit_down(client, replace(options, game=game, room=None, seats=None)))
+        elif await self._is_code(plain):
+            await self._on_seated(await client.join_private(plain), bots=False)
+        else:
+            room = (await find_room(client, word)).room
+            if room.game not in DISPLAYS:
+                raise ClientError(Say.CANNOT_SHOW(game=room.game))
+            chosen = replace(
+                options, game=room.game, room=room.id, seats=None, bots=options.bots and room.bots_allowed
+            )
+            await self._on_seated(await sit_down(client, chosen))
+
+    async def _is_code(self, word: str) -> bool:
+        return bool(_CODE.fullmatch(word)) and match_room(await self._client.rooms(), word) is None
+
+    async def _open_private(self, words: str) -> None:
+        self._require_no_seat()
+        game, late, settings = usual_game(await self._client.rooms(), self._options), False, {}
+        for word in normalised(words).split():
+            if GAME_NAMES.get(word, word) in DISPLAYS:
+                game = GAME_NAMES.get(word, word)
+            elif word in ("late", "中途加入"):
+                late = True
+            elif setting := _SETTING.fullmatch(word):
+                settings[_SETTING_NAMES.get(setting[1], setting[1])] = int(setting[2])
+            else:
+                raise ClientError(Say.USAGE_PRIVATE())
+        seats, stake, turn_s = (settings.get(name, 0) for name in ("seats", "stake", "turn"))
+        if turn_s and not 5 <= turn_s <= 600:  # the server would answer in milliseconds
+            raise ClientError(Say.BAD_TURN())
+        untimed = self._options.local and not (self._options.clock or turn_s)
+        table = await self._client.open_private(
+            game, seats=seats, stake=stake, turn_s=turn_s, late_join=late, untimed=untimed
+        )
+        await self._on_seated(table)
+
+    async def _watch(self, word: str) -> None:
+        self._require_no_seat()
+        client, plain = self._client, normalised(word)
+        if number := table_number(word):
+            await client.watch(number)
+        elif GAME_NAMES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
+            await client.watch(code=plain)
+        elif not self._screen.scripted and (room := await self._room_of_one_table(plain)):
+            self.room_watcher.start(room)
+            return
+        else:
+            await client.watch(await self._table_to_watch(plain))
+        await self._show_watched()
+
+    async def _room_of_one_table(self, word: str) -> pb.Room | None:
+        named = word and GAME_NAMES.get(word, word) not in DISPLAYS
+        entry = match_room(await self._client.rooms(), word) if named else None
+        return entry.room if entry and entry.room.single_table else None
+
+    async def _show_watched(self) -> None:
+        if table := self._client.table:
+            await self._check_showable(table)
+            self._screen.show(Say.WATCHING(table=table.table_id, room=room_name(table.room)))
+            self._screen.show_table()
+
+    async def _table_to_watch(self, word: str) -> int:
+        """In a room, of a game, or anywhere: a table in play, or else one that is filling."""
+        if (game := GAME_NAMES.get(word, word)) in DISPLAYS:
+            rooms = [each for each in await self._client.rooms() if each.room.game == game]
+        else:
+            rooms = [await find_room(self._client, word)] if word else await self._offered()
+        for entry in sorted(rooms, key=lambda each: not each.games):
+            if entry.tables and (tables := (await self._client.tables(entry.room.id)).tables):
+                return min(tables, key=lambda each: not each.playing).table_id
+        raise ClientError(Say.NOTHING_TO_WATCH())
+
+
+def _describe_table(entry: pb.TableList.Entry, room_id: str, seats: int) -> Text:
+    state = Say.TABLE_OPEN if entry.open else Say.TABLE_PLAYING if entry.playing else Say.TABLE_FULL
+    line = Text.assemble(
+        f"#{entry.table_id:<4} {sanitised(room_id):17} {len(entry.seats):2}/{seats:<2} ",
+        column(Text(state(), "green" if entry.open else ""), 11),
+        (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
+        ", ".join(sanitised(seat.name) for seat in entry.seats),
+    )
+    return column(line, 80)

@@ -1,0 +1,156 @@
+"""An admin's (巫师) commands on players, posts and the server as a whole."""
+
+import re
+from functools import partial
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say, Sentence, sanitised
+from teahouse_client.terminal.parsing import Command, normalised
+from teahouse_client.terminal.room_lookup import find_room
+from teahouse_client.terminal.text import column
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_protocol import pb
+
+FOR_GOOD = "forever"
+MOST_COINS = 1_000_000
+_UNIT_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
+_WHO_COLUMNS = (18, 22, 24)
+
+
+class ModerationCommands:
+    def __init__(self, client: Client, screen: Screen) -> None:
+        self._client = client
+        self._admin = client.admin
+        self._screen = screen
+        self.commands: dict[str, Command] = {
+            "who": self._who,
+            "kick": self._kick,
+            "mute": self._mute,
+            "unmute": self._unmute,
+            "ban": self._ban,
+            "unban": self._unban,
+            "announce": self._announce,
+            "grant": self._grant,
+            "void": self._void,
+            "drain": partial(self._set_draining, True),
+            "undrain": partial(self._set_draining, False),
+            "unpost": self._remove_post,
+            "repost": self._restore_post,
+        }
+
+    async def _who(self, _: str) -> None:
+        online = await self._admin.who()
+        heading = _who_row(*Say.WHO_COLUMNS().split(","))
+        heading.stylize("bold")
+        total = Text(Say.WHO_TOTAL(players=online.total, games=online.games))
+        self._screen.show_page([heading, *map(_who_line, online.players), total])
+
+    async def _kick(self, name: str) -> None:
+        await self._admin.kick(_named(name, "kick"))
+        self._screen.show(Say.DID_KICK(name=name))
+
+    async def _mute(self, words: str) -> None:
+        name, seconds = read_duration(_named(words, "mute"))
+        await self._admin.mute(name, seconds)
+        self._screen.show(Say.DID_MUTE(name=name, term=_describe_duration(words, seconds)))
+
+    async def _unmute(self, name: str) -> None:
+        await self._admin.unmute(_named(name, "unmute"))
+        self._screen.show(Say.DID_UNMUTE(name=name))
+
+    async def _ban(self, words: str) -> None:
+        name, seconds = read_duration(_named(words, "ban"))
+        await self._admin.ban(name, seconds)
+        self._screen.show(Say.DID_BAN(name=name, term=_describe_duration(words, seconds)))
+
+    async def _unban(self, name: str) -> None:
+        await self._admin.unban(_named(name, "unban"))
+        self._screen.show(Say.DID_UNBAN(name=name))
+
+    async def _announce(self, text: str) -> None:
+        if not text:
+            raise ClientError(Say.USAGE_ANNOUNCE())
+        await self._admin.announce(text)
+        self._screen.show(Say.DID_ANNOUNCE())
+
+    async def _grant(self, words: str) -> None:
+        name, amount = _split_last(words)
+        if not (name and re.fullmatch("[-+]?[0-9]{1,7}", amount) and 0 < abs(int(amount)) <= MOST_COINS):
+            raise ClientError(Say.USAGE_GRANT(most=MOST_COINS))
+        await self._admin.grant(name, coins := int(amount))
+        self._screen.show((Say.DID_GRANT if coins > 0 else Say.DID_TAKE_BACK)(name=name, coins=abs(coins)))
+
+    async def _void(self, word: str) -> None:
+        """A bare number is a table's here, since a shell takes #7 for a comment."""
+        if not word:
+            raise ClientError(Say.USAGE_VOID())
+        where = _number(word) or (await find_room(self._client, word)).room.id
+        await self._admin.void(where)
+        self._screen.show(Say.DID_VOID(place=f"#{where}" if isinstance(where, int) else where))
+
+    async def _set_draining(self, on: bool, words: str) -> None:
+        if words:  # `drain off` must not drain
+            raise ClientError(Say.USAGE_DRAIN())
+        await self._admin.set_draining(on)
+        self._screen.show(Say.DID_DRAIN() if on else Say.DID_UNDRAIN())
+
+    async def _remove_post(self, word: str) -> None:
+        await self._admin.remove_post(post_id := _post_id(word, Say.USAGE_UNPOST))
+        self._screen.show(Say.DID_UNPOST(id=post_id))
+
+    async def _restore_post(self, word: str) -> None:
+        await self._admin.restore_post(post_id := _post_id(word, Say.USAGE_REPOST))
+        self._screen.show(Say.DID_REPOST(id=post_id))
+
+
+def read_duration(words: str) -> tuple[str, int | None]:
+    """A name, which may hold spaces, and the seconds that follow it. None is for good."""
+    name, last = _split_last(words)
+    if name and last == FOR_GOOD:
+        return name, None
+    if not (name and (time := re.fullmatch("([-+.0-9]+)([smhdw])", last))):
+        return words, None
+    if not re.fullmatch("[0-9]{1,9}", time[1]) or not int(time[1]):
+        raise ClientError(Say.BAD_TERM(text=last[:40]))
+    return name, int(time[1]) * _UNIT_S[time[2]]
+
+
+def _describe_duration(words: str, seconds: int | None) -> str:
+    return Say.FOR_GOOD() if seconds is None else Say.FOR_A_TIME(time=_split_last(words)[1])
+
+
+def _split_last(words: str) -> tuple[str, str]:
+    *before, last = words.rsplit(maxsplit=1) or [""]
+    return "".join(before), normalised(last)
+
+
+def _named(words: str, command: str) -> str:
+    if not words:
+        raise ClientError(Say.USAGE_NAME(command=command))
+    return words
+
+
+def _number(word: str) -> int:
+    number = re.fullmatch("#?([0-9]{1,9})", normalised(word))
+    return int(number[1]) if number else 0
+
+
+def _post_id(word: str, usage: Sentence) -> int:
+    if not (post_id := _number(word)):
+        raise ClientError(usage())
+    return post_id
+
+
+def _who_line(player: pb.Online.Player) -> Text:
+    table = f"#{player.table_id} {player.room_id}" if player.table_id else ""
+    return _who_row(player.name, player.address, table, Say.IS_MUTED() if player.muted else "")
+
+
+def _who_row(*cells: str) -> Text:
+    """A long cell pushes its line out: a name that was cut short could not be typed back."""
+    *padded, last = (Text(sanitised(cell)) for cell in cells)
+    widths = (max(width, cell.cell_len) for width, cell in zip(_WHO_COLUMNS, padded, strict=True))
+    return Text(" ").join([*map(column, padded, widths), last])

@@ -1,0 +1,213 @@
+"""The commands that need no seat: rules, records, leaderboards and the message board."""
+
+import re
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from functools import partial
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say, Sentence, sanitised
+from teahouse_client.i18n.bobing import BobingSay
+from teahouse_client.snapshot import share_of
+from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
+from teahouse_client.terminal.games.bobing_dice import CAKES
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.parsing import Command, normalised
+from teahouse_client.terminal.room_lookup import find_room, find_table, match_room
+from teahouse_client.terminal.seating import describe_room, usual_game
+from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.ui.event_log import describe_result
+from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_client.terminal.ui.table_panel import describe_table
+from teahouse_protocol import pb
+
+_TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS}
+_TALLIES: dict[str, Sentence] = {
+    "games": Say.BY_GAMES,
+    "wins": Say.BY_WINS,
+    "escapes": Say.BY_ESCAPES,
+    **CAKES,
+    "six_red": BobingSay.SIX_RED,
+}
+BOARDS = {**_TOTALS, **_TALLIES}
+_REASONS = {
+    pb.Ledger.REASON_OPENING: Say.LEDGER_OPENING,
+    pb.Ledger.REASON_GAME: Say.LEDGER_GAME,
+    pb.Ledger.REASON_GRANT: Say.LEDGER_GRANT,
+}
+
+
+class RecordCommands:
+    def __init__(self, client: Client, screen: Screen, pager: Pager, options: PlayOptions) -> None:
+        self._client = client
+        self._screen = screen
+        self._page = pager.show
+        self._options = options
+        self.commands: dict[str, Command] = {
+            "joiner": self._joiner,
+            "sign": self._sign,
+            "rules": self._rules,
+            "results": self._results,
+            "games": self._games_of,
+            "profile": self._profile,
+            "ledger": lambda _: self._page([Text(Say.LEDGER(), "bold")], self._movements),
+            "top": self._fame,
+            "fame": self._fame,
+            "board": lambda _: self._page([Text(Say.BOARD(), "bold")], self._posts),
+            "more": pager.more,
+            "post": self._post,
+        }
+
+    async def _game(self) -> str:
+        table = self._client.table
+        return table.room.game if table else usual_game(await self._client.rooms(), self._options)
+
+    async def _rules(self, word: str) -> None:
+        """Of a game by its name, or else of the one at hand."""
+        game, table = normalised(word) or await self._game(), self._client.table
+        game = GAME_NAMES.get(game, game)
+        if game not in DISPLAYS:
+            raise ClientError(Say.WHICH_GAME(games=", ".join(DISPLAYS)))
+        rooms = [*([table.room] if table else []), *(each.room for each in await self._client.rooms())]
+        room = next((room for room in rooms if room.game == game), pb.Room(stake=1))
+        self._screen.show_page([Text(DISPLAYS[game].rules(room))])
+
+    async def _joiner(self, room: str) -> None:
+        self._screen.show_page(describe_table(await find_table(self._client, room)))
+
+    async def _sign(self, word: str) -> None:
+        table = self._client.table
+        private = table and table.code and not word
+        entry = (
+            pb.RoomList.Entry(room=table.room) if table and private else await find_room(self._client, word)
+        )
+        room = entry.room
+        lines = [describe_room(entry)]
+        if display := DISPLAYS.get(room.game):
+            lines.append(display.rules(room))
+        if not room.starts_when_ready:
+            lines.append(Say.SIGN_REWARDS() if entry.rewards else Say.SIGN_NO_REWARDS())
+            lines.append(Say.SIGN_LATE_JOIN() if room.late_join else Say.SIGN_NO_LATE_JOIN())
+        turn, grace = (f"{ms / 1000:g}" for ms in (room.durations.turn_ms, room.durations.grace_ms))
+        lines.append((Say.SIGN_PARTY if room.party else Say.SIGN_ABSENCE)(turn=turn, grace=grace))
+        self._screen.show_page([Text(line) for line in lines])
+
+    async def _results(self, word: str) -> None:
+        """Of the latest games, of one game by its id, of a room by its id, or else of a player."""
+        client, plain = self._client, normalised(word)
+        if re.fullmatch("[0-9]+-[0-9]+", plain):
+            [entry] = (await client.results(game_id=plain)).entries
+            self._screen.show_page(list(describe_result(entry.result, client.account.id)))
+        elif not word:
+            await self._list_games([], partial(client.results, game=await self._game()))
+        elif (room := match_room(await client.rooms(), word)) and room.room.id == plain:
+            await self._list_games([], partial(client.results, room_id=plain))
+        else:
+            await self._games_of("" if plain == "me" else word)
+
+    async def _games_of(self, name: str) -> None:
+        profile = await self._client.profile(name)
+        ask = partial(self._client.results, player=profile.account.name)
+        await self._list_games(_describe_profile(profile), ask, profile.account.id)
+
+    async def _profile(self, name: str) -> None:
+        self._screen.show_page(_describe_profile(await self._client.profile(name)))
+
+    async def _movements(self, cursor: str) -> tuple[list[Text], str]:
+        page = await self._client.ledger(cursor=cursor, size=PAGE_ITEMS)
+        return [_describe_movement(entry) for entry in page.entries], page.next
+
+    async def _list_games(
+        self, heading: list[Text], ask: Callable[..., Awaitable[pb.ResultList]], account_id: int = 0
+    ) -> None:
+        async def games(cursor: str) -> tuple[list[Text], str]:
+            page = await ask(cursor=cursor, size=PAGE_ITEMS)
+            return [_describe_game(entry, account_id) for entry in page.entries], page.next
+
+        await self._page([*heading, Text(Say.RESULTS(), "bold")], games)
+
+    async def _fame(self, word: str) -> None:
+        game, word = await self._game(), normalised(word)
+        word = next((name for name, label in BOARDS.items() if label() == word), word)
+        if word and word not in BOARDS:
+            raise ClientError(Say.WHICH_BOARD(boards=", ".join(BOARDS)))
+        game = "bobing" if word in (*CAKES, "six_red") else game
+        by = word if word in _TOTALS else f"{game}.{word}" if word else DISPLAYS[game].fame
+
+        async def places(cursor: str) -> tuple[list[Text], str]:
+            page = await self._client.leaderboard(by, cursor=cursor, size=PAGE_ITEMS)
+            return [
+                Text.assemble(
+                    f"{each.place:3}  ",
+                    column(sanitised(each.account.name), 34),
+                    f"{each.total:7}  ",
+                    (legible(each.account.title), "dim"),
+                )
+                for each in page.entries
+            ], page.next
+
+        await self._page([Text(Say.FAME(by=BOARDS[by.rpartition(".")[2]]()), "bold")], places)
+
+    async def _posts(self, cursor: str) -> tuple[list[Text], str]:
+        page = await self._client.board(cursor=cursor, size=PAGE_ITEMS)
+        return [
+            Text.assemble(
+                (f"#{post.id} {_when(post.posted_at)} ", "dim"),
+                (sanitised(post.author), "cyan"),
+                f": {sanitised(post.text)}",
+            )
+            for post in page.posts
+        ], page.next
+
+    async def _post(self, text: str) -> None:
+        if not text:
+            raise ClientError(Say.USAGE_POST())
+        self._screen.show(Say.POSTED(id=(await self._client.post(text)).id))
+
+
+def _when(epoch_s: int) -> str:
+    return f"{datetime.fromtimestamp(epoch_s):%Y-%m-%d %H:%M}"
+
+
+def _describe_movement(entry: pb.Ledger.Entry) -> Text:
+    amount = (
+        Say.LEDGER_POINTS(amount=f"{entry.points:+6}")
+        if entry.HasField("points")
+        else Say.COINS_WON(coins=f"{entry.coins:+6}")
+    )
+    reason = _REASONS[entry.reason](id=entry.game_id) if entry.reason in _REASONS else ""
+    return Text.assemble((f"{_when(entry.made_at)} ", "dim"), column(amount, 18), reason)
+
+
+def _describe_profile(profile: pb.Profile) -> list[Text]:
+    account = profile.account
+    heading = Say.PROFILE(name=account.name, title=account.title, points=account.points, coins=account.coins)
+    lines = [Text(heading, "bold")]
+    for game, display in DISPLAYS.items():
+        tallies = {
+            name.removeprefix(f"{game}."): total
+            for name, total in profile.tallies.items()
+            if name.startswith(f"{game}.")
+        }
+        if tallies:
+            lines.append(Text(display.record(tallies)))
+    return lines if len(lines) > 1 else [*lines, Text(Say.NO_GAMES_PLAYED(), "dim")]
+
+
+def _describe_game(entry: pb.ResultList.Entry, account_id: int) -> Text:
+    """What it brought this account, or without one, who won."""
+    result = entry.result
+    display = DISPLAYS.get(result.view.WhichOneof("game") or "")
+    if result.ending == pb.ENDING_VOID:
+        outcome = Say.IS_VOID()
+    elif account_id and display and (share := share_of(result, account_id)):
+        outcome = display.winnings(result, share.seat)
+    else:
+        seats = {share.seat for share in result.shares if share.won}
+        winners = ", ".join(each.name for each in result.game.participants if each.seat in seats)
+        outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
+    return Text(sanitised(f"{result.game.id:7} {_when(entry.ended_at)}  {result.room_id:10} {outcome}"))

@@ -1,0 +1,47 @@
+"""The `replay` command: a finished game, one step at a time."""
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say, sanitised
+from teahouse_client.terminal.finished_games import finished_game
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.parsing import Command
+from teahouse_client.terminal.ui.event_log import describe_result
+from teahouse_client.terminal.ui.pager import Pager
+from teahouse_protocol import pb
+
+
+class ReplayCommand:
+    def __init__(self, client: Client, pager: Pager) -> None:
+        self._client = client
+        self._pager = pager
+        self.commands: dict[str, Command] = {"replay": self._replay}
+
+    async def _replay(self, game_id: str) -> None:
+        steps = replay_steps(await finished_game(self._client, game_id))
+
+        async def step(cursor: str) -> tuple[list[Text], str]:
+            place = int(cursor or 0)
+            return steps[place], str(place + 1) if place + 1 < len(steps) else ""
+
+        await self._pager.show([], step)
+
+
+def replay_steps(result: pb.GameResult) -> list[list[Text]]:
+    """The lines of each step: the start, each action, and the result."""
+    display = DISPLAYS.get(result.view.WhichOneof("game") or "")
+    if display is None:
+        raise ClientError(Say.NO_HISTORY(id=result.game.id))
+    names = {each.seat: sanitised(each.name) for each in result.game.participants}
+    try:
+        steps = [*display.replay(result.view, names.__getitem__), list(describe_result(result, 0))]
+    except (LookupError, ValueError):  # a file may hold anything
+        raise ClientError(
+            Say.BAD_SAVED_GAME(path=result.game.id, cause=Say.SAVED_GAME_INCOMPLETE())
+        ) from None
+    return [
+        [Text(Say.REPLAY_STEP(id=result.game.id, step=number, steps=len(steps)), "bold"), *lines]
+        for number, lines in enumerate(steps, 1)
+    ]

@@ -1,0 +1,53 @@
+"""The room or table that a typed word means."""
+
+import re
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say
+from teahouse_client.terminal.parsing import normalised
+from teahouse_protocol import pb
+
+
+def match_room(rooms: list[pb.RoomList.Entry], word: str) -> pb.RoomList.Entry | None:
+    """By id, by name or a word of it, or, for a room of one table, by the number that ends its id."""
+    word = normalised(word)
+    for fitting in (
+        [each for each in rooms if each.room.id == word],
+        [each for each in rooms if normalised(each.room.name) == word],
+        [each for each in rooms if each.room.single_table and each.room.id.endswith(f"-{word}")],
+        [each for each in rooms if word in normalised(each.room.name).split()],
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+    return None
+
+
+async def find_room(client: Client, word: str) -> pb.RoomList.Entry:
+    """Without a word, the player's own."""
+    if not word:
+        word = own_table(client).room.id
+    if entry := match_room(await client.rooms(), word):
+        return entry
+    raise ClientError(Say.NO_SUCH_ROOM(word=word[:40]))
+
+
+async def find_table(client: Client, word: str) -> pb.TableSnapshot:
+    """A room's only table, table `#7`, or without a word the player's own."""
+    if not word:
+        return own_table(client)
+    if number := table_number(word):
+        return await client.look(number)
+    return await client.look((await find_room(client, word)).room.id)
+
+
+def table_number(word: str) -> int:
+    """7 for `#7`, and 0 for any other kind of word."""
+    number = re.fullmatch("#([0-9]{1,9})", normalised(word))
+    return int(number[1]) if number else 0
+
+
+def own_table(client: Client) -> pb.TableSnapshot:
+    if client.table is None:
+        raise ClientError(Say.WHICH_ROOM())
+    return client.table

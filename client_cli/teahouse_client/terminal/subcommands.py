@@ -1,0 +1,161 @@
+"""The commands that do one thing and exit."""
+
+import sys
+from datetime import datetime
+from getpass import getpass
+from importlib.resources import files
+from pathlib import Path
+
+from teahouse_client import events
+from teahouse_client.client import Client, connect
+from teahouse_client.dial import Dial
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say, explain
+from teahouse_client.terminal.commands.moderation import FOR_GOOD, ModerationCommands
+from teahouse_client.terminal.commands.party import PartyCommands
+from teahouse_client.terminal.finished_games import finished_game
+from teahouse_client.terminal.games.bobing_export import export
+from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.profiles import Player
+from teahouse_client.terminal.seating import list_rooms
+from teahouse_client.terminal.ui.event_log import describe_account, describe_result
+from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+
+
+class _LoginExpired(ClientError):
+    """The server no longer takes the profile's token."""
+
+
+def read_password(*, new: bool) -> str:
+    """Unechoed from a terminal, or else the first line of standard input."""
+    if sys.stdin.isatty():
+        password = getpass(Say.ASK_NEW_PASSWORD() if new else Say.ASK_PASSWORD())
+        if new and password and password != getpass(Say.ASK_PASSWORD_AGAIN()):
+            raise ClientError(Say.PASSWORDS_DIFFER())
+    else:
+        password = sys.stdin.readline(MAX_LINE_CHARS).rstrip("\r\n")
+    if not password:
+        raise ClientError(Say.NO_PASSWORD())
+    return password
+
+
+async def register(server: Dial, identity: Identity, name: str, password: str) -> None:
+    async with await connect(server) as client:
+        await _log_in(client, identity, name)
+        account = await client.register(password, name)
+        identity.remember(client)
+        print_line(Say.REGISTERED(name=account.name))
+
+
+async def log_in(server: Dial, identity: Identity, name: str, password: str) -> None:
+    async with await connect(server) as client:
+        client.listen(_print_retries)
+        await client.log_in_with_password(name, password)
+        identity.set_aside_other_player(client)
+        identity.remember(client)
+        print_line(describe_account(client.account))
+
+
+async def change_password(server: Dial, player: Player, old: str, new: str) -> None:
+    async with await connect(server) as client:
+        await _log_in_with_token(client, player)
+        await client.change_password(old, new)
+    print_line(Say.PASSWORD_CHANGED(name=player.name))
+
+
+async def log_out(server: Dial, identity: Identity, *, everywhere: bool) -> None:
+    if not (player := identity.player()).registered:
+        raise ClientError(Say.GUEST_LOGOUT(name=player.name))
+    async with await connect(server) as client:
+        try:
+            await _log_in_with_token(client, player)
+            await client.log_out(everywhere=everywhere)
+        except _LoginExpired:
+            if everywhere:  # the other machines' tokens still stand
+                raise
+    identity.profile.forget()
+    print_line((Say.LOGGED_OUT_EVERYWHERE if everywhere else Say.LOGGED_OUT)(name=player.name))
+
+
+async def administer(server: Dial, identity: Identity, command: str, words: list[str]) -> None:
+    """One of the terminal's admin commands, as whoever has logged in here."""
+    if (player := identity.profile.load()) is None:
+        raise ClientError(Say.ADMIN_NEEDS_LOGIN(profile=identity.profile.name))
+    if command in ("mute", "ban") and len(words) == 1:  # all of it is the name, however it ends
+        words = [*words, FOR_GOOD]
+    async with await connect(server) as client:
+        screen = LineScreen(list, reads=False)
+        commands = ModerationCommands(client, screen).commands | PartyCommands(client, screen).commands
+        if command not in commands:
+            raise ClientError(Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(commands)))
+        await _log_in_with_token(client, player)
+        await commands[command](" ".join(words).strip())
+
+
+async def show_rooms(server: Dial) -> None:
+    async with await connect(server) as client:
+        for line in list_rooms(await client.rooms()):
+            print_line(line)
+
+
+async def export_cakes(
+    server: Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool
+) -> None:
+    async with await connect(server) as client:
+        await _log_in(client, identity)
+        print_line(await export(client, path, since, force=force))
+
+
+async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
+    """With the id of the account that asked."""
+    if not game_id and identity.profile.load() is None:
+        raise ClientError(Say.NO_GAME_YET())
+    async with await connect(server) as client:
+        await _log_in(client, identity)
+        return await finished_game(client, game_id), client.account.id
+
+
+def copy_protos(folder: Path, *, force: bool) -> None:
+    target = folder / "teahouse_protocol" / "v1"
+    sources = [each for each in files("teahouse_protocol.v1").iterdir() if each.name.endswith(".proto")]
+    copies = {target / source.name: source.read_bytes() for source in sources}
+    for path, content in copies.items():
+        if not force and path.exists() and path.read_bytes() != content:
+            raise ClientError(Say.PROTO_DIFFERS(path=path))
+    target.mkdir(parents=True, exist_ok=True)
+    for path, content in copies.items():
+        path.write_bytes(content)
+    print_line(Say.PROTOS_COPIED(count=len(copies), path=target))
+
+
+async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
+    client.listen(_print_retries)
+    _print_missed(await identity.log_in(client, name))
+
+
+async def _log_in_with_token(client: Client, player: Player) -> None:
+    """Unlike `_log_in`, it never opens an account."""
+    client.listen(_print_retries)
+    try:
+        _print_missed(await client.log_in_with_token(player.token))
+    except Refusal as refusal:
+        if refusal.code != pb.ERROR_CODE_BAD_TOKEN:
+            raise
+        raise _LoginExpired(Say.LOG_IN_AGAIN(name=player.name)) from None
+
+
+def _print_retries(event: events.Event) -> None:
+    if isinstance(event, events.LoginRefused) and event.temporary:
+        print(Say.TRYING_AGAIN(cause=explain(event.refusal)), file=sys.stderr)
+
+
+def _print_missed(welcome: pb.Welcome) -> None:
+    """The next request counts as having seen them."""
+    if welcome.escaped_from:
+        print_line(Say.ESCAPED_FROM(id=welcome.escaped_from))
+    for result in welcome.missed:
+        print_line(Say.WHILE_AWAY())
+        for line in describe_result(result, welcome.account.id):
+            print_line(line)

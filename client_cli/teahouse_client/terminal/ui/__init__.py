@@ -1,0 +1,1 @@
+"""What is drawn on the terminal, and the line that is typed on."""

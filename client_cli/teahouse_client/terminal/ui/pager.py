@@ -1,0 +1,32 @@
+"""Long lists, a page at a time."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from rich.text import Text
+
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say
+from teahouse_client.terminal.ui.screen import Screen
+
+PAGE_ITEMS = 10
+
+Pages = Callable[[str], Awaitable[tuple[list[Text], str]]]
+"""Returns the lines at a cursor, and the next cursor."""
+
+
+class Pager:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._next: Callable[[], Awaitable[None]] | None = None
+
+    async def show(self, heading: list[Text], pages: Pages, cursor: str = "") -> None:
+        """The heading's last line stands over the later pages too."""
+        lines, following = await pages(cursor)
+        self._next = partial(self.show, heading[-1:], pages, following) if following else None
+        self._screen.show_page([*heading, *(lines or [Text(Say.EMPTY_LIST(), "dim")])], more=bool(following))
+
+    async def more(self, _: str) -> None:
+        if self._next is None:
+            raise ClientError(Say.NO_MORE())
+        await self._next()

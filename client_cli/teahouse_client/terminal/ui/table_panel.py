@@ -1,0 +1,213 @@
+"""The table as it stands: who sits where, the game's board, and what is being waited for."""
+
+from itertools import zip_longest
+from math import ceil
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from teahouse_client.client import FEWEST_PLAYERS, Client
+from teahouse_client.i18n import Guide, Say, sanitised
+from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games.display import Names
+from teahouse_client.terminal.text import column, legible
+from teahouse_protocol import pb
+
+_COLUMNS = 80
+_NAME_COLUMNS = 24
+_MOST_ROWS = 6  # of seats; more stand in two columns
+_HALF_COLUMNS = 39
+_SHORT_NAME_COLUMNS = 12
+_HURRY_S = 5
+_STAKES = {pb.STAKES_POINTS: Say.FOR_POINTS, pb.STAKES_COINS: Say.FOR_COINS}
+_PAUSES = {
+    pb.PAUSE_ADMIN: Say.PAUSED_ADMIN,
+    pb.PAUSE_STORAGE: Say.PAUSED_STORAGE,
+    pb.PAUSE_RECOVERY: Say.PAUSED_RECOVERY,
+}
+
+
+def terms_of(room: pb.Room, rewards: bool) -> str:
+    """What is played for."""
+    if room.starts_when_ready or room.stakes in _STAKES:
+        return Say.TERMS(stake=room.stake, stakes=_STAKES.get(room.stakes, Say.FOR_NOTHING)())
+    terms = Say.WITH_REWARDS() if rewards else Say.WITHOUT_REWARDS()
+    return Say.PARTY(terms=terms) if room.party else terms
+
+
+def room_name(room: pb.Room) -> str:
+    return Say.PRIVATE_ROOM() if room.id == "private" else legible(room.name, room.id)
+
+
+def why_paused(pause: pb.Pause.ValueType) -> str:
+    return _PAUSES.get(pause, Say.PAUSED)()
+
+
+def names_of(table: pb.TableSnapshot) -> Names:
+    names = {player.seat: player.name for player in table.game.participants}
+    names |= {seat.number: seat.name for seat in table.seats}
+    return lambda number: sanitised(names.get(number) or Say.SEAT_NUMBER(number=number))
+
+
+def panel(client: Client, brief: bool = False) -> list[Text]:
+    """The heading comes first and the call to act last. In brief, the seats are left out."""
+    table = client.table
+    if table is None:
+        account = client.account
+        heading = Text(Say.HEADING_NO_SEAT(name=account.name, points=account.points, coins=account.coins))
+        return [heading, *([] if brief else Text(Guide.MENU()).split()), status_line(client)]
+    heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
+    board = []
+    if table.HasField("view"):
+        board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table), brief)
+    if brief:
+        return [heading, *board, status_line(client)]
+    seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
+    return [heading, *seats, *board, status_line(client)]
+
+
+def describe_table(table: pb.TableSnapshot) -> list[Text]:
+    """Any table, for someone who asks (joiner)."""
+    lines, names = [_heading(table)], names_of(table)
+    if not (table.HasField("view") and table.room.game in DISPLAYS):
+        table_only = pb.TableSnapshot(room=table.room, seats=table.seats, your_seat=table.your_seat)
+        return [*lines, *_one_column(table_only), Text(Say.NO_GAME())]
+    lines += DISPLAYS[table.room.game].standings(table.view, names)
+    if table.status.pause:
+        return [*lines, Text(why_paused(table.status.pause), "yellow")]
+    return [*lines, Text(Say.WAIT_FOR(names=", ".join(map(names, table.decision.seats))))]
+
+
+def alone_with_bots(table: pb.TableSnapshot) -> bool:
+    return len(table.seats) > 1 and sum(not seat.bot for seat in table.seats) == 1
+
+
+def status_line(client: Client) -> Text:
+    """What the player should do, or is waiting for."""
+    table = client.table
+    if not client.online:
+        return Text(Say.CONNECTION_DOWN(), "bold red")
+    if client.status.storage_failing:
+        return Text(Say.PAUSED_STORAGE(), "yellow")
+    if table is None:
+        return Text(Say.WAIT_SIT(), "bold")
+    if table.status.pause:
+        return Text(why_paused(table.status.pause), "yellow")
+    if not table.HasField("game"):
+        if not table.your_seat:
+            return Text(Say.WATCHED_WAITS())
+        return _between_games(table) if table.room.starts_when_ready else _before_beginning(table, client)
+    line = Text()
+    if (left_s := client.time_left()) is not None:
+        line.append(Say.COUNTDOWN(seconds=ceil(left_s)), "bold red" if left_s <= _HURRY_S else "")
+    if (own := seat_at(table, table.your_seat)) and own.trustee:
+        return line.append(Say.WAIT_TRUSTEE(), "yellow")
+    if own_decision(table):
+        return line.append(DISPLAYS[table.room.game].question(table.view), "bold green")
+    return line.append(Say.WAIT_FOR(names=", ".join(map(names_of(table), table.decision.seats))))
+
+
+def _between_games(table: pb.TableSnapshot) -> Text:
+    if missing := table.room.seats - len(table.seats):
+        return Text(
+            (Say.WAIT_PLAYERS_OR_BOTS if table.room.bots_allowed else Say.WAIT_PLAYERS)(count=missing)
+        )
+    if (own := seat_at(table, table.your_seat)) and not own.ready:
+        return Text(Say.WAIT_READY(), "bold green")
+    awaited = [seat.name for seat in table.seats if not (seat.bot or (seat.ready and seat.online))]
+    return Text(Say.WAIT_FOR(names=", ".join(awaited)))
+
+
+def _before_beginning(table: pb.TableSnapshot, client: Client) -> Text:
+    seated = len(table.seats)
+    if table.room.party and not client.account.admin:
+        return Text(Say.WAIT_ORGANISER(count=seated, seats=table.room.seats))
+    if seated < FEWEST_PLAYERS:
+        bots = table.room.bots_allowed and not table.status.rewards
+        return Text((Say.WAIT_PLAYERS_OR_BOTS if bots else Say.WAIT_PLAYERS)(count=FEWEST_PLAYERS - seated))
+    sentence = Say.WAIT_BEGIN_ALONE if alone_with_bots(table) else Say.WAIT_BEGIN
+    return Text(sentence(count=seated, seats=table.room.seats), "bold green")
+
+
+def _heading(table: pb.TableSnapshot) -> Text:
+    room, terms = table.room, terms_of(table.room, table.status.rewards)
+    if table.code:
+        return Text(Say.HEADING_PRIVATE(code=table.code, terms=terms), "bold")
+    return Text(
+        Say.HEADING(room=legible(room.name, room.game), id=room.id, table=table.table_id, terms=terms), "bold"
+    )
+
+
+def _one_column(table: pb.TableSnapshot) -> list[Text]:
+    width = min(_NAME_COLUMNS, max((cell_len(_label(table, seat)) for seat in table.seats), default=0))
+    numbers = [seat.number for seat in table.seats]
+    if table.room.starts_when_ready:
+        numbers = list(range(1, table.room.seats + 1))
+    return [*_over_notes(table, width + 6), *(_seat_line(table, number, width) for number in numbers)]
+
+
+def _two_columns(table: pb.TableSnapshot) -> list[Text]:
+    cells = [_seat_cell(table, seat) for seat in table.seats]
+    over, half = _over_notes(table, _SHORT_NAME_COLUMNS + 5), ceil(len(cells) / 2)
+    rows = zip_longest(over + cells[:half], over + cells[half:], fillvalue=Text())
+    return [column(left, _HALF_COLUMNS + 1) + column(right, _HALF_COLUMNS) for left, right in rows]
+
+
+def _over_notes(table: pb.TableSnapshot, indent: int) -> list[Text]:
+    heading = DISPLAYS[table.room.game].seat_heading() if table.HasField("view") else ""
+    return [Text(" " * indent + heading, "dim")] if heading else []
+
+
+def _seat_start(table: pb.TableSnapshot, number: int, name: Text) -> Text:
+    on_turn = number in table.decision.seats
+    style = f"{'bold' if on_turn else ''} {'cyan' if number == table.your_seat else ''}".strip()
+    return Text.assemble(Text.assemble(f"{'>' if on_turn else ' '}{number:2} ", name, style=style))
+
+
+def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
+    """Half a line, so only the weightiest remark is made, and the name gives way to it."""
+    if not table.HasField("view"):
+        return _seat_line(table, seat.number, _NAME_COLUMNS)
+    remark = Text()
+    if not seat.online and not seat.bot:
+        remark.append(Say.BRIEFLY_OFFLINE(), "red")
+    elif seat.trustee:
+        remark.append(Say.BRIEFLY_TRUSTEE(), "yellow")
+    elif seat.timeouts:
+        remark.append(Say.BRIEFLY_TIMEOUTS(count=seat.timeouts), "red")
+    elif seat.number == table.your_seat:
+        remark.append(Say.BRIEFLY_YOU())
+    name = column(sanitised(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
+    note = DISPLAYS[table.room.game].seat_note(table.view, seat.number)
+    return Text.assemble(_seat_start(table, seat.number, name), " ", note)
+
+
+def _label(table: pb.TableSnapshot, seat: pb.Seat) -> str:
+    if seat.number == table.your_seat:
+        return Say.YOU(name=seat.name)
+    return Say.BOT(name=seat.name) if seat.bot else sanitised(seat.name)
+
+
+def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:
+    seat = seat_at(table, number)
+    if seat is None:
+        return Text(f" {number:2} {Say.EMPTY_SEAT()}", "dim")
+    parts = [_seat_start(table, number, column(_label(table, seat), name_columns))]
+    if table.HasField("view"):
+        parts.append(DISPLAYS[table.room.game].seat_note(table.view, number))
+    elif table.room.starts_when_ready:
+        if not seat.bot:
+            parts.append(Text(Say.STANDING(title=legible(seat.title), points=seat.points)))
+        if seat.ready:
+            parts.append(Text(Say.IS_READY(), "green"))
+    if not seat.online and not seat.bot:
+        parts.append(Text(Say.IS_OFFLINE(), "red"))
+    if seat.trustee:
+        parts.append(Text(Say.IS_TRUSTEE(), "yellow"))
+    if seat.timeouts:
+        parts.append(Text(Say.HAS_TIMEOUTS(count=seat.timeouts), "red"))
+    if table.HasField("view") and number not in table.decision.seats:
+        parts.append(DISPLAYS[table.room.game].latest(table.view, number))
+    line = Text("  ").join(filter(None, parts))
+    return column(line, _COLUMNS) if line.cell_len > _COLUMNS else line

@@ -1,0 +1,73 @@
+import re
+from string import Formatter
+
+import pytest
+from rich.cells import cell_len
+
+from teahouse_client import Closed, Refusal, pb
+from teahouse_client.i18n import Guide, Say, Sentence, explain, language
+from teahouse_client.i18n.language import Language, catalogue, set_language
+
+KINDS = Sentence.__subclasses__()
+
+
+def fields(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name}
+
+
+@pytest.fixture
+def chinese(monkeypatch):
+    monkeypatch.setattr(language, "_current", Language.CHINESE)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_both_catalogues_are_complete_and_have_the_same_fields(kind):
+    translated = catalogue(Language.CHINESE, kind.__name__)
+    assert {name: fields(text) for name, text in translated.items()} == {
+        each.name: fields(each.value) for each in kind
+    }
+    "".join(translated.values()).encode("gbk")
+
+
+def test_every_error_code_is_translated():
+    codes = {name for name in catalogue(Language.CHINESE, "errors") if name.startswith("ERROR_CODE_")}
+    assert codes == set(pb.ErrorCode.keys()) - {"ERROR_CODE_UNSPECIFIED"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_sentence_can_be_said_in_ascii(kind, monkeypatch):
+    monkeypatch.setattr(language, "_current", Language.ASCII)
+    said = {each: each(**dict.fromkeys(fields(each.value), "x")) for each in kind}
+    assert {each for each, text in said.items() if not text.isascii()} <= {Say.EXPORT_COLUMNS}  # a UTF-8 file
+
+
+@pytest.mark.parametrize("chosen", Language)
+def test_the_help_fits_the_screen(chosen, monkeypatch):
+    monkeypatch.setattr(language, "_current", chosen)
+    lines = [line for each in Guide for line in each(**dict.fromkeys(fields(each.value), 100)).splitlines()]
+    assert [line for line in lines if cell_len(line) > 80] == []
+
+
+def test_refusals_keep_their_detail_and_unknown_codes_their_english(chinese):
+    lacking = Refusal(pb.ERROR_CODE_CARDS_NOT_HELD, "You do not hold 55.")
+    assert explain(lacking, cards="55", lacking="5") == "出不了 55：你缺 5。"
+    assert explain(Refusal(pb.ERROR_CODE_BANNED, "Until {May}.")) == "账号已被封禁（Until {May}.）"
+    assert explain(Refusal(999, "Something new.\x1b")) == "Something new.?"
+    assert explain(Closed("replaced", pb.CLOSE_CODE_REPLACED)) == "这个账号已在别处登录"
+    assert explain(Closed("code 4999", 4999)) == "连接已结束（code 4999）"
+
+
+@pytest.mark.parametrize(
+    ("environment", "wish", "chosen"),
+    [
+        ("LANG=zh_CN.UTF-8", None, "zh"),
+        ("LANG=zh_CN.UTF-8 LC_ALL=en_GB.UTF-8", None, "en"),
+        ("LANG=zh_TW.UTF-8", "en", "en"),
+        ("LANG=de_DE.UTF-8", "zh", "zh"),
+    ],
+)
+def test_the_flag_comes_before_the_locale(environment, wish, chosen, monkeypatch, chinese, capsys):
+    given = dict(re.findall(r"(\w+)=(\S+)", environment))
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.setenv(name, given.get(name, ""))
+    assert set_language(wish).value == chosen
