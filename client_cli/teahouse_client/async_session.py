@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 class AsyncSession:
-    """What `Client` stands on. It outlives the WebSockets that carry it."""
+    """The base of `Client`. It outlives the WebSockets that carry it."""
 
     def __init__(self, socket: OpenSocket, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
         self._backoff = backoff

@@ -98,7 +98,9 @@ async def _run_app(server: Dial, options: PlayOptions, profiles: Profiles, args:
         if options.auto or not at_terminal():
             screen, ask_name = LineScreen(partial(panel, client), reads=not options.auto), None
         else:
-            from teahouse_client.terminal.ui import fullscreen  # slow to load, and scripts never need it
+            from teahouse_client.terminal.ui import (
+                fullscreen,  # slow to load, and only a real terminal needs it
+            )
 
             screen, ask_name = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask_name
             if tracer:

@@ -1,14 +1,17 @@
-"""The library's face: one player at one server."""
+"""`connect` and `Client`: one player at one server."""
 
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+
+from google.protobuf.message import Message
 
 from teahouse_client import events
 from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
 from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.errors import ClientError, Interrupted
+from teahouse_client.games import wrap_script
 from teahouse_client.queries import Queries, new_key, place_of
 from teahouse_client.receipts import Receipt, ReceiptTracker
 from teahouse_client.reconnect import Backoff
@@ -147,12 +150,9 @@ class Client(Queries):
         """Chats at the table. Everyone there, you too, gets a `Chatted` event."""
         await self.request(pb.ClientMessage(say=pb.Say(text=text)))
 
-    async def script(self, script: pb.Doudizhu.Script | pb.Bobing.Script) -> None:
+    async def script(self, script: Message) -> None:
         """Fixes the next game's cards or dice, on a development server. Call it before getting ready."""
-        if isinstance(script, pb.Doudizhu.Script):
-            await self.request(pb.ClientMessage(script=pb.GameScript(doudizhu=script)))
-        else:
-            await self.request(pb.ClientMessage(script=pb.GameScript(bobing=script)))
+        await self.request(pb.ClientMessage(script=wrap_script(script)))
 
     def receipt(self, game_id: str) -> Receipt | None:
         """What `verify` needs, for a recent game whose hash this client saw beforehand."""
@@ -251,7 +251,7 @@ class Client(Queries):
     async def play_game(
         self, strategy: Strategy, *, begin_with: int | None = FEWEST_PLAYERS
     ) -> pb.GameResult:
-        """Gets ready and plays one game to its end, riding out races, pauses and lost connections.
+        """Gets ready and plays one game to its end, through races, pauses and lost connections.
 
         Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
         at a party, it waits for someone else to.

@@ -42,7 +42,7 @@ class OpenSocket:
 
 class Dial(Protocol):
     async def __call__(self, redirect: str = "") -> OpenSocket:
-        """Opens a line to the service, or to the server that a redirect named. Raises Unreachable."""
+        """Opens a socket to the service, or to the server that a redirect named. Raises Unreachable."""
 
 
 def is_secure(url: str) -> bool:

@@ -63,7 +63,7 @@ class UpdateMissed:
 
 @dataclass(frozen=True, slots=True)
 class GameEnded:
-    """A game of this account's ended, before its eyes or `missed` while away. Told once per game."""
+    """A game of this account's ended, while it was online or else `missed`. Reported once per game."""
 
     result: pb.GameResult
     missed: bool

@@ -69,7 +69,7 @@ class Queries(AsyncSession):
                 return
 
     async def profile(self, name: str = "") -> pb.Profile:
-        """A player's record; without a name, your own."""
+        """A player's totals; without a name, your own."""
         return (await self.request(pb.ClientMessage(get_profile=pb.GetProfile(name=name)))).profile
 
     async def leaderboard(self, by: str, *, cursor: str = "", size: int = 0) -> pb.Leaderboard:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from teahouse_client import events
+from teahouse_client.games import game_of
 from teahouse_client.snapshot import seat_at
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
@@ -58,10 +59,8 @@ class ReceiptTracker:
         position = (table.table_id, table.last_result.game.id)
         # Once the server has our bytes, a new hash for the same game is no commitment.
         if not table.HasField("game") and not (position == self._position and self._draft.entropy):
-            drawer = table.last_result.view.doudizhu.first_drawer
-            if table.last_result.ending == pb.ENDING_VOID:
-                drawer = 0
             self._position = position
+            drawer = _first_drawer(table.last_result)
             self._draft = Receipt("", table.status.seed_hash, table.your_seat, drawer_before=drawer)
         if position != self._position:
             return
@@ -81,3 +80,8 @@ class ReceiptTracker:
                 del self.receipts[next(iter(self.receipts))]
             for keep in self.listeners:
                 keep(draft)
+
+
+def _first_drawer(result: pb.GameResult) -> int:
+    game = game_of(result.view)
+    return game.first_drawer(result.view) if game and result.ending != pb.ENDING_VOID else 0

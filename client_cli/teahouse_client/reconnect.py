@@ -36,6 +36,8 @@ class Backoff:
 
 
 class ReconnectingSocket:
+    """Feeds a session what the server sends, and follows redirects and reconnects on its behalf."""
+
     def __init__(
         self,
         session: Session,

@@ -6,7 +6,7 @@ every call writes out what `outgoing` holds. These always hold:
 - Each request ends in exactly one Answered or Abandoned.
 - Requests go out in the order they were made, and none overtakes a login.
 - A request is sent a second time only if that is safe, as it is after a redirect, and then unchanged.
-- Each game of the account's is told in at most one GameEnded.
+- Each game of the account's is reported in at most one GameEnded.
 """
 
 from collections import deque

@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 from string import Formatter
 
 import pytest
@@ -8,6 +9,7 @@ from teahouse_client import Closed, Refusal, pb
 from teahouse_client.i18n import Guide, Say, Sentence, explain, language
 from teahouse_client.i18n.language import Language, catalogue, set_language
 
+import_module("teahouse_client.terminal.games")  # each display brings its game's sentences
 KINDS = Sentence.__subclasses__()
 
 

@@ -1,4 +1,4 @@
-"""The asyncio layer, against a scripted server on loopback."""
+"""The asyncio layer, against a fake server on loopback."""
 
 import asyncio
 import socket
@@ -28,7 +28,7 @@ async def admit(peer, snapshot=TABLE):
 
 
 def run(player, *connections):
-    """Gives the player a logged-in client; each connection that it makes gets the next script."""
+    """Gives the player a logged-in client; each connection that it makes gets the next handler."""
     handlers = list(connections)
 
     async def handle(peer):

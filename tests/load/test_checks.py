@@ -1,4 +1,4 @@
-"""A player, told lies by a stand-in for the server, must notice each."""
+"""A player must notice each wrong message from a fake server."""
 
 import errno
 

@@ -1,19 +1,40 @@
-"""How each game's actions change its view. No rules: only what the .proto comments prescribe."""
+"""The registry of games. Shared code finds a game here, and never names one."""
 
-from collections.abc import Callable
-from typing import Any
+from google.protobuf.message import Message
 
+from teahouse_client.errors import ClientError
 from teahouse_client.games import bobing, doudizhu
+from teahouse_client.games.game_api import Game
 from teahouse_protocol import pb
 
-# By the game's field name in GameView and GameAction.
-_APPLIERS: dict[str, Callable[[Any, Any], None]] = {
-    "doudizhu": doudizhu.apply_action,
-    "bobing": bobing.apply_action,
-}
+_REGISTERED: list[Game] = [
+    doudizhu.Doudizhu(),
+    bobing.Bobing(),
+]
+GAMES = {game.name: game for game in _REGISTERED}
+
+
+def game_named(name: str) -> Game:
+    if name not in GAMES:
+        raise ClientError(f"this client does not know the game {name!r}")
+    return GAMES[name]
+
+
+def game_of(message: pb.GameView | pb.GameAction) -> Game | None:
+    """None if the message is empty, or belongs to a game that this client does not know."""
+    return GAMES.get(message.WhichOneof("game") or "")
 
 
 def apply_action(view: pb.GameView, action: pb.GameAction) -> None:
-    """Changes the view in place. An action of a game unknown to this client is skipped."""
-    if game := action.WhichOneof("game"):
-        _APPLIERS[game](getattr(view, game), getattr(action, game))
+    """Changes the view in place. An action of a game that this client does not know is skipped."""
+    if game := game_of(action):
+        game.apply_action(view, action)
+
+
+def wrap_script(script: Message) -> pb.GameScript:
+    for game in GAMES.values():
+        if isinstance(script, game.script_type):
+            wrapped = pb.GameScript()
+            getattr(wrapped, game.name).CopyFrom(script)
+            return wrapped
+    raise TypeError(f"{type(script).__name__} is not the script of a game that this client knows")

@@ -1,17 +1,61 @@
-"""Keeps a Bo Bing view current, and winds a finished one back."""
+"""Bo Bing for the library and the load tester: its view, its dice and its one move."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
 
-from teahouse_protocol import pb
+from google.protobuf.message import Message
+
+from teahouse_protocol import dice, pb
+from teahouse_protocol.draw import Draw
+
+_ROLL = pb.GameMove(bobing=pb.Bobing.Move())
 
 
-def apply_action(view: pb.Bobing.View, action: pb.Bobing.Action) -> None:
-    view.history.append(action.deed)
-    for changed in action.players:
-        known = next((player for player in view.players if player.seat == changed.seat), None)
-        (view.players.add() if known is None else known).CopyFrom(changed)
-    view.stock.CopyFrom(action.stock)
-    view.leader, view.settled = action.leader, action.settled
+class Bobing:
+    name = "bobing"
+    script_type: type[Message] = pb.Bobing.Script
+    usual_seats = 6
+    free_to_leave_on_turn = True
+
+    def apply_action(self, view: pb.GameView, action: pb.GameAction) -> None:
+        game, act = view.bobing, action.bobing
+        game.history.append(act.deed)
+        for changed in act.players:
+            known = next((player for player in game.players if player.seat == changed.seat), None)
+            (game.players.add() if known is None else known).CopyFrom(changed)
+        game.stock.CopyFrom(act.stock)
+        game.leader, game.settled = act.leader, act.settled
+
+    def history(self, view: pb.GameView) -> Sequence[pb.Bobing.Deed]:
+        return view.bobing.history
+
+    def late_joiners(self, view: pb.GameView) -> int:
+        return sum(deed.joined for deed in view.bobing.history)
+
+    def first_drawer(self, view: pb.GameView) -> int:
+        return 0
+
+    def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
+        game, seats = result.view.bobing, [each.seat for each in result.game.participants]
+        starters = list(dict.fromkeys(seats[: len(seats) - self.late_joiners(result.view)]))
+        opening = dice.opening_throw(draw)
+        first_seat = starters[(sum(opening) - 1) % len(starters)]
+        if list(game.opening_dice) != opening or game.first_seat != first_seat:
+            return False
+        rolls: Counter[int] = Counter()
+        for deed in game.history:
+            if deed.HasField("rolled"):
+                rolls[deed.seat] += 1
+                if list(deed.rolled.dice) != dice.roll(draw, deed.seat, rolls[deed.seat]):
+                    return False
+        return True
+
+    def simple_move(self, table: pb.TableSnapshot, rng: Random) -> pb.GameMove:
+        return _ROLL
+
+    def shows_move(self, entry: pb.Bobing.Deed, seat: int, move: pb.GameMove) -> bool:
+        return entry.seat == seat and entry.HasField("rolled")
 
 
 def positions(final: pb.Bobing.View) -> Iterator[pb.Bobing.View]:

@@ -1,21 +1,100 @@
-"""Keeps a Dou Dizhu view current, and winds a finished one back."""
+"""Two-deck Dou Dizhu for the library and the load tester: its view, its deal and simple moves."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from google.protobuf.message import Message
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK, rank_of
+from teahouse_protocol.deal import deal, random_first_drawer
+from teahouse_protocol.draw import Draw
+
+GRAB_CHANCE = 0.1
+
+_PASS = pb.GameMove(doudizhu=pb.Doudizhu.Move(pass_turn=pb.Doudizhu.Pass()))
+_KEEP = pb.GameMove(doudizhu=pb.Doudizhu.Move(yield_role=False))
+_SETS = (pb.Doudizhu.KIND_SINGLE, pb.Doudizhu.KIND_PAIR, pb.Doudizhu.KIND_TRIPLE)
 
 
-def apply_action(view: pb.Doudizhu.View, action: pb.Doudizhu.Action) -> None:
-    view.history.append(action)
-    if action.HasField("played"):
-        for hand in view.hands:
-            if hand.seat == action.seat:
-                _take(hand, action.played)
-        view.to_beat.CopyFrom(action)
-    if action.ends_trick:
-        view.ClearField("to_beat")
+class Doudizhu:
+    name = "doudizhu"
+    script_type: type[Message] = pb.Doudizhu.Script
+    usual_seats = 3
+    free_to_leave_on_turn = False
+
+    def apply_action(self, view: pb.GameView, action: pb.GameAction) -> None:
+        game, act = view.doudizhu, action.doudizhu
+        game.history.append(act)
+        if act.HasField("played"):
+            for hand in game.hands:
+                if hand.seat == act.seat:
+                    _take(hand, act.played)
+            game.to_beat.CopyFrom(act)
+        if act.ends_trick:
+            game.ClearField("to_beat")
+
+    def history(self, view: pb.GameView) -> Sequence[pb.Doudizhu.Action]:
+        return view.doudizhu.history
+
+    def late_joiners(self, view: pb.GameView) -> int:
+        return 0
+
+    def first_drawer(self, view: pb.GameView) -> int:
+        return view.doudizhu.first_drawer
+
+    def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
+        view, seats = result.view.doudizhu, len(result.game.participants)
+        drawers = {before % seats + 1 for before in drawers_before}
+        if result.game.id.endswith("-1"):
+            drawers.add(random_first_drawer(draw, seats))
+        if not 1 <= view.first_drawer <= seats or drawers - {view.first_drawer}:
+            return False
+        dealt = deal(draw, seats, view.first_drawer)
+        holder = kitty_holder(view)
+        due = {
+            seat: sorted(hand + (dealt.kitty if seat == holder else ())) for seat, hand in dealt.hands.items()
+        }
+        return (
+            unplayed(view) == due
+            and all(hand.count == len(hand.cards) for hand in view.hands)
+            and tuple(view.kitty) == dealt.kitty
+            and (view.marked_card, view.marked_seat) == (dealt.marked_card, dealt.marked_seat)
+        )
+
+    def simple_move(self, table: pb.TableSnapshot, rng: Random) -> pb.GameMove:
+        """Leads its lowest rank, and follows a single, pair or triple with the lowest that beats it."""
+        view, seat = table.view.doudizhu, table.your_seat
+        if view.phase == pb.Doudizhu.PHASE_GRAB:
+            return pb.GameMove(doudizhu=pb.Doudizhu.Move(grab=rng.random() < GRAB_CHANCE))
+        if view.phase == pb.Doudizhu.PHASE_YIELD:
+            return _KEEP
+        ranks = next([rank_of(card) for card in hand.cards] for hand in view.hands if hand.seat == seat)
+        if not view.HasField("to_beat"):
+            return _play(ranks[: ranks.count(ranks[0])])  # it never yields, so its bombs are good
+        to_beat = view.to_beat.played
+        if to_beat.kind in _SETS:
+            size = len(to_beat.cards)
+            for place in range(bisect_left(ranks, to_beat.rank + 1), len(ranks) - size + 1):
+                if ranks[place] == ranks[place + size - 1]:
+                    return _play(ranks[place : place + size])
+        return _PASS
+
+    def shows_move(self, entry: pb.Doudizhu.Action, seat: int, move: pb.GameMove) -> bool:
+        if entry.seat != seat:
+            return False
+        made = move.doudizhu
+        match made.WhichOneof("choice"):
+            case "grab":
+                return entry.HasField("grabbed") and entry.grabbed == made.grab
+            case "yield_role":
+                return entry.HasField("yielded") and entry.yielded == made.yield_role
+            case "play":
+                ranks = made.play.ranks or map(rank_of, made.play.cards)
+                return sorted(ranks) == [rank_of(card) for card in entry.played.cards]
+        return entry.HasField("passed")
 
 
 def unplayed(final: pb.Doudizhu.View) -> dict[int, list[int]]:
@@ -71,3 +150,9 @@ def _take(hand: pb.Doudizhu.Hand, play: pb.Doudizhu.Play) -> None:
     if hand.cards:
         for card in play.cards:
             hand.cards.remove(card)
+
+
+def _play(ranks: list[int]) -> pb.GameMove:
+    move = pb.GameMove()
+    move.doudizhu.play.ranks.extend(ranks)
+    return move

@@ -47,4 +47,4 @@ class BobingSay(Sentence):
     HAS_ESCAPED = "escaped"
     WAS_CUT_OFF = "cut off"
     WAS_PUT_OUT = "put out"
-    RECORD = "Bo Bing: games {games}, escapes {escapes}, 六勃红 {six_red}\n  {cakes}"
+    TOTALS = "Bo Bing: games {games}, escapes {escapes}, 六勃红 {six_red}\n  {cakes}"

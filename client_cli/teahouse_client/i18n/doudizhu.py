@@ -41,6 +41,6 @@ class DdzSay(Sentence):
     BOMB = "bomb"
     JOKER_BOMB = "joker bomb"
     OTHER_KIND = "play"
-    RECORD = "Dou Dizhu: games {games}, wins {wins}, escapes {escapes}"
+    TOTALS = "Dou Dizhu: games {games}, wins {wins}, escapes {escapes}"
     UNSEEN = "Unseen"
     JUST_PASSED = "pass"

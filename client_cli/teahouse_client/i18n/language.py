@@ -1,4 +1,4 @@
-"""Which language is spoken, and what the terminal is able to show."""
+"""Which language is in use, and what the terminal is able to show."""
 
 import codecs
 import io

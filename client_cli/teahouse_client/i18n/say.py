@@ -1,4 +1,4 @@
-"""What is said whatever the game."""
+"""The sentences that belong to no one game."""
 
 from enum import unique
 
@@ -285,7 +285,7 @@ class Say(Sentence):
     HEADING_PRIVATE = "Private table | code {code} | {terms}"
     PRIVATE_ROOM = "a private room"
     YOUR_CODE = "The code is {code}. Friends type join {code}, or run with --code {code}."
-    USAGE_PRIVATE = "Type private [doudizhu|bobing] [seats=4] [stake=2] [turn=60] [late]."
+    USAGE_PRIVATE = "Type private [{games}] [seats=4] [stake=2] [turn=60] [late]."
     BAD_TURN = "A turn lasts from 5 to 600 seconds."
     LEDGER = "Your points and coins, newest first"
     LEDGER_POINTS = "{amount} points"
@@ -301,9 +301,10 @@ class Say(Sentence):
     BY_WINS = "wins"
     BY_ESCAPES = "escapes"
 
-    # Looking back
+    # Replay and verify
     NO_GAME_YET = "You have finished no game yet. Name one by its id, such as 17-3."
     NO_HISTORY = "Game {id} left no record of its moves."
+    UNKNOWN_HISTORY = "This client does not know what was played in game {id}. A newer one may."
     BAD_SAVED_GAME = "{path} is no saved game: {cause}"
     SAVED_GAME_TOO_BIG = "it is larger than 1 MiB"
     SAVED_GAME_INCOMPLETE = "a part is missing or out of range"

@@ -1,4 +1,4 @@
-"""A sentence with fields, in whichever language is spoken."""
+"""A sentence with fields, in the current language."""
 
 import re
 import unicodedata

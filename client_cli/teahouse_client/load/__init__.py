@@ -1,4 +1,4 @@
-"""`teahouse load`: scripted players that load a server with real games, and check what it tells them."""
+"""`teahouse load`: simulated players that load a server with real games, and check what it tells them."""
 
 import argparse
 

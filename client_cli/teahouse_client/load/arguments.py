@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from teahouse_client.games import GAMES
+
 MOST_TABLES = 100_000
 MOST_PROCESSES = 60  # Windows cannot wait on more
 LONGEST_RUN_S = 30 * 86_400
@@ -13,6 +15,7 @@ CONNECTIONS_PER_S = 250  # in the default ramp-up
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     seconds = _between(float, 0, 3600)
+    usual_seats = ", ".join(f"{game.usual_seats} for {game.name}" for game in GAMES.values())
     add = parser.add_argument_group("the load").add_argument
     add(
         "--server",
@@ -23,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="ws://host:port/ws or host:port; repeat it for more addresses (default: a temporary server)",
     )
     add("--ca", type=Path, metavar="FILE", help="for wss://, trust the private authority in this PEM file")
-    add("--game", required=True, choices=["doudizhu", "bobing"])
+    add("--game", required=True, choices=list(GAMES))
     add("--tables", required=True, type=_between(int, 1, MOST_TABLES), metavar="N")
-    add("--seats", type=_between(int, 2, 100), metavar="N", help="default: 3 for doudizhu, 6 for bobing")
+    add("--seats", type=_between(int, 2, 100), metavar="N", help=f"default: {usual_seats}")
     add("--room", metavar="ID", help="default: the first that suits")
     add(
         "--seconds",

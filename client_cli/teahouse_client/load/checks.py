@@ -1,14 +1,11 @@
-"""Holds the server to its word: what one player has been told must stay true."""
+"""Checks on the server: what a player has been told must stay true, and a result must balance."""
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from teahouse_client.games.game_api import Game
 from teahouse_client.load.stats import ErrorKind, Stats
 from teahouse_protocol import pb
-from teahouse_protocol.cards import rank_of
-
-Deed = pb.Doudizhu.Action | pb.Bobing.Deed
 
 _GAMES_REMEMBERED = 16  # more than a Welcome can repeat
 
@@ -20,22 +17,18 @@ class Position:
     table_id: int
     game_id: str
     seat: int
-    deeds: int
+    history_length: int
 
     @classmethod
-    def of(cls, table: pb.TableSnapshot) -> "Position":
-        return cls(table.table_id, table.game.id, table.your_seat, len(history(table.view)))
+    def of(cls, game: Game, table: pb.TableSnapshot) -> "Position":
+        return cls(table.table_id, table.game.id, table.your_seat, len(game.history(table.view)))
 
 
 @dataclass(frozen=True, slots=True)
 class _AcceptedMove:
     seq: int
     place: int
-    deed: bytes
-
-
-def history(view: pb.GameView) -> Sequence[Deed]:
-    return view.bobing.history if view.HasField("bobing") else view.doudizhu.history
+    entry: bytes
 
 
 def check_result(result: pb.GameResult, stats: Stats) -> None:
@@ -51,9 +44,10 @@ def check_result(result: pb.GameResult, stats: Stats) -> None:
 
 
 class PlayerChecks:
-    def __init__(self, stats: Stats) -> None:
+    def __init__(self, game: Game, stats: Stats) -> None:
+        self._game = game
         self._stats = stats
-        self._game_id = ""  # of the receipts
+        self._game_id = ""  # of the accepted moves
         self._table_id = 0
         self._moves: list[_AcceptedMove] = []
         self._result = pb.GameResult()
@@ -61,7 +55,7 @@ class PlayerChecks:
         self._expected_escapes: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
 
     def expect_escape(self, game_id: str) -> None:
-        """The player courts an escape from this game, so cannot complain of one."""
+        """The player leaves this game or lets a turn run out, so an escape from it is no error."""
         if game_id not in self._expected_escapes:
             self._expected_escapes.append(game_id)
 
@@ -69,14 +63,14 @@ class PlayerChecks:
         if asked.game_id != self._game_id:
             self._game_id, self._table_id, self._moves = asked.game_id, asked.table_id, []
         if table is not None and table.game.id == asked.game_id:
-            deeds = history(table.view)
+            history = self._game.history(table.view)
         elif self._result.game.id == asked.game_id and self._result.HasField("view"):
-            deeds = history(self._result.view)
+            history = self._game.history(self._result.view)
         else:
             return  # the player was away too long to be shown that game again
-        for place in range(asked.deeds, len(deeds)):
-            if (deed := deeds[place]).seat == asked.seat and _is_deed_of(move, deed):
-                self._moves.append(_AcceptedMove(seq, place, deed.SerializeToString()))
+        for place in range(asked.history_length, len(history)):
+            if self._game.shows_move(entry := history[place], asked.seat, move):
+                self._moves.append(_AcceptedMove(seq, place, entry.SerializeToString()))
                 return
         self._stats.add_error(
             ErrorKind.LOST_MOVE, f"game {asked.game_id}: move {seq} is accepted but not in the history"
@@ -116,11 +110,11 @@ class PlayerChecks:
             self._keep([], "with the whole game")
 
     def _compare(self, view: pb.GameView, when: str) -> None:
-        deeds = history(view)
+        history = self._game.history(view)
         found = [
             each
             for each in self._moves
-            if each.place < len(deeds) and deeds[each.place].SerializeToString() == each.deed
+            if each.place < len(history) and history[each.place].SerializeToString() == each.entry
         ]
         self._keep(found, when)
 
@@ -131,18 +125,3 @@ class PlayerChecks:
                 ErrorKind.LOST_MOVE, f"game {self._game_id}: move {seq} is missing {when}", lost
             )
             self._moves = found
-
-
-def _is_deed_of(move: pb.GameMove, deed: Deed) -> bool:
-    if isinstance(deed, pb.Bobing.Deed):
-        return deed.HasField("rolled")
-    made = move.doudizhu
-    match made.WhichOneof("choice"):
-        case "grab":
-            return deed.HasField("grabbed") and deed.grabbed == made.grab
-        case "yield_role":
-            return deed.HasField("yielded") and deed.yielded == made.yield_role
-        case "play":
-            ranks = made.play.ranks or map(rank_of, made.play.cards)
-            return sorted(ranks) == [rank_of(card) for card in deed.played.cards]
-    return deed.HasField("passed")

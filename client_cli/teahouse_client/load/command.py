@@ -1,4 +1,4 @@
-"""A run from start to report: finding the server, directing the drivers, and heeding Ctrl-C."""
+"""A run from start to report: finding the server, running the workers, and handling Ctrl-C."""
 
 import argparse
 import asyncio
@@ -100,8 +100,8 @@ def _show(line: str) -> None:
 @contextmanager
 def _on_stop_signal(handler: Callable[..., object]) -> Iterator[None]:
     """A signal that is being ignored, as under nohup, stays so."""
-    heeded = [each for each in _STOP_SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]
-    before = {each: signal.signal(each, handler) for each in heeded}
+    handled = [each for each in _STOP_SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]
+    before = {each: signal.signal(each, handler) for each in handled}
     try:
         yield
     finally:

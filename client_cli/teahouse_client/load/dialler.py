@@ -1,4 +1,4 @@
-"""One player's way to the servers: it keeps dialling, and notes any limit that it meets."""
+"""Dials the servers for one player until one answers, and counts any limit that it meets."""
 
 import asyncio
 from itertools import count

@@ -1,4 +1,4 @@
-"""One process's share of a run: its tables, taken through the stages, and a watch on its own pace."""
+"""One process's share of a run: its tables, taken through the stages, and a check on its own lag."""
 
 import asyncio
 import gc
@@ -42,7 +42,7 @@ class Pipe(Protocol):
 
 def run_driver(pipe: Pipe, share: int) -> None:
     """The whole life of a driver process: it says that it is there, gets its plan, and sends progress."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as an order
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as a StopSignal
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a script prints must not spoil the report
     with suppress(EOFError, ConnectionError):  # the command has gone
         pipe.send(Progress(Stage.RAMP_UP, Stats()))
@@ -139,7 +139,7 @@ class Driver:
             )
 
     async def _watch(self, deadline: float, done: Callable[[], bool]) -> None:
-        """Waits, meanwhile taking orders, sending progress, and timing how late it is woken."""
+        """Waits, meanwhile polling for a StopSignal, sending progress, and timing how late it is woken."""
         tick = perf_counter()
         while not done() and (now := perf_counter()) < deadline:
             while tick <= now:  # every tick that a pause swallowed counts

@@ -22,7 +22,7 @@ class Histogram:
         self._counts.update(other._counts)
 
     def percentile_ms(self, percent: float) -> float | None:
-        """The least duration that this share of the records do not exceed; None without records."""
+        """The least duration that this share of the samples do not exceed; None without samples."""
         wanted = ceil(round(len(self) * percent / 100, 6))
         for micros, count in sorted(self._counts.items()):
             wanted -= count

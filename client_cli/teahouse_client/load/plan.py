@@ -1,4 +1,4 @@
-"""What a run is to do, once the command line has been held against the server's rooms."""
+"""What a run is to do, once the command line has been checked against the server's rooms."""
 
 import argparse
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from enum import IntEnum, auto
 from pathlib import Path
 
 from teahouse_client.errors import ClientError
+from teahouse_client.games import game_named
 from teahouse_client.load.arguments import CONNECTIONS_PER_S
 from teahouse_protocol import pb
 
-_USUAL_SEATS = {"doudizhu": 3, "bobing": 6}
 _TOO_FEW = (
     "the server has room for only {} such tables; "
     "start it with `teahouse-server serve --load-test`, or lower --tables"
@@ -58,7 +58,7 @@ class Plan:
 
 
 def seats_for(args: argparse.Namespace) -> int:
-    return int(args.seats or _USUAL_SEATS[args.game])
+    return int(args.seats or game_named(args.game).usual_seats)
 
 
 def make_plan(

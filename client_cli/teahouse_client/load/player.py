@@ -1,4 +1,4 @@
-"""A scripted player. It has one request open at most, and after every message looks at what is to do."""
+"""One simulated player. It has one request open at most, and decides what to do after every message."""
 
 import asyncio
 import secrets
@@ -8,12 +8,13 @@ from time import perf_counter
 
 from teahouse_client import events
 from teahouse_client.errors import Closed
+from teahouse_client.games import game_named
 from teahouse_client.load import limits
 from teahouse_client.load.checks import PlayerChecks, Position
 from teahouse_client.load.dialler import BACKOFF, Dialler
 from teahouse_client.load.plan import Stage
 from teahouse_client.load.stats import ErrorKind
-from teahouse_client.load.strategy import describe_error, simple_move
+from teahouse_client.load.strategy import describe_error
 from teahouse_client.load.table_group import TableGroup
 from teahouse_client.reconnect import ReconnectingSocket
 from teahouse_client.session import TEMPORARY, Session
@@ -53,7 +54,6 @@ class Turn:
     position: Position
     due: float
     will_time_out: bool
-    """It is to run out."""
     drop: Drop | None
     hints: pb.Hints | None = None
     strategy_failed: bool = False
@@ -71,7 +71,8 @@ class Player:
         self._group = group
         self._run = group.run
         self._stats = group.run.stats
-        self._checks = PlayerChecks(self._stats)
+        self._game = game_named(group.run.plan.game)
+        self._checks = PlayerChecks(self._game, self._stats)
         self._socket: ReconnectingSocket | None = None
         self._turn: Turn | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -164,13 +165,13 @@ class Player:
             self._checks.expect_escape(table.game.id)
             group.schedule.start_afresh()
         drop = group.rng.choice(list(Drop)) if self._happens(plan.drop_rate) else None
-        return Turn(table.decision.id, Position.of(table), due, will_time_out, drop)
+        return Turn(table.decision.id, Position.of(self._game, table), due, will_time_out, drop)
 
     def _take_turn(self, table: pb.TableSnapshot, turn: Turn) -> None:
         stage, now = self._run.stage, perf_counter()
-        if stage >= Stage.LEAVING and not table.room.starts_when_ready:
+        if stage >= Stage.LEAVING and self._game.free_to_leave_on_turn:
             self._checks.expect_escape(table.game.id)
-            self._request(pb.ClientMessage(leave=pb.Leave()))  # free, on one's own turn
+            self._request(pb.ClientMessage(leave=pb.Leave()))
         elif stage <= Stage.MEASURING and turn.will_time_out:
             return
         elif self._run.plan.hints and turn.hints is None:
@@ -187,7 +188,7 @@ class Player:
 
     def _choose(self, table: pb.TableSnapshot, turn: Turn) -> pb.GameMove:
         if turn.hints is None:
-            return simple_move(table, self._group.rng)
+            return self._game.simple_move(table, self._group.rng)
         if not turn.strategy_failed:
             try:
                 move = self._run.strategy(table, turn.hints)

@@ -1,4 +1,4 @@
-"""What a run found, for scripts and for people."""
+"""What a run found, as JSON and as text."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One table's timetable and stopwatch. It is told the time, and has no clock.
+"""When one table's moves are due, and how long each took. It is told the time, and has no clock.
 
 Moves fall due one think time apart, however long the server takes over them. So a stall is charged to
 every move that it held up, not only to the one in flight: there is no coordinated omission.
@@ -30,7 +30,7 @@ class Schedule:
         self._cut_at = self._restored_at = float("-inf")
 
     def next_due(self, now: float) -> float:
-        """Books the table's next move. Flat out, that is due as soon as its player can make it."""
+        """Schedules the table's next move. Flat out, that is due as soon as its player can make it."""
         due = self._next_due
         if due is None or not self._think_s:
             due = now + self._think_s * self._rng.random()  # so that tables do not move in step
@@ -47,7 +47,7 @@ class Schedule:
         self._connections_cut += 1
 
     def connection_restored(self, now: float) -> None:
-        """Forgives the delay that the cut may have caused, but none from before it."""
+        """Leaves out the delay that the cut may have caused, but none from before it."""
         self._connections_cut -= 1
         self._restored_at = now
         if not self._connections_cut and self._next_due is not None and self._next_due < now:

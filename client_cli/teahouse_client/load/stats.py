@@ -9,6 +9,8 @@ from teahouse_client.load.histogram import Histogram
 
 
 class ErrorKind(StrEnum):
+    """The values are the keys of the report's `errors_by_kind`."""
+
     GAP = auto()
     LOST_MOVE = auto()
     REWOUND = auto()

@@ -1,4 +1,4 @@
-"""The driver processes of a run, as the command sees them."""
+"""Starts and stops the worker processes of a run, each with one driver, and adds up their progress."""
 
 import multiprocessing
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""One run of `teahouse play`, from the login to the goodbye."""
+"""One run of `teahouse play`, from logging in to quitting."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -16,6 +16,7 @@ from teahouse_client.receipts import Receipt
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.commands.dispatch import Dispatcher
 from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games.display import describe_quote
 from teahouse_client.terminal.identity import AskName, Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised, split_command
@@ -26,7 +27,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 INTERRUPTED = 130
-_QUIT_TIMEOUT_S = 5  # how long a goodbye waits for the server
+_QUIT_TIMEOUT_S = 5  # how long quitting waits for the server
 
 
 class _LeaveOutcome(Enum):
@@ -124,7 +125,7 @@ class App:
             self._games_left -= 1
             if not self._games_left:
                 self._replace_task(self._quit_after_last_game())
-        # Once the whole message is told, so that a result comes before the call to the next game.
+        # Once the whole message is shown, so that a result comes before the prompt for the next game.
         asyncio.get_running_loop().call_soon(self._prompt)
 
     def _ends_a_game(self, event: events.Event) -> bool:
@@ -173,7 +174,7 @@ class App:
             self._screen.show_table()
         else:
             await self._commands.lobby.enter()
-        if not self._screen.scripted:
+        if not self._screen.piped:
             await self._commands.load_room_ids()
         return await (self._autoplay() if self._options.auto else self._read_commands())
 
@@ -202,14 +203,14 @@ class App:
                 await self._commands.run(line)
             elif await self._quit():
                 return 0
-        if self._options.watch is not None and self._screen.scripted:  # a spectator needs no input
+        if self._options.watch is not None and self._screen.piped:  # a spectator needs no input
             await self._client.until(lambda: not self._client.watching)
         await self._quit(ask=False)
         return 0
 
     async def _interrupted(self) -> int:
-        if await self._quit(ask=not self._options.auto and not self._screen.scripted):
-            return INTERRUPTED if self._options.auto or self._screen.scripted else 0
+        if await self._quit(ask=not self._options.auto and not self._screen.piped):
+            return INTERRUPTED if self._options.auto or self._screen.piped else 0
         return await self._read_commands()
 
     async def _quit_after_last_game(self) -> int:
@@ -257,10 +258,7 @@ class App:
         """Leaves if that is free, and otherwise never pays unasked."""
         quote = await self._leave(None)
         while quote is not None:
-            cost = Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE
-            if (table := self._client.table) and not table.room.starts_when_ready:
-                cost = Say.QUOTE_REWARDS if quote.coins else Say.QUOTE_ESCAPE
-            self._screen.show(Text(cost(points=quote.points, coins=quote.coins), "bold yellow"))
+            self._screen.show(Text(self._describe_cost(quote), "bold yellow"))
             answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
             if answer is None or normalised(answer) in ("d", "disconnect"):
                 return _LeaveOutcome.DISCONNECTS
@@ -269,6 +267,11 @@ class App:
                 return _LeaveOutcome.STAYS
             quote = await self._leave(quote)
         return _LeaveOutcome.LEFT
+
+    def _describe_cost(self, quote: pb.Quote) -> str:
+        if (table := self._client.table) and (display := DISPLAYS.get(table.room.game)):
+            return display.leaving_cost(quote)
+        return describe_quote(quote)
 
     async def _leave(self, accept: pb.Quote | None) -> pb.Quote | None:
         if self._client.table is None:

@@ -26,6 +26,11 @@ async def finished_game(client: Client, game_id: str) -> pb.GameResult:
     return page.entries[0].result
 
 
+def why_no_history(result: pb.GameResult) -> str:
+    """For a result whose view no display can read: it is empty, or of a game that this client lacks."""
+    return (Say.UNKNOWN_HISTORY if result.view.ByteSize() else Say.NO_HISTORY)(id=result.game.id)
+
+
 def save_game(result: pb.GameResult, path: Path) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:

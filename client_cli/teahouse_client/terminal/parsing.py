@@ -38,7 +38,7 @@ ALIASES = {
     "注册": "register",
     "语言": "lang",
 }
-"""Other words for the commands, in whatever language is spoken."""
+"""Other words for the commands, whatever the current language."""
 
 
 def normalised(line: str) -> str:

@@ -25,7 +25,7 @@ class RoomWatcher:
         self._task = asyncio.create_task(self._follow(room))
 
     def stop(self) -> bool:
-        """Returns whether one was being kept."""
+        """Returns whether a room was being watched."""
         task, self._task = self._task, None
         return task is not None and task.cancel()
 

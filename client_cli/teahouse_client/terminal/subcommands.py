@@ -1,4 +1,4 @@
-"""The commands that do one thing and exit."""
+"""The subcommands of `teahouse` that do one thing and exit."""
 
 import sys
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""What a typed line does."""
+"""Finds the command or move that a typed line names, and carries it out."""
 
 from collections.abc import Awaitable, Callable
 
@@ -16,7 +16,7 @@ from teahouse_client.terminal.commands.party import PartyCommands
 from teahouse_client.terminal.commands.records import BOARDS, RecordCommands
 from teahouse_client.terminal.commands.replay import ReplayCommand
 from teahouse_client.terminal.commands.verify import VerifyCommand
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import DISPLAYS, display_for
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import ALIASES, Command, normalised, split_command
@@ -96,7 +96,7 @@ class Dispatcher:
                 self._switch_language(normalised(rest))
             elif text in ("table", "hand"):
                 self._screen.show_table()
-            elif not self._client.online and not self._screen.scripted:
+            elif not self._client.online and not self._screen.piped:
                 self._show_error(Say.NOT_CONNECTED())
             elif action := self._actions.get(text):
                 await action()
@@ -157,7 +157,7 @@ class Dispatcher:
         if (table := self._client.table) is None or not table.your_seat:
             return
         if table.HasField("game"):
-            if own_decision(table) and (move := DISPLAYS[table.room.game].read_move("", table.view)):
+            if own_decision(table) and (move := display_for(table.room.game).read_move("", table.view)):
                 await self._client.move(move, table.decision.id)
         elif table.room.starts_when_ready:
             await self._client.ready()
@@ -165,9 +165,9 @@ class Dispatcher:
             await self._client.begin()
 
     async def _await_turn(self) -> None:
-        """A script cannot watch for its turn, so its moves wait for it."""
+        """Piped input cannot watch for its turn, so its moves wait for it."""
         client = self._client
-        if self._screen.scripted and not client.watching:
+        if self._screen.piped and not client.watching:
             await client.until(
                 lambda: not client.table or not client.table.HasField("game") or own_decision(client.table)
             )
@@ -179,7 +179,7 @@ class Dispatcher:
             raise ClientError(Say.NOT_A_COMMAND(text=text[:40]))
         if not table.your_seat:
             raise ClientError(Say.ONLY_WATCHING())
-        display = DISPLAYS[table.room.game]
+        display = display_for(table.room.game)
         if (move := display.read_move(text, table.view)) is None:
             raise ClientError(Say.NOT_UNDERSTOOD(text=text[:40]))
         if not table.HasField("game"):
@@ -201,7 +201,7 @@ class Dispatcher:
             page = hints.moves[start : start + HINTS_AT_ONCE]
             self._hints_shown = (hints.decision_id, start + len(page))
             more = len(hints.moves) - start - len(page)
-            moves = "  ".join(map(DISPLAYS[table.room.game].write_move, page))
+            moves = "  ".join(map(display_for(table.room.game).write_move, page))
             self._screen.show(Text((Say.MORE_HINTS if more else Say.HINTS)(moves=moves, count=more), "cyan"))
         await self._screen.offer_hint()
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.i18n import Guide
 from teahouse_client.snapshot import own_decision
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import display_for
 
 TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN, "server": Guide.SERVER}
 
@@ -27,7 +27,7 @@ def help_page(client: Client, topic: str) -> list[Text]:
         }
         parts = [*(line for line, possible in offers.items() if possible), Guide.BETWEEN()]
     elif own_decision(table):
-        parts = [DISPLAYS[table.room.game].help(table.view), Guide.IN_GAME()]
+        parts = [display_for(table.room.game).help(table.view), Guide.IN_GAME()]
     else:
         parts = [Guide.NOT_YOUR_TURN(), Guide.IN_GAME()]
     return [Text(Guide.NOW(), "bold"), *map(Text, parts), Text(Guide.FURTHER(), "dim")]

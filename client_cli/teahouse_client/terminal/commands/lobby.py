@@ -8,7 +8,8 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, sanitised
-from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
+from teahouse_client.i18n.language import Language, current_language
+from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.room_lookup import find_room, match_room, table_number
@@ -54,7 +55,7 @@ class LobbyCommands:
             await self._on_seated(await sit_down(self._client, options))
 
     async def prepare_to_play(self, *, bots: bool = True) -> None:
-        """Whoever has just come to a table has come to play."""
+        """Adds the bots that the options ask for, and gets ready."""
         options, table = self._options, self._client.table
         if table and table.code and options.local and not options.auto:
             bots = False  # nobody asked for them, and the seats are for friends
@@ -115,7 +116,7 @@ class LobbyCommands:
             await self._on_seated(await client.sit(number), bots=False)
         elif not word:
             await self._on_seated(await sit_down(client, options))
-        elif (game := GAME_NAMES.get(plain, plain)) in DISPLAYS:
+        elif (game := GAME_ALIASES.get(plain, plain)) in DISPLAYS:
             await self._on_seated(await sit_down(client, replace(options, game=game, room=None, seats=None)))
         elif await self._is_code(plain):
             await self._on_seated(await client.join_private(plain), bots=False)
@@ -135,14 +136,14 @@ class LobbyCommands:
         self._require_no_seat()
         game, late, settings = usual_game(await self._client.rooms(), self._options), False, {}
         for word in normalised(words).split():
-            if GAME_NAMES.get(word, word) in DISPLAYS:
-                game = GAME_NAMES.get(word, word)
+            if GAME_ALIASES.get(word, word) in DISPLAYS:
+                game = GAME_ALIASES.get(word, word)
             elif word in ("late", "中途加入"):
                 late = True
             elif setting := _SETTING.fullmatch(word):
                 settings[_SETTING_NAMES.get(setting[1], setting[1])] = int(setting[2])
             else:
-                raise ClientError(Say.USAGE_PRIVATE())
+                raise ClientError(Say.USAGE_PRIVATE(games="|".join(_game_names())))
         seats, stake, turn_s = (settings.get(name, 0) for name in ("seats", "stake", "turn"))
         if turn_s and not 5 <= turn_s <= 600:  # the server would answer in milliseconds
             raise ClientError(Say.BAD_TURN())
@@ -157,9 +158,9 @@ class LobbyCommands:
         client, plain = self._client, normalised(word)
         if number := table_number(word):
             await client.watch(number)
-        elif GAME_NAMES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
+        elif GAME_ALIASES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
             await client.watch(code=plain)
-        elif not self._screen.scripted and (room := await self._room_of_one_table(plain)):
+        elif not self._screen.piped and (room := await self._room_of_one_table(plain)):
             self.room_watcher.start(room)
             return
         else:
@@ -167,7 +168,7 @@ class LobbyCommands:
         await self._show_watched()
 
     async def _room_of_one_table(self, word: str) -> pb.Room | None:
-        named = word and GAME_NAMES.get(word, word) not in DISPLAYS
+        named = word and GAME_ALIASES.get(word, word) not in DISPLAYS
         entry = match_room(await self._client.rooms(), word) if named else None
         return entry.room if entry and entry.room.single_table else None
 
@@ -179,7 +180,7 @@ class LobbyCommands:
 
     async def _table_to_watch(self, word: str) -> int:
         """In a room, of a game, or anywhere: a table in play, or else one that is filling."""
-        if (game := GAME_NAMES.get(word, word)) in DISPLAYS:
+        if (game := GAME_ALIASES.get(word, word)) in DISPLAYS:
             rooms = [each for each in await self._client.rooms() if each.room.game == game]
         else:
             rooms = [await find_room(self._client, word)] if word else await self._offered()
@@ -187,6 +188,11 @@ class LobbyCommands:
             if entry.tables and (tables := (await self._client.tables(entry.room.id)).tables):
                 return min(tables, key=lambda each: not each.playing).table_id
         raise ClientError(Say.NOTHING_TO_WATCH())
+
+
+def _game_names() -> list[str]:
+    chinese = current_language() is Language.CHINESE
+    return [display.aliases[0] if chinese else game for game, display in DISPLAYS.items()]
 
 
 def _describe_table(entry: pb.TableList.Entry, room_id: str, seats: int) -> Text:

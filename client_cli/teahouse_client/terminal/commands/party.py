@@ -10,7 +10,7 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, sanitised
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import display_of
 from teahouse_client.terminal.games.bobing_export import export, read_since
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.room_lookup import find_room, find_table
@@ -150,8 +150,8 @@ def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot) -> Text:
         players.append(Say.OVERVIEW_OFFLINE(count=offline), "red")
     state = Text(Say.OVERVIEW_WAITING() if table.seats else Say.EMPTY_SEAT(), "dim")
     rewards = Say.IS_ON() if entry.rewards else Say.IS_OFF()
-    if table.HasField("view") and room.game in DISPLAYS:
-        state = DISPLAYS[room.game].summary(table.view, names)
+    if display := display_of(table.view):
+        state = display.summary(table.view, names)
         if entry.rewards and not table.status.rewards:
             rewards = Say.FROM_NEXT_GAME()
     return _overview_row(

@@ -1,4 +1,4 @@
-"""The commands that need no seat: rules, records, leaderboards and the message board."""
+"""The commands that need no seat: rules, past results, profiles, leaderboards and the message board."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -10,10 +10,8 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, Sentence, sanitised
-from teahouse_client.i18n.bobing import BobingSay
 from teahouse_client.snapshot import share_of
-from teahouse_client.terminal.games import DISPLAYS, GAME_NAMES
-from teahouse_client.terminal.games.bobing_dice import CAKES
+from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.room_lookup import find_room, find_table, match_room
@@ -26,14 +24,12 @@ from teahouse_client.terminal.ui.table_panel import describe_table
 from teahouse_protocol import pb
 
 _TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS}
-_TALLIES: dict[str, Sentence] = {
-    "games": Say.BY_GAMES,
-    "wins": Say.BY_WINS,
-    "escapes": Say.BY_ESCAPES,
-    **CAKES,
-    "six_red": BobingSay.SIX_RED,
+_TALLIES = {"games": Say.BY_GAMES, "wins": Say.BY_WINS, "escapes": Say.BY_ESCAPES}
+BOARDS: dict[str, Sentence] = {
+    **_TOTALS,
+    **_TALLIES,
+    **{name: label for display in DISPLAYS.values() for name, label in display.leaderboards.items()},
 }
-BOARDS = {**_TOTALS, **_TALLIES}
 _REASONS = {
     pb.Ledger.REASON_OPENING: Say.LEDGER_OPENING,
     pb.Ledger.REASON_GAME: Say.LEDGER_GAME,
@@ -55,8 +51,8 @@ class RecordCommands:
             "games": self._games_of,
             "profile": self._profile,
             "ledger": lambda _: self._page([Text(Say.LEDGER(), "bold")], self._movements),
-            "top": self._fame,
-            "fame": self._fame,
+            "top": self._leaderboard,
+            "fame": self._leaderboard,
             "board": lambda _: self._page([Text(Say.BOARD(), "bold")], self._posts),
             "more": pager.more,
             "post": self._post,
@@ -69,7 +65,7 @@ class RecordCommands:
     async def _rules(self, word: str) -> None:
         """Of a game by its name, or else of the one at hand."""
         game, table = normalised(word) or await self._game(), self._client.table
-        game = GAME_NAMES.get(game, game)
+        game = GAME_ALIASES.get(game, game)
         if game not in DISPLAYS:
             raise ClientError(Say.WHICH_GAME(games=", ".join(DISPLAYS)))
         rooms = [*([table.room] if table else []), *(each.room for each in await self._client.rooms())]
@@ -89,8 +85,9 @@ class RecordCommands:
         lines = [describe_room(entry)]
         if display := DISPLAYS.get(room.game):
             lines.append(display.rules(room))
-        if not room.starts_when_ready:
+        if plays_for_rewards(room):
             lines.append(Say.SIGN_REWARDS() if entry.rewards else Say.SIGN_NO_REWARDS())
+        if not room.starts_when_ready:
             lines.append(Say.SIGN_LATE_JOIN() if room.late_join else Say.SIGN_NO_LATE_JOIN())
         turn, grace = (f"{ms / 1000:g}" for ms in (room.durations.turn_ms, room.durations.grace_ms))
         lines.append((Say.SIGN_PARTY if room.party else Say.SIGN_ABSENCE)(turn=turn, grace=grace))
@@ -130,13 +127,15 @@ class RecordCommands:
 
         await self._page([*heading, Text(Say.RESULTS(), "bold")], games)
 
-    async def _fame(self, word: str) -> None:
+    async def _leaderboard(self, word: str) -> None:
         game, word = await self._game(), normalised(word)
         word = next((name for name, label in BOARDS.items() if label() == word), word)
         if word and word not in BOARDS:
             raise ClientError(Say.WHICH_BOARD(boards=", ".join(BOARDS)))
-        game = "bobing" if word in (*CAKES, "six_red") else game
-        by = word if word in _TOTALS else f"{game}.{word}" if word else DISPLAYS[game].fame
+        keepers = [name for name, display in DISPLAYS.items() if word in display.leaderboards]
+        if keepers and game not in keepers:
+            game = keepers[0]
+        by = word if word in _TOTALS else f"{game}.{word}" if word else display_for(game).default_leaderboard
 
         async def places(cursor: str) -> tuple[list[Text], str]:
             page = await self._client.leaderboard(by, cursor=cursor, size=PAGE_ITEMS)
@@ -194,14 +193,14 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
             if name.startswith(f"{game}.")
         }
         if tallies:
-            lines.append(Text(display.record(tallies)))
+            lines.append(Text(display.totals(tallies)))
     return lines if len(lines) > 1 else [*lines, Text(Say.NO_GAMES_PLAYED(), "dim")]
 
 
 def _describe_game(entry: pb.ResultList.Entry, account_id: int) -> Text:
     """What it brought this account, or without one, who won."""
     result = entry.result
-    display = DISPLAYS.get(result.view.WhichOneof("game") or "")
+    display = display_of(result.view)
     if result.ending == pb.ENDING_VOID:
         outcome = Say.IS_VOID()
     elif account_id and display and (share := share_of(result, account_id)):

@@ -5,7 +5,7 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.fairness import Check, Verdict, verify
 from teahouse_client.i18n import Say
-from teahouse_client.terminal.finished_games import finished_game
+from teahouse_client.terminal.finished_games import finished_game, why_no_history
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.receipt_store import ReceiptStore
 from teahouse_client.terminal.text import column
@@ -48,7 +48,7 @@ def describe_verdict(result: pb.GameResult, verdict: Verdict) -> list[Text]:
     if not verdict.fair:
         return [
             *lines,
-            Text(Say.SCRIPTED() if verdict.scripted else Say.NO_HISTORY(id=result.game.id), "bold yellow"),
+            Text(Say.SCRIPTED() if verdict.scripted else why_no_history(result), "bold yellow"),
         ]
     if Check.OWN_BYTES not in verdict.checks:
         return [*lines, Text(Say.FAIR_WITHOUT_BYTES(), "bold yellow")]

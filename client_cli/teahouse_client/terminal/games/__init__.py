@@ -1,9 +1,31 @@
-"""The games that this terminal can show, by their name in the protocol."""
+"""How the terminal shows each game of `teahouse_client.games`, under the same names."""
 
-from teahouse_client.terminal.games.bobing import BobingDisplay
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import Say
+from teahouse_client.terminal.games import bobing, doudizhu
 from teahouse_client.terminal.games.display import GameDisplay
-from teahouse_client.terminal.games.doudizhu import DoudizhuDisplay
+from teahouse_protocol import pb
 
-DISPLAYS: dict[str, GameDisplay] = {"doudizhu": DoudizhuDisplay(), "bobing": BobingDisplay()}
-GAME_NAMES = {"斗地主": "doudizhu", "ddz": "doudizhu", "博饼": "bobing"}
-"""What else players call them."""
+DISPLAYS: dict[str, GameDisplay] = {
+    "doudizhu": doudizhu.DoudizhuDisplay(),
+    "bobing": bobing.BobingDisplay(),
+}
+"""The first that a server offers is the default."""
+
+GAME_ALIASES = {alias: game for game, display in DISPLAYS.items() for alias in display.aliases}
+
+
+def display_for(game: str) -> GameDisplay:
+    if game not in DISPLAYS:
+        raise ClientError(Say.CANNOT_SHOW(game=game))
+    return DISPLAYS[game]
+
+
+def display_of(view: pb.GameView) -> GameDisplay | None:
+    """None if the view is empty, or belongs to a game that this client does not know."""
+    return DISPLAYS.get(view.WhichOneof("game") or "")
+
+
+def plays_for_rewards(room: pb.Room) -> bool:
+    """False for a game that this client does not know, whose room is described by its stake."""
+    return room.game in DISPLAYS and DISPLAYS[room.game].plays_for_rewards

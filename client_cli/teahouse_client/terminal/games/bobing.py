@@ -1,11 +1,11 @@
 """Bo Bing in the terminal: how it looks, and how its one move is typed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
 from teahouse_client.games.bobing import positions
-from teahouse_client.i18n import Guide, Say
+from teahouse_client.i18n import Guide, Say, Sentence
 from teahouse_client.i18n.bobing import BobingSay
 from teahouse_client.terminal.games.bobing_dice import (
     CAKES,
@@ -38,7 +38,13 @@ _GOING_OUT = {Bobing.OUT_KICKED: BobingSay.PUT_OUT, Bobing.OUT_CUT_OFF: BobingSa
 
 
 class BobingDisplay:
-    fame = "bobing.zhuangyuan"
+    aliases: Sequence[str] = ("博饼",)
+    plays_for_rewards = True
+    leaderboards: Mapping[str, Sentence] = {**CAKES, "six_red": BobingSay.SIX_RED}
+    default_leaderboard = "bobing.zhuangyuan"
+
+    def leaving_cost(self, quote: pb.Quote) -> str:
+        return (Say.QUOTE_REWARDS if quote.coins else Say.QUOTE_ESCAPE)(coins=quote.coins)
 
     def help(self, view: pb.GameView) -> str:
         return Guide.BB_ROLL()
@@ -150,8 +156,8 @@ class BobingDisplay:
     def winnings(self, result: pb.GameResult, seat: int) -> str:
         return list_cakes(counts(_player(result.view.bobing, seat).cakes)) or BobingSay.NO_CAKES()
 
-    def record(self, tallies: Mapping[str, int]) -> str:
-        return BobingSay.RECORD(
+    def totals(self, tallies: Mapping[str, int]) -> str:
+        return BobingSay.TOTALS(
             games=tallies.get("games", 0),
             escapes=tallies.get("escapes", 0),
             six_red=tallies.get("six_red", 0),

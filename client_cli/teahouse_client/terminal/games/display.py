@@ -1,19 +1,34 @@
 """What the terminal needs from each game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from rich.text import Text
 
+from teahouse_client.i18n import Say, Sentence
 from teahouse_protocol import pb
 
 Names = Callable[[int], str]
 """The name to show for a seat's number."""
 
 
+def describe_quote(quote: pb.Quote) -> str:
+    """The cost of leaving, in words that suit any game."""
+    return (Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE)(points=quote.points, coins=quote.coins)
+
+
 class GameDisplay(Protocol):
-    fame: str
-    """The leaderboard that is this game's hall of fame."""
+    aliases: Sequence[str]
+    """What else players call the game, its Chinese name first."""
+    plays_for_rewards: bool
+    """It is played for rewards that an admin turns on and off, not for a stake and titles."""
+    leaderboards: Mapping[str, Sentence]
+    """The tallies that only this game keeps, with their labels."""
+    default_leaderboard: str
+    """The one that is this game's hall of fame."""
+
+    def leaving_cost(self, quote: pb.Quote) -> str:
+        """What leaving now would cost."""
 
     def help(self, view: pb.GameView) -> str:
         """How to answer the open decision."""
@@ -63,7 +78,7 @@ class GameDisplay(Protocol):
     def winnings(self, result: pb.GameResult, seat: int) -> str:
         """What one seat got from such a game."""
 
-    def record(self, tallies: Mapping[str, int]) -> str:
+    def totals(self, tallies: Mapping[str, int]) -> str:
         """A player's totals, given by their names without the game's."""
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:

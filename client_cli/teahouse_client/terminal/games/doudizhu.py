@@ -15,7 +15,7 @@ from teahouse_client.i18n.language import (
     current_language,
     has_symbols,
 )
-from teahouse_client.terminal.games.display import Names
+from teahouse_client.terminal.games.display import Names, describe_quote
 from teahouse_client.terminal.text import column
 from teahouse_protocol import pb
 from teahouse_protocol.cards import (
@@ -62,7 +62,13 @@ _ANSWERS = {
 
 
 class DoudizhuDisplay:
-    fame = "points"
+    aliases: Sequence[str] = ("斗地主", "ddz")
+    plays_for_rewards = False
+    leaderboards: Mapping[str, Sentence] = {}
+    default_leaderboard = "points"
+
+    def leaving_cost(self, quote: pb.Quote) -> str:
+        return describe_quote(quote)
 
     def help(self, view: pb.GameView) -> str:
         match view.doudizhu.phase:
@@ -207,8 +213,8 @@ class DoudizhuDisplay:
         amounts = Say.SHARE_WITH_COINS if share.coins else Say.SHARE
         return amounts(score=f"{share.score:+3}", coins=f"{share.coins:+}")
 
-    def record(self, tallies: Mapping[str, int]) -> str:
-        return DdzSay.RECORD(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
+    def totals(self, tallies: Mapping[str, int]) -> str:
+        return DdzSay.TOTALS(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
         word = _ANSWERS.get(view.doudizhu.phase, {}).get(text, text)

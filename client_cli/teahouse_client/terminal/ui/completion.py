@@ -6,7 +6,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say
 from teahouse_client.snapshot import own_decision
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import display_for
 from teahouse_client.terminal.parsing import normalised
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -32,7 +32,7 @@ class TabCompletion:
         *before, begun = line.lstrip().replace("\u3000", " ").split(" ")
         words = list(self._vocabulary(normalised(before[0]) if before else ""))
         if not before and self.turn and (table := self._client.table):
-            words = DISPLAYS[table.room.game].words(table.view) + words
+            words = display_for(table.room.game).words(table.view) + words
         return [word for word in dict.fromkeys(words) if word.startswith(normalised(begun))]
 
     async def hint(self, step: int) -> tuple[str, str] | None:
@@ -54,4 +54,4 @@ class TabCompletion:
             if self._hints.nothing_beats
             else Say.HINT_PLACE(place=self._place + 1, count=len(moves))
         )
-        return DISPLAYS[table.room.game].write_move(moves[self._place]), remark
+        return display_for(table.room.game).write_move(moves[self._place]), remark

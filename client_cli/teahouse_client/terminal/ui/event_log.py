@@ -10,7 +10,7 @@ from teahouse_client.errors import Closed
 from teahouse_client.i18n import Say, explain, sanitised
 from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import share_of
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import DISPLAYS, display_of
 from teahouse_client.terminal.ui.table_panel import why_paused
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -172,7 +172,7 @@ def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
     own = share_of(result, account_id)
     if result.ending == pb.ENDING_VOID:
         yield Text(Say.ENDED_VOID(id=result.game.id), "bold")
-    elif display := DISPLAYS.get(result.view.WhichOneof("game") or ""):
+    elif display := display_of(result.view):
         yield from display.result(result, own.seat if own else 0, names.__getitem__)
     else:
         yield Text(Say.ENDED(id=result.game.id), "bold")

@@ -41,7 +41,7 @@ async def ask_name(error: str) -> str:
 
 
 class FullScreen:
-    scripted = False
+    piped = False
 
     def __init__(self, panel: Callable[[bool], list[Text]]) -> None:
         """`panel` is told whether to be brief, to make room for a page."""

@@ -20,7 +20,7 @@ MAX_LINE_CHARS = 1024
 
 
 class Screen(Protocol):
-    scripted: bool
+    piped: bool
     """Its input may have been written before the game was seen."""
 
     def running(self, on_interrupt: Callable[[], None]) -> AbstractAsyncContextManager[None]:
@@ -61,7 +61,7 @@ def print_line(line: Text | str) -> None:
 
 class LineScreen:
     def __init__(self, panel: Callable[[], list[Text]], *, reads: bool) -> None:
-        self.scripted = not sys.stdin.isatty()
+        self.piped = not sys.stdin.isatty()
         self._panel = panel
         self._reads = reads
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
@@ -104,7 +104,7 @@ class LineScreen:
     async def read(self, question: str = "", *, secret: bool = False) -> str | None:
         if not self._reads:
             return None
-        if secret and not self.scripted:
+        if secret and not self.piped:
             return await asyncio.to_thread(getpass, question)
         if question:
             self.show(question)

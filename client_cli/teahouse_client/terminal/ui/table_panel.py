@@ -9,7 +9,7 @@ from rich.text import Text
 from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.i18n import Guide, Say, sanitised
 from teahouse_client.snapshot import own_decision, seat_at
-from teahouse_client.terminal.games import DISPLAYS
+from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
 from teahouse_client.terminal.text import column, legible
 from teahouse_protocol import pb
@@ -30,7 +30,7 @@ _PAUSES = {
 
 def terms_of(room: pb.Room, rewards: bool) -> str:
     """What is played for."""
-    if room.starts_when_ready or room.stakes in _STAKES:
+    if not plays_for_rewards(room) or room.stakes in _STAKES:
         return Say.TERMS(stake=room.stake, stakes=_STAKES.get(room.stakes, Say.FOR_NOTHING)())
     terms = Say.WITH_REWARDS() if rewards else Say.WITHOUT_REWARDS()
     return Say.PARTY(terms=terms) if room.party else terms
@@ -51,7 +51,7 @@ def names_of(table: pb.TableSnapshot) -> Names:
 
 
 def panel(client: Client, brief: bool = False) -> list[Text]:
-    """The heading comes first and the call to act last. In brief, the seats are left out."""
+    """The heading comes first and the status line last. In brief, the seats are left out."""
     table = client.table
     if table is None:
         account = client.account
@@ -59,8 +59,8 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
         return [heading, *([] if brief else Text(Guide.MENU()).split()), status_line(client)]
     heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
     board = []
-    if table.HasField("view"):
-        board = DISPLAYS[table.room.game].board(table.view, table.your_seat, names_of(table), brief)
+    if display := display_of(table.view):
+        board = display.board(table.view, table.your_seat, names_of(table), brief)
     if brief:
         return [heading, *board, status_line(client)]
     seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
@@ -70,10 +70,11 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
 def describe_table(table: pb.TableSnapshot) -> list[Text]:
     """Any table, for someone who asks (joiner)."""
     lines, names = [_heading(table)], names_of(table)
-    if not (table.HasField("view") and table.room.game in DISPLAYS):
+    if (display := display_of(table.view)) is None:
         table_only = pb.TableSnapshot(room=table.room, seats=table.seats, your_seat=table.your_seat)
-        return [*lines, *_one_column(table_only), Text(Say.NO_GAME())]
-    lines += DISPLAYS[table.room.game].standings(table.view, names)
+        state = Say.CANNOT_SHOW(game=table.room.game) if table.HasField("view") else Say.NO_GAME()
+        return [*lines, *_one_column(table_only), Text(state)]
+    lines += display.standings(table.view, names)
     if table.status.pause:
         return [*lines, Text(why_paused(table.status.pause), "yellow")]
     return [*lines, Text(Say.WAIT_FOR(names=", ".join(map(names, table.decision.seats))))]
@@ -104,7 +105,9 @@ def status_line(client: Client) -> Text:
     if (own := seat_at(table, table.your_seat)) and own.trustee:
         return line.append(Say.WAIT_TRUSTEE(), "yellow")
     if own_decision(table):
-        return line.append(DISPLAYS[table.room.game].question(table.view), "bold green")
+        if display := DISPLAYS.get(table.room.game):
+            return line.append(display.question(table.view), "bold green")
+        return line.append(Say.CANNOT_SHOW(game=table.room.game), "red")
     return line.append(Say.WAIT_FOR(names=", ".join(map(names_of(table), table.decision.seats))))
 
 
@@ -155,7 +158,7 @@ def _two_columns(table: pb.TableSnapshot) -> list[Text]:
 
 
 def _over_notes(table: pb.TableSnapshot, indent: int) -> list[Text]:
-    heading = DISPLAYS[table.room.game].seat_heading() if table.HasField("view") else ""
+    heading = display.seat_heading() if (display := display_of(table.view)) else ""
     return [Text(" " * indent + heading, "dim")] if heading else []
 
 
@@ -166,8 +169,8 @@ def _seat_start(table: pb.TableSnapshot, number: int, name: Text) -> Text:
 
 
 def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
-    """Half a line, so only the weightiest remark is made, and the name gives way to it."""
-    if not table.HasField("view"):
+    """Half a line, so only the most important remark is made, and the name gives way to it."""
+    if (display := display_of(table.view)) is None:
         return _seat_line(table, seat.number, _NAME_COLUMNS)
     remark = Text()
     if not seat.online and not seat.bot:
@@ -179,7 +182,7 @@ def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
     elif seat.number == table.your_seat:
         remark.append(Say.BRIEFLY_YOU())
     name = column(sanitised(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
-    note = DISPLAYS[table.room.game].seat_note(table.view, seat.number)
+    note = display.seat_note(table.view, seat.number)
     return Text.assemble(_seat_start(table, seat.number, name), " ", note)
 
 
@@ -194,12 +197,12 @@ def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:
     if seat is None:
         return Text(f" {number:2} {Say.EMPTY_SEAT()}", "dim")
     parts = [_seat_start(table, number, column(_label(table, seat), name_columns))]
-    if table.HasField("view"):
-        parts.append(DISPLAYS[table.room.game].seat_note(table.view, number))
-    elif table.room.starts_when_ready:
-        if not seat.bot:
+    if display := display_of(table.view):
+        parts.append(display.seat_note(table.view, number))
+    else:
+        if not (seat.bot or plays_for_rewards(table.room)):
             parts.append(Text(Say.STANDING(title=legible(seat.title), points=seat.points)))
-        if seat.ready:
+        if seat.ready and table.room.starts_when_ready:
             parts.append(Text(Say.IS_READY(), "green"))
     if not seat.online and not seat.bot:
         parts.append(Text(Say.IS_OFFLINE(), "red"))
@@ -207,7 +210,7 @@ def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:
         parts.append(Text(Say.IS_TRUSTEE(), "yellow"))
     if seat.timeouts:
         parts.append(Text(Say.HAS_TIMEOUTS(count=seat.timeouts), "red"))
-    if table.HasField("view") and number not in table.decision.seats:
-        parts.append(DISPLAYS[table.room.game].latest(table.view, number))
+    if display and number not in table.decision.seats:
+        parts.append(display.latest(table.view, number))
     line = Text("  ").join(filter(None, parts))
     return column(line, _COLUMNS) if line.cell_len > _COLUMNS else line
