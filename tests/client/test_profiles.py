@@ -5,9 +5,9 @@ import pytest
 
 from teahouse_client import ClientError
 from teahouse_client.terminal.identity import Identity
-from teahouse_client.terminal.profiles import Player, Profiles
+from teahouse_client.terminal.profiles import Profiles, SavedPlayer
 
-MEI = Player("Mei", "secret", registered=False)
+MEI = SavedPlayer("Mei", "secret", registered=False)
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_tokens_are_private(profiles):
 
 
 def test_writers_at_once_leave_a_whole_file(profiles):
-    players = [Player("x" * size, "secret", registered=False) for size in range(1, 2000, 100)]
+    players = [SavedPlayer("x" * size, "secret", registered=False) for size in range(1, 2000, 100)]
 
     def save_and_load(player):
         profiles.named("a").save(player)

@@ -15,7 +15,7 @@ from teahouse_client.addresses import Addresses, trust
 from teahouse_client.client import connect
 from teahouse_client.errors import Unreachable
 from teahouse_client.load import limits
-from teahouse_client.load.driver import StopSignal
+from teahouse_client.load.driver import StopRequest
 from teahouse_client.load.plan import CannotRun, Plan, Stage, make_plan, seats_for
 from teahouse_client.load.report import Report, progress_line
 from teahouse_client.load.stats import ErrorKind, Stats
@@ -73,16 +73,16 @@ async def _fetch_rooms(servers: Sequence[str], tls: SSLContext | None) -> tuple[
 def _run_workers(workers: Workers, plan: Plan) -> Report:
     """The first Ctrl-C starts the wind-down, and the second cuts it short."""
     interrupts: list[object] = []
-    given: StopSignal | None = None
+    given: StopRequest | None = None
     with _on_stop_signal(lambda number, _: interrupts.append(number)):
         workers.start(plan)
         began = monotonic()
         while workers.stage is not Stage.OVER:
             workers.receive(_REFRESH_S)
             stats = workers.stats()
-            stop = StopSignal.WIND_DOWN if interrupts or _FATAL & stats.errors.keys() else None
+            stop = StopRequest.WIND_DOWN if interrupts or _FATAL & stats.errors.keys() else None
             if len(interrupts) > 1:
-                stop = StopSignal.DISCONNECT
+                stop = StopRequest.DISCONNECT
             if stop and stop is not given:
                 workers.send(given := stop)
             if sys.stderr.isatty():

@@ -24,7 +24,7 @@ PROGRESS_EVERY_S = 0.5
 STALL_S = 5
 
 
-class StopSignal(Enum):
+class StopRequest(Enum):
     WIND_DOWN = auto()
     DISCONNECT = auto()
 
@@ -42,7 +42,7 @@ class Pipe(Protocol):
 
 def run_driver(pipe: Pipe, share: int) -> None:
     """The whole life of a driver process: it says that it is there, gets its plan, and sends progress."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as a StopSignal
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as a StopRequest
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a script prints must not spoil the report
     with suppress(EOFError, ConnectionError):  # the command has gone
         pipe.send(Progress(Stage.RAMP_UP, Stats()))
@@ -61,7 +61,7 @@ class Driver:
         self._pipe = pipe
         self._numbers = range(share, plan.tables, plan.processes)
         self._groups: dict[TableGroup, list[Player]] = {}
-        self._stop: StopSignal | None = None
+        self._stop: StopRequest | None = None
         self._progress_due = 0.0
         self._cpu_at_start = process_time()
 
@@ -110,7 +110,7 @@ class Driver:
                 player.act_now()
             await self._watch(
                 began + share * run.plan.wind_down_s,
-                lambda: self._stop is StopSignal.DISCONNECT or all(player.gone for player in players),
+                lambda: self._stop is StopRequest.DISCONNECT or all(player.gone for player in players),
             )
         for group, members in self._groups.items():
             if staying := [player for player in members if not player.gone]:
@@ -139,7 +139,7 @@ class Driver:
             )
 
     async def _watch(self, deadline: float, done: Callable[[], bool]) -> None:
-        """Waits, meanwhile polling for a StopSignal, sending progress, and timing how late it is woken."""
+        """Waits, meanwhile polling for a StopRequest, sending progress, and timing how late it is woken."""
         tick = perf_counter()
         while not done() and (now := perf_counter()) < deadline:
             while tick <= now:  # every tick that a pause swallowed counts
@@ -153,7 +153,7 @@ class Driver:
             await asyncio.sleep(min(tick, deadline) - perf_counter())
 
     def _poll_stop(self) -> None:
-        if self._pipe.poll() and isinstance(stop := self._pipe.recv(), StopSignal):
+        if self._pipe.poll() and isinstance(stop := self._pipe.recv(), StopRequest):
             self._stop = stop
 
     def _report(self) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Self
 
-from teahouse_client.load.driver import Progress, StopSignal, run_driver
+from teahouse_client.load.driver import Progress, StopRequest, run_driver
 from teahouse_client.load.plan import Plan, Stage
 from teahouse_client.load.stats import ErrorKind, Stats
 
@@ -47,7 +47,7 @@ class Workers:
                 pipe.recv()
         self.send(plan)
 
-    def send(self, message: Plan | StopSignal) -> None:
+    def send(self, message: Plan | StopRequest) -> None:
         for pipe in self._processes:
             with suppress(OSError):  # `receive` finds out what became of it
                 pipe.send(message)

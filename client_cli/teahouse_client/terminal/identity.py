@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, explain
-from teahouse_client.terminal.profiles import DEFAULT, Player, Profile, Profiles
+from teahouse_client.terminal.profiles import DEFAULT, Profile, Profiles, SavedPlayer
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -52,7 +52,7 @@ class Identity:
             raise ClientError(Say.PROFILE_IN_USE(profile=profile.name))
         return cls(profiles, profile, show)
 
-    def player(self) -> Player:
+    def player(self) -> SavedPlayer:
         if (player := self.profile.load()) is None:
             raise ClientError(Say.NOBODY_HERE(profile=self.profile.name))
         return player
@@ -69,7 +69,7 @@ class Identity:
         return welcome
 
     def remember(self, client: Client) -> None:
-        player = Player(client.account.name, client.token, client.account.registered)
+        player = SavedPlayer(client.account.name, client.token, client.account.registered)
         if player != self.profile.load():
             self.profile.save(player)
 

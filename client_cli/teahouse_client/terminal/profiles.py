@@ -29,7 +29,7 @@ def data_folder() -> Path:
 
 
 @dataclass(frozen=True)
-class Player:
+class SavedPlayer:
     name: str
     token: str
     registered: bool
@@ -54,16 +54,16 @@ class Profile:
             return False
         return True
 
-    def load(self) -> Player | None:
+    def load(self) -> SavedPlayer | None:
         try:
             saved = json.loads(self.path.read_text(encoding="utf-8"))
-            return Player(str(saved["name"]), str(saved["token"]), bool(saved["registered"]))
+            return SavedPlayer(str(saved["name"]), str(saved["token"]), bool(saved["registered"]))
         except FileNotFoundError:
             return None
         except (ValueError, KeyError, TypeError):
             raise ClientError(Say.DAMAGED_PROFILE(path=self.path)) from None
 
-    def save(self, player: Player) -> None:
+    def save(self, player: SavedPlayer) -> None:
         """Whole or not at all, whoever else is writing. A temporary file is private from its birth."""
         handle, draft = tempfile.mkstemp(dir=self.path.parent, suffix=".tmp")
         try:

@@ -16,7 +16,7 @@ from teahouse_client.terminal.commands.party import PartyCommands
 from teahouse_client.terminal.finished_games import finished_game
 from teahouse_client.terminal.games.bobing_export import export
 from teahouse_client.terminal.identity import Identity
-from teahouse_client.terminal.profiles import Player
+from teahouse_client.terminal.profiles import SavedPlayer
 from teahouse_client.terminal.seating import list_rooms
 from teahouse_client.terminal.ui.event_log import describe_account, describe_result
 from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
@@ -58,7 +58,7 @@ async def log_in(server: Dial, identity: Identity, name: str, password: str) -> 
         print_line(describe_account(client.account))
 
 
-async def change_password(server: Dial, player: Player, old: str, new: str) -> None:
+async def change_password(server: Dial, player: SavedPlayer, old: str, new: str) -> None:
     async with await connect(server) as client:
         await _log_in_with_token(client, player)
         await client.change_password(old, new)
@@ -135,7 +135,7 @@ async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
     _print_missed(await identity.log_in(client, name))
 
 
-async def _log_in_with_token(client: Client, player: Player) -> None:
+async def _log_in_with_token(client: Client, player: SavedPlayer) -> None:
     """Unlike `_log_in`, it never opens an account."""
     client.listen(_print_retries)
     try:

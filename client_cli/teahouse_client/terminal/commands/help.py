@@ -1,4 +1,4 @@
-"""What `help` says: only what can be done right now, unless more is asked for."""
+"""The `help` command. It lists only what can be done right now, unless more is asked for."""
 
 from rich.text import Text
 

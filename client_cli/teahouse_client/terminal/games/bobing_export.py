@@ -1,4 +1,4 @@
-"""Who won which cakes, as a CSV file for Excel."""
+"""The `export` command: who won which Bo Bing cakes, as a CSV file for Excel."""
 
 import csv
 import io
