@@ -13,7 +13,7 @@ class Histogram:
     def __len__(self) -> int:
         return self._counts.total()
 
-    def record(self, seconds: float) -> None:
+    def add_sample(self, seconds: float) -> None:
         micros = max(0, round(seconds * 1e6))
         dropped_bits = max(0, micros.bit_length() - _KEPT_BITS)
         self._counts[micros | ((1 << dropped_bits) - 1)] += 1
@@ -22,7 +22,7 @@ class Histogram:
         self._counts.update(other._counts)
 
     def percentile_ms(self, percent: float) -> float | None:
-        """The least duration that this share of the records do not exceed; None without records."""
+        """The least duration that this share of the samples do not exceed; None without samples."""
         wanted = ceil(round(len(self) * percent / 100, 6))
         for micros, count in sorted(self._counts.items()):
             wanted -= count

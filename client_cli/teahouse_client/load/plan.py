@@ -1,4 +1,4 @@
-"""What a run is to do, once the command line has been held against the server's rooms."""
+"""What a run is to do, once the command line has been checked against the server's rooms."""
 
 import argparse
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from enum import IntEnum, auto
 from pathlib import Path
 
 from teahouse_client.errors import ClientError
+from teahouse_client.games import game_named
 from teahouse_client.load.arguments import CONNECTIONS_PER_S
 from teahouse_protocol import pb
 
-_USUAL_SEATS = {"doudizhu": 3, "bobing": 6}
 _TOO_FEW = (
     "the server has room for only {} such tables; "
     "start it with `teahouse-server serve --load-test`, or lower --tables"
@@ -48,17 +48,17 @@ class Plan:
     escape_rate: float = 0
     timeout_rate: float = 0
     hints: bool = False
-    script: Path | None = None
+    strategy_file: Path | None = None
     ca: Path | None = None
     seed: int = 0
     max_p50_ms: float | None = None
     max_p99_ms: float | None = None
-    obstacle: str = ""
+    cannot_start_reason: str = ""
     """Why the tables cannot all be had. The run is then reported without being made."""
 
 
 def seats_for(args: argparse.Namespace) -> int:
-    return int(args.seats or _USUAL_SEATS[args.game])
+    return int(args.seats or game_named(args.game).usual_seats)
 
 
 def make_plan(
@@ -86,12 +86,12 @@ def make_plan(
         escape_rate=args.escape_rate,
         timeout_rate=args.timeout_rate,
         hints=args.hints or args.script is not None,
-        script=args.script,
+        strategy_file=args.script,
         ca=args.ca,
         seed=args.seed,
         max_p50_ms=args.max_p50_ms,
         max_p99_ms=args.max_p99_ms,
-        obstacle=_TOO_FEW.format(len(chosen)) if one_each and len(chosen) < args.tables else "",
+        cannot_start_reason=_TOO_FEW.format(len(chosen)) if one_each and len(chosen) < args.tables else "",
     )
 
 

@@ -1,0 +1,33 @@
+"""How players choose among the hints: the first, or by the strategy in the file that `--script` names."""
+
+import runpy
+import sys
+import traceback
+from pathlib import Path
+
+from teahouse_client.client import Strategy
+from teahouse_client.load.plan import CannotRun
+from teahouse_protocol import pb
+
+
+def first_hint(table: pb.TableSnapshot, hints: pb.Hints) -> pb.GameMove:
+    return hints.moves[0]
+
+
+def load_strategy(path: Path) -> Strategy:
+    if not path.is_file():
+        raise CannotRun(f"there is no script file {path}")
+    sys.path.insert(0, str(path.resolve().parent))  # it may import its neighbours, as under `python FILE`
+    try:
+        choose: Strategy | None = runpy.run_path(str(path)).get("choose")
+    except (Exception, SystemExit) as error:
+        raise CannotRun(f"the script cannot be loaded: {describe_error(error, path)}") from None
+    if not callable(choose):
+        raise CannotRun(f"{path} must define choose(table, hints), which returns a GameMove")
+    return choose
+
+
+def describe_error(error: BaseException, path: Path | None) -> str:
+    lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == str(path)]
+    where = f"{path}, line {lines[-1]}" if lines else path
+    return f"{where}: {type(error).__name__}: {error}"
