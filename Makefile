@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
+RELEASE := f03517b9a13523f0f07e67b022ed925ab155b9f9
 
-.PHONY: play serve test lint proto bench
+.PHONY: play serve test test-release lint proto bench
 
 play: .venv/.run
 	@$(BIN)/teahouse play $(ARGS)
@@ -13,6 +14,9 @@ serve: .venv/.run
 
 test: .venv/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+test-release: .venv/.dev .venv/release/.$(RELEASE)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal tests/release $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -48,4 +52,16 @@ $(BIN)/pip:
 	@echo "Installing Teahouse into .venv/bench (first use only)..." >&2
 	@$(BIN)/python -m venv .venv/bench
 	@.venv/bench/bin/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+# The release that tests/release holds today's code to, with its own dependencies and a copy of its source.
+.venv/release/.$(RELEASE): | $(BIN)/pip
+	@git cat-file -e '$(RELEASE)^{commit}' 2>/dev/null || { \
+		echo "The release, commit $(RELEASE), is not in this checkout's history." >&2; \
+		echo "In a shallow clone, run: git fetch --unshallow" >&2; exit 1; }
+	@echo "Installing the release into .venv/release (first use only)..."
+	@$(BIN)/python -m venv --clear .venv/release
+	@git archive --prefix=source/ --output=.venv/release/source.tar $(RELEASE)
+	@tar -xf .venv/release/source.tar -C .venv/release
+	@.venv/release/bin/pip install --quiet --disable-pip-version-check '.venv/release/source[postgresql]'
 	@touch $@

@@ -19,7 +19,8 @@ def server_command(*args, stdin=None):
 class Server:
     """`teahouse-server serve` on a free port, which it keeps when started again."""
 
-    def __init__(self, folder, *args, database=None):
+    def __init__(self, folder, *args, database=None, command=SERVER):
+        self.command = command
         self.database = database or folder / "teahouse.db"
         self.log = folder / "server.log"
         self.args = [str(arg) for arg in args]
@@ -42,11 +43,16 @@ class Server:
         return f"ws://{self.address}/ws"
 
     def start(self):
-        command = [*SERVER, "serve", "--port", str(self.port), "--database", str(self.database), *self.args]
+        flags = ["--port", str(self.port), "--database", str(self.database), *self.args]
+        command = [*self.command, "serve", *flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8")
-        listening = re.search(r":(\d+)/ws", self.process.stdout.readline())
-        assert listening, self.log.read_text()
+        try:
+            listening = re.search(r":(\d+)/ws", self.process.stdout.readline())
+            assert listening, self.log.read_text()
+        except BaseException:  # the test's time limit, for one
+            self.kill()
+            raise
         self.port = int(listening[1])
 
     def kill(self):
