@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import StaticPool, create_engine, event, text
 from sqlalchemy.exc import OperationalError
-from teahouse_client.snapshot import apply_update
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 
+from teahouse_client.snapshot import apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
@@ -18,6 +18,7 @@ from teahouse_server.api.session import Session
 from teahouse_server.app import GAMES, assemble
 from teahouse_server.settings.schema import ORDINARY, Limits, Rate, Rates, Settings
 from teahouse_server.storage import audit, database
+from teahouse_server.table import inputs
 
 MOMENT = 0.03
 """Enough for a few commits in a row."""
@@ -320,3 +321,14 @@ def begun(world, room="bobing-1", seats=3):
     players[0].ask(begin=pb.Begin())
     first = players.index(on_turn(players))
     return players[first:] + players[:first]
+
+
+def leaver_with_a_reward_due(world):
+    """A player who has left a rewarded game with cakes, and a function that ends that game at once."""
+    world.admin().administer(rewards=True)
+    leaver, *_ = players = begun(world)
+    for _ in range(15):
+        step(players)
+    leaver.ask(leave=pb.Leave())
+    runner = world.context.tables.runners[leaver.table.table_id]
+    return leaver, lambda: runner.submit(inputs.Stop())

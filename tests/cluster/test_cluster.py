@@ -8,7 +8,7 @@ from teahouse_server.cluster.routing import claim_opening
 from teahouse_server.storage import journal
 from teahouse_server.table.state import Visibility
 from tests.cluster.nodes import A_SYNC, at, sent_to
-from tests.world import ROLL, begun, deal, refused
+from tests.world import ROLL, begun, deal, leaver_with_a_reward_due, refused
 
 
 def test_a_login_goes_to_the_node_that_has_the_seat(nodes):
@@ -175,3 +175,28 @@ def test_a_grant_just_before_sitting_on_another_node_counts_once(nodes):
     player.ask(sit={"room_id": "doudizhu-3-coins"})
     a.wait(A_SYNC)
     assert player.sees(player.seat).coins == 1005
+
+
+def test_a_reward_reaches_a_seat_since_taken_on_another_node(nodes):
+    a, b, _ = nodes
+    leaver, end_game = leaver_with_a_reward_due(a)
+    leaver = at(b, leaver)
+    leaver.ask(sit={"room_id": "doudizhu-3-coins"})
+    end_game()
+    a.wait(2 * A_SYNC)
+    assert leaver.sees(leaver.seat).coins == leaver.account().coins > 1000
+
+
+def test_a_rename_reaches_a_newer_login_on_another_node(nodes):
+    a, b, _ = nodes
+    old, new = a.guest(), b.connect()
+    new.post(login={"token": old.token})
+    new.post(sit={"room_id": "bobing-1"})
+    a.frozen = True
+    old.post(register={"name": "Ada", "password": "correct horse"})
+    b.wait(A_SYNC)
+    a.thaw()
+    b.wait(2 * A_SYNC)
+    new.ask(say={"text": "hello"})
+    assert [message.chat.name for message in new.heard if message.HasField("chat")] == ["Ada"]
+    assert new.sees(new.seat).name == "Ada"

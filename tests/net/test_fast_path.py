@@ -14,10 +14,6 @@ from teahouse_server.settings.schema import Mode
 from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, add_factory, frame, handshake, request
 from tests.world import World
 
-pytestmark = pytest.mark.skipif(
-    not fast_path.ENABLED, reason="no fast path is taken on these library versions"
-)
-
 
 def stream_of_frames(chance):
     for number in range(1, 40):

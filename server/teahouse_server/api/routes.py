@@ -1,4 +1,4 @@
-"""Which handler takes each body, and what the request weighs against the rate limits."""
+"""Which handler takes each request, and what the request weighs against the rate limits."""
 
 from typing import NamedTuple
 
