@@ -51,6 +51,23 @@ def test_a_file_as_an_editor_saves_it(encoding, newline):
     assert parse(HALL.replace("\n", newline).encode(encoding)).rooms[0].name == "中秋大厅"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "gb18030"])
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_each_encoding_with_and_without_a_byte_order_mark(encoding, bom, newline):
+    def saved(text):
+        return parse((bom + text).replace("\n", newline).encode(encoding))
+
+    assert saved(HALL.replace("中秋大厅", "筼筜湖")).rooms[0].name == "筼筜湖"
+    assert saved('database="茶"').database == "茶"
+    assert saved(EXAMPLE) == saved("[log]") == saved("\n") == saved("") == DEFAULTS
+
+
+@pytest.mark.parametrize("name", ["筼筜湖", "鼓浪屿", "中秋大廳"])
+def test_a_room_name_in_gbk(name):
+    assert parse(HALL.replace("中秋大厅", name).encode("gbk")).rooms[0].name == name
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
@@ -94,14 +111,29 @@ def test_a_file_as_an_editor_saves_it(encoding, newline):
         (r'database = "D:\tea.db"', "put a Windows path in 'single quotes'"),
         (
             HALL.replace("中秋大厅", "Café").encode("cp1252"),
-            "line 4 is not in UTF-8, UTF-16 or common GBK characters; save the file as UTF-8",
+            "cannot read the text as UTF-8, UTF-16, UTF-32 or GBK; save the file as UTF-8",
         ),
+        (HALL + 'stakes = "regex"', "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),
+        (HALL + 'stakes = "enum"', "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),
+        (HALL + "stakes = 1", "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),
+        (HALL + "stake = true", "rooms[1].stake: expected a whole number, got true or false"),
+        (HALL + "bots = 1", "rooms[1].bots: expected true or false, got a whole number"),
+        ('[[rooms]]\ngame = "bobing"', "rooms[1]: needs the key id"),
+        ('[rooms]\nid = "hall"', "rooms: expected a list, got a [table]"),
+        ("[[listeners]]\n[[listeners]]\nport = 65536", "listeners[2].port: expected a whole number <= 65535"),
+        ("listeners = []", "listeners: expected a list of length >= 1"),
+        ("[[listeners]]\n" * 17, "listeners: expected a list of length <= 16"),
+        ('origins = ["*", 1.5]', "origins[2]: expected text in quotes, got a number"),
+        ("database = 2026-01-01", "database: expected text in quotes, got a date or time"),
+        ('log = "json"', "log: expected a [table], got text in quotes"),
+        ("[games.doudizhu.clocks]\ngrab = 0", "games.doudizhu.clocks.grab: expected a number >= 0.05"),
+        ('[games]\n"a\\nb" = 1', "games.'a\\nb': expected a [table], got a whole number"),
     ],
 )
-def test_a_fault_names_the_key_and_the_fix(text, complaint):
-    with pytest.raises(load.SettingsError) as fault:
+def test_an_error_names_the_key_and_the_fix(text, complaint):
+    with pytest.raises(load.SettingsError) as error:
         parse(text)
-    assert str(fault.value).endswith(complaint)
+    assert str(error.value).endswith(complaint)
 
 
 def test_paths_are_relative_to_the_file(tmp_path):

@@ -1,0 +1,98 @@
+"""The rooms of a settings file. A room's own keys override its game's, which override `[durations]`."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.validation import check_line
+from teahouse_server.settings.convert import check_keys, convert, suggest
+from teahouse_server.settings.errors import SettingsError
+from teahouse_server.settings.toml_file import Toml
+from teahouse_server.table.game_api import Rules
+from teahouse_server.table.room import PRIVATE, Durations, Room
+
+ROOM_SECTIONS = ("durations", "games", "rooms")
+MOST_ROOMS = 500
+LONGEST_ROOM_NAME = 40
+
+
+def read_rooms(document: Toml, games: Mapping[str, Rules], default_rooms: Sequence[Room]) -> tuple[Room, ...]:
+    common = {"durations": document.get("durations", {})}
+    convert(common["durations"], Durations, "durations")
+    by_game = _game_sections(document, games)
+    rooms: dict[str, Room] = {}
+    if "rooms" in document:
+        listed = convert(document["rooms"], list[Toml], "rooms")
+        for place, own in enumerate(listed, 1):
+            game = str(own.get("game"))
+            usual = {"seats": games[game].usual_seats if game in games else 0}
+            layers = _merge(usual, common, by_game.get(game, {}), own)
+            _add_rooms(rooms, layers, games, f"rooms[{place}]")
+        if not rooms:
+            raise SettingsError("rooms: the list is empty; leave it out for the default rooms")
+    else:
+        for room in default_rooms:
+            layers = _merge(msgspec.to_builtins(room), common, by_game.get(room.game, {}))
+            _add_rooms(rooms, layers, games, f"games.{room.game}")
+    return tuple(rooms.values())
+
+
+def _game_sections(document: Toml, games: Mapping[str, Rules]) -> dict[str, Toml]:
+    """What `[games.NAME]` sets for every room of a game, checked by making a room of it."""
+    by_game = convert(document.get("games", {}), dict[str, Toml], "games")
+    check_keys(by_game, games, "games")
+    for name, shared in by_game.items():
+        check_keys(shared, set(Room.__struct_fields__) - {"id", "game", "name"}, f"games.{name}")
+        _room(
+            {"id": "any", "game": name, "seats": games[name].usual_seats, **shared},
+            games,
+            f"games.{name}",
+        )
+    return by_game
+
+
+def _merge(*layers: Toml) -> Toml:
+    merged: Toml = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = _merge(merged[key], value) if both_tables else value
+    return merged
+
+
+def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], where: str) -> None:
+    check_keys(table, [*Room.__struct_fields__, "count"], where)
+    count = convert(table.pop("count", 1), int, f"{where}.count")
+    if not 1 <= count <= MOST_ROOMS - len(rooms):
+        raise SettingsError(f"{where}.count: must be at least 1, and there can be {MOST_ROOMS} rooms in all")
+    room = _room(table, games, where)
+    for number in range(1, count + 1):
+        copy = {"id": f"{room.id}-{number}", "name": f"{room.name or room.id} {number}"} if count > 1 else {}
+        each = _room(table | copy, games, where)
+        if each.id == PRIVATE or rooms.setdefault(each.id, each) is not each:
+            raise SettingsError(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
+
+
+def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
+    room = convert(table, Room, where)
+    if room.game not in games:
+        raise SettingsError(f"{where}.game: there is no game {room.game!r}{suggest(room.game, games)}")
+    rules = games[room.game]
+    check_keys(room.clocks, rules.clocks, f"{where}.clocks")
+    check_keys(room.options, rules.options, f"{where}.options")
+    if room.seats not in rules.seat_counts:
+        raise SettingsError(
+            f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"
+        )
+    if rules.starts_when_ready and (room.party or room.late_join):
+        raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
+    try:
+        check_line(room.name or room.id, LONGEST_ROOM_NAME)
+    except Refusal as refusal:
+        raise SettingsError(f"{where}.name: {refusal.message}") from None
+    # Without what merely repeats a default, so that spelling one out does not count as a change of room.
+    clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
+    options = {name: value for name, value in room.options.items() if value != rules.options[name]}
+    return replace(room, clocks=clocks, options=options)
