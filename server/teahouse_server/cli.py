@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import locale
 import secrets
 import sys
 import time
@@ -231,15 +230,5 @@ def _judge(arguments: argparse.Namespace) -> None:
         if len(line) > LONGEST_CASE_BYTES:
             verdict, reason = "unreadable", f"a case has at most {LONGEST_CASE_BYTES} bytes"
         else:
-            verdict, reason = rules.judge(_decode(line).strip())
+            verdict, reason = rules.judge(line.decode("utf-8-sig", errors="replace").strip())
         print(f"{verdict}\t{reason}" if reason else verdict, flush=True)
-
-
-def _decode(line: bytes) -> str:
-    """UTF-8 whatever the locale, or else the locale's own encoding, or else GBK."""
-    for encoding in ("utf-8-sig", locale.getencoding()):
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return line.decode("gb18030", errors="replace")

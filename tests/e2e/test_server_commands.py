@@ -1,7 +1,8 @@
 import sqlite3
+import subprocess
 from contextlib import closing
 
-from tests.e2e.processes import Server, server_command
+from tests.e2e.processes import SERVER, Server, server_command
 from tests.e2e.raw import Raw
 
 
@@ -31,3 +32,9 @@ def test_judge_gives_one_verdict_for_each_line():
     verdicts = [line.split("\t")[0] for line in judged.stdout.splitlines()]
     assert verdicts == ["triple_pair", "illegal", "unreadable", "beats", "unreadable", "unreadable"]
     assert judged.returncode == 0
+
+
+def test_judge_reads_utf_8_and_goes_on_after_a_line_that_is_not():
+    cases = "小王\n".encode("gbk") + "小王\n".encode()
+    judged = subprocess.run([*SERVER, "judge", "doudizhu"], input=cases, capture_output=True, timeout=60)
+    assert [line.split(b"\t")[0] for line in judged.stdout.splitlines()] == [b"unreadable", b"single"]
