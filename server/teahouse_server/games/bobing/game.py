@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, Worth, classify
+from teahouse_server.games.bobing import messages
+from teahouse_server.games.bobing.history import History
+from teahouse_server.games.bobing.player import Claim, Player
+from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, classify
 from teahouse_server.table.game_api import NOBODY, Departure, GameEvents, Outcome, Question, Share
 
-SIX_RED = "six_red"
-
-_Deed = pb.Bobing.Deed
 _OUT = {
     Departure.LEFT: pb.Bobing.OUT_LEFT,
     Departure.ESCAPED: pb.Bobing.OUT_ESCAPED,
@@ -25,35 +23,21 @@ def reward_option(prize: str) -> str:
     return f"reward_{prize}"
 
 
-class Claim(NamedTuple):
-    """The greatest leads."""
-
-    worth: Worth
-    seniority: int
-    """Higher for the earlier roll."""
-    dice: Sequence[int]
-
-
-@dataclass(slots=True, eq=False)
-class Player:
-    seat: int
-    rolls: int = 0
-    cakes: Counter[Cake] = field(default_factory=Counter)
-    claim: Claim | None = None
-    out: pb.Bobing.Out.ValueType = pb.Bobing.OUT_UNSPECIFIED
-    six_red: bool = False
-
-    def winnings(self) -> dict[str, int]:
-        return {**{cake.value: count for cake, count in self.cakes.items()}, SIX_RED: int(self.six_red)}
-
-    def message(self) -> pb.Bobing.Player:
-        claim = None if self.claim is None else _roll(self.claim.dice, self.claim.worth)
-        return pb.Bobing.Player(
-            seat=self.seat, cakes=_cakes(self.cakes), claim=claim, out=self.out, six_red=self.six_red
-        )
-
-
 class BobingGame:
+    __slots__ = (
+        "_champion",
+        "_first_seat",
+        "_history",
+        "_opening_dice",
+        "_options",
+        "_players",
+        "_roll",
+        "_stock",
+        "outcome",
+        "playing",
+        "question",
+    )
+
     def __init__(
         self,
         seats: Sequence[int],
@@ -71,21 +55,21 @@ class BobingGame:
         self._stock = Counter(FULL_SET)
         self._champion: Player | None = None
         """Has the title for good."""
-        self._history = bytearray()  # serialised Views of one deed each: end to end, they parse as one
+        self._history = History()
         self.playing = tuple(seats)
         self.question: Question | None = Question(1, (self._first_seat,))
         self.outcome: Outcome | None = None
 
     def view(self, viewer: int) -> pb.GameView:
         view = pb.Bobing.View(
-            players=[player.message() for player in self._players.values()],
-            stock=_cakes(self._stock),
+            players=[messages.player(player) for player in self._players.values()],
+            stock=messages.cakes(self._stock),
             leader=self._leading_seat(),
             settled=self._champion is not None,
             opening_dice=self._opening_dice,
             first_seat=self._first_seat,
         )
-        view.MergeFromString(bytes(self._history))
+        self._history.copy_to(view)
         return pb.GameView(bobing=view)
 
     # Rolling
@@ -115,9 +99,7 @@ class BobingGame:
             changed = list(self._players.values())
         else:
             self._pass_turn(turn)
-        return self._announce(
-            _Deed(seat=seat, rolled=_roll(dice, worth), won=_cakes(player.cakes - held)), changed
-        )
+        return self._announce(messages.rolled(seat, dice, worth, player.cakes - held), changed)
 
     def _take(self, player: Player, cake: Cake) -> None:
         if self._stock[cake]:
@@ -145,12 +127,12 @@ class BobingGame:
 
     def skip(self, seat: int) -> GameEvents:
         self._pass_turn(self._turn_of(seat))
-        return self._announce(_Deed(seat=seat, skipped=True), [])
+        return self._announce(messages.skipped(seat), [])
 
     def join(self, seat: int) -> GameEvents:
         player = self._players[seat] = Player(seat)
         self.playing += (seat,)
-        return self._announce(_Deed(seat=seat, joined=True), [player])
+        return self._announce(messages.joined(seat), [player])
 
     def _turn_of(self, seat: int) -> Question:
         if self.question is None or seat not in self.question.seats:
@@ -178,7 +160,7 @@ class BobingGame:
         self._put_out(player, _OUT[why])
         if self.question is not None and seat in self.question.seats:
             self._pass_turn(self.question)
-        return self._announce(_Deed(seat=seat, went_out=player.out), [player])
+        return self._announce(messages.went_out(seat, player.out), [player])
 
     def _put_out(self, player: Player, why: pb.Bobing.Out.ValueType) -> None:
         player.out = why
@@ -210,20 +192,12 @@ class BobingGame:
         return sum(self._options[reward_option(prize)] * count for prize, count in player.winnings().items())
 
     def _announce(self, deed: pb.Bobing.Deed, changed: Iterable[Player]) -> GameEvents:
-        self._history += pb.Bobing.View(history=[deed]).SerializeToString()
+        self._history.add(deed)
         action = pb.Bobing.Action(
             deed=deed,
-            players=[player.message() for player in changed],
-            stock=_cakes(self._stock),
+            players=[messages.player(player) for player in changed],
+            stock=messages.cakes(self._stock),
             leader=self._leading_seat(),
             settled=self._champion is not None,
         )
         return GameEvents((pb.GameAction(bobing=action),))
-
-
-def _cakes(counts: Mapping[Cake, int]) -> pb.Bobing.Cakes:
-    return pb.Bobing.Cakes(**{cake.value: count for cake, count in counts.items()})
-
-
-def _roll(dice: Sequence[int], worth: Worth) -> pb.Bobing.Roll:
-    return pb.Bobing.Roll(dice=dice, kind=pb.Bobing.Kind.ValueType(worth.kind), rank=worth.rank)

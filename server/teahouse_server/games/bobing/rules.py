@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import dice, pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
+from teahouse_server.games.bobing.game import BobingGame, reward_option
+from teahouse_server.games.bobing.player import SIX_RED
 from teahouse_server.games.bobing.rolls import Cake, classify
 from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 

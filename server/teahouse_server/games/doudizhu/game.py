@@ -6,8 +6,9 @@ Every check comes before the first change, so a refusal leaves the deal as it wa
 from teahouse_protocol import pb
 from teahouse_protocol.deal import Deal
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import refusals
+from teahouse_server.games.doudizhu import messages, refusals
 from teahouse_server.games.doudizhu.hand import Hand
+from teahouse_server.games.doudizhu.history import History
 from teahouse_server.games.doudizhu.plays import Kind, Play
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents, Outcome, Question, Share
@@ -15,9 +16,6 @@ from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents, 
 GRAB_CLOCK = "grab"
 YIELD_CLOCK = "yield"
 
-_Action = pb.Doudizhu.Action
-_HISTORY_TAG = pb.Doudizhu.View(history=[_Action()]).SerializeToString()[:1]
-"""With this for its first byte, a serialised GameAction is a View whose history is that action."""
 _PHASES = {
     GRAB_CLOCK: pb.Doudizhu.PHASE_GRAB,
     YIELD_CLOCK: pb.Doudizhu.PHASE_YIELD,
@@ -56,9 +54,7 @@ class DoudizhuGame:
         self._yielder = NOBODY
         self._to_beat: Play | None = None
         self._passes = 0
-        # Serialised Views of one action each. Parsing them end to end gives the whole history in one
-        # call, and an action costs a dozen bytes instead of a message object.
-        self._history = bytearray()
+        self._history = History()
         grabbers = tuple(seat for seat in self._hands if seat != deal.marked_seat)
         self.question: Question | None = Question(1, grabbers, GRAB_CLOCK)
         self.outcome: Outcome | None = None
@@ -71,7 +67,7 @@ class DoudizhuGame:
         contract, over = self._contract, self.question is None
         whole = pb.GameView()
         view = whole.doudizhu
-        view.MergeFromString(bytes(self._history))
+        self._history.copy_to(view)
         view.phase = _PHASES[self.question.clock] if self.question else pb.Doudizhu.PHASE_OVER
         view.first_drawer = self._first_drawer
         view.marked_card = self._marked_card
@@ -115,7 +111,7 @@ class DoudizhuGame:
         self._hands[seat].add(self._kitty)
         self._contract.open = True
         self._settle_landlord(seat)
-        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, grabbed=True)), new_views=True)
+        return self._history.add(messages.grabbed(seat, True), new_views=True)
 
     def _decline(self, seat: int, question: Question) -> GameEvents:
         undecided = tuple(other for other in question.seats if other != seat)
@@ -124,13 +120,11 @@ class DoudizhuGame:
         else:
             self._hands[self._marked_seat].add(self._kitty)
             self._ask(self._marked_seat, YIELD_CLOCK)
-        return self._announce(
-            pb.GameAction(doudizhu=_Action(seat=seat, grabbed=False)), new_views=not undecided
-        )
+        return self._history.add(messages.grabbed(seat, False), new_views=not undecided)
 
     def _keep(self, seat: int) -> GameEvents:
         self._settle_landlord(seat)
-        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, yielded=False)), new_views=True)
+        return self._history.add(messages.yielded(seat, False), new_views=True)
 
     def _yield(self, seat: int) -> GameEvents:
         heir = self._next(seat)
@@ -138,7 +132,7 @@ class DoudizhuGame:
         self._hands[heir].add(self._kitty)
         self._yielder = seat
         self._settle_landlord(heir)
-        return self._announce(pb.GameAction(doudizhu=_Action(seat=seat, yielded=True)), new_views=True)
+        return self._history.add(messages.yielded(seat, True), new_views=True)
 
     def _settle_landlord(self, seat: int) -> None:
         self._contract.landlord = seat
@@ -162,11 +156,7 @@ class DoudizhuGame:
             self._ask(self._next(seat))
         else:
             self._end(pb.ENDING_PLAYED, self._contract.played_out(seat))
-        told = pb.GameAction()  # filled in place, here and for a pass: nesting constructors copies each level
-        action, played = told.doudizhu, told.doudizhu.played
-        action.seat, played.kind, played.rank = seat, pb.Doudizhu.Kind.ValueType(play.kind), play.rank
-        played.cards.extend(cards)
-        return self._announce(told)
+        return self._history.add(messages.played(seat, play, cards))
 
     def _pass(self, seat: int) -> GameEvents:
         if self._to_beat is None:
@@ -176,11 +166,7 @@ class DoudizhuGame:
         if ends_trick:
             self._to_beat = None
         self._ask(self._next(seat))
-        told = pb.GameAction()
-        action = told.doudizhu
-        action.seat, action.ends_trick = seat, ends_trick
-        action.passed.SetInParent()
-        return self._announce(told)
+        return self._history.add(messages.passed(seat, ends_trick))
 
     def _next(self, seat: int) -> int:
         return seat % len(self._hands) + 1
@@ -188,10 +174,6 @@ class DoudizhuGame:
     def _ask(self, seat: int, clock: str = TURN) -> None:
         assert self.question is not None
         self.question = Question(self.question.serial + 1, (seat,), clock)
-
-    def _announce(self, action: pb.GameAction, new_views: bool = False) -> GameEvents:
-        self._history += _HISTORY_TAG + action.SerializeToString()[1:]
-        return GameEvents((action,), new_views)
 
     def skip(self, seat: int) -> GameEvents:
         raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "In Dou Dizhu no seat can be skipped.")

@@ -1,0 +1,33 @@
+"""One seat's part in a game: its cakes, and its claim to 状元."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_server.games.bobing.rolls import Cake, Worth
+
+SIX_RED = "six_red"
+
+
+class Claim(NamedTuple):
+    """A roll that may win 状元. The highest value leads, and between equals the earlier roll."""
+
+    worth: Worth
+    seniority: int
+    """Higher for the earlier roll."""
+    dice: Sequence[int]
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    seat: int
+    rolls: int = 0
+    cakes: Counter[Cake] = field(default_factory=Counter)
+    claim: Claim | None = None
+    out: pb.Bobing.Out.ValueType = pb.Bobing.OUT_UNSPECIFIED
+    six_red: bool = False
+
+    def winnings(self) -> dict[str, int]:
+        return {**{cake.value: count for cake, count in self.cakes.items()}, SIX_RED: int(self.six_red)}
