@@ -6,14 +6,16 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from teahouse_protocol import pb
-from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, TWO, rank_of
+from teahouse_protocol.cards import BIG_JOKER, SMALL_JOKER, rank_of
 from teahouse_server.games.doudizhu.plays import (
     FOUR_JOKERS,
     JOKER_BOMB,
-    SHORTEST_PAIR_RUN,
+    PAIR_RUNS,
     SMALLEST_BOMB,
+    TRIPLE_RUNS,
     Kind,
     Play,
+    RunShape,
     group,
 )
 
@@ -68,17 +70,17 @@ class Holding:
             yield Option(JOKER_BOMB, FOUR_JOKERS, Damage.NONE)
 
     def _pair_runs(self) -> Iterator[Option]:
-        for ranks, damage in self._runs(2, ACE):
-            if len(ranks) >= 2 * SHORTEST_PAIR_RUN:
+        for ranks, damage in self._runs(PAIR_RUNS):
+            if len(ranks) >= PAIR_RUNS.width * PAIR_RUNS.shortest:
                 yield Option(Play(Kind.PAIR_RUN, len(ranks), ranks[-1]), ranks, damage)
 
     def _built_on_triples(self) -> Iterator[Option]:
         cheapest_first = sorted(
             (self._damage(rank, 2), rank) for rank, count in self.counts.items() if count >= 2
         )
-        for ranks, damage in self._runs(3, TWO):
+        for ranks, damage in self._runs(TRIPLE_RUNS):
             low, top, length = ranks[0], ranks[-1], len(ranks) // 3
-            if length > 1:
+            if length >= TRIPLE_RUNS.shortest:
                 yield Option(Play(Kind.TRIPLE_RUN, len(ranks), top), ranks, damage)
             pairs = [(cost, rank) for cost, rank in cheapest_first if not low <= rank <= top][:length]
             if len(pairs) == length:
@@ -86,8 +88,9 @@ class Holding:
                 attached = sorted([rank for _, rank in pairs] * 2)
                 yield Option(play, (*ranks, *attached), max(damage, pairs[-1][0]))
 
-    def _runs(self, width: int, ceiling: int) -> Iterator[tuple[tuple[int, ...], Damage]]:
-        """Every stretch of one or more consecutive ranks, taking `width` cards of each."""
+    def _runs(self, shape: RunShape) -> Iterator[tuple[tuple[int, ...], Damage]]:
+        """Every stretch of one or more consecutive ranks, even those too short to be a run."""
+        width, ceiling = shape.width, shape.ceiling
         damages = {
             rank: self._damage(rank, width)
             for rank, count in self.counts.items()

@@ -10,7 +10,6 @@ from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, TWO
 
 FOUR_JOKERS = (SMALL_JOKER, SMALL_JOKER, BIG_JOKER, BIG_JOKER)
 SMALLEST_BOMB = 4
-SHORTEST_PAIR_RUN = 3
 
 
 class Kind(IntEnum):
@@ -27,6 +26,23 @@ class Kind(IntEnum):
 
 BOMBS = frozenset({Kind.BOMB, Kind.JOKER_BOMB})
 _GROUPS = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE}
+
+
+class RunShape(NamedTuple):
+    """What makes a run of consecutive ranks."""
+
+    kind: Kind
+    width: int
+    """Cards of each rank."""
+    shortest: int
+    """In ranks."""
+    ceiling: int
+    """The highest rank that it may hold."""
+
+
+PAIR_RUNS = RunShape(Kind.PAIR_RUN, width=2, shortest=3, ceiling=ACE)
+TRIPLE_RUNS = RunShape(Kind.TRIPLE_RUN, width=3, shortest=2, ceiling=TWO)
+RUN_SHAPES = (PAIR_RUNS, TRIPLE_RUNS)
 
 
 class Play(NamedTuple):
@@ -81,9 +97,9 @@ def classify(ranks: Sequence[int]) -> Play | None:
         by_count[count].append(rank)
     pairs, triples = by_count[2], by_count[3]
     if not triples:
-        is_run = len(pairs) >= SHORTEST_PAIR_RUN and _is_run(pairs, ACE)
+        is_run = len(pairs) >= PAIR_RUNS.shortest and _is_run(pairs, PAIR_RUNS.ceiling)
         return Play(Kind.PAIR_RUN, size, top) if is_run else None
-    if not _is_run(triples, TWO):
+    if not _is_run(triples, TRIPLE_RUNS.ceiling):
         return None
     if not pairs:
         return Play(Kind.TRIPLE_RUN, size, top)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, THREE, TWO, write_ranks
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu.plays import SHORTEST_PAIR_RUN, SMALLEST_BOMB, Kind, Play, copies
+from teahouse_server.games.doudizhu.plays import PAIR_RUNS, SMALLEST_BOMB, Kind, Play, copies
 
 _SHORTEST_STRAIGHT = 5
 _NAMES = {
@@ -95,7 +95,7 @@ def _flaw(counts: Counter[int]) -> str:
     if 1 in sizes:
         return "a single card is played alone"
     if sizes == {2}:
-        return f"a pair run is {SHORTEST_PAIR_RUN} or more consecutive pairs, from 3 to A"
+        return f"a pair run is {PAIR_RUNS.shortest} or more consecutive pairs, from 3 to A"
     if not _consecutive([rank for rank, count in counts.items() if count == 3]):
         return "triples played together must be consecutive, from 3 to 2"
     return "triples take one pair each, or none"

@@ -12,7 +12,7 @@ from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, THREE, T
 from teahouse_server.games.doudizhu.plays import (
     FOUR_JOKERS,
     JOKER_BOMB,
-    SHORTEST_PAIR_RUN,
+    RUN_SHAPES,
     SMALLEST_BOMB,
     Kind,
     Play,
@@ -21,8 +21,6 @@ from teahouse_server.games.doudizhu.plays import (
 
 CACHED_STRETCHES = 4096
 
-_RUNS = ((Kind.PAIR_RUN, 2, SHORTEST_PAIR_RUN, ACE), (Kind.TRIPLE_RUN, 3, 2, TWO))
-"""Kind, cards of each rank, fewest ranks, highest rank."""
 _CARRIED_PAIR = 0.4
 """The turns that a triple saves, on average, by taking a pair with it."""
 
@@ -83,7 +81,7 @@ def _first_steps(low: int, counts: tuple[int, ...]) -> Iterator[tuple[Step, tupl
     """Each sensible play of the lowest rank, and the counts that it leaves."""
     size = 2 if counts[0] == SMALLEST_BOMB else min(counts[0], 3)
     yield _GROUPS[low, size], (counts[0] - size, *counts[1:])
-    for kind, width, shortest, ceiling in _RUNS:
+    for kind, width, shortest, ceiling in RUN_SHAPES:
         left = list(counts)
         ranks: tuple[int, ...] = ()
         for place, count in enumerate(counts):

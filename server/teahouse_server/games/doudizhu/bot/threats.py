@@ -6,8 +6,8 @@ from functools import lru_cache
 from math import comb
 
 from teahouse_protocol import pb
-from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, TWO, rank_of
-from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB, Kind, Play, copies
+from teahouse_protocol.cards import BIG_JOKER, RANKS, TWO, rank_of
+from teahouse_server.games.doudizhu.plays import PAIR_RUNS, SMALLEST_BOMB, TRIPLE_RUNS, Kind, Play, copies
 
 CACHED_ODDS = 2048
 
@@ -16,9 +16,9 @@ _SHAPES = {
     Kind.PAIR: (2, 2, BIG_JOKER),
     Kind.TRIPLE: (3, 3, TWO),
     Kind.TRIPLE_PAIR: (3, 5, TWO),
-    Kind.PAIR_RUN: (2, 2, ACE),
-    Kind.TRIPLE_RUN: (3, 3, TWO),
-    Kind.PLANE: (3, 5, TWO),
+    Kind.PAIR_RUN: (2, 2, PAIR_RUNS.ceiling),
+    Kind.TRIPLE_RUN: (3, 3, TRIPLE_RUNS.ceiling),
+    Kind.PLANE: (3, 5, TRIPLE_RUNS.ceiling),
 }
 """Cards of each rank, the same with attached pairs, and the highest rank."""
 
