@@ -65,8 +65,8 @@ def test_the_easy_bot_wants_the_landlords_role_with_a_strong_hand_only():
     ],
 )
 def test_the_plan(hand, void_bombs, plays):
-    steps = plan(Counter(read_ranks(hand)), void_bombs)
-    assert sorted(write_ranks(sorted(step.ranks)) for step in steps) == plays.split()
+    planned_plays = plan(Counter(read_ranks(hand)), void_bombs)
+    assert sorted(write_ranks(sorted(planned.ranks)) for planned in planned_plays) == plays.split()
 
 
 @pytest.mark.parametrize("void_bombs", [False, True])
@@ -74,15 +74,15 @@ def test_a_plan_is_legal_plays_that_use_up_the_hand(void_bombs):
     chance = random.Random(1)
     for _ in range(500):
         hand = sorted(map(rank_of, chance.sample(DECK, chance.randint(1, 42))))
-        steps = plan(Counter(hand), void_bombs)
-        assert sorted(rank for step in steps for rank in step.ranks) == hand
-        assert all(classify(sorted(step.ranks)) == step.play for step in steps)
-        assert not (void_bombs and any(step.play.is_bomb for step in steps))
+        planned_plays = plan(Counter(hand), void_bombs)
+        assert sorted(rank for planned in planned_plays for rank in planned.ranks) == hand
+        assert all(classify(sorted(planned.ranks)) == planned.play for planned in planned_plays)
+        assert not (void_bombs and any(planned.play.is_bomb for planned in planned_plays))
     assert best_split.cache_info().maxsize == CACHED_STRETCHES
 
 
 def answers(game, seat, cards):
-    return Threats(game.view(seat).doudizhu, [1]).answers(classify(read_ranks(cards)))
+    return Threats(game.view(seat).doudizhu, [1]).higher_plays(classify(read_ranks(cards)))
 
 
 def test_cards_that_have_been_played_are_no_threat():
@@ -94,7 +94,7 @@ def test_cards_that_have_been_played_are_no_threat():
 def test_an_open_hand_is_counted_exactly():
     game = run(dealt("3", "55599KKKK2", "4"), "grab")
     threats = Threats(game.view(1).doudizhu, [2])
-    assert [threats.answers(classify(read_ranks(cards))) for cards in ("4", "44", "99", "444")] == [
+    assert [threats.higher_plays(classify(read_ranks(cards))) for cards in ("4", "44", "99", "444")] == [
         3,
         2,
         0,

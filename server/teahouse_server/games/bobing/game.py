@@ -1,4 +1,4 @@
-"""One game: the turns, the stock of cakes, and the chase for 状元."""
+"""One game: the turns, the stock of cakes, and who leads for 状元."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,7 +25,6 @@ def reward_option(prize: str) -> str:
 
 class BobingGame:
     __slots__ = (
-        "_champion",
         "_first_seat",
         "_history",
         "_opening_dice",
@@ -33,6 +32,7 @@ class BobingGame:
         "_players",
         "_roll",
         "_stock",
+        "_winner",
         "outcome",
         "playing",
         "question",
@@ -46,15 +46,15 @@ class BobingGame:
         options: Mapping[str, int],
         first_seat: int = NOBODY,
     ) -> None:
-        """`roll` gives the dice of a seat's nth roll. A script may name the first seat."""
+        """`roll` returns the dice of a seat's nth roll. A script may name the first seat."""
         self._players = {seat: Player(seat) for seat in seats}
         self._opening_dice = opening_dice
         self._first_seat = first_seat if first_seat in seats else seats[(sum(opening_dice) - 1) % len(seats)]
         self._roll = roll
         self._options = options
         self._stock = Counter(FULL_SET)
-        self._champion: Player | None = None
-        """Has the title for good."""
+        self._winner: Player | None = None
+        """Has won 状元, so later claims do not count."""
         self._history = History()
         self.playing = tuple(seats)
         self.question: Question | None = Question(1, (self._first_seat,))
@@ -65,7 +65,7 @@ class BobingGame:
             players=[messages.player(player) for player in self._players.values()],
             stock=messages.cakes(self._stock),
             leader=self._leading_seat(),
-            settled=self._champion is not None,
+            settled=self._winner is not None,
             opening_dice=self._opening_dice,
             first_seat=self._first_seat,
         )
@@ -81,43 +81,43 @@ class BobingGame:
         player = self._players[seat]
         player.rolls += 1
         dice = self._roll(seat, player.rolls)
-        worth, held, changed = classify(dice), player.cakes.copy(), [player]
-        if worth.kind is Kind.SIX_BLACK:
+        value, cakes_before, changed = classify(dice), player.cakes.copy(), [player]
+        if value.kind is Kind.SIX_BLACK:
             self._put_out(player, pb.Bobing.OUT_SIX_BLACK)
-        elif worth.is_claim and self._champion is None:
-            player.claim = Claim(worth, -turn.serial, dice)
-            if worth.kind is Kind.GOLDEN_FLOWER:
-                self._crown(player)
-                self._seize_duitang(player)
+        elif value.is_claim and self._winner is None:
+            player.claim = Claim(value, -turn.serial, dice)
+            if value.kind is Kind.GOLDEN_FLOWER:
+                self._award_zhuangyuan(player)
+                self._take_all_duitang(player)
                 changed = list(self._players.values())
-        for cake in PRIZES.get(worth.kind, ()):
+        for cake in PRIZES.get(value.kind, ()):
             self._take(player, cake)
 
-        player.six_red = worth.kind is Kind.SIX_RED
+        player.six_red = value.kind is Kind.SIX_RED
         if player.six_red or (self._leader() and self._stock.total() == self._stock[Cake.ZHUANGYUAN]):
             self._end(pb.ENDING_PLAYED)
             changed = list(self._players.values())
         else:
             self._pass_turn(turn)
-        return self._announce(messages.rolled(seat, dice, worth, player.cakes - held), changed)
+        return self._announce(messages.rolled(seat, dice, value, player.cakes - cakes_before), changed)
 
     def _take(self, player: Player, cake: Cake) -> None:
         if self._stock[cake]:
             self._stock[cake] -= 1
             player.cakes[cake] += 1
 
-    def _seize_duitang(self, player: Player) -> None:
+    def _take_all_duitang(self, player: Player) -> None:
         for holder in self._players.values():
             del holder.cakes[Cake.DUITANG]
         self._stock[Cake.DUITANG], player.cakes[Cake.DUITANG] = 0, FULL_SET[Cake.DUITANG]
 
-    def _crown(self, player: Player) -> None:
-        self._champion = player
+    def _award_zhuangyuan(self, player: Player) -> None:
+        self._winner = player
         self._take(player, Cake.ZHUANGYUAN)
 
     def _leader(self) -> Player | None:
         claims = {player.claim[:2]: player for player in self._players.values() if player.claim}
-        return self._champion or (claims[max(claims)] if claims else None)
+        return self._winner or (claims[max(claims)] if claims else None)
 
     def _leading_seat(self) -> int:
         leader = self._leader()
@@ -164,7 +164,7 @@ class BobingGame:
 
     def _put_out(self, player: Player, why: pb.Bobing.Out.ValueType) -> None:
         player.out = why
-        if player is not self._champion:
+        if player is not self._winner:
             player.claim = None
         self.playing = tuple(seat for seat in self.playing if seat != player.seat)
 
@@ -177,7 +177,7 @@ class BobingGame:
 
     def _end(self, ending: pb.Ending.ValueType) -> None:
         if leader := self._leader():
-            self._crown(leader)
+            self._award_zhuangyuan(leader)
         shares = {
             seat: Share(
                 reward=0 if player.out == pb.Bobing.OUT_ESCAPED else self._reward(player),
@@ -198,6 +198,6 @@ class BobingGame:
             players=[messages.player(player) for player in changed],
             stock=messages.cakes(self._stock),
             leader=self._leading_seat(),
-            settled=self._champion is not None,
+            settled=self._winner is not None,
         )
         return GameEvents((pb.GameAction(bobing=action),))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from teahouse_protocol import pb
-from teahouse_server.games.bobing.rolls import Cake, Worth
+from teahouse_server.games.bobing.rolls import Cake, RollValue
 
 SIX_RED = "six_red"
 
@@ -14,7 +14,7 @@ SIX_RED = "six_red"
 class Claim(NamedTuple):
     """A roll that may win 状元. The highest value leads, and between equals the earlier roll."""
 
-    worth: Worth
+    value: RollValue
     seniority: int
     """Higher for the earlier roll."""
     dice: Sequence[int]

@@ -58,8 +58,8 @@ PRIZES = {
 }
 
 
-class Worth(NamedTuple):
-    """Claims compare as these do."""
+class RollValue(NamedTuple):
+    """What a roll counts as. Of two claims to 状元, the greater value wins."""
 
     kind: Kind
     rank: int = 0
@@ -69,19 +69,19 @@ class Worth(NamedTuple):
         return self.kind >= Kind.FOUR_FOURS
 
 
-def classify(dice: Sequence[int]) -> Worth:
+def classify(dice: Sequence[int]) -> RollValue:
     fours = dice.count(4)
     face = max(dice, key=dice.count)
     alike = dice.count(face)
     rest = sum(dice) - alike * face
     if alike == 6:
-        return Worth(Kind.SIX_RED if face in (1, 4) else Kind.SIX_BLACK)
+        return RollValue(Kind.SIX_RED if face in (1, 4) else Kind.SIX_BLACK)
     if alike == 5:
-        return Worth(Kind.FIVE_FOURS if face == 4 else Kind.FIVE_ALIKE, rest)
+        return RollValue(Kind.FIVE_FOURS if face == 4 else Kind.FIVE_ALIKE, rest)
     if fours == 4:
-        return Worth(Kind.GOLDEN_FLOWER) if rest == 2 else Worth(Kind.FOUR_FOURS, rest)
+        return RollValue(Kind.GOLDEN_FLOWER) if rest == 2 else RollValue(Kind.FOUR_FOURS, rest)
     if alike == 4:
-        return Worth((Kind.FOUR_ALIKE, Kind.FOUR_ALIKE_ONE_FOUR, Kind.FOUR_ALIKE_TWO_FOURS)[fours])
+        return RollValue((Kind.FOUR_ALIKE, Kind.FOUR_ALIKE_ONE_FOUR, Kind.FOUR_ALIKE_TWO_FOURS)[fours])
     if alike == 1:
-        return Worth(Kind.STRAIGHT)
-    return Worth((Kind.NOTHING, Kind.ONE_FOUR, Kind.TWO_FOURS, Kind.THREE_FOURS)[fours])
+        return RollValue(Kind.STRAIGHT)
+    return RollValue((Kind.NOTHING, Kind.ONE_FOUR, Kind.TWO_FOURS, Kind.THREE_FOURS)[fours])

@@ -72,12 +72,12 @@ class BobingRules:
 
     def judge(self, case: str) -> tuple[str, str]:
         try:
-            worths = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
+            values = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
         except dice.NoRoll as error:
             return "unreadable", f"{error}."
-        match worths:
-            case [worth]:
-                return worth.kind.name.lower(), ""
+        match values:
+            case [value]:
+                return value.kind.name.lower(), ""
             case [first, second] if first.is_claim and second.is_claim:
                 return "beats" if first > second else "does-not-beat", ""
             case [_, _]:

@@ -21,7 +21,7 @@ _PHASES = {
     YIELD_CLOCK: pb.Doudizhu.PHASE_YIELD,
     TURN: pb.Doudizhu.PHASE_PLAY,
 }
-_ASKED = {
+_EXPECTED_MOVES = {
     GRAB_CLOCK: "grab open or decline",
     YIELD_CLOCK: "keep the landlord's role or yield it",
     TURN: "play cards or pass",
@@ -65,8 +65,8 @@ class DoudizhuGame:
 
     def view(self, viewer: int) -> pb.GameView:
         contract, over = self._contract, self.question is None
-        whole = pb.GameView()
-        view = whole.doudizhu
+        message = pb.GameView()
+        view = message.doudizhu
         self._history.copy_to(view)
         view.phase = _PHASES[self.question.clock] if self.question else pb.Doudizhu.PHASE_OVER
         view.first_drawer = self._first_drawer
@@ -82,7 +82,7 @@ class DoudizhuGame:
             view.kitty.extend(self._kitty)
         if self._to_beat is not None:
             view.to_beat.CopyFrom(view.history[-1 - self._passes])
-        return whole
+        return message
 
     def _has_held_kitty(self, viewer: int) -> bool:
         if viewer == NOBODY or self.question is None or self.question.clock == GRAB_CLOCK:
@@ -105,12 +105,14 @@ class DoudizhuGame:
                 return self._grab(seat) if answer.grab else self._decline(seat, question)
             case "yield_role" if question.clock == YIELD_CLOCK:
                 return self._yield(seat) if answer.yield_role else self._keep(seat)
-        raise Refusal(pb.ERROR_CODE_WRONG_MOVE, f"That is no answer: you must {_ASKED[question.clock]}.")
+        raise Refusal(
+            pb.ERROR_CODE_WRONG_MOVE, f"That is no answer: you must {_EXPECTED_MOVES[question.clock]}."
+        )
 
     def _grab(self, seat: int) -> GameEvents:
         self._hands[seat].add(self._kitty)
         self._contract.open = True
-        self._settle_landlord(seat)
+        self._set_landlord(seat)
         return self._history.add(messages.grabbed(seat, True), new_views=True)
 
     def _decline(self, seat: int, question: Question) -> GameEvents:
@@ -123,18 +125,18 @@ class DoudizhuGame:
         return self._history.add(messages.grabbed(seat, False), new_views=not undecided)
 
     def _keep(self, seat: int) -> GameEvents:
-        self._settle_landlord(seat)
+        self._set_landlord(seat)
         return self._history.add(messages.yielded(seat, False), new_views=True)
 
     def _yield(self, seat: int) -> GameEvents:
-        heir = self._next(seat)
+        next_seat = self._next(seat)
         self._hands[seat].remove(self._kitty)
-        self._hands[heir].add(self._kitty)
+        self._hands[next_seat].add(self._kitty)
         self._yielder = seat
-        self._settle_landlord(heir)
+        self._set_landlord(next_seat)
         return self._history.add(messages.yielded(seat, True), new_views=True)
 
-    def _settle_landlord(self, seat: int) -> None:
+    def _set_landlord(self, seat: int) -> None:
         self._contract.landlord = seat
         self._ask(seat)
 
@@ -144,7 +146,7 @@ class DoudizhuGame:
         if seat == self._yielder and play.is_bomb:
             raise Refusal(
                 pb.ERROR_CODE_BOMBS_VOID,
-                "You yielded, so your bombs are void in this deal; their cards can go into other plays.",
+                "You yielded, so your bombs are void in this deal; tnext_seat cards can go into other plays.",
             )
         if self._to_beat is not None and not play.beats(self._to_beat):
             raise refusals.does_not_beat(play, self._to_beat)

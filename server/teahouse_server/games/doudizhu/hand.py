@@ -1,4 +1,4 @@
-"""One seat's cards, and the reading of a client's choice among them."""
+"""One seat's cards, and the checks on a client's selection from them."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -33,9 +33,9 @@ class Hand:
         """The play and the sorted cards that an untrusted selection means, or a `Refusal`."""
         ranks, cards = _read(selection)
         play = classify(ranks)
-        # That this game has no such play matters more than whether the cards are there for it.
-        if play is None and (habit := refusals.one_deck_habit(ranks)):
-            raise habit
+        # A play from the one-deck game is refused as such, even if the seat lacks its cards.
+        if play is None and (refusal := refusals.one_deck_play(ranks)):
+            raise refusal
         if cards:
             self._check_held(cards)
         else:
@@ -47,10 +47,10 @@ class Hand:
     def _check_held(self, cards: Sequence[int]) -> None:
         for card in cards:
             if cards.count(card) > self.cards.count(card):
-                error = "as often as you named it" if card in self.cards else "at all"
+                how_often = "as often as you named it" if card in self.cards else "at all"
                 raise Refusal(
                     pb.ERROR_CODE_CARDS_NOT_HELD,
-                    f"You do not hold card {card} (rank {write_ranks([rank_of(card)])}) {error}.",
+                    f"You do not hold card {card} (rank {write_ranks([rank_of(card)])}) {how_often}.",
                 )
 
     def _lowest_suits(self, ranks: Sequence[int]) -> list[int]:

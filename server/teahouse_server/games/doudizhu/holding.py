@@ -1,4 +1,4 @@
-"""A seat's cards as rank counts, and the plays that they offer: the ground of hints, trustee and bot."""
+"""A seat's cards as rank counts, and the plays that they can make. Hints, the trustee and bots use it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,11 +24,13 @@ class Damage(IntEnum):
     """What a play does to the groups that its cards come from, a group being all cards of a rank."""
 
     NONE = 0
-    SPLITS_GROUP = 1
-    SPLITS_BOMB = 2
+    BREAKS_GROUP = 1
+    BREAKS_BOMB = 2
 
 
-class Option(NamedTuple):
+class Candidate(NamedTuple):
+    """A legal play from a holding."""
+
     play: Play
     ranks: tuple[int, ...]
     """From the lowest, with attached pairs last."""
@@ -50,7 +52,7 @@ class Holding:
         """Whether the rank's cards make a bomb, void or not."""
         return self.counts[rank] >= SMALLEST_BOMB or (rank >= SMALL_JOKER and self.has_four_jokers)
 
-    def options(self, to_beat: Play | None) -> list[Option]:
+    def candidates(self, to_beat: Play | None) -> list[Candidate]:
         """One legal play for each kind, length and rank, in the order of hints."""
         found = list(self._groups())
         if to_beat is None or to_beat.kind is Kind.PAIR_RUN:
@@ -58,35 +60,35 @@ class Holding:
         if to_beat is None or to_beat.kind in (Kind.TRIPLE_PAIR, Kind.TRIPLE_RUN, Kind.PLANE):
             found += self._built_on_triples()
         if to_beat is not None:
-            found = [option for option in found if option.play.beats(to_beat)]
+            found = [candidate for candidate in found if candidate.play.beats(to_beat)]
         return sorted(found, key=_hint_order)
 
-    def _groups(self) -> Iterator[Option]:
+    def _groups(self) -> Iterator[Candidate]:
         for rank, count in self.counts.items():
             most = min(count, SMALLEST_BOMB - 1) if self.void_bombs else count
             for size in range(1, most + 1):
-                yield Option(group(rank, size), (rank,) * size, self._damage(rank, size))
+                yield Candidate(group(rank, size), (rank,) * size, self._damage(rank, size))
         if self.has_four_jokers and not self.void_bombs:
-            yield Option(JOKER_BOMB, FOUR_JOKERS, Damage.NONE)
+            yield Candidate(JOKER_BOMB, FOUR_JOKERS, Damage.NONE)
 
-    def _pair_runs(self) -> Iterator[Option]:
+    def _pair_runs(self) -> Iterator[Candidate]:
         for ranks, damage in self._runs(PAIR_RUNS):
             if len(ranks) >= PAIR_RUNS.width * PAIR_RUNS.shortest:
-                yield Option(Play(Kind.PAIR_RUN, len(ranks), ranks[-1]), ranks, damage)
+                yield Candidate(Play(Kind.PAIR_RUN, len(ranks), ranks[-1]), ranks, damage)
 
-    def _built_on_triples(self) -> Iterator[Option]:
+    def _built_on_triples(self) -> Iterator[Candidate]:
         cheapest_first = sorted(
             (self._damage(rank, 2), rank) for rank, count in self.counts.items() if count >= 2
         )
         for ranks, damage in self._runs(TRIPLE_RUNS):
             low, top, length = ranks[0], ranks[-1], len(ranks) // 3
             if length >= TRIPLE_RUNS.shortest:
-                yield Option(Play(Kind.TRIPLE_RUN, len(ranks), top), ranks, damage)
+                yield Candidate(Play(Kind.TRIPLE_RUN, len(ranks), top), ranks, damage)
             pairs = [(cost, rank) for cost, rank in cheapest_first if not low <= rank <= top][:length]
             if len(pairs) == length:
                 play = Play(Kind.PLANE if length > 1 else Kind.TRIPLE_PAIR, 5 * length, top)
                 attached = sorted([rank for _, rank in pairs] * 2)
-                yield Option(play, (*ranks, *attached), max(damage, pairs[-1][0]))
+                yield Candidate(play, (*ranks, *attached), max(damage, pairs[-1][0]))
 
     def _runs(self, shape: RunShape) -> Iterator[tuple[tuple[int, ...], Damage]]:
         """Every stretch of one or more consecutive ranks, even those too short to be a run."""
@@ -107,8 +109,8 @@ class Holding:
 
     def _damage(self, rank: int, taken: int) -> Damage:
         if taken < SMALLEST_BOMB and not self.void_bombs and self.in_bomb(rank):
-            return Damage.SPLITS_BOMB
-        return Damage.NONE if taken == self.counts[rank] else Damage.SPLITS_GROUP
+            return Damage.BREAKS_BOMB
+        return Damage.NONE if taken == self.counts[rank] else Damage.BREAKS_GROUP
 
 
 def play_to_beat(view: pb.Doudizhu.View) -> Play | None:
@@ -118,11 +120,16 @@ def play_to_beat(view: pb.Doudizhu.View) -> Play | None:
     return Play(Kind(played.kind), len(played.cards), played.rank)
 
 
-def weakest_bomb(options: list[Option]) -> Option | None:
-    whole = (each for each in options if each.play.is_bomb and each.damage is Damage.NONE)
-    return min(whole, key=lambda each: each.play.firepower, default=None)
+def weakest_bomb(candidates: list[Candidate]) -> Candidate | None:
+    whole = (each for each in candidates if each.play.is_bomb and each.damage is Damage.NONE)
+    return min(whole, key=lambda each: each.play.bomb_order, default=None)
 
 
-def _hint_order(option: Option) -> tuple[bool, bool, int, int]:
+def _hint_order(candidate: Candidate) -> tuple[bool, bool, int, int]:
     """Bombs last; before that whole groups first, then the lowest rank, then the most cards."""
-    return option.play.is_bomb, option.damage is not Damage.NONE, option.ranks[0], -option.play.size
+    return (
+        candidate.play.is_bomb,
+        candidate.damage is not Damage.NONE,
+        candidate.ranks[0],
+        -candidate.play.size,
+    )

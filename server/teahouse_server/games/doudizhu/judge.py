@@ -1,4 +1,4 @@
-"""The rules as an offline referee: `CARDS` gives their kind, `A over B` whether A beats B."""
+"""The rules as an offline referee: the kind of `CARDS`, or for `A over B` whether A beats B."""
 
 import re
 
@@ -32,5 +32,5 @@ def judge(case: str) -> tuple[str, str]:
 def _play(ranks: list[int]) -> Play:
     play = classify(ranks)
     if play is None:
-        raise refusals.one_deck_habit(ranks) or refusals.not_a_play(ranks)
+        raise refusals.one_deck_play(ranks) or refusals.not_a_play(ranks)
     return play

@@ -1,4 +1,4 @@
-"""The four answers, as messages."""
+"""The four moves, as the messages that a seat sends."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The kinds of play, and which beats which. Suits never count, so all is in ranks."""
+"""The kinds of play, and which beats which. Suits never count, so only ranks appear here."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -60,11 +60,11 @@ class Play(NamedTuple):
 
     def beats(self, other: "Play") -> bool:
         if self.kind in BOMBS:
-            return other.kind not in BOMBS or self.firepower > other.firepower
+            return other.kind not in BOMBS or self.bomb_order > other.bomb_order
         return self.kind is other.kind and self.size == other.size and self.rank > other.rank
 
     @property
-    def firepower(self) -> tuple[bool, int, int]:
+    def bomb_order(self) -> tuple[bool, int, int]:
         """Orders bombs from the weakest."""
         return self.kind is Kind.JOKER_BOMB, self.size, self.rank
 
@@ -83,7 +83,7 @@ def group(rank: int, size: int) -> Play:
 
 
 def classify(ranks: Sequence[int]) -> Play | None:
-    """The play that one or more sorted ranks make, if any. No set of cards has two readings."""
+    """The play that one or more sorted ranks make, if any. No set of cards makes two different plays."""
     size, top = len(ranks), ranks[-1]
     if ranks[0] == top:
         return group(top, size) if size <= copies(top) else None

@@ -22,8 +22,8 @@ _NAMES = {
 }
 
 
-def one_deck_habit(ranks: Sequence[int]) -> Refusal | None:
-    """For cards that are no play here: the refusal, if they are one in the common one-deck game."""
+def one_deck_play(ranks: Sequence[int]) -> Refusal | None:
+    """The refusal for cards that are a play only in the common one-deck game; otherwise None."""
     counts = Counter(ranks)
     if list(ranks) == [SMALL_JOKER, BIG_JOKER]:
         return Refusal(
@@ -52,7 +52,9 @@ def one_deck_habit(ranks: Sequence[int]) -> Refusal | None:
 
 
 def not_a_play(ranks: Sequence[int]) -> Refusal:
-    return Refusal(pb.ERROR_CODE_NOT_A_PLAY, f"{write_ranks(ranks)} is not a play: {_flaw(Counter(ranks))}.")
+    return Refusal(
+        pb.ERROR_CODE_NOT_A_PLAY, f"{write_ranks(ranks)} is not a play: {_why_not_a_play(Counter(ranks))}."
+    )
 
 
 def does_not_beat(play: Play, to_beat: Play) -> Refusal:
@@ -85,7 +87,7 @@ def _is_straight(ranks: Sequence[int]) -> bool:
     return len(ranks) >= _SHORTEST_STRAIGHT and (_consecutive(ranks) or _consecutive(wrapped))
 
 
-def _flaw(counts: Counter[int]) -> str:
+def _why_not_a_play(counts: Counter[int]) -> str:
     for rank, count in counts.items():
         if count > copies(rank):
             return f"two decks hold only {copies(rank)} of {write_ranks([rank])}"

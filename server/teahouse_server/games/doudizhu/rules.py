@@ -32,7 +32,7 @@ class DoudizhuRules:
         first_drawer = setup.memo % seats + 1 if setup.memo else random_first_drawer(setup.draw, seats)
         dealt = deal(setup.draw, seats, first_drawer)
         if setup.script is not None:
-            dealt = script.stack(dealt, setup.script.doudizhu, setup.draw)
+            dealt = script.apply(dealt, setup.script.doudizhu, setup.draw)
         return DoudizhuGame(dealt, setup.stake)
 
     def check_script(self, given: pb.GameScript, seats: int) -> None:
@@ -48,13 +48,13 @@ class DoudizhuRules:
         if seen.phase == pb.Doudizhu.PHASE_YIELD:
             return pb.Hints(moves=[moves.yield_role(False), moves.yield_role(True)])
         to_beat = play_to_beat(seen)
-        plays = [moves.play(option.ranks) for option in Holding.seen_in(seen, seat).options(to_beat)]
+        plays = [moves.play(each.ranks) for each in Holding.seen_in(seen, seat).candidates(to_beat)]
         if to_beat is None:
             return pb.Hints(moves=plays)
         return pb.Hints(moves=[*plays, moves.pass_turn()], nothing_beats=not plays)
 
     def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
-        """The trustee's move, whatever the absence."""
+        """The trustee's move, whatever the reason for the absence."""
         return trustee.move(view.doudizhu, seat)
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:

@@ -22,7 +22,7 @@ class Contract:
     landlord: int = NOBODY
     open: bool = False
     joker_bomb: bool = False
-    """The landlord has played it. A farmer's changes no score."""
+    """The landlord has played the joker bomb. A farmer's joker bomb changes no score."""
 
     def played_out(self, first_out: int) -> dict[int, Share]:
         farmers = self._others(self.landlord)

@@ -25,7 +25,7 @@ def check(script: pb.Doudizhu.Script, seats: int) -> None:
         raise _invalid(f"Two decks do not hold that many cards of rank {min(surplus)}.")
 
 
-def stack(fair: Deal, script: pb.Doudizhu.Script, draw: Draw) -> Deal:
+def apply(fair: Deal, script: pb.Doudizhu.Script, draw: Draw) -> Deal:
     """The scripted cards where they were asked for, and the rest at random."""
     rest = draw.stream("script").shuffled(DECK)
 

@@ -22,7 +22,7 @@ def _lead(holding: Holding) -> Sequence[int]:
     for rank, count in holding.counts.items():
         if not holding.in_bomb(rank):
             return [rank] * count
-    if bomb := weakest_bomb(holding.options(None)):
+    if bomb := weakest_bomb(holding.candidates(None)):
         return bomb.ranks
-    lowest = min(holding.counts)  # of a hand of void bombs
+    lowest = min(holding.counts)  # only void bombs are left
     return [lowest] * min(holding.counts[lowest], SMALLEST_BOMB - 1)

@@ -1,4 +1,4 @@
-"""The bots. Each move is a function of the seat's view alone: they keep no state and have no chance."""
+"""The bots. Each move is a function of the seat's view alone: they have no state and no randomness."""
 
 from teahouse_protocol import pb
 from teahouse_server.games.doudizhu import moves

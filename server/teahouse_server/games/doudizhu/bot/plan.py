@@ -25,7 +25,7 @@ _CARRIED_PAIR = 0.4
 """The turns that a triple saves, on average, by taking a pair with it."""
 
 
-class Step(NamedTuple):
+class PlannedPlay(NamedTuple):
     """One play of a plan."""
 
     play: Play
@@ -35,16 +35,18 @@ class Step(NamedTuple):
 
 class _Split(NamedTuple):
     turns: float
-    steps: tuple[Step, ...]
+    plays: tuple[PlannedPlay, ...]
 
 
 _NOTHING = _Split(0, ())
-_GROUPS = {(rank, size): Step(group(rank, size), (rank,) * size) for rank in RANKS for size in range(1, 9)}
+_GROUPS = {
+    (rank, size): PlannedPlay(group(rank, size), (rank,) * size) for rank in RANKS for size in range(1, 9)
+}
 
 
-def plan(counts: Mapping[int, int], void_bombs: bool) -> list[Step]:
+def plan(counts: Mapping[int, int], void_bombs: bool) -> list[PlannedPlay]:
     """Plays that use up exactly these cards. Bombs that can be played are kept whole."""
-    steps: list[Step] = []
+    plays: list[PlannedPlay] = []
     stretch: list[int] = []
     for rank in range(THREE, SMALL_JOKER + 1):
         count = counts.get(rank, 0) if rank <= TWO else 0
@@ -52,14 +54,14 @@ def plan(counts: Mapping[int, int], void_bombs: bool) -> list[Step]:
             stretch.append(count)
             continue
         if stretch:
-            steps += best_split(rank - len(stretch), tuple(stretch)).steps
+            plays += best_split(rank - len(stretch), tuple(stretch)).plays
             stretch.clear()
         if count:
-            steps.append(_GROUPS[rank, count])
+            plays.append(_GROUPS[rank, count])
     jokers = [_GROUPS[rank, counts[rank]] for rank in (SMALL_JOKER, BIG_JOKER) if counts.get(rank)]
     if not void_bombs and counts.get(SMALL_JOKER) == counts.get(BIG_JOKER) == 2:
-        jokers = [Step(JOKER_BOMB, FOUR_JOKERS)]
-    return _attach_pairs(steps + jokers)
+        jokers = [PlannedPlay(JOKER_BOMB, FOUR_JOKERS)]
+    return _attach_pairs(plays + jokers)
 
 
 @lru_cache(maxsize=CACHED_STRETCHES)
@@ -70,14 +72,14 @@ def best_split(low: int, counts: tuple[int, ...]) -> _Split:
     if not counts[0]:
         return best_split(low + 1, counts[1:])
     splits = []
-    for step, left in _first_steps(low, counts):
+    for planned, left in _first_plays(low, counts):
         rest = best_split(low, left)
-        splits.append((_turns(step.play) + rest.turns, step, rest.steps))
-    turns, step, others = min(splits)
-    return _Split(turns, (step, *others))
+        splits.append((_turns(planned.play) + rest.turns, planned, rest.plays))
+    turns, planned, others = min(splits)
+    return _Split(turns, (planned, *others))
 
 
-def _first_steps(low: int, counts: tuple[int, ...]) -> Iterator[tuple[Step, tuple[int, ...]]]:
+def _first_plays(low: int, counts: tuple[int, ...]) -> Iterator[tuple[PlannedPlay, tuple[int, ...]]]:
     """Each sensible play of the lowest rank, and the counts that it leaves."""
     size = 2 if counts[0] == SMALLEST_BOMB else min(counts[0], 3)
     yield _GROUPS[low, size], (counts[0] - size, *counts[1:])
@@ -90,11 +92,11 @@ def _first_steps(low: int, counts: tuple[int, ...]) -> Iterator[tuple[Step, tupl
             left[place] -= width
             ranks += (low + place,) * width
             if place + 1 >= shortest:
-                yield Step(Play(kind, len(ranks), low + place), ranks), tuple(left)
+                yield PlannedPlay(Play(kind, len(ranks), low + place), ranks), tuple(left)
 
 
 def _turns(play: Play) -> float:
-    """A low play takes a whole turn. From the jack up, more and more of that is won back with the lead."""
+    """A low play costs a whole turn. From the jack up it costs less, as it may win the lead back."""
     return 1 - max(0, play.rank - 10) / 5 - _CARRIED_PAIR * _triples(play)
 
 
@@ -102,13 +104,13 @@ def _triples(play: Play) -> int:
     return play.size // 3 if play.kind in (Kind.TRIPLE, Kind.TRIPLE_RUN) else 0
 
 
-def _attach_pairs(steps: list[Step]) -> list[Step]:
+def _attach_pairs(plays: list[PlannedPlay]) -> list[PlannedPlay]:
     """Triples take the lowest pairs. Aces and better stay free to win tricks, until the very end."""
-    carriers = [step for step in steps if _triples(step.play)]
+    carriers = [planned for planned in plays if _triples(planned.play)]
     if not carriers:
-        return steps
-    ceiling = BIG_JOKER if len(steps) <= 2 else ACE - 1
-    pairs = [step for step in steps if step.play.kind is Kind.PAIR and step.play.rank <= ceiling]
+        return plays
+    ceiling = BIG_JOKER if len(plays) <= 2 else ACE - 1
+    pairs = [planned for planned in plays if planned.play.kind is Kind.PAIR and planned.play.rank <= ceiling]
     for carrier in carriers:
         wanted = _triples(carrier.play)
         spare = {pair.play.rank: pair for pair in pairs if pair.play.rank not in carrier.ranks}
@@ -117,8 +119,8 @@ def _attach_pairs(steps: list[Step]) -> list[Step]:
         ranks = carrier.ranks
         for pair in list(spare.values())[:wanted]:
             pairs.remove(pair)
-            steps.remove(pair)
+            plays.remove(pair)
             ranks += pair.ranks
         kind = Kind.PLANE if wanted > 1 else Kind.TRIPLE_PAIR
-        steps[steps.index(carrier)] = Step(Play(kind, len(ranks), carrier.play.rank), ranks)
-    return steps
+        plays[plays.index(carrier)] = PlannedPlay(Play(kind, len(ranks), carrier.play.rank), ranks)
+    return plays

@@ -6,9 +6,9 @@ from teahouse_server.games.doudizhu.holding import Holding
 from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB, Play
 
 _GRAB_FROM = {3: 2.0, 4: 0.0}
-"""By the number of seats: the strength, before the kitty, that repays an open hand at triple stakes."""
+"""By the number of seats: the strength, before the kitty, from which an open hand at triple stakes pays."""
 _KEEP_FROM = {3: 1.0, 4: -1.0}
-"""By the number of seats: the strength, with the kitty, under which void bombs are the lesser evil."""
+"""By the number of seats: the strength, with the kitty, below which yielding is worth the void bombs."""
 
 
 def grabs(holding: Holding, seats: int) -> bool:
@@ -21,7 +21,7 @@ def yields(holding: Holding, seats: int) -> bool:
 
 def strength(holding: Holding) -> float:
     """The leads that the hand can expect to win, less those that it needs."""
-    return sum(_leads_won(step.play) for step in plan(holding.counts, void_bombs=False))
+    return sum(_leads_won(planned.play) for planned in plan(holding.counts, void_bombs=False))
 
 
 def _leads_won(play: Play) -> float:

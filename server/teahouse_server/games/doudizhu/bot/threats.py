@@ -34,7 +34,7 @@ class Threats:
         unseen = {rank: copies(rank) - gone[rank] for rank in RANKS}
         pool = sum(unseen.values())
         self._hands: list[tuple[int, dict[int, _Odds]]] = []
-        self._answers: dict[Play, float] = {}
+        self._higher_plays: dict[Play, float] = {}
         for seat in opponents:
             hand = view.hands[seat - 1]
             if hand.cards:
@@ -44,13 +44,13 @@ class Threats:
                 odds = {rank: spare_odds(unseen[rank], hand.count, pool) for rank in RANKS}
             self._hands.append((hand.count, odds))
 
-    def answers(self, play: Play) -> float:
+    def higher_plays(self, play: Play) -> float:
         """How many plays that beat this one the opponents are expected to hold, bombs aside."""
-        if play not in self._answers:
-            self._answers[play] = 0 if play.is_bomb else self._count_answers(play)
-        return self._answers[play]
+        if play not in self._higher_plays:
+            self._higher_plays[play] = 0 if play.is_bomb else self._count_higher_plays(play)
+        return self._higher_plays[play]
 
-    def _count_answers(self, play: Play) -> float:
+    def _count_higher_plays(self, play: Play) -> float:
         width, with_pairs, ceiling = _SHAPES[play.kind]
         length = play.size // with_pairs
         expected = 0.0
