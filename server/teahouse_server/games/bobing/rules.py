@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import dice, pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.bobing.game import SIX_RED, BobingGame, reward_option
+from teahouse_server.games.bobing.game import BobingGame, reward_option
+from teahouse_server.games.bobing.player import SIX_RED
 from teahouse_server.games.bobing.rolls import Cake, classify
 from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
@@ -71,12 +72,12 @@ class BobingRules:
 
     def judge(self, case: str) -> tuple[str, str]:
         try:
-            worths = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
+            values = [classify(dice.read_dice(side)) for side in re.split("(?i)over", case)]
         except dice.NoRoll as error:
             return "unreadable", f"{error}."
-        match worths:
-            case [worth]:
-                return worth.kind.name.lower(), ""
+        match values:
+            case [value]:
+                return value.kind.name.lower(), ""
             case [first, second] if first.is_claim and second.is_claim:
                 return "beats" if first > second else "does-not-beat", ""
             case [_, _]:

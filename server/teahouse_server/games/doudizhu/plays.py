@@ -1,4 +1,4 @@
-"""The kinds of play, and which beats which. Suits never count, so all is in ranks."""
+"""The kinds of play, and which beats which. Suits never count, so only ranks appear here."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -10,7 +10,6 @@ from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, TWO
 
 FOUR_JOKERS = (SMALL_JOKER, SMALL_JOKER, BIG_JOKER, BIG_JOKER)
 SMALLEST_BOMB = 4
-SHORTEST_PAIR_RUN = 3
 
 
 class Kind(IntEnum):
@@ -29,6 +28,23 @@ BOMBS = frozenset({Kind.BOMB, Kind.JOKER_BOMB})
 _GROUPS = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE}
 
 
+class RunShape(NamedTuple):
+    """What makes a run of consecutive ranks."""
+
+    kind: Kind
+    width: int
+    """Cards of each rank."""
+    shortest: int
+    """In ranks."""
+    ceiling: int
+    """The highest rank that it may hold."""
+
+
+PAIR_RUNS = RunShape(Kind.PAIR_RUN, width=2, shortest=3, ceiling=ACE)
+TRIPLE_RUNS = RunShape(Kind.TRIPLE_RUN, width=3, shortest=2, ceiling=TWO)
+RUN_SHAPES = (PAIR_RUNS, TRIPLE_RUNS)
+
+
 class Play(NamedTuple):
     """All that decides whether one play beats another."""
 
@@ -44,11 +60,11 @@ class Play(NamedTuple):
 
     def beats(self, other: "Play") -> bool:
         if self.kind in BOMBS:
-            return other.kind not in BOMBS or self.firepower > other.firepower
+            return other.kind not in BOMBS or self.bomb_order > other.bomb_order
         return self.kind is other.kind and self.size == other.size and self.rank > other.rank
 
     @property
-    def firepower(self) -> tuple[bool, int, int]:
+    def bomb_order(self) -> tuple[bool, int, int]:
         """Orders bombs from the weakest."""
         return self.kind is Kind.JOKER_BOMB, self.size, self.rank
 
@@ -67,7 +83,7 @@ def group(rank: int, size: int) -> Play:
 
 
 def classify(ranks: Sequence[int]) -> Play | None:
-    """The play that one or more sorted ranks make, if any. No set of cards has two readings."""
+    """The play that one or more sorted ranks make, if any. No set of cards makes two different plays."""
     size, top = len(ranks), ranks[-1]
     if ranks[0] == top:
         return group(top, size) if size <= copies(top) else None
@@ -81,9 +97,9 @@ def classify(ranks: Sequence[int]) -> Play | None:
         by_count[count].append(rank)
     pairs, triples = by_count[2], by_count[3]
     if not triples:
-        is_run = len(pairs) >= SHORTEST_PAIR_RUN and _is_run(pairs, ACE)
+        is_run = len(pairs) >= PAIR_RUNS.shortest and _is_run(pairs, PAIR_RUNS.ceiling)
         return Play(Kind.PAIR_RUN, size, top) if is_run else None
-    if not _is_run(triples, TWO):
+    if not _is_run(triples, TRIPLE_RUNS.ceiling):
         return None
     if not pairs:
         return Play(Kind.TRIPLE_RUN, size, top)

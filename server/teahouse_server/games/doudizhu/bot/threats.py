@@ -6,8 +6,8 @@ from functools import lru_cache
 from math import comb
 
 from teahouse_protocol import pb
-from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, TWO, rank_of
-from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB, Kind, Play, copies
+from teahouse_protocol.cards import BIG_JOKER, RANKS, TWO, rank_of
+from teahouse_server.games.doudizhu.plays import PAIR_RUNS, SMALLEST_BOMB, TRIPLE_RUNS, Kind, Play, copies
 
 CACHED_ODDS = 2048
 
@@ -16,9 +16,9 @@ _SHAPES = {
     Kind.PAIR: (2, 2, BIG_JOKER),
     Kind.TRIPLE: (3, 3, TWO),
     Kind.TRIPLE_PAIR: (3, 5, TWO),
-    Kind.PAIR_RUN: (2, 2, ACE),
-    Kind.TRIPLE_RUN: (3, 3, TWO),
-    Kind.PLANE: (3, 5, TWO),
+    Kind.PAIR_RUN: (2, 2, PAIR_RUNS.ceiling),
+    Kind.TRIPLE_RUN: (3, 3, TRIPLE_RUNS.ceiling),
+    Kind.PLANE: (3, 5, TRIPLE_RUNS.ceiling),
 }
 """Cards of each rank, the same with attached pairs, and the highest rank."""
 
@@ -34,7 +34,7 @@ class Threats:
         unseen = {rank: copies(rank) - gone[rank] for rank in RANKS}
         pool = sum(unseen.values())
         self._hands: list[tuple[int, dict[int, _Odds]]] = []
-        self._answers: dict[Play, float] = {}
+        self._higher_plays: dict[Play, float] = {}
         for seat in opponents:
             hand = view.hands[seat - 1]
             if hand.cards:
@@ -44,13 +44,13 @@ class Threats:
                 odds = {rank: spare_odds(unseen[rank], hand.count, pool) for rank in RANKS}
             self._hands.append((hand.count, odds))
 
-    def answers(self, play: Play) -> float:
+    def higher_plays(self, play: Play) -> float:
         """How many plays that beat this one the opponents are expected to hold, bombs aside."""
-        if play not in self._answers:
-            self._answers[play] = 0 if play.is_bomb else self._count_answers(play)
-        return self._answers[play]
+        if play not in self._higher_plays:
+            self._higher_plays[play] = 0 if play.is_bomb else self._count_higher_plays(play)
+        return self._higher_plays[play]
 
-    def _count_answers(self, play: Play) -> float:
+    def _count_higher_plays(self, play: Play) -> float:
         width, with_pairs, ceiling = _SHAPES[play.kind]
         length = play.size // with_pairs
         expected = 0.0
