@@ -5,18 +5,23 @@ from pathlib import Path
 
 import pytest
 
+from teahouse_client.close_codes import should_reconnect
 from teahouse_protocol import deal, dice, pb
 from teahouse_protocol.cards import DECK
 from teahouse_protocol.draw import Draw, seed_hash
 
-PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "protocol.md").read_text(encoding="utf-8")
+
+
+def section(heading):
+    return PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
 def rows(heading):
-    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     return [
         [cell.strip() for cell in line.split("|")[1:-1]]
-        for line in section.splitlines()
+        for line in section(heading).splitlines()
         if line.startswith("| ")
     ]
 
@@ -33,14 +38,26 @@ def test_every_request_and_answer_is_listed(column, message, oneof):
     assert names(row[column] for row in rows("Requests")) == fields - {"error"}
 
 
-def test_every_error_is_listed():
-    codes = {name.removeprefix("ERROR_CODE_") for name, number in pb.ErrorCode.items() if number}
-    assert names(row[0] for row in rows("Errors")) == codes
+@pytest.mark.parametrize(
+    ("heading", "prefix", "codes"),
+    [("Errors", "ERROR_CODE_", pb.ErrorCode), ("Close codes", "CLOSE_CODE_", pb.CloseCode)],
+)
+def test_every_code_is_described_in_the_linked_file(heading, prefix, codes):
+    link = re.search(r"\]\((\S+\.proto)\)", section(heading))[1]
+    proto = (DOCS / link).read_text(encoding="utf-8")
+    described = re.findall(rf"^ *// \S.*\n *({prefix}\w+) = (\d+);", proto, re.MULTILINE)
+    assert {name: int(number) for name, number in described} == dict(codes.items())
 
 
-def test_every_close_code_is_listed():
-    listed = {f"CLOSE_CODE_{row[1].strip('`')}": int(row[0]) for row in rows("Close codes")[1:] if row[1]}
-    assert listed == {name: number for name, number in pb.CloseCode.items() if number}
+def test_the_page_says_whether_to_reconnect_after_every_close_code():
+    advice = {}
+    for codes, _, reconnect in rows("Close codes")[1:]:
+        numbers = [int(number) for number in re.findall(r"\d+", codes.replace("and up", "to 4999"))]
+        if " to " in codes or "and up" in codes:
+            numbers = range(numbers[0], numbers[1] + 1)
+        advice |= dict.fromkeys(numbers, reconnect.startswith("yes"))
+    assert set(pb.CloseCode.values()) - {0} <= set(advice)
+    assert advice == {code: should_reconnect(code) for code in advice}
 
 
 def test_the_test_vectors():
