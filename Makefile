@@ -30,7 +30,7 @@ proto: .venv/.dev
 	$(BIN)/python -m grpc_tools.protoc -I protocol --plugin=$(BIN)/protoc-gen-mypy \
 		--python_out=$(GENERATED) --mypy_out=quiet:$(GENERATED) $(PROTOS)
 
-bench: .venv/.bench
+bench: .venv/.bench .venv/release/.$(RELEASE)
 	@.venv/bench/bin/python -m tests.benchmarks.bench $(ARGS)
 
 $(BIN)/pip:
@@ -59,7 +59,7 @@ $(BIN)/pip:
 	@git cat-file -e '$(RELEASE)^{commit}' 2>/dev/null || { \
 		echo "The release, commit $(RELEASE), is not in this checkout's history." >&2; \
 		echo "In a shallow clone, run: git fetch --unshallow" >&2; exit 1; }
-	@echo "Installing the release into .venv/release (first use only)..."
+	@echo "Installing the release into .venv/release (first use only)..." >&2
 	@$(BIN)/python -m venv --clear .venv/release
 	@git archive --prefix=source/ --output=.venv/release/source.tar $(RELEASE)
 	@tar -xf .venv/release/source.tar -C .venv/release

@@ -86,7 +86,7 @@ class Login(_message.Message):
         ten minutes gives the same account, not a second one or a refusal of the name.
         """
         test: _builtins.bool
-        """A load tester's account: it sits only with its like, and is on no leaderboard or result list."""
+        """A load tester's account: it is seated only with other test accounts, and is on no leaderboard or result list."""
         def __init__(
             self,
             *,

@@ -94,7 +94,7 @@ class Administer(_message.Message):
     at no cost, their seat.
     """
     grant_coins: _builtins.int
-    """Gives the player up to a million coins from the house. A negative number takes coins back,
+    """Gives the player up to a million coins from the system account. A negative number takes coins back,
     from a player who has them and is not seated.
     """
     announce: _builtins.str

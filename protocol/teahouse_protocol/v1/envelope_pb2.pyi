@@ -67,7 +67,7 @@ class ClientMessage(_message.Message):
     """Any number but 0. The one reply to this request quotes it."""
     @_builtins.property
     def ping(self) -> Global___Ping:
-        """Checks the link."""
+        """Checks the connection."""
 
     @_builtins.property
     def make_move(self) -> _table_pb2.MakeMove:
@@ -479,7 +479,7 @@ class Greeting(_message.Message):
         message_bytes: _builtins.int
         """The largest ClientMessage."""
         pending_requests: _builtins.int
-        """The most requests that may await their replies at once. More close the link."""
+        """The most requests that may await their replies at once. More close the connection."""
         page_size: _builtins.int
         """The most items in a page."""
         post_characters: _builtins.int
@@ -513,7 +513,7 @@ class Greeting(_message.Message):
     server_version: _builtins.str
     """The server's version, such as "0.1.0"."""
     heartbeat_ms: _builtins.int
-    """The server pings a silent link this often. A client that hears nothing for this long can send Ping."""
+    """The server pings a silent connection this often. A client that hears nothing for this long can send Ping."""
     development: _builtins.bool
     """A development server: players can fix the cards and dice. Tell your user."""
     load_test: _builtins.bool

@@ -26,6 +26,7 @@ SATURATED = 0.9
 
 class Server(StrEnum):
     TEAHOUSE = "teahouse"
+    RELEASE = "release"
     COLYSEUS = "colyseus"
     BOARDGAME = "boardgame.io"
     AUTOBAHN = "autobahn"
@@ -33,6 +34,7 @@ class Server(StrEnum):
 
 TABLES = {
     Server.TEAHOUSE: TeahouseTable,
+    Server.RELEASE: TeahouseTable,
     Server.COLYSEUS: ColyseusTable,
     Server.BOARDGAME: BoardgameTable,
     Server.AUTOBAHN: AutobahnTable,
@@ -73,9 +75,10 @@ def note(text):
 
 def _command(server, port, folder):
     match server:
-        case Server.TEAHOUSE:
+        case Server.TEAHOUSE | Server.RELEASE:
+            python = sys.executable if server is Server.TEAHOUSE else node.VENV / "release" / "bin" / "python"
             place = ["--host", HOST, "--port", port, "--database", folder / "teahouse.db"]
-            return [sys.executable, "-m", "teahouse_server", "serve", "--load-test", *place]
+            return [python, "-m", "teahouse_server", "serve", "--load-test", *place]
         case Server.COLYSEUS:
             return [*node.command("colyseus.mjs"), port]
         case Server.BOARDGAME:
