@@ -43,8 +43,8 @@ from teahouse_server.net.websocket import ServerFactory
 from teahouse_server.node import Event, Node
 from teahouse_server.server import Server
 from teahouse_server.settings.schema import ORDINARY, Mode, Settings
-from teahouse_server.storage.database import is_shared
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
+from teahouse_server.storage.location import is_shared
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
 

@@ -22,8 +22,8 @@ from teahouse_server.process import serve
 from teahouse_server.server import CannotServe
 from teahouse_server.settings import load
 from teahouse_server.settings.schema import Mode, Settings
-from teahouse_server.storage import accounts, admins, audit, database
-from teahouse_server.storage.errors import UnusableDatabase
+from teahouse_server.storage import accounts, admins, audit, backup, database, restore
+from teahouse_server.storage.errors import UnusableDatabase, without_password
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
@@ -163,7 +163,7 @@ def _check_config(arguments: argparse.Namespace) -> None:
         if listener.certificate:
             Certificate(listener.certificate, listener.key)
     sys.stdout.buffer.write(
-        load.to_toml(replace(settings, database=database.without_password(settings.database)), GAMES).encode()
+        load.to_toml(replace(settings, database=without_password(settings.database)), GAMES).encode()
     )  # TOML is UTF-8 in any locale
 
 
@@ -172,12 +172,12 @@ def _example(_: argparse.Namespace) -> None:
 
 
 def _back_up(arguments: argparse.Namespace) -> None:
-    database.back_up(_settings(arguments).database, arguments.file)
+    backup.back_up(_settings(arguments).database, arguments.file)
     print(f"Backed up to {arguments.file}.")
 
 
 def _restore(arguments: argparse.Namespace) -> None:
-    kept = database.restore(_settings(arguments).database, arguments.file)
+    kept = restore.restore(_settings(arguments).database, arguments.file)
     print(f"Restored {arguments.file}." + (f" What it replaced is kept as {kept}." if kept else ""))
 
 

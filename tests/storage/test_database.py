@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from teahouse_server.storage import database
-from teahouse_server.storage.errors import UnusableDatabase
+from teahouse_server.storage.errors import UnusableDatabase, without_password
 from teahouse_server.storage.schema import metadata
 from tests.postgresql import on_both_databases
 from tests.world import World, deal, in_play, play_out
@@ -96,4 +96,4 @@ def test_a_database_that_cannot_be_reached_is_named_without_its_password(postgre
         database.for_server(url),
     ):
         pass
-    assert "hunter2" not in str(fault.value) + database.without_password(url)
+    assert "hunter2" not in str(fault.value) + without_password(url)

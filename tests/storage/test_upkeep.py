@@ -9,7 +9,7 @@ import pytest
 from teahouse_protocol import pb
 from teahouse_server.maintenance import DAY_S, Maintenance
 from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import database, pruning
+from teahouse_server.storage import backup, database, pruning, restore
 from teahouse_server.storage.errors import UnusableDatabase
 from tests.postgresql import on_both_databases
 from tests.world import deal, in_play, play_out, refused
@@ -87,18 +87,18 @@ def test_a_migration_backs_up_first(tmp_path, monkeypatch):
 def test_a_damaged_backup_is_not_restored_and_a_damaged_database_can_be_replaced(tmp_path):
     path, good, bad = (tmp_path / name for name in ("t.db", "good.db", "bad.db"))
     with database.for_server(str(path)):
-        database.back_up(str(path), good)
+        backup.back_up(str(path), good)
     with pytest.raises(UnusableDatabase, match="exists already"):
-        database.back_up(str(path), good)
+        backup.back_up(str(path), good)
     shutil.copy(good, bad)
     with bad.open("r+b") as file:
         file.seek(5 * 4096)
         file.write(b"\xff" * 4096)
     before = path.read_bytes()
     with pytest.raises(UnusableDatabase, match=r"malformed|damaged"):
-        database.restore(str(path), bad)
+        restore.restore(str(path), bad)
     assert path.read_bytes() == before
     path.write_bytes(b"ruined")
-    assert database.restore(str(path), good).read_bytes() == b"ruined"
+    assert restore.restore(str(path), good).read_bytes() == b"ruined"
     with database.for_server(str(path)):
         pass

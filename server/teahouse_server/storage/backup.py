@@ -3,7 +3,28 @@
 import os
 import sqlite3
 from contextlib import closing
+from itertools import count
 from pathlib import Path
+
+from teahouse_server.storage.errors import explained
+from teahouse_server.storage.location import existing_file
+
+
+def back_up(location: str, target: Path) -> None:
+    path = existing_file(location)
+    with explained(path, f"back up to {target}"):
+        copy(path, target)
+
+
+def keep_copy(path: Path, label: str) -> Path:
+    kept = spare_name(path, label)
+    copy(path, kept)
+    return kept
+
+
+def spare_name(path: Path, label: str) -> Path:
+    names = (Path(f"{path}.{label}-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def copy(source: Path, target: Path) -> None:

@@ -75,6 +75,11 @@ class Store:
         self._timer: IDelayedCall | None = None
         self._committing = False
 
+    @property
+    def requests_waiting(self) -> int:
+        """How many jobs for requests the next commit would run."""
+        return sum(job.refusable for job in self._batch.jobs)
+
     def append(self, owner: JournalOwner, row: journal.Row, with_it: Work | None) -> None:
         self._batch.rows.setdefault(owner, []).append(row)
         if with_it is not None:

@@ -1,0 +1,47 @@
+"""What is particular to SQLite: its engine, and keeping other servers off its file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Engine, create_engine, event
+
+from teahouse_server.storage.errors import UnusableDatabase, explained
+
+
+def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": wait_s},
+        hide_parameters=True,  # they hold tokens and live seeds, and errors are logged
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: Any) -> None:
+        connection.isolation_level = None  # sqlite3's own BEGIN comes too late for reads and savepoints
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
+        connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA cache_size=-16384")  # KiB: the last page of every live table's journal
+
+    # Not a listener for "begin": once an engine has any, every statement pays for looking them up.
+    setattr(engine.dialect, "do_begin", lambda connection: connection.dbapi_connection.execute(begin))  # noqa: B010
+    return engine
+
+
+@contextmanager
+def exclusive(path: Path) -> Iterator[None]:
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path}.lock", mode=0o600)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise UnusableDatabase(f"another Teahouse server is running on {path}") from None
+    try:
+        yield
+    finally:
+        lock.release()
