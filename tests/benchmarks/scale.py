@@ -108,7 +108,7 @@ def result_of(game_id, players):
     return result
 
 
-class TableEnvironment:
+class Database:
     """One database, and the work that requests give it."""
 
     def __init__(self, engine, size):
@@ -128,7 +128,7 @@ class TableEnvironment:
         assert cursor
         return cursor
 
-    def visit(self):
+    def run_once(self):
         """Three players log in, sit, settle a game and look at the leaderboards."""
         serial, players = next(self._serials), self._chance.sample(range(1, self.size + 1), 3)
         self._time("login, new guest", self._new_guest, f"new-{serial}")
@@ -171,12 +171,12 @@ class TableEnvironment:
 
 
 def show(small, large):
-    sizes = [f"{house.size:,} accounts, {house.entries:,} entries" for house in (small, large)]
+    sizes = [f"{each.size:,} accounts, {each.entries:,} entries" for each in (small, large)]
     print(f"| Median µs, commit included | {' | '.join(sizes)} | Ratio | At most {LIMIT} |")
     print("|---|---|---|---|---|")
     figures = {}
     for label in small.times_s:
-        few, many = (1e6 * statistics.median(house.times_s[label]) for house in (small, large))
+        few, many = (1e6 * statistics.median(each.times_s[label]) for each in (small, large))
         met = many <= LIMIT * few
         figures[label] = {"small_us": few, "large_us": many, "ratio": many / few, "met": met}
         print(f"| {label} | {few:.0f} | {many:.0f} | {many / few:.2f} | {'met' if met else 'MISSED'} |")
@@ -193,14 +193,14 @@ def main():
     if args.accounts < 20_000 or args.runs < 1 or not args.folder.is_dir():
         parser.error("give at least 20000 accounts, to fill a deep page; one run or more; and a real folder")
     with tempfile.TemporaryDirectory(prefix="scale-", dir=args.folder) as folder, ExitStack() as stack:
-        houses = [
-            TableEnvironment(stack.enter_context(database.for_server(f"{folder}/{size}.db")), size)
+        databases = [
+            Database(stack.enter_context(database.for_server(f"{folder}/{size}.db")), size)
             for size in (args.accounts // 100, args.accounts)
         ]
         for _ in range(args.runs):
-            for house in houses:  # in turn, so that the machine's moods fall on both
-                house.visit()
-    return 0 if show(*houses) else 1
+            for each in databases:  # in turn, so that the machine's changing load falls on both
+                each.run_once()
+    return 0 if show(*databases) else 1
 
 
 if __name__ == "__main__":

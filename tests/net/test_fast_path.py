@@ -53,12 +53,12 @@ def heard(seed):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_reading(seed, monkeypatch):
-    with_short_cuts = heard(seed)
-    monkeypatch.setattr(fast_path, "KNOWN", False)
-    assert heard(seed) == with_short_cuts
+    with_fast_paths = heard(seed)
+    monkeypatch.setattr(fast_path, "ENABLED", False)
+    assert heard(seed) == with_fast_paths
 
 
-def test_the_short_cut_is_really_taken():
+def test_the_fast_path_is_really_taken():
     connection = Wire(add_factory(World())).protocol
     assert fast_path.whole_message(connection, frame(BINARY, b"\0tea")) == b"\0tea"
 
@@ -103,10 +103,10 @@ def written(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_writing_in_parts(seed, monkeypatch):
-    with_short_cuts = written(seed)
-    monkeypatch.setattr(fast_path, "KNOWN", False)
-    assert written(seed) == with_short_cuts
-    assert with_short_cuts.endswith(b"\x88\x02\x03\xf4")
+    with_fast_paths = written(seed)
+    monkeypatch.setattr(fast_path, "ENABLED", False)
+    assert written(seed) == with_fast_paths
+    assert with_fast_paths.endswith(b"\x88\x02\x03\xf4")
 
 
 def test_the_limit_on_queued_bytes_holds_and_a_broken_socket_raises_nothing():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from teahouse_protocol import pb
 from teahouse_server.app import GAMES
 from teahouse_server.default_rooms import DEFAULT_ROOMS
+from teahouse_server.table import inputs, transitions
 from tests.postgresql import on_both_databases
 from tests.world import PASS, Client, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
 
@@ -253,3 +254,16 @@ def test_a_request_sent_along_with_the_login_does_not_show_that_the_welcome_arri
     hasty.post(login={"token": players[0].token})
     hasty.ask(get_account={})
     assert len(players[0].again().welcome.missed) == 1
+
+
+def test_a_table_that_fails_as_its_player_logs_in_sends_them_to_reconnect(monkeypatch):
+    world = World()
+    (player,) = world.seated("bobing-1", 1)
+    player.drop()
+    with monkeypatch.context() as patch:
+        patch.setitem(transitions._TRANSITIONS, inputs.Connect, broken)
+        returning = world.connect()
+        returning.post(login={"token": player.token})
+        world.wait()
+    assert returning.close_code == pb.CLOSE_CODE_RELOAD
+    assert player.again().table is None

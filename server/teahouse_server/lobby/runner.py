@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_TABLE_FAILED = pb.CLOSE_CODE_RELOAD, "The table failed and has closed."
+
 
 class RunnerOwner(Protocol):
     """Whoever keeps track of the runners."""
@@ -98,6 +100,9 @@ class Runner:
         seat = self.table.seat_of(user.account_id)
         if seat and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
+            if not self.running:  # it has just failed, and they will be told how its game ended
+                user.socket.close(*_TABLE_FAILED)
+                return
         if user.outbox not in (None, self.outbox) and user.outbox:
             # Their last table has more to tell them, all of which is stored by the next commit.
             self._services.store.run_until_stored(lambda _: None).addBoth(self.outbox.hold())
@@ -232,4 +237,4 @@ class Runner:
         viewers = list(self.viewers)
         self._owner.table_failed(self)
         for viewer in viewers:
-            viewer.socket.close(pb.CLOSE_CODE_RELOAD, "The table failed and has closed.")
+            viewer.socket.close(*_TABLE_FAILED)
