@@ -19,6 +19,7 @@ from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import RateLimits
 from teahouse_server.api.request import Context
+from teahouse_server.api.request_queue import RequestQueue
 from teahouse_server.cluster.deployment import Cluster
 from teahouse_server.cluster.listings import ClusterListings
 from teahouse_server.cluster.membership import Membership
@@ -126,6 +127,7 @@ def assemble(
         listings=listings,
         passwords=Passwords(in_thread, limits.password_queue),
         rate_limits=RateLimits(limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local),
+        queue=RequestQueue(settings.rates.requests_in_all, clock, node, store),
         limits=limits,
         mode=mode,
         epoch=epoch,

@@ -59,13 +59,19 @@ async def play(client, latencies):
             latencies.append(time.monotonic() - due)
 
 
-async def measure(server):
-    latencies, players, passed = [], [], True
+async def seat_ordinary_players(server, latencies):
+    players = []
     for _ in range(TABLES * 3):
         client = await connect(server.address)
         await client.log_in_as_guest()
         await client.sit("doudizhu-3")
         players.append(asyncio.create_task(play(client, latencies)))
+    return players
+
+
+async def measure(server):
+    latencies, passed = [], True
+    players = await seat_ordinary_players(server, latencies)
     print("| Limit exceeded | The offender met | Moves | p99, ms | Server, MiB |\n|---|---|---|---|---|")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         for network, name in enumerate(["none", *OFFENCES], 1):

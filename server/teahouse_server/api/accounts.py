@@ -79,6 +79,7 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
             find = partial(accounts.find, name=name)
             return partial(_known, await _check_password(request, name, find, password))
         case "token":
+            context.rate_limits.take("logins_per_token", accounts.token_digest(body.token))
             return accounts.use_token
     raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
 

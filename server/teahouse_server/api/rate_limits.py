@@ -9,7 +9,7 @@ from teahouse_server.api.token_buckets import TokenBuckets
 from teahouse_server.settings.schema import Limits, Rate, Rates
 
 LIGHT, USUAL, HEAVY = 1, 10, 50
-"""The weights of requests, roughly by what they cost the server."""
+"""The weights of requests, of which one unit is about 0.1 ms of the server's time."""
 
 FLOOD_PENALTY = 100
 """New connections that an address loses for each one that floods."""
@@ -62,11 +62,16 @@ class RateLimits:
 
     # Requests
 
-    def charge(self, connection: object, address: str, weight: int) -> None:
-        """Play at a human pace is free, so one neighbour cannot stop an office's games."""
-        if not (self._lifted or (weight == LIGHT and self._free.take(connection))):
-            self.take("requests", connection, weight)
-            self.take("requests_per_address", address, weight)
+    def charge(self, connection: object, address: str, weight: int) -> float | None:
+        """Returns the request's position in the `RequestQueue`, or None if it need not queue.
+
+        Play at a human pace is free, so one neighbour cannot stop an office's games.
+        """
+        if self._lifted or (weight == LIGHT and self._free.take(connection)):
+            return None
+        self.take("requests", connection, weight)
+        self.take("requests_per_address", address, weight)
+        return self._buckets["requests"].full_at(connection)
 
     def take(self, rate: str, key: object, count: int = 1) -> None:
         if not (self._lifted or self._buckets[rate].take(key, count)):

@@ -2,6 +2,7 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api import encoding
 from teahouse_server.api.accounts import account_message
 from teahouse_server.api.request import Request
 from teahouse_server.api.validation import check_key, check_line
@@ -9,10 +10,10 @@ from teahouse_server.storage import board, ledger, records, results
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:
-    listing = await request.context.store.run(
+    page, cursor = await request.context.store.run(
         records.list_results, body, request.user.account_id, request.paging(body.page)
     )
-    request.answer(pb.Reply(result_list=listing))
+    request.user.send(encoding.result_list(request.id, page, cursor))
 
 
 async def get_profile(request: Request, body: pb.GetProfile) -> None:

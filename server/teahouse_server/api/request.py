@@ -10,6 +10,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import RateLimits
+from teahouse_server.api.request_queue import RequestQueue
 from teahouse_server.counters import Counters
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings
@@ -39,6 +40,7 @@ class Context:
     listings: Listings
     passwords: Passwords
     rate_limits: RateLimits
+    queue: RequestQueue
     limits: Limits
     mode: Mode
     epoch: Callable[[], int]
@@ -93,7 +95,9 @@ class Request(Struct):
 
     def charge(self, weight: int) -> None:
         """For a request that turns out to cost more than its kind usually does."""
-        self.context.rate_limits.charge(self.client.socket, self.client.address, weight)
+        context, client = self.context, self.client
+        if weight > 0 and context.rate_limits.charge(client.socket, client.address, weight) is not None:
+            context.queue.spend(weight)
 
     def check_may_speak(self, rate: str) -> None:
         if self.user.muted_until > self.context.epoch():

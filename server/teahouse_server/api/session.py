@@ -31,14 +31,18 @@ _REFLECT_NO_TABLE = (
 )
 
 
+def _weight(kind: str | None) -> int:
+    return ROUTES[kind].weight if kind else LIGHT
+
+
 class Session:
     __slots__ = ("_backlog", "_context", "client")
 
     def __init__(self, socket: ClientSocket, context: Context, address: str = "") -> None:
         self.client = ConnectionState(socket, address)
         self._context = context
-        self._backlog: list[pb.ClientMessage] | None = None
-        """While a request waits for storage, those that came after it."""
+        self._backlog: list[tuple[pb.ClientMessage, float | None]] | None = None
+        """While a request waits for its turn or for storage, those that came after it."""
         context.presence.connect(socket)
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
@@ -60,9 +64,7 @@ class Session:
             return
         kind = message.WhichOneof("request")
         try:
-            self._context.rate_limits.charge(
-                client.socket, client.address, ROUTES[kind].weight if kind else LIGHT
-            )
+            position = self._context.rate_limits.charge(client.socket, client.address, _weight(kind))
         except Refusal as refusal:
             if self._explain_or_close():
                 self._refuse(Request(message.id, client, self._context), refusal)
@@ -72,10 +74,12 @@ class Session:
                 results.mark_told, client.user.account_id, client.welcomed_through
             )
             client.welcomed_through = None
-        if self._backlog is None or kind == "ping":  # a ping is about the connection, and waits for nothing
-            self._handle(message)
+        if kind == "ping":  # it is about the connection, and waits for nothing
+            self._handle(message, None)
+        elif self._backlog is None:
+            self._handle(message, position)
         elif len(self._backlog) + 1 < self._context.limits.pending_requests:
-            self._backlog.append(message)
+            self._backlog.append((message, position))
         else:
             client.socket.close(pb.CLOSE_CODE_FLOODING, "Too many requests are awaiting their replies.")
 
@@ -99,16 +103,29 @@ class Session:
         socket.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
         return False
 
-    def _handle(self, message: pb.ClientMessage) -> None:
+    def _handle(self, message: pb.ClientMessage, position: float | None) -> None:
         request = Request(message.id, self.client, self._context)
+        turn = None
+        if position is not None:
+            turn = self._context.queue.enter(position, _weight(message.WhichOneof("request")))
         try:
-            waiting = self._dispatch(request, message)
+            if turn is None:
+                waiting = self._dispatch(request, message)
+            else:
+                waiting = self._dispatch_after(turn, request, message)
         except Exception as error:
             self._refuse(request, error)
             return
         if waiting is not None:
             self._backlog = []
             Deferred.fromCoroutine(self._finish(request, waiting))
+
+    async def _dispatch_after(
+        self, turn: Deferred[None], request: Request, message: pb.ClientMessage
+    ) -> None:
+        await turn
+        if (waiting := self._dispatch(request, message)) is not None:
+            await waiting
 
     def _dispatch(self, request: Request, message: pb.ClientMessage) -> Coroutine[Any, Any, None] | None:
         client, node = self.client, self._context.node
@@ -133,11 +150,11 @@ class Session:
         except Exception as error:
             self._refuse(request, error)
         backlog, self._backlog = self._backlog or [], None
-        for message in backlog:
+        for queued in backlog:
             if self._backlog is None:
-                self._handle(message)
+                self._handle(*queued)
             else:
-                self._backlog.append(message)
+                self._backlog.append(queued)
 
     def _refuse(self, request: Request, error: Exception) -> None:
         counters = self._context.counters

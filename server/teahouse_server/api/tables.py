@@ -15,13 +15,29 @@ from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Visibility
 
+ROOMS_PER_UNIT = 3
+VIEWERS_PER_UNIT = 8
+"""How many of each cost one unit of weight."""
+
 
 def _seat(request: Request) -> tuple[Runner, int]:
     return request.context.seating.seat_of(request.user)
 
 
+def _charge_for_telling(request: Request, runner: Runner) -> None:
+    request.charge(len(runner.viewers) // VIEWERS_PER_UNIT)
+
+
+def _change_table(request: Request, runner: Runner, change: inputs.Input) -> None:
+    """For a change that a player could make for ever, each time adding to the journal."""
+    _charge_for_telling(request, runner)
+    request.context.rate_limits.take("table_changes", request.user.account_id)
+    runner.submit(change, request.user, request.done())
+
+
 async def list_rooms(request: Request, _: pb.ListRooms) -> None:
     rooms, user = request.context.rooms, request.client.user
+    request.charge(len(rooms.by_id) // ROOMS_PER_UNIT - USUAL)
     counts = await request.context.listings.room_counts(user.visibility if user else Visibility.PUBLIC)
     listing = pb.RoomList()
     for room in rooms.by_id.values():
@@ -57,6 +73,7 @@ async def watch(request: Request, body: pb.Watch) -> None:
 def say(request: Request, body: pb.Say) -> None:
     runner, seat = request.context.seating.table_of(request.user)
     check_line(body.text, request.context.limits.chat_characters)
+    _charge_for_telling(request, runner)
     request.check_may_speak("chat")
     chat = pb.Chat(table_id=runner.id, seat=seat, name=request.user.name, text=body.text)
     runner.broadcast(pb.ServerMessage(chat=chat))
@@ -80,7 +97,11 @@ def leave(request: Request, body: pb.Leave) -> None:
 
 def ready(request: Request, body: pb.Ready) -> None:
     runner, seat = _seat(request)
-    runner.submit(inputs.Ready(seat, body.entropy, body.seed_hash), request.user, request.done())
+    change = inputs.Ready(seat, body.entropy, body.seed_hash)
+    if runner.table.seat(seat).ready:
+        _change_table(request, runner, change)
+    else:
+        runner.submit(change, request.user, request.done())
 
 
 def begin(request: Request, body: pb.Begin) -> None:
@@ -101,17 +122,21 @@ def add_bot(request: Request, body: pb.AddBot) -> None:
     if body.level not in pb.BotLevel.values():
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {body.level}.")
     pause_ms = request.context.rate_limits.fast_bot_ms if body.fast else None
-    runner.submit(inputs.AddBot(body.level or pb.BOT_LEVEL_NORMAL, pause_ms), request.user, request.done())
+    _change_table(request, runner, inputs.AddBot(body.level or pb.BOT_LEVEL_NORMAL, pause_ms))
 
 
 def remove_bot(request: Request, body: pb.RemoveBot) -> None:
     runner, _ = _seat(request)
-    runner.submit(inputs.RemoveBot(body.seat), request.user, request.done())
+    _change_table(request, runner, inputs.RemoveBot(body.seat))
 
 
 def set_trustee(request: Request, body: pb.SetTrustee) -> None:
     runner, seat = _seat(request)
-    runner.submit(inputs.SetTrustee(seat, body.on), request.user, request.done())
+    own = runner.table.seat(seat)
+    if own.trustee == body.on and runner.table.is_playing(own):
+        request.answer(request.done())
+    else:
+        _change_table(request, runner, inputs.SetTrustee(seat, body.on))
 
 
 def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:
@@ -121,7 +146,9 @@ def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:
 
 def get_hints(request: Request, _: pb.GetHints) -> None:
     runner, seat = _seat(request)
-    request.answer(pb.Reply(hints=runner.hints(seat)))
+    reply = pb.Reply()
+    reply.hints.MergeFromString(runner.hints(seat))
+    request.answer(reply)
 
 
 def make_move(request: Request, body: pb.MakeMove) -> Coroutine[Any, Any, None] | None:

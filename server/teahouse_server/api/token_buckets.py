@@ -31,6 +31,10 @@ class TokenBuckets:
                 del self._full_at[oldest]
         return True
 
+    def full_at(self, key: object) -> float:
+        """Later for a key that has taken more lately."""
+        return self._full_at.get(key, 0)
+
     def refund(self, key: object) -> None:
         if key in self._full_at:
             self._full_at[key] -= self._seconds_each

@@ -104,7 +104,7 @@ class Cluster:
     # Acts that may concern other nodes
 
     async def table(self, place: pb.Place) -> Table:
-        return await self._replicas.at(place, None) or self._tables.at(place).table
+        return await self._replicas.scratch_copy(place) or self._tables.at(place).table
 
     def act(self, table: Table, cause: Input) -> Work | None:
         if runner := self._tables.runners.get(table.state.id):

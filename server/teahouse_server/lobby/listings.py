@@ -61,20 +61,22 @@ class LocalListings:
         }
 
     async def table_list(self, room: Room, visibility: Visibility, paging: Paging) -> pb.TableList:
-        pool = self._tables.pools[room.id, visibility]
-        runners, following = paging.lowest_first({runner.id: runner for runner in pool.runners})
-        return pb.TableList(tables=map(table_entry, runners), next=following)
+        ids, following = paging.of_sorted(self._tables.pools[room.id, visibility].ids)
+        return pb.TableList(tables=[table_entry(self._tables.runners[each]) for each in ids], next=following)
 
     async def overview(self, game: str, paging: Paging) -> pb.Overview:
-        theirs = {each.id: each for each in self._tables.runners.values() if each.table.rules.name == game}
-        runners, following = paging.lowest_first(theirs)
-        return pb.Overview(tables=[runner.snapshot(NOBODY) for runner in runners], next=following)
+        runners = self._tables.runners
+        ids, following = paging.of_sorted(
+            sorted(each for each, runner in runners.items() if runner.table.rules.name == game)
+        )
+        page = [runners[each] for each in ids]
+        return pb.Overview(tables=[runner.snapshot(NOBODY) for runner in page], next=following)
 
     async def online(self, paging: Paging, now: int) -> pb.Online:
         presence = self._presence
-        users, following = paging.lowest_first(presence.online)
+        ids, following = paging.of_sorted(sorted(presence.online))
         online = pb.Online(next=following, total=len(presence.online), games=self._tables.games_in_progress)
-        for user in users:
+        for user in (presence.online[each] for each in ids):
             entry = online.players.add(
                 account_id=user.account_id, name=user.name, address=user.address, muted=user.muted_until > now
             )

@@ -38,6 +38,7 @@ class RunnerOwner(Protocol):
 
 class Runner:
     __slots__ = (
+        "_hints",
         "_origin",
         "_owner",
         "_presence",
@@ -61,6 +62,8 @@ class Runner:
         self._origin = services.clock.seconds() - table.state.now / 1000  # so downtime never counts
         self._timer: IDelayedCall | None = None
         self._wake = 0
+        self._hints: tuple[int, dict[int, bytes]] | None = None
+        """A decision, and the hints given for it, by seat."""
 
     @property
     def viewers(self) -> Mapping[OnlineUser, int]:
@@ -123,8 +126,15 @@ class Runner:
         for viewer in self.viewers:
             self.outbox.post(viewer.socket, data)
 
-    def hints(self, seat: int) -> pb.Hints:
-        return self._guard(views.hints, self.table, seat)
+    def hints(self, seat: int) -> bytes:
+        """Serialised, and worked out once for each decision, however often they are asked for."""
+        decision_id = self._guard(views.decision_of, self.table, seat).id
+        if self._hints is None or self._hints[0] != decision_id:
+            self._hints = decision_id, {}
+        given = self._hints[1]
+        if seat not in given:
+            given[seat] = self._guard(views.hints, self.table, seat).SerializeToString()
+        return given[seat]
 
     def quote(self, seat: int) -> pb.Quote | None:
         return self._guard(self.table.quote, self.table.seat(seat))

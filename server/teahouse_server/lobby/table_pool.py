@@ -1,5 +1,7 @@
 """The open tables that one room has for one kind of account, with running totals."""
 
+from bisect import bisect_left, insort
+
 from teahouse_server.lobby.runner import Runner
 
 
@@ -9,6 +11,8 @@ class TablePool:
         """Oldest first, each with what it adds to the next two."""
         self.players = 0
         self.games = 0
+        self.ids: list[int] = []
+        """In order, for listing a page at a time."""
         self.vacant: dict[Runner, None] = {}
         """Those that would take a player. There are few, however many are playing."""
 
@@ -16,6 +20,8 @@ class TablePool:
         return next(iter(self.runners), None)
 
     def update(self, runner: Runner) -> None:
+        if runner not in self.runners:
+            insort(self.ids, runner.id)
         self._count(runner, len(runner.table.people), runner.table.match is not None)
         if runner.table.has_room:
             self.vacant[runner] = None
@@ -25,6 +31,7 @@ class TablePool:
     def remove(self, runner: Runner) -> None:
         self._count(runner, 0, False)
         del self.runners[runner]
+        del self.ids[bisect_left(self.ids, runner.id)]
         self.vacant.pop(runner, None)
 
     def _count(self, runner: Runner, players: int, playing: bool) -> None:

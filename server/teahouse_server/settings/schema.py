@@ -30,10 +30,13 @@ class Rate(_Section, frozen=True):
 class Rates(_Section, frozen=True):
     requests: Rate = Rate(600, 3)
     requests_per_address: Rate = Rate(20_000, 20)
+    requests_in_all: Rate = Rate(150, 0.02)
     connections_per_address: Rate = Rate(600, 30)
     accounts_per_address: Rate = Rate(400, 3600)
     wrong_passwords_per_address: Rate = Rate(300, 600)
     wrong_passwords_per_name: Rate = Rate(10, 600)
+    logins_per_token: Rate = Rate(60, 120)
+    table_changes: Rate = Rate(100, 100)
     chat: Rate = Rate(10, 10)
     posts: Rate = Rate(5, 150)
 

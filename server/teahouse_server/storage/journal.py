@@ -5,18 +5,44 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, delete, insert, select, true, union_all, update
+from sqlalchemy import (
+    Connection,
+    Integer,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+    union_all,
+    update,
+)
 
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 from teahouse_server.table.state import TableState
-
-ANSWER_SPAN = 10_000
-"""How many entries after a decision opened its answer is looked for."""
 
 # The one statement of every move goes straight to the driver; to PostgreSQL's, as one round trip.
 _APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
 _APPEND_EACH = f"{_APPEND} VALUES (?, ?, ?, ?, ?)"
 _APPEND_ALL = f"{_APPEND} SELECT * FROM unnest(%b::int[], %b::int[], %s::int[], %s::int[], %b::bytea[])"
+
+_TABLE, _DECISION = bindparam("table_id", type_=Integer), bindparam("decision_id", type_=Integer)
+_NEXT_HEADER = select(func.min(headers.c.seq)).where(headers.c.table_id == _TABLE, headers.c.seq > _DECISION)
+_FIND_ANSWER = (
+    select(journal)
+    .where(journal.c.table_id == _TABLE, journal.c.seq > _DECISION)
+    .where(journal.c.seq <= func.coalesce(_NEXT_HEADER.scalar_subquery(), 2**31 - 1))
+    .where(
+        or_(
+            journal.c.decision_id > _DECISION,
+            and_(journal.c.decision_id == _DECISION, journal.c.account_id == bindparam("account_id")),
+        )
+    )
+    .order_by(journal.c.seq)
+    .limit(1)
+)
 
 
 class Row(NamedTuple):
@@ -105,13 +131,12 @@ def load_open_tables(connection: Connection, only: Sequence[int] | None = None) 
 
 
 def find_answer(connection: Connection, table_id: int, decision_id: int, account_id: int) -> Row | None:
-    """The move with which an account answered a decision, if it did."""
-    if max(table_id, decision_id + ANSWER_SPAN) >= 2**31:
+    """The move with which an account answered a decision, if it did.
+
+    The search ends at the first answer to a later decision, or else where the game did.
+    """
+    if max(table_id, decision_id) >= 2**31:
         return None
-    found = connection.execute(
-        select(journal)
-        .where(journal.c.table_id == table_id, journal.c.seq.between(decision_id, decision_id + ANSWER_SPAN))
-        .where(journal.c.decision_id == decision_id, journal.c.account_id == account_id)
-        .limit(1)
-    ).first()
-    return None if found is None else Row(*found)
+    ids = {"table_id": table_id, "decision_id": decision_id, "account_id": account_id}
+    found = connection.execute(_FIND_ANSWER, ids).first()
+    return Row(*found) if found and found.decision_id == decision_id else None

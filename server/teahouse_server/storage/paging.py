@@ -1,16 +1,15 @@
 """Long lists, a page at a time. A cursor holds the last key sent, so deep pages are no dearer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-
-T = TypeVar("T")
 
 _Query = Select[*tuple[Any, ...]]
 _Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -61,10 +60,9 @@ class Paging:
         rows, more = self.fetch(connection, query.where(key > after).order_by(key))
         return rows, str(rows[-1][0]) if more else ""
 
-    def lowest_first(self, items: Mapping[int, T]) -> tuple[list[T], str]:
-        """The same for things in memory, by their ids."""
+    def of_sorted(self, ids: Sequence[int]) -> tuple[Sequence[int], str]:
+        """The same for ids in memory, lowest first."""
         (after,) = self.after(1) or (0,)
-        ids = sorted(each for each in items if each > after)
-        return [items[each] for each in ids[: self.size]], str(ids[self.size - 1]) if len(
-            ids
-        ) > self.size else ""
+        start = bisect_right(ids, after)
+        page = ids[start : start + self.size]
+        return page, str(page[-1]) if start + self.size < len(ids) else ""

@@ -13,6 +13,9 @@ from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, ledger, participations, results, tallies, transfers
 from teahouse_server.table.state import Visibility
 
+RESULT_PAGE_BYTES = 2**19
+"""A page of results ends early once it is this large."""
+
 
 class Placing(NamedTuple):
     place: int
@@ -22,7 +25,8 @@ class Placing(NamedTuple):
 
 def list_results(
     connection: Connection, request: pb.ListResults, asker_id: int, paging: Paging
-) -> pb.ResultList:
+) -> tuple[list[tuple[bytes, int]], str]:
+    """Each serialised GameResult with the time that it ended, and the next page's cursor."""
     query, key = select(results.c.id, results.c.record, results.c.ended_at), results.c.id
     match chosen := request.WhichOneof("filter"):
         case "player":
@@ -44,10 +48,13 @@ def list_results(
     rows, following = paging.newest_first(connection, query, key)
     if chosen == "game_id" and not rows:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"No finished game has the id {request.game_id!r:.40}.")
-    listing = pb.ResultList(next=following)
-    for _, record, ended_at in rows:
-        listing.entries.add(ended_at=ended_at).result.MergeFromString(record)
-    return listing
+    page, size = [], 0
+    for result_id, record, ended_at in rows:
+        page.append((record, ended_at))
+        size += len(record)
+        if size >= RESULT_PAGE_BYTES and len(page) < len(rows):
+            return page, str(result_id)
+    return page, following
 
 
 def ledger_of(connection: Connection, account_id: int, paging: Paging) -> pb.Ledger:

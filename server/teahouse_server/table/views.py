@@ -3,6 +3,7 @@
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table.game_api import Rules
+from teahouse_server.table.match import Decision
 from teahouse_server.table.room import Room, Stakes, ms
 from teahouse_server.table.table import Table, coins_needed
 
@@ -60,10 +61,16 @@ def snapshot(table: Table, viewer: int, now: int) -> pb.TableSnapshot:
     return message
 
 
-def hints(table: Table, seat: int) -> pb.Hints:
-    match = table.in_game()
-    if seat not in match.decision.question.seats:
+def decision_of(table: Table, seat: int) -> Decision:
+    """Refused unless it is this seat's to make."""
+    decision = table.in_game().decision
+    if seat not in decision.question.seats:
         raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
-    message = table.rules.hints(match.game.view(seat), seat)
-    message.decision_id = match.decision.id
+    return decision
+
+
+def hints(table: Table, seat: int) -> pb.Hints:
+    decision = decision_of(table, seat)
+    message = table.rules.hints(table.in_game().game.view(seat), seat)
+    message.decision_id = decision.id
     return message

@@ -1,0 +1,31 @@
+"""Replies built round stored messages, which cost fifty times as much to parse and serialise again."""
+
+from collections.abc import Iterable
+
+from google.protobuf.wrappers_pb2 import BytesValue
+
+from teahouse_protocol import pb
+
+_LENGTH_DELIMITED = 2
+
+
+def result_list(request_id: int, results: Iterable[tuple[bytes, int]], cursor: str) -> bytes:
+    """A ServerMessage, from serialised GameResults and the times at which they ended."""
+    entry = pb.ResultList.Entry
+    entries = b"".join(
+        _field(
+            pb.ResultList.ENTRIES_FIELD_NUMBER,
+            _field(entry.RESULT_FIELD_NUMBER, result) + entry(ended_at=ended_at).SerializeToString(),
+        )
+        for result, ended_at in results
+    )
+    listing = _field(
+        pb.Reply.RESULT_LIST_FIELD_NUMBER, entries + pb.ResultList(next=cursor).SerializeToString()
+    )
+    return _field(pb.ServerMessage.REPLY_FIELD_NUMBER, pb.Reply(id=request_id).SerializeToString() + listing)
+
+
+def _field(number: int, message: bytes) -> bytes:
+    """On the wire a nested message is the same as bytes. Numbers up to 15 have a tag of one byte."""
+    length_and_message = BytesValue(value=message).SerializeToString()[1:] or b"\0"
+    return bytes([number << 3 | _LENGTH_DELIMITED]) + length_and_message

@@ -1,0 +1,71 @@
+"""A database in which everything that a request can read is about ten times its usual size."""
+
+import random
+
+from teahouse_protocol import pb
+from teahouse_server.storage import database, schema
+from teahouse_server.table.room import Room
+from tests.benchmarks import scale
+from tests.world import World, begun, play_out, step
+
+ACCOUNTS, OPEN_TABLES, BOBING_RESULTS, POSTS, SPARE_ROOMS = 100_000, 7500, 1000, 50_000, 200
+SETTINGS = f"""
+[[rooms]]
+id = "doudizhu-3"
+game = "doudizhu"
+[[rooms]]
+id = "crowded"
+game = "doudizhu"
+[[rooms]]
+id = "long-game"
+game = "bobing"
+single_table = true
+[[rooms]]
+id = "spare"
+game = "bobing"
+count = {SPARE_ROOMS}
+"""
+PAUSED_ROOMS = Room("crowded", "doudizhu", 3), Room("long-game", "bobing", 12, single_table=True)
+"""Paused, so that their tables stay as they are with nobody connected."""
+
+
+def build(path, admins):
+    """The first accounts are admins, and log in with the token `token-ID`."""
+    with database.for_server(str(path)) as engine:
+        with engine.begin() as connection:
+            scale.fill(connection, ACCOUNTS, random.Random(1))
+            posts = ((1 + each % 500, str(each), "茶" * 500, scale.NOW, False) for each in range(POSTS))
+            scale.add_rows(connection, schema.posts, "account_id, key, text, posted_at, removed", posts)
+        world = World(*PAUSED_ROOMS, engine=engine)
+        world.sql("UPDATE accounts SET admin = true WHERE id <= :last", last=admins)
+        _add_long_game(world)
+        world.admin().administer("crowded", paused=True)
+        _add_open_tables(world)
+        world.crash()
+
+
+def _add_long_game(world):
+    """Twelve players, with one whole game behind them and another nearly over."""
+    players = begun(world, "long-game", 12)
+    record = play_out(players).SerializeToString()
+    with world.engine.begin() as connection:
+        copies = (
+            (f"0-{each}", "bobing", "long-game", scale.NOW, record, "public")
+            for each in range(BOBING_RESULTS)
+        )
+        scale.add_rows(
+            connection, schema.results, "game_id, game, room_id, ended_at, record, audience", copies
+        )
+    players[0].ask(begin=pb.Begin())
+    for _ in range(150):
+        step(players)
+    world.admin().administer("long-game", paused=True)
+
+
+def _add_open_tables(world):
+    for _ in range(OPEN_TABLES // 250):
+        for _ in range(250):
+            client = world.connect()
+            client.post(login={"guest": {}})
+            client.post(sit={"room_id": "crowded", "alone": True})
+        world.wait(0.1)
