@@ -1,11 +1,13 @@
 """What the server prints when it starts: where it listens, and how to join."""
 
+import re
 import shlex
 import shutil
+import sys
 import sysconfig
 
 from teahouse_server.net.client_address import is_loopback
-from teahouse_server.net.urls import host_and_port, reachable_host, websocket_url
+from teahouse_server.net.urls import candidate_addresses, host_and_port, reachable_host, websocket_url
 from teahouse_server.settings.schema import Listener, Mode
 
 
@@ -14,7 +16,7 @@ def invitation(listener: Listener, port: int, mode: Mode) -> str:
     if listener.certificate:
         advice = "Players must connect by a name that is in the certificate."
     elif is_loopback(listener.host):
-        advice = f"To play on this machine:  {_client_command()} play {flag}\n" + (
+        advice = f"To play on this machine:  {_play_command(flag)}\n" + (
             "This is a development server: players can fix the cards and dice."
             if mode.development
             else "To let friends on your network in, start the server with --host 0.0.0.0"
@@ -22,11 +24,29 @@ def invitation(listener: Listener, port: int, mode: Mode) -> str:
     else:
         advice = (
             f'Friends can join with:  teahouse play {flag}\nor in a clone, with:    make play ARGS="{flag}"'
-        )
+        ) + _other_addresses(listener, port)
     return f"Teahouse is listening on {websocket_url(listener, port)}\n{advice}"
 
 
-def _client_command() -> str:
+def _other_addresses(listener: Listener, port: int) -> str:
+    lines = [
+        f"\n  --server {host_and_port(each.host, port)}  ({each.adapter})"
+        for each in candidate_addresses(listener)[1:]
+    ]
+    return "\nIf they cannot connect, this machine's other addresses are:" + "".join(lines) if lines else ""
+
+
+def _play_command(flag: str) -> str:
     """Under `make serve` the client is installed, but not on the PATH."""
     beside = shutil.which("teahouse", path=sysconfig.get_path("scripts"))
-    return "teahouse" if shutil.which("teahouse") or not beside else shlex.quote(beside)
+    program = "teahouse" if shutil.which("teahouse") or not beside else beside
+    return command_line(program, f"play {flag}", sys.platform)
+
+
+def command_line(program: str, arguments: str, platform: str) -> str:
+    """Quoted for that platform's shell."""
+    if platform != "win32":
+        return f"{shlex.quote(program)} {arguments}"
+    if re.fullmatch(r"[\w\\:.~-]+", program):
+        return f"{program} {arguments}"
+    return f'"{program}" {arguments}\nor in PowerShell:         & "{program}" {arguments}'

@@ -3,16 +3,21 @@
 import json
 import logging
 from datetime import UTC, datetime
+from typing import Any
 
 from twisted.logger import (
     FilteringLogObserver,
+    LogEvent,
     LogLevel,
     LogLevelFilterPredicate,
+    PredicateResult,
     STDLibLogObserver,
     globalLogBeginner,
 )
 
 from teahouse_server.settings.schema import Log, LogFormat
+
+log = logging.getLogger(__name__)
 
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
@@ -23,8 +28,18 @@ def start_logging(settings: Log) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("teahouse_server").setLevel(settings.level.upper())
     # Below errors, Autobahn reports each misbehaving client, in the client's own words.
-    errors = FilteringLogObserver(STDLibLogObserver(), [LogLevelFilterPredicate(LogLevel.error)])
+    predicates: list[Any] = [LogLevelFilterPredicate(LogLevel.error), _demote_tls_failure]
+    errors = FilteringLogObserver(STDLibLogObserver(), predicates)
     globalLogBeginner.beginLoggingTo([errors], redirectStandardIO=False)
+
+
+def _demote_tls_failure(event: LogEvent) -> Any:
+    """Autobahn calls it an error, but any port scanner or distrustful client causes one."""
+    text = str(event.get("log_format"))
+    if not text.startswith("SSL error: "):
+        return PredicateResult.maybe
+    log.debug("A client's TLS failed", extra={"reason": text.removeprefix("SSL error: ")})
+    return PredicateResult.no
 
 
 class Lines(logging.Formatter):

@@ -5,6 +5,8 @@ import shutil
 import socket
 import subprocess
 import time
+from contextlib import closing
+from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,13 @@ def connect_when_up(port):
         except ConnectionRefusedError:
             time.sleep(0.05)
     raise AssertionError("nginx did not start")
+
+
+def get(port, trust, path):
+    with closing(HTTPSConnection("127.0.0.1", port, context=trust)) as connection:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.status, response.read()
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
@@ -55,5 +64,6 @@ def test_a_player_comes_through_nginx_under_their_own_address(tmp_path):
                 )
                 server_command("admin", "grant", player.welcome.account.name, "--database", server.database)
                 assert player.ask(list_online={}).online.players[0].address == "127.0.0.9"
+                assert [get(port, trust, path) for path in ("/healthz", "/readyz")] == [(200, b"ok\n")] * 2
             finally:
                 nginx.terminate()

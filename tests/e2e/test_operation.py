@@ -43,6 +43,7 @@ def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
         assert first.ask(get_account={}).account.id == 1
         assert "Keeping the old certificate" in server.log.read_text()
         assert "Traceback" not in server.log.read_text()
+        assert "ERROR" not in server.log.read_text()
     checked = server_command("check-config", tmp_path / "t.toml")
     assert (checked.returncode, "key.pem is not the certificate's PEM private key" in checked.stderr) == (
         1,
@@ -82,6 +83,7 @@ def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
     ):
         assert seen[name,] == 1
     assert (seen["refusals_total", "ALREADY_SEATED"], seen["players_online",]) == (1, 3)
+    assert (seen["refusals_total", "RATE_LIMITED"], seen["closes_total", "SERVER_FULL"]) == (0, 0)
     assert seen["commit_seconds_count",] > 5 and seen["reactor_lag_seconds_count",] > 0
     log = server.log.read_text()
     assert [json.loads(line)["message"] for line in log.splitlines()][-1] == "Stopped"

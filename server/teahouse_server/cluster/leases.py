@@ -52,9 +52,9 @@ class NodeLease:
         self.commits += 1
 
 
-def join(connection: Connection, url: str, draining: bool) -> NodeLease:
+def join(connection: Connection, url: str, draining: bool, rooms: str) -> NodeLease:
     row = insert(nodes).values(
-        url=url, lease_ends=NOW + LEASE_S, steady_since=NOW, commits=0, draining=draining
+        url=url, lease_ends=NOW + LEASE_S, steady_since=NOW, commits=0, draining=draining, rooms=rooms
     )
     return NodeLease(connection.execute(row.returning(nodes.c.id)).scalar_one())
 

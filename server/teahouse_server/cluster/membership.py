@@ -10,7 +10,7 @@ from twisted.internet.task import deferLater
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.cluster import broadcasts, failover, leases
+from teahouse_server.cluster import broadcasts, conflicts, failover, leases
 from teahouse_server.cluster.publisher import Publisher, write_entries
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.open_tables import OpenTables
@@ -24,6 +24,7 @@ from teahouse_server.storage import admins, journal
 log = logging.getLogger(__name__)
 
 SYNC_EVERY_S = 0.25
+COMPARE_EVERY_S = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ class Membership:
         self._recovery = recovery
         self._publisher = publisher
         self._hand_over_requested = False
+        self._conflicts = conflicts.Conflicts(rooms)
 
     @property
     def _stopping(self) -> bool:
@@ -63,6 +65,7 @@ class Membership:
     async def start(self, url: str) -> None:
         await self._join(url)
         Deferred.fromCoroutine(self._keep_syncing(url))
+        Deferred.fromCoroutine(self._keep_comparing(url))
 
     async def stop(self) -> None:
         """Once all that the tables did is stored, the other nodes may have them."""
@@ -84,7 +87,8 @@ class Membership:
             self._node.enter(Phase.SERVING)
 
     async def _join(self, url: str) -> None:
-        self._node.begin_lease(await self._store.run(leases.join, url, self._node.draining))
+        rooms = self._conflicts.published_rooms
+        self._node.begin_lease(await self._store.run(leases.join, url, self._node.draining, rooms))
         self._rooms.set_switches(await self._store.run_until_stored(admins.load_switches))
         log.info("Joined the cluster", extra={"node": self._node.id, "url": url})
 
@@ -101,6 +105,19 @@ class Membership:
                     more_to_adopt = not self._stopping and await self._sync()
             except Exception:
                 log.exception("Syncing with the cluster failed")
+                self._services.counters.faults += 1
+
+    async def _keep_comparing(self, url: str) -> None:
+        while not self._stopping:
+            await deferLater(self._services.clock, COMPARE_EVERY_S)
+            try:
+                with suppress(Refusal):  # the database is failing, or there is no lease
+                    if not self._stopping:
+                        node_id, compared = leases.own_id(self._node), self._conflicts.compared
+                        peers = await self._store.run(conflicts.running_peers, node_id, compared)
+                        self._conflicts.warn(url, peers)
+            except Exception:
+                log.exception("Comparing settings with the other nodes failed")
                 self._services.counters.faults += 1
 
     async def _sync(self) -> bool:

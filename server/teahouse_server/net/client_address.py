@@ -4,6 +4,8 @@ import ipaddress
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+from teahouse_server.settings.origins import as_browsers_send
+
 _Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
@@ -29,7 +31,8 @@ def is_loopback(host: str) -> bool:
 class ClientAddresses:
     def __init__(self, trusted_proxies: Sequence[str], origins: Sequence[str]) -> None:
         self._proxies = [ipaddress.ip_network(each, strict=False) for each in trusted_proxies]
-        self._origins = {each.lower().rstrip("/") for each in origins}
+        self._origins = {as_browsers_send(each) for each in origins}
+        self._origins |= {each.lower().rstrip("/") for each in origins}  # a program may send it as written
 
     def is_proxy(self, host: str) -> bool:
         address = _parse(host)

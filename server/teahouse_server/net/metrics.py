@@ -72,8 +72,8 @@ class _Teahouse(Collector):
 def _by_code(name: str, about: str, counts: Mapping[int, int], codes: Mapping[str, int]) -> Metric:
     family = CounterMetricFamily(f"teahouse_{name}", about, labels=["code"])
     for label, code in codes.items():
-        if code in counts:
-            family.add_metric([label.partition("_CODE_")[2]], counts[code])
+        if code:  # all from 0, or Prometheus would miss each one's first increase
+            family.add_metric([label.partition("_CODE_")[2]], counts.get(code, 0))
     return family
 
 

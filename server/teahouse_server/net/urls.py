@@ -2,8 +2,7 @@
 
 import socket
 
-import ifaddr
-
+from teahouse_server.net.local_addresses import LocalAddress, local_addresses
 from teahouse_server.settings.schema import Listener
 
 WEBSOCKET_PATH = "/ws"
@@ -19,11 +18,13 @@ def websocket_url(listener: Listener, port: int, host: str | None = None) -> str
     return f"{'wss' if listener.certificate else 'ws'}://{address}{WEBSOCKET_PATH}"
 
 
+def candidate_addresses(listener: Listener) -> list[LocalAddress]:
+    """Best first, for a listener on every address. Any other has no choice to offer."""
+    return local_addresses() if listener.host in _EVERY_ADDRESS else []
+
+
 def reachable_host(listener: Listener) -> str:
-    """Its host; for one on every address, this machine's first that is neither loopback nor link-local."""
+    """Its host; for one on every address, the likeliest on the local network."""
     if listener.host not in _EVERY_ADDRESS:
         return listener.host
-    addresses = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
-    return next(
-        (each for each in addresses if not each.startswith(("127.", "169.254."))), socket.gethostname()
-    )
+    return next((each.host for each in local_addresses()), socket.gethostname())

@@ -10,7 +10,9 @@ import tomli_w
 from msgspec.structs import replace
 
 from teahouse_server.settings.convert import check_keys, convert
+from teahouse_server.settings.database import NOT_A_PATH, is_connection_string
 from teahouse_server.settings.errors import SettingsError
+from teahouse_server.settings.origins import as_browsers_send
 from teahouse_server.settings.rooms import ROOM_SECTIONS, read_rooms
 from teahouse_server.settings.schema import Settings
 from teahouse_server.settings.toml_file import LARGEST_FILE_BYTES, read_toml
@@ -52,8 +54,9 @@ def _check_network(settings: Settings) -> None:
                 f"trusted_proxies: {proxy!r:.60} is no address or network, such as 10.0.0.0/8"
             ) from None
     for origin in settings.origins:
-        if not re.fullmatch(r"\*|null|[A-Za-z][\w+.-]*://[^/\s*]+/?", origin):
-            raise SettingsError(f"origins: {origin!r:.60} is not of the form https://play.example.org")
+        if not _is_origin(origin):
+            shown = re.sub(r"[^/]*@", "***@", origin)
+            raise SettingsError(f"origins: {shown!r:.60} is not of the form https://play.example.org")
     for place, listener in enumerate(settings.listeners, 1):
         if listener.key and not listener.certificate:
             raise SettingsError(f"listeners[{place}]: a key needs a certificate")
@@ -61,6 +64,16 @@ def _check_network(settings: Settings) -> None:
             raise SettingsError(f"listeners[{place}]: {_ESCAPED}")
     if not settings.database or not settings.database.isprintable():
         raise SettingsError(f"database: it is empty, or {_ESCAPED}")
+    if is_connection_string(settings.database):
+        raise SettingsError(f"database: {NOT_A_PATH}")
+
+
+def _is_origin(text: str) -> bool:
+    try:
+        as_browsers_send(text)
+    except ValueError:
+        return False
+    return re.fullmatch(r"\*|null|[A-Za-z][\w+.-]*://[^/\s*]+/?", text) is not None
 
 
 def to_toml(settings: Settings, games: Mapping[str, Rules]) -> str:

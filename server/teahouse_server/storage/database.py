@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, Engine, inspect, text
 
-from teahouse_server.storage import postgresql
+from teahouse_server.storage import postgresql, requirements
 from teahouse_server.storage.backup import keep_copy
 from teahouse_server.storage.errors import UnusableDatabase, explained, without_password
 from teahouse_server.storage.location import existing_file, is_shared, sqlite_path
@@ -15,7 +15,7 @@ from teahouse_server.storage.sqlite import exclusive, sqlite_engine
 
 log = logging.getLogger(__name__)
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Every schema that this version knows, oldest first."""
 
 SERVER_WAIT_S = 0.2
@@ -28,12 +28,15 @@ def for_server(location: str) -> Iterator[Engine]:
     """The database, created or migrated as needed, and if it is a file, with no other server on it."""
     if is_shared(location):
         engine = postgresql.engine(location)
-        with explained(engine.url):
-            migrate(engine)
-        yield engine
-        engine.dispose()
+        try:
+            with explained(engine.url), requirements.postgresql_remedies():
+                _log_change(migrate(engine), without_password(str(engine.url)))
+            yield engine
+        finally:
+            engine.dispose()
         return
     path = sqlite_path(location).resolve()
+    requirements.check_sqlite()
     with exclusive(path):
         with explained(path):
             os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # SQLite's side files copy the mode
@@ -45,9 +48,16 @@ def for_server(location: str) -> Iterator[Engine]:
                     "Backed the database up before migrating it",
                     extra={"path": str(keep_copy(path, f"schema-{revision}"))},
                 )
-            migrate(engine)
+            _log_change(migrate(engine), str(path))
         yield engine
         engine.dispose()
+
+
+def _log_change(revision_found: str | None, database: str) -> None:
+    if revision_found is None:
+        log.info("Created a new database, with no accounts", extra={"database": database})
+    elif revision_found != REVISIONS[-1]:
+        log.info("Migrated the database", extra={"database": database, "schema": REVISIONS[-1]})
 
 
 @contextmanager
@@ -58,12 +68,13 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
             location, "READ COMMITTED" if write else "REPEATABLE READ", for_server=False
         )
     else:
+        requirements.check_sqlite()
         engine = sqlite_engine(
             existing_file(location), COMMAND_WAIT_S, "BEGIN IMMEDIATE" if write else "BEGIN"
         )
     path = engine.url if is_shared(location) else sqlite_path(location)
     try:
-        with explained(path), engine.begin() as connection:
+        with explained(path), requirements.postgresql_remedies(), engine.begin() as connection:
             if schema_revision(connection) != REVISIONS[-1]:
                 raise UnusableDatabase(
                     f"{without_password(str(path))} is not up to date; start the server on it once"
@@ -87,11 +98,15 @@ def copy_to_postgresql(location: str, target: str) -> dict[str, int]:
         return postgresql.fill(connection, source)
 
 
-def migrate(engine: Engine) -> None:
+def migrate(engine: Engine) -> str | None:
+    """Returns the schema that it found, or None for an empty database."""
     with engine.begin() as connection:
         if engine.dialect.name == "postgresql":
             postgresql.exclude_other_migrations(connection)
-        if schema_revision(connection) != REVISIONS[-1]:
+        found = schema_revision(connection)
+        if engine.dialect.name == "postgresql":
+            requirements.check_postgresql(connection, is_new=found is None)
+        if found != REVISIONS[-1]:
             from alembic import command, config  # slow to import, and seldom needed
 
             settings = config.Config(attributes={"connection": connection})
@@ -100,6 +115,7 @@ def migrate(engine: Engine) -> None:
     if engine.dialect.name == "sqlite":  # only now that the file is known to be ours
         with engine.connect() as connection:
             connection.connection.cursor().execute("PRAGMA journal_mode=WAL").close()
+    return found
 
 
 def schema_revision(connection: Connection) -> str | None:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Engine, create_engine, delete, event, func, insert, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, func, insert, select
 from sqlalchemy.exc import ArgumentError
 
 from teahouse_server.storage.errors import UnusableDatabase
+from teahouse_server.storage.location import postgresql_url
 from teahouse_server.storage.schema import accounts, counters, metadata
 
 _MIGRATION_LOCK = 0x7EA0000
@@ -17,11 +18,13 @@ _TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 
 
 def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool = True) -> Engine:
     try:
-        url = make_url(location).set(drivername="postgresql+psycopg")
+        url = postgresql_url(location).set(drivername="postgresql+psycopg")
+        if _has_several_hosts(url) and "target_session_attrs" not in url.query:  # pass over the standbys
+            url = url.update_query_dict({"target_session_attrs": "read-write"})
         options = f"{_SERVER_OPTIONS if for_server else ''} {url.query.get('options', '')}"
         made = create_engine(
             url,
-            connect_args=_TIMEOUTS | {"options": options},
+            connect_args=_TIMEOUTS | {"options": options, "client_encoding": "UTF8"},
             isolation_level=isolation,
             hide_parameters=True,
             pool_size=1,
@@ -32,6 +35,10 @@ def engine(location: str, isolation: str = "READ COMMITTED", *, for_server: bool
         raise UnusableDatabase("the database's URL is not of the form postgresql://USER@HOST/NAME") from None
     event.listen(made, "do_executemany", _execute_as_one)
     return made
+
+
+def _has_several_hosts(url: URL) -> bool:
+    return "," in ",".join(url.normalized_query.get("host", [url.host or ""]))
 
 
 def _execute_as_one(cursor: Any, statement: str, rows: Any, _context: Any) -> bool:

@@ -78,6 +78,7 @@ nodes = Table(
     Column("steady_since", Double, nullable=False),  # its lease has been renewed in good time ever since
     Column("commits", BigInteger, nullable=False),
     Column("draining", Boolean, nullable=False),
+    Column("rooms", Text),  # their settings as JSON; NULL for a node of the first schema
 )
 
 tables = Table(
