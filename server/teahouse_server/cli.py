@@ -24,6 +24,7 @@ from teahouse_server.settings import load
 from teahouse_server.settings.schema import Mode, Settings
 from teahouse_server.storage import accounts, admins, audit, backup, database, restore
 from teahouse_server.storage.errors import UnusableDatabase, without_password
+from teahouse_server.storage.location import is_shared, postgresql_url, sqlite_path
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
@@ -159,6 +160,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 def _check_config(arguments: argparse.Namespace) -> None:
     settings = _settings(arguments)
+    (postgresql_url if is_shared(settings.database) else sqlite_path)(settings.database)
     for listener in settings.listeners:
         if listener.certificate:
             Certificate(listener.certificate, listener.key)

@@ -12,6 +12,7 @@ from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import backup, database, pruning, restore
 from teahouse_server.storage.errors import UnusableDatabase
 from tests.postgresql import on_both_databases
+from tests.storage.test_released import write_released
 from tests.world import deal, in_play, play_out, refused
 
 KEPT = ("ledger", "transfers", "results", "participations")
@@ -70,13 +71,11 @@ def test_abandoned_guests_are_retired_and_their_names_freed(world):
 
 def test_a_migration_backs_up_first(tmp_path, monkeypatch):
     path = tmp_path / "t.db"
-    with database.for_server(str(path)):
-        pass
+    write_released(path)
 
     def failing_migration(engine):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(database, "REVISIONS", (*database.REVISIONS, "next"))
     monkeypatch.setattr(database, "migrate", failing_migration)
     with pytest.raises(UnusableDatabase, match="No space left"), database.for_server(str(path)):
         pass

@@ -15,7 +15,7 @@ class UnusableDatabase(Exception):
 
 
 def without_password(location: str) -> str:
-    return re.sub(r"(?<=[?&]password=)[^&]*", "***", re.sub(r"(://[^:/@]*:).*@", r"\1***@", location))
+    return re.sub(r"(?i)(password=)[^&]*", r"\1***", re.sub(r"(://[^:/@]*:).*@", r"\1***@", location))
 
 
 @contextmanager
