@@ -104,6 +104,11 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_restore)
 
     command = commands.add_parser(
+        "after-restore", parents=[stored], help="void the games in a database put back by other means"
+    )
+    command.set_defaults(run=_after_restore)
+
+    command = commands.add_parser(
         "copy-database", parents=[stored], help="copy SQLite into an empty PostgreSQL"
     )
     command.add_argument("target", metavar="URL", help="postgresql://…")
@@ -177,8 +182,14 @@ def _back_up(arguments: argparse.Namespace) -> None:
 
 
 def _restore(arguments: argparse.Namespace) -> None:
-    kept = restore.restore(_settings(arguments).database, arguments.file)
+    kept = restore.restore(_settings(arguments).database, arguments.file, GAMES, int(time.time()))
     print(f"Restored {arguments.file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+    print("Its tables are closed, and any games at them void: their cards and dice may have been seen since.")
+
+
+def _after_restore(arguments: argparse.Namespace) -> None:
+    closed = restore.after_restore(_settings(arguments).database, GAMES, int(time.time()))
+    print(f"Closed {closed.tables} tables and voided {closed.void_games} games. The server may be started.")
 
 
 def _copy_database(arguments: argparse.Namespace) -> None:

@@ -38,3 +38,14 @@ def test_judge_reads_utf_8_and_goes_on_after_a_line_that_is_not():
     cases = "小王\n".encode("gbk") + "小王\n".encode()
     judged = subprocess.run([*SERVER, "judge", "doudizhu"], input=cases, capture_output=True, timeout=60)
     assert [line.split(b"\t")[0] for line in judged.stdout.splitlines()] == [b"unreadable", b"single"]
+
+
+def test_after_restore_needs_a_database_that_no_server_is_using(tmp_path):
+    missing = server_command("after-restore", "--database", tmp_path / "none.db")
+    assert missing.stderr == f"teahouse-server: there is no database at {tmp_path / 'none.db'}\n"
+    with Server(tmp_path) as server:
+        in_use = server_command("after-restore", "--database", server.database)
+    assert in_use.stderr == f"teahouse-server: another Teahouse server is running on {server.database}\n"
+    done = server_command("after-restore", "--database", server.database)
+    assert done.stdout == "Closed 0 tables and voided 0 games. The server may be started.\n"
+    assert (missing.returncode, in_use.returncode, done.returncode) == (1, 1, 0)

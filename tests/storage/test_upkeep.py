@@ -7,12 +7,13 @@ from contextlib import closing
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_server.app import GAMES
 from teahouse_server.maintenance import DAY_S, Maintenance
 from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import backup, database, pruning, restore
 from teahouse_server.storage.errors import UnusableDatabase
 from tests.postgresql import on_both_databases
-from tests.world import deal, in_play, play_out, refused
+from tests.world import EPOCH, deal, in_play, play_out, refused
 
 KEPT = ("ledger", "transfers", "results", "participations")
 
@@ -96,9 +97,9 @@ def test_a_damaged_backup_is_not_restored_and_a_damaged_database_can_be_replaced
         file.write(b"\xff" * 4096)
     before = path.read_bytes()
     with pytest.raises(UnusableDatabase, match=r"malformed|damaged"):
-        restore.restore(str(path), bad)
+        restore.restore(str(path), bad, GAMES, EPOCH)
     assert path.read_bytes() == before
     path.write_bytes(b"ruined")
-    assert restore.restore(str(path), good).read_bytes() == b"ruined"
+    assert restore.restore(str(path), good, GAMES, EPOCH).read_bytes() == b"ruined"
     with database.for_server(str(path)):
         pass
