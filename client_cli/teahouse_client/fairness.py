@@ -47,6 +47,8 @@ def verify(result: pb.GameResult, *receipts: Receipt | None) -> Verdict:
         if not entropy or any(seat > 255 or len(own) > MAX_ENTROPY_BYTES for seat, own in entropy.items()):
             checks[Check.DRAW] = False
         else:
-            drawers_before = [each.drawer_before for each in kept if each.drawer_before]
+            drawers_before = [
+                each.drawer_before for each in kept if each.drawer_before or each.after_viewless_game
+            ]
             checks[Check.DRAW] = game.follows_draw(result, Draw(result.seed, entropy), drawers_before)
     return Verdict(checks, info.scripted)

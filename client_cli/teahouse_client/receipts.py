@@ -23,6 +23,8 @@ class Receipt:
     """The bytes that the server took from this client, if any."""
     drawer_before: int = 0
     """Who drew first in the table's deal before, if there was one."""
+    after_viewless_game: bool = False
+    """The table's game before left no view, so this one draws for its first drawer."""
 
 
 class ReceiptTracker:
@@ -60,8 +62,13 @@ class ReceiptTracker:
         # Once the server has our bytes, a new hash for the same game is no commitment.
         if not table.HasField("game") and not (position == self._position and self._draft.entropy):
             self._position = position
-            drawer = _first_drawer(table.last_result)
-            self._draft = Receipt("", table.status.seed_hash, table.your_seat, drawer_before=drawer)
+            self._draft = Receipt(
+                "",
+                table.status.seed_hash,
+                table.your_seat,
+                drawer_before=_first_drawer(table.last_result),
+                after_viewless_game=table.HasField("last_result") and not table.last_result.HasField("view"),
+            )
         if position != self._position:
             return
         if (own := seat_at(table, table.your_seat)) and own.entropy == self._offer.entropy:
@@ -84,4 +91,4 @@ class ReceiptTracker:
 
 def _first_drawer(result: pb.GameResult) -> int:
     game = game_of(result.view)
-    return game.first_drawer(result.view) if game and result.ending != pb.ENDING_VOID else 0
+    return game.first_drawer(result.view) if game else 0

@@ -5,8 +5,9 @@
 3. The marked place is `below(100)` of the stream "mark".
 4. Places 0 to 99 are drawn in turn: place p goes to seat `(first_drawer - 1 + p) % seats + 1`.
 
-The first drawer of a table's first deal is `1 + below(seats)` of the stream "first-drawer".
-In each later deal it is the next seat.
+The first drawer is the seat after the one that the table's last result shows, even if that deal was void.
+In a table's first deal, or after a result with no view, it is `1 + below(seats)` of the stream
+"first-drawer".
 """
 
 from collections.abc import Mapping
@@ -32,7 +33,7 @@ class Deal:
 
 
 def random_first_drawer(draw: Draw, seats: int) -> int:
-    """The seat that draws first at a new table."""
+    """The seat that draws first when there is no deal to follow on from."""
     return 1 + draw.stream("first-drawer").below(seats)
 
 

@@ -1,5 +1,6 @@
 """The JavaScript example, under Node, against the real server."""
 
+import json
 import os
 import re
 import shutil
@@ -7,8 +8,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 
+from teahouse_server.table import inputs
+from tests.client.test_first_drawer import next_deal, void
 from tests.e2e.processes import Server
+from tests.world import World, deal
 
 EXAMPLE = Path(__file__).parents[2] / "protocol" / "examples" / "javascript"
 
@@ -58,6 +63,32 @@ def test_a_refusal_is_a_failure(node, server):
     played = node("main.js", server.url, "mahjong")
     assert played.returncode == 1
     assert "ERROR_CODE_NO_SUCH_ROOM" in played.stderr
+
+
+VERIFY_EACH = """
+import { verify } from "./draw.js";
+const isBytes = (name) => ["seed", "seedHash", "entropy"].includes(name);
+const read = (name, value) => (isBytes(name) ? [...Buffer.from(value, "base64")] : value);
+for (const [last, result] of JSON.parse(process.argv[1], read)) {
+  const previousDrawer = last.view?.doudizhu.firstDrawer;
+  await verify(result, { ...result.game.participants[0], seedHash: result.game.seedHash, previousDrawer });
+  console.log(result.game.id);
+}
+"""
+
+
+def test_it_verifies_the_deal_after_each_kind_of_void(node):
+    world, cases = World(), []
+    players = deal(world)
+    for how in (inputs.Void(), inputs.Stop(), inputs.PutOut(2), "move", "view", "__init__"):
+        void(world, players, how)
+        last = MessageToDict(players[0].table.last_result)
+        result, _ = next_deal(world, players)
+        cases.append([last, MessageToDict(result, always_print_fields_with_no_presence=True)])
+        for player in players:
+            player.ask(ready={})
+    verified = node("--input-type=module", "--eval", VERIFY_EACH, json.dumps(cases))
+    assert verified.stdout.split() == [result["game"]["id"] for _, result in cases], verified.stderr
 
 
 def test_its_own_tests_pass(node):

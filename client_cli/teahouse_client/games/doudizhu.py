@@ -47,8 +47,8 @@ class Doudizhu:
 
     def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
         view, seats = result.view.doudizhu, len(result.game.participants)
-        drawers = {before % seats + 1 for before in drawers_before}
-        if result.game.id.endswith("-1"):
+        drawers = {before % seats + 1 for before in drawers_before if before}
+        if result.game.id.endswith("-1") or 0 in drawers_before:
             drawers.add(random_first_drawer(draw, seats))
         if not 1 <= view.first_drawer <= seats or drawers - {view.first_drawer}:
             return False

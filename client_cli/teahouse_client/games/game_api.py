@@ -37,7 +37,8 @@ class Game(Protocol):
     def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
         """Whether every card or die follows from the draw.
 
-        `drawers_before` holds the `first_drawer` of the table's previous deal, from each receipt with one.
+        `drawers_before` holds the `first_drawer` of the table's previous deal, from each receipt with one;
+        0 if that deal left no view.
         """
 
     def simple_move(self, table: pb.TableSnapshot, rng: Random) -> pb.GameMove:

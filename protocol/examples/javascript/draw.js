@@ -51,7 +51,7 @@ export async function shuffledPile(key) {
   return pile;
 }
 
-/** A later deal's first drawer follows from the deal before; a table's first deal draws for it. */
+/** The first drawer follows the one in the table's last result, void or not. With none there, it is drawn. */
 export async function deal(key, seats, previousDrawer) {
   const pile = await shuffledPile(key);
   const firstDrawer = 1 + (previousDrawer ? previousDrawer % seats : await stream(key, "first-drawer")(seats));
@@ -74,6 +74,7 @@ export async function verify({ game, seed, view }, { seedHash, seat, entropy, pr
   check("seed", await sha256(seed), seedHash);
   check("entropy", game.participants.find((each) => each.seat === seat)?.entropy, entropy);
 
+  if (!view) throw new Error(`Deal ${game.id} is void and left no cards to verify`);
   const shown = view.doudizhu;
   const dealt = await deal(await drawKey(seed, game.participants), game.participants.length, previousDrawer);
   for (const field of ["firstDrawer", "markedCard", "markedSeat", "kitty"]) {

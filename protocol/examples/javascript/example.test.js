@@ -39,6 +39,11 @@ test("a stacked deal does not verify", async () => {
   await verify(result, before);
   await assert.rejects(verify(result, { ...before, seedHash: seed }), wrong("seed"));
   await assert.rejects(verify(result, { ...before, entropy: [1] }), wrong("entropy"));
+  await verify(result, { ...before, previousDrawer: 3 });
+  await assert.rejects(verify(result, { ...before, previousDrawer: 1 }), wrong("firstDrawer"));
+  await assert.rejects(verify({ ...result, view: null }, before), {
+    message: "Deal 1-1 is void and left no cards to verify",
+  });
   [hands[1].cards, hands[2].cards] = [hands[2].cards, hands[1].cards];
   await assert.rejects(verify(result, before), wrong("hand at seat 2"));
 });

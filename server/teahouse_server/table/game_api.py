@@ -158,6 +158,12 @@ class Rules(Protocol):
 
     def start(self, setup: Setup) -> Game: ...
 
+    def memo_after_void(self, view: pb.GameView) -> int:
+        """The memo that follows a void game, from the view in its result, which may be empty.
+
+        Players can check the next game only against what they were shown.
+        """
+
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         """Raise `Refusal` unless `start` can honour this script for this game."""
 

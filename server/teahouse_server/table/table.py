@@ -48,6 +48,7 @@ class Table:
         "_new_views",
         "_status",
         "environment",
+        "idle_from_seq",
         "match",
         "rules",
         "state",
@@ -58,6 +59,8 @@ class Table:
         self.rules = rules
         self.environment = environment
         self.match: Match | None = None
+        self.idle_from_seq = state.seq
+        """No game has ended since this update."""
         self._effects = Effects.empty()
         """The effects so far of the input being applied."""
         self._changed: tuple[int, ...] = ()
@@ -217,7 +220,8 @@ class Table:
             with suppress(Exception):  # the game may be what failed
                 match.game.void()
                 view = match.game.view(NOBODY)
-        self.finish(match, Outcome(pb.ENDING_VOID, {}, self.state.memo), view)
+        memo = self.rules.memo_after_void(view or pb.GameView())
+        self.finish(match, Outcome(pb.ENDING_VOID, {}, memo), view)
 
     def finish(self, match: Match, outcome: Outcome, view: pb.GameView | None) -> None:
         state = self.state
@@ -225,7 +229,7 @@ class Table:
         settlement = match.settle(outcome, view, present)
         self.emit(settlement)
         self.announce(result=settlement.result)
-        self.match = None
+        self.match, self.idle_from_seq = None, state.seq + 1
         state.seed, state.memo = self.environment.new_seed(), outcome.memo
         state.last_result = settlement.result.SerializeToString()
         shares = {share.seat: share for share in settlement.result.shares}
@@ -263,11 +267,10 @@ class Table:
         update.table_id, update.seq = state.id, state.seq
         effects.entry = journal.encode(journal.Entry(state.now, cause))
         overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
-        if (
-            match is None
-            and not state.closed
-            and (effects.ends_game or overdue or isinstance(cause, Restart))
-        ):
+        restarted = isinstance(cause, Restart)
+        if match is None and not state.closed and (effects.ends_game or overdue or restarted):
+            if restarted:
+                self._correct_memo()
             self.emit(NewHeader(state.seq, self.header()))
         self._effects, self._changed, self._new_views = Effects.empty(), (), False
         return effects
@@ -275,6 +278,12 @@ class Table:
     def header(self) -> bytes:
         self._header_seq = self.state.seq
         return journal.encode(self.state)
+
+    def _correct_memo(self) -> None:
+        """After a void game, a header from the first release may hold the memo of the game before."""
+        result = pb.GameResult.FromString(self.state.last_result)
+        if result.ending == pb.ENDING_VOID:
+            self.state.memo = self.rules.memo_after_void(result.view)
 
     def _set_clocks(self) -> None:
         state, match = self.state, self.match

@@ -50,6 +50,9 @@ class BobingRules:
 
         return BobingGame(setup.seats, dice.opening_throw(setup.draw), roll, options, script.first_seat)
 
+    def memo_after_void(self, view: pb.GameView) -> int:
+        return 0
+
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         rolls = [roll.dice for roll in given.bobing.rolls]
         if len(rolls) > MOST_SCRIPTED_ROLLS or not all(

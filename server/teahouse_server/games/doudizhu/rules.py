@@ -25,7 +25,7 @@ class DoudizhuRules:
         self.options: Mapping[str, int] = {}
 
     def start(self, setup: Setup) -> Game:
-        """The memo is the seat that drew first in the table's last deal."""
+        """The memo is the seat that drew first in the table's last deal, if its result shows one."""
         seats = len(setup.seats)
         if seats not in self.seat_counts or sorted(setup.seats) != list(range(1, seats + 1)):
             raise ValueError(f"Dou Dizhu needs seats 1 to 3 or 1 to 4, not {setup.seats}")
@@ -34,6 +34,9 @@ class DoudizhuRules:
         if setup.script is not None:
             dealt = script.apply(dealt, setup.script.doudizhu, setup.draw)
         return DoudizhuGame(dealt, setup.stake)
+
+    def memo_after_void(self, view: pb.GameView) -> int:
+        return view.doudizhu.first_drawer
 
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         script.check(given.doudizhu, seats)
