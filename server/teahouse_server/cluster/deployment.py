@@ -107,11 +107,13 @@ class Cluster:
         return await self._replicas.at(place, None) or self._tables.at(place).table
 
     def act(self, table: Table, cause: Input) -> Work | None:
-        if runner := self._tables.runners.get(table.state.id):
+        runner = self._tables.runners.get(table.state.id)
+        if runner and runner.table is table:
             runner.submit(cause)
             return None
+        target = notices.Target.of(cause, table)
         tried = apply(table, cause, table.state.now)  # on the replica, for its refusal if it has one
-        notice = notices.AtTable(table.state.id, tried.entry)
+        notice = notices.AtTable(table.state.id, tried.entry, target)
         return partial(broadcasts.to_table, notice=notice, table_id=table.state.id)
 
     def begin_everywhere(self) -> bool:

@@ -3,9 +3,13 @@
 A change to an account is applied as its transaction commits. Logins and claims to seats read the account
 in the same queue of transactions, so each either reads the change or is there to be told of it.
 
-The names of these classes and fields are a stored format: add to them, never rename.
+The names of these classes and fields are a stored format: add to them, never rename. The first release
+ignores the fields that have defaults, and sends notices without them.
+
+A notice may arrive seconds late, so one that is meant for a game, a seat or a login says which.
 """
 
+import logging
 from contextlib import suppress
 
 import msgspec
@@ -14,7 +18,10 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import REPLACED, Presence
-from teahouse_server.table import inputs, journal
+from teahouse_server.table import checks, inputs, journal
+from teahouse_server.table.table import Table
+
+log = logging.getLogger(__name__)
 
 
 class _Notice(msgspec.Struct, tag=True):
@@ -27,13 +34,29 @@ class Switched(_Notice):
 
 
 class BeginEverywhere(_Notice):
-    pass
+    header_seqs: dict[int, int] | None = None
+    """The tables that were open, each with its last header. A game that ends writes a later one."""
+
+
+class Target(msgspec.Struct):
+    """What an admin's act at a table was meant for."""
+
+    games_begun: int
+    playing: bool
+    account_id: int | None
+    """Who had the seat that the act names, if it names one."""
+
+    @classmethod
+    def of(cls, cause: inputs.Input, table: Table) -> "Target":
+        seat = table.state.seats.get(cause.seat) if isinstance(cause, inputs.Move | inputs.PutOut) else None
+        return cls(table.state.games_begun, table.match is not None, seat.player.account_id if seat else None)
 
 
 class AtTable(_Notice):
     table_id: int
     entry: bytes
     """An input, encoded as in the journal."""
+    target: Target | None = None
 
 
 class Announced(_Notice):
@@ -47,6 +70,7 @@ class Replaced(_Notice):
 
 class Kicked(_Notice):
     account_id: int
+    login_number: int | None = None
 
 
 class Muted(_Notice):
@@ -56,11 +80,14 @@ class Muted(_Notice):
 
 class Banned(_Notice):
     account_id: int
+    until: int | None = None
 
 
 class Granted(_Notice):
     account_id: int
     coins: int
+    table_id: int | None = None
+    """Where the account sat."""
 
 
 class Renamed(_Notice):
@@ -80,11 +107,10 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
     match notice:
         case Switched(room_ids, values):
             tables.switch(room_ids, **values)
-        case BeginEverywhere():
-            tables.begin_everywhere()
-        case AtTable(table_id, entry):
-            with suppress(Refusal):  # the table has moved on since the admin was answered
-                tables.at(pb.Place(table_id=table_id)).submit(journal.decode_entry(entry).input)
+        case BeginEverywhere(header_seqs):
+            _begin_everywhere(header_seqs, tables)
+        case AtTable():
+            _act_at_table(notice, tables)
         case Announced(admin, text):
             presence.tell_everyone(pb.ServerMessage(announcement=pb.Announcement(admin=admin, text=text)))
         case Replaced(account_id):
@@ -97,8 +123,32 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
             if place := presence.seats.get(account_id):
                 tables.runners[place.table_id].tell(inputs.PutOut(place.seat, unseat=True))
             presence.close(account_id, pb.CLOSE_CODE_BANNED, "An admin has banned this account.")
-        case Granted(account_id, coins):
-            tables.amend_seat(account_id, coins=coins)
+        case Granted(account_id, coins, table_id):
+            if (place := presence.seats.get(account_id)) and table_id in (None, place.table_id):
+                tables.amend_seat(account_id, coins=coins)
         case Renamed(account_id, name):
             presence.rename(account_id, name)
             tables.amend_seat(account_id, name=name)
+
+
+def _begin_everywhere(header_seqs: dict[int, int] | None, tables: OpenTables) -> None:
+    for runner in list(tables.runners.values()):
+        table = runner.table
+        meant = header_seqs is None or table.idle_from_seq <= header_seqs.get(runner.id, -1)
+        if meant and not table.state.code and not table.environment.is_draining():
+            with suppress(Refusal):
+                runner.submit(inputs.Begin(on_command=True, by_admin=True))
+
+
+def _act_at_table(notice: AtTable, tables: OpenTables) -> None:
+    cause = journal.decode_entry(notice.entry).input
+    try:
+        runner = tables.at(pb.Place(table_id=notice.table_id))
+        if notice.target not in (None, Target.of(cause, runner.table)):
+            raise Refusal(pb.ERROR_CODE_STALE_DECISION, "The game, or the player in the seat, has changed.")
+        if isinstance(cause, inputs.Begin):
+            checks.not_draining(runner.table.environment.is_draining())
+        runner.submit(cause)
+    except Refusal as refusal:
+        details = {"table": notice.table_id, "act": type(cause).__name__, "reason": refusal.message}
+        log.warning("An admin's act came too late, and was dropped", extra=details)
