@@ -91,7 +91,7 @@ def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
         assert secret not in log
 
 
-def test_a_backup_taken_during_a_game_restores_it(tmp_path):
+def test_restoring_a_backup_taken_during_a_game_voids_it(tmp_path):
     backup = tmp_path / "backup.db"
     with Server(tmp_path) as server:
         players = dealt(server)
@@ -102,8 +102,9 @@ def test_a_backup_taken_during_a_game_restores_it(tmp_path):
         server.kill()
         assert server_command("restore", backup, "--database", server.database).returncode == 0
         server.start()
-        assert players[1].again().table.view == players[1].table.view
-        assert "0 results" in server.audit().stdout
+        (result,) = players[1].again().welcome.missed
+        assert (result.game.id, result.ending) == (players[1].table.game.id, pb.ENDING_VOID)
+        assert "1 results" in server.audit().stdout
     assert "1 results" in server_command("audit", "--database", f"{server.database}.replaced-1").stdout
     assert backup.stat().st_mode & 0o077 == 0
 
