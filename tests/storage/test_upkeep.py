@@ -13,12 +13,8 @@ from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import backup, database, pruning, restore
 from teahouse_server.storage.errors import UnusableDatabase
 from tests.postgresql import on_both_databases
-<<<<<<< HEAD
 from tests.storage.test_released import write_released
-from tests.world import deal, in_play, play_out, refused
-=======
 from tests.world import EPOCH, deal, in_play, play_out, refused
->>>>>>> promises
 
 KEPT = ("ledger", "transfers", "results", "participations")
 
