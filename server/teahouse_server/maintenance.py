@@ -1,9 +1,10 @@
 """Periodic upkeep: pruning old rows, forgetting idle rate limits, and measuring the reactor's lag."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+from sqlalchemy import Connection
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall, deferLater
@@ -11,9 +12,11 @@ from twisted.internet.task import LoopingCall, deferLater
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.request import Context
 from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import pruning
+from teahouse_server.storage import accounts, pruning, trusted_time
 
-PRUNE_EVERY_S = 3600
+log = logging.getLogger(__name__)
+
+PRUNE_EVERY_S = trusted_time.CHECK_EVERY_S
 PRUNE_REST_S = 0.1
 """Between batches, so that play does not notice."""
 SWEEP_EVERY_S = 60
@@ -33,7 +36,7 @@ class Maintenance:
         self._last_tick = self._clock.seconds()
         self._loops = [
             self._every(LAG_EVERY_S, self._measure_lag, now=False),
-            self._every(SWEEP_EVERY_S, self._context.rate_limits.sweep, now=False),
+            self._every(SWEEP_EVERY_S, self._sweep, now=False),
             self._every(PRUNE_EVERY_S, lambda: Deferred.fromCoroutine(self._prune()), now=True),
         ]
 
@@ -42,7 +45,7 @@ class Maintenance:
             if loop.running:
                 loop.stop()
 
-    def _every(self, seconds: float, task: Callable[[], Any], *, now: bool) -> LoopingCall:
+    def _every(self, seconds: float, task: Callable[[], object], *, now: bool) -> LoopingCall:
         loop = LoopingCall(task)
         loop.clock = self._clock
         loop.start(seconds, now)
@@ -52,13 +55,49 @@ class Maintenance:
         before, self._last_tick = self._last_tick, self._clock.seconds()
         self._context.counters.reactor_lag.add(max(0, self._last_tick - before - LAG_EVERY_S))
 
+    def _sweep(self) -> None:
+        with self._surviving("Forgetting idle rate limits"):
+            self._context.rate_limits.sweep()
+
     async def _prune(self) -> None:
-        now = self._context.epoch()
-        with suppress(Refusal):  # the database is failing; the next round will do it
-            for prune, before in (
-                (pruning.old_journals, now - self._retention.journal_days * DAY_S),
-                (pruning.abandoned_guests, now - self._retention.guest_days * DAY_S),
-                (pruning.expired_tokens, now),
-            ):
-                while await self._context.store.run(prune, before):
-                    await deferLater(self._clock, PRUNE_REST_S)
+        now, retention = self._context.epoch(), self._retention
+        with self._surviving("Checking the clock"):
+            if doubt := await self._context.store.run(_check_clock, now):
+                log.warning(
+                    "The clock is %.0f days %s than when the server last ran. If it is wrong, put it right. "
+                    "If not, pruning resumes after %.0f more hours of running",
+                    abs(doubt.leap_s) / DAY_S,
+                    "later" if doubt.leap_s > 0 else "earlier",
+                    doubt.remaining_s / 3600,
+                )
+                return
+            await self._drop("old journals", pruning.old_journals, now - retention.journal_days * DAY_S)
+            await self._drop("abandoned guests", pruning.abandoned_guests, now - retention.guest_days * DAY_S)
+            await self._drop("expired tokens", pruning.expired_tokens, now)
+
+    async def _drop(self, what: str, prune: Callable[[Connection, int], int], before: int) -> None:
+        total = 0
+        with self._surviving(f"Pruning {what}"):
+            while True:
+                dropped = await self._context.store.run(prune, before)
+                total += dropped
+                if dropped < pruning.BATCH:
+                    break
+                await deferLater(self._clock, PRUNE_REST_S)
+        if total:
+            log.info("Pruned %s: %d", what, total)
+
+    @contextmanager
+    def _surviving(self, task: str) -> Iterator[None]:
+        """An exception would end the task's loop for good."""
+        try:
+            yield
+        except Refusal as refusal:  # the store has logged the cause
+            log.warning("%s is left for the next round: %s", task, refusal)
+        except Exception:
+            log.exception("%s failed, and will be tried again", task)
+            self._context.counters.faults += 1
+
+
+def _check_clock(connection: Connection, now: int) -> trusted_time.Doubt | None:
+    return trusted_time.check(connection, now, accounts.last_login(connection))

@@ -1,9 +1,7 @@
-"""Running the server as a process: its reactor, its limit on open files, and its exit."""
+"""Running the server as a process: its reactor and its exit."""
 
-import logging
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ from twisted.internet.defer import Deferred
 
 from teahouse_server import gc_tuning
 from teahouse_server.app import build_server
+from teahouse_server.capacity import fit_to_process
 from teahouse_server.clock import MonotonicClock
 from teahouse_server.invitation import invitation
 from teahouse_server.net import fast_path
@@ -20,21 +19,16 @@ from teahouse_server.server import Server, wait_until
 from teahouse_server.settings.schema import Mode, Settings
 from teahouse_server.storage import database
 
-log = logging.getLogger(__name__)
-
-SPARE_FILES = 256
 LOCAL_FIRST_WAIT_S = 30
 LOCAL_LINGER_S = 2
 
 
 def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
     """Run until stopped. With an address file, this is a player's local server."""
-    from twisted.internet import reactor as installed  # importing it installs it
-
-    reactor: Any = installed
+    reactor = _install_reactor()
     fast_path.set_clock(reactor, MonotonicClock().seconds)
     reactor.suggestThreadPoolSize(1)  # for passwords, which may take one core and no more
-    _raise_file_limit(settings.limits.connections)
+    settings = fit_to_process(settings, reactor)
     failures: list[Any] = []
 
     async def start() -> None:
@@ -89,15 +83,11 @@ async def _stop_when_idle(reactor: Any, in_use: Callable[[], bool]) -> None:
     reactor.stop()
 
 
-def _raise_file_limit(connections: int) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
+def _install_reactor() -> Any:
+    if sys.platform == "darwin":  # Twisted would choose select, for the sake of terminals that we never open
+        from twisted.internet import kqreactor
 
-    wanted = connections + SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
-    if 0 <= (allowed := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < connections:
-        log.warning("The limit of %d open files (ulimit -n) allows fewer than limits.connections", allowed)
+        kqreactor.install()
+    from twisted.internet import reactor  # importing it installs the default
+
+    return reactor

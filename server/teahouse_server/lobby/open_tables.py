@@ -166,6 +166,14 @@ class OpenTables:
         if place := self._presence.seats.get(account_id):
             self.runners[place.table_id].tell(inputs.Amend(place.seat, name, coins))
 
+    def excuse(self, account_id: int) -> None:
+        """The server may be what keeps this player from their seat."""
+        place = self._presence.seats.get(account_id)
+        if place and (runner := self.runners.get(place.table_id)):
+            seat = runner.table.seat(place.seat)
+            if not seat.online and runner.table.is_playing(seat) and runner.table.may_escape(seat):
+                runner.tell(inputs.ShutOut(place.seat))
+
     def switch(self, room_ids: Sequence[str], **values: bool) -> None:
         """Set switches on these rooms and their tables."""
         changed = {room_id: self._rooms.switches(room_id)._replace(**values) for room_id in room_ids}

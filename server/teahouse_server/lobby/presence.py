@@ -69,6 +69,9 @@ class Presence:
         self._sockets: set[ClientSocket] = set()
         self._online: dict[int, OnlineUser] = {}
         self._seats: dict[int, SeatPlace] = {}
+        self._offline_seats: dict[int, str] = {}
+        self._offline_seats_at: Counter[str] = Counter()
+        self._only_to_a_seat: dict[ClientSocket, tuple[pb.CloseCode.ValueType, str]] = {}
         self._viewers: dict[int, dict[OnlineUser, int]] = {}
         self._claims: dict[int, Claim] = {}
         self._claims_at: Counter[int] = Counter()
@@ -85,6 +88,18 @@ class Presence:
 
     def disconnect(self, socket: ClientSocket) -> None:
         self._sockets.discard(socket)
+        self._only_to_a_seat.pop(socket, None)
+
+    def admit_only_to_a_seat(self, socket: ClientSocket, code: pb.CloseCode.ValueType, reason: str) -> None:
+        """The connection is past a limit, and is to be closed so if its login adds a user with no seat."""
+        self._only_to_a_seat[socket] = code, reason
+
+    def turn_away_if_surplus(self, user: OnlineUser) -> bool:
+        closing = self._only_to_a_seat.get(user.socket)
+        if closing is None or user.account_id in self._seats or user.account_id in self._online:
+            return False
+        user.socket.close(*closing)
+        return True
 
     def close_all(self, code: pb.CloseCode.ValueType, reason: str) -> None:
         for socket in list(self._sockets):
@@ -120,6 +135,7 @@ class Presence:
         """The login replaces the account's older one, whose connection is closed."""
         older = self._online.get(user.account_id)
         self._online[user.account_id] = user
+        self._forget_offline_seat(user.account_id)
         if older is not None:
             self.stop_viewing(older)
             user.outbox = older.outbox
@@ -127,6 +143,8 @@ class Presence:
 
     def log_out(self, user: OnlineUser) -> None:
         del self._online[user.account_id]
+        if user.account_id in self._seats:
+            self._note_offline_seat(user.account_id, user.address)
         self.stop_viewing(user)
 
     def renumber_login(self, account_id: int, login_number: int) -> None:
@@ -146,6 +164,25 @@ class Presence:
     def seats(self) -> Mapping[int, SeatPlace]:
         """By account."""
         return self._seats
+
+    @property
+    def offline_seats(self) -> Mapping[int, str]:
+        """By account, the address that each player was last at; empty for a seat that was recovered."""
+        return self._offline_seats
+
+    def has_offline_seat(self, address: str) -> bool:
+        return address in self._offline_seats_at
+
+    def _note_offline_seat(self, account_id: int, address: str) -> None:
+        self._forget_offline_seat(account_id)
+        self._offline_seats[account_id] = address
+        self._offline_seats_at[address] += 1
+
+    def _forget_offline_seat(self, account_id: int) -> None:
+        if (address := self._offline_seats.pop(account_id, None)) is not None:
+            self._offline_seats_at[address] -= 1
+            if not self._offline_seats_at[address]:
+                del self._offline_seats_at[address]
 
     @contextmanager
     def claiming(self, account_id: int, table_id: int) -> Iterator[Claim]:
@@ -169,11 +206,14 @@ class Presence:
 
     def take_seat(self, account_id: int, place: SeatPlace) -> None:
         self._seats[account_id] = place
+        if account_id not in self._online:
+            self._note_offline_seat(account_id, "")
 
     def release_seat(self, account_id: int, table_id: int) -> None:
         place = self._seats.get(account_id)
         if place and place.table_id == table_id:  # a half-replayed table holds some who have moved on
             del self._seats[account_id]
+            self._forget_offline_seat(account_id)
             if user := self._online.get(account_id):
                 self.stop_viewing(user)
 
@@ -211,5 +251,7 @@ class Presence:
     def release_seats_at(self, table_ids: Collection[int]) -> None:
         """For tables that stop without vacating their seats."""
         self._seats = {each: place for each, place in self._seats.items() if place.table_id not in table_ids}
+        for account_id in self._offline_seats.keys() - self._seats.keys():
+            self._forget_offline_seat(account_id)
         for table_id in table_ids:
             self.dismiss_viewers(table_id)

@@ -56,6 +56,8 @@ class Seating:
 
     def log_in(self, user: OnlineUser, reply: pb.Reply) -> None:
         """A login takes over the account's connection and its seat."""
+        if self._presence.turn_away_if_surplus(user):
+            return
         self._presence.log_in(user)
         if place := self._presence.seats.get(user.account_id):
             self._counters.resumes += 1

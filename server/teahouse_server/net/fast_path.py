@@ -19,7 +19,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Protocol
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from twisted.internet import tcp
@@ -131,14 +131,42 @@ def break_cycles(connection: Any) -> None:
         connection.is_closed = None
 
 
+class Sockets(Protocol):
+    """Whoever counts a port's connections."""
+
+    def free_sockets(self) -> int: ...
+
+    def could_not_accept(self) -> None: ...
+
+
 class Port(tcp.Port):
-    """Accepts a few connections in each turn of the reactor. Twisted's own takes ever more, stalling play."""
+    """Accepts a few connections in each turn of the reactor, and none that there is no room for.
+
+    Twisted's own takes ever more, stalling play, until the process has no file left.
+    """
 
     noisy = False
+    ACCEPTS = 16
+    REST_S = 0.05
+
+    def __init__(self, *args: Any, sockets: Sockets) -> None:
+        super().__init__(*args)
+        self._sockets = sockets
 
     def doRead(self) -> None:
-        self.numberAccepts = 16
-        super().doRead()
+        accepted_before = self.sessionno
+        self.numberAccepts = min(self.ACCEPTS, self._sockets.free_sockets())
+        if self.numberAccepts > 0:
+            super().doRead()
+        if self.sessionno == accepted_before:
+            self.stopReading()  # or the waiting caller would keep the reactor spinning
+            reactor: Any = self.reactor
+            reactor.callLater(self.REST_S, self._listen_again)
+            self._sockets.could_not_accept()
+
+    def _listen_again(self) -> None:
+        if self.connected and not self.disconnecting:
+            self.startReading()
 
 
 def poll_between_commits(reactor: Any, next_commit: Callable[[], float]) -> None:

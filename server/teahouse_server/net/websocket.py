@@ -5,7 +5,8 @@ from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
-from twisted.internet.interfaces import IReactorTime
+from google.protobuf.message import DecodeError
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
@@ -13,6 +14,7 @@ from teahouse_protocol import pb
 from teahouse_server.api.request import Context
 from teahouse_server.api.session import HEARTBEAT_S, Session
 from teahouse_server.net import fast_path
+from teahouse_server.net.admission import SURPLUS_LOGIN_S, SURPLUS_S, Admission, Surplus
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.heartbeat import ROUND_S, Checked, Heartbeat
 from teahouse_server.net.http import health_response
@@ -34,8 +36,11 @@ class Connection(WebSocketServerProtocol):
     transport: Any
     address = ""
     """Empty until it is known and counted."""
-    _refusal: tuple[pb.CloseCode.ValueType, str] | None = None
+    _bad_origin = False
+    _surplus: Surplus | None = None
     """Told once the handshake is over, since a browser can see a close code but no HTTP status."""
+    _surplus_timer: IDelayedCall | None = None
+    _asked_to_log_in = False
     _session: Session | None = None
     _slot: set[Checked] | None = None
     _plain = False
@@ -53,22 +58,20 @@ class Connection(WebSocketServerProtocol):
 
     def connectionMade(self) -> None:
         factory, host = self.factory, self.transport.getPeer().host
-        factory.sockets += 1
-        if not factory.addresses.is_proxy(host):
-            self._admit(factory.addresses.address(host))
-        if factory.sockets > factory.context.limits.connections:
-            self._refusal = pb.CLOSE_CODE_SERVER_FULL, "The server has all the connections that it allows."
-        if self._refusal and not factory.context.rate_limits.may_explain_refusal(self.address):
+        full = factory.admission.opened()
+        crowded = None if factory.addresses.is_proxy(host) else self._count(factory.addresses.address(host))
+        surplus = full or crowded
+        if surplus and not factory.admission.worth_a_handshake(self.address, crowded is not None):
             self._stop_reading()
             self.transport.abortConnection()
         else:
+            self._mark_surplus(surplus)
             self._slot = factory.heartbeat.add(self)
             super().connectionMade()
 
-    def _admit(self, address: str) -> None:
+    def _count(self, address: str) -> Surplus | None:
         self.address = address
-        if reason := self.factory.context.rate_limits.admit(address):
-            self._refusal = pb.CLOSE_CODE_TOO_MANY_CONNECTIONS, reason
+        return self.factory.admission.identified(address)
 
     def processHandshake(self) -> None:
         context = self.factory.context
@@ -91,15 +94,16 @@ class Connection(WebSocketServerProtocol):
             raise ConnectionDeny(ConnectionDeny.NOT_FOUND, f"Teahouse listens at {WEBSOCKET_PATH}")
         addresses = self.factory.addresses
         if not self.address:
-            self._admit(
-                addresses.address(self.transport.getPeer().host, request.headers.get("x-forwarded-for", ""))
-            )
-        if not addresses.allows_origin(request.origin, request.host):
-            self._refusal = pb.CLOSE_CODE_BAD_ORIGIN, "This web page is not among the server's origins."
+            peer, forwarded = self.transport.getPeer().host, request.headers.get("x-forwarded-for", "")
+            self._mark_surplus(self._count(addresses.address(peer, forwarded)))
+        self._bad_origin = not addresses.allows_origin(request.origin, request.host)
 
     def onOpen(self) -> None:
-        if self._refusal:
-            self.close(*self._refusal)
+        if self._bad_origin:
+            self.close(pb.CLOSE_CODE_BAD_ORIGIN, "This web page is not among the server's origins.")
+            return
+        if self._surplus and not self.factory.admission.expects_players:
+            self.close(*self._surplus)
             return
         try:
             self.factory.connections.add(self)
@@ -107,9 +111,36 @@ class Connection(WebSocketServerProtocol):
             self._plain = fast_path.is_plain_socket(self.transport)
             fast_path.forget_handshake(self)
             self._session = Session(self, self.factory.context, self.address)
+            if self._surplus:
+                self.factory.context.presence.admit_only_to_a_seat(self, *self._surplus)
         except Exception:  # Autobahn would bury it
             log.exception("A connection failed to open")
             self.dropConnection(abort=True)
+
+    # A caller past a limit, who may stay only by returning to a seat
+
+    def _mark_surplus(self, surplus: Surplus | None) -> None:
+        if surplus and not self._surplus:
+            self._surplus = surplus
+            self._surplus_timer = self.factory.reactor.callLater(SURPLUS_S, self._end_surplus)
+
+    def _screen(self, message: bytes, surplus: Surplus, timer: IDelayedCall) -> None:
+        try:
+            method = pb.ClientMessage.FromString(message).login.WhichOneof("method")
+        except DecodeError:  # the session says so
+            return
+        if method == "guest":  # before an account is made for nothing
+            self.close(*surplus)
+        elif method and not self._asked_to_log_in:
+            self._asked_to_log_in = True
+            timer.reset(SURPLUS_LOGIN_S if method == "password" else SURPLUS_S)
+
+    def _end_surplus(self) -> None:
+        self._surplus_timer = None
+        if self.state == self.STATE_CONNECTING:
+            self.transport.abortConnection()
+        elif self._surplus and self._session is not None and self._session.client.user is None:
+            self.close(*self._surplus)
 
     # Reading
 
@@ -119,8 +150,8 @@ class Connection(WebSocketServerProtocol):
             message = fast_path.whole_message(self, data) if fast_path.ENABLED else None
             if message is None:
                 super().dataReceived(data)
-            elif self._session is not None:
-                self._session.receive(message)
+            else:
+                self.onMessage(message, True)
 
     def processData(self) -> bool:
         return self._frames >= 0 and bool(super().processData())
@@ -148,6 +179,8 @@ class Connection(WebSocketServerProtocol):
             self.close(pb.CLOSE_CODE_TOO_BIG, f"A message may have at most {limits.fragments} fragments.")
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self._surplus and self._surplus_timer:
+            self._screen(payload, self._surplus, self._surplus_timer)
         if self._session is not None:
             self._session.receive(payload)
 
@@ -207,6 +240,8 @@ class Connection(WebSocketServerProtocol):
         self._closed_rounds += self.state == self.STATE_CLOSED
         if self._silent_rounds >= DEAD_AFTER_ROUNDS or self._closed_rounds > 1:
             self.transport.abortConnection()
+        elif self._surplus and not (logged_in or self._surplus_timer):  # it has logged out again
+            self.close(*self._surplus)
         elif self._backlog_rounds > DEAD_AFTER_ROUNDS:
             self._give_up_on_reader()
         elif (self._anonymous_rounds - 1) * ROUND_S >= self.factory.context.limits.login_seconds:
@@ -231,10 +266,11 @@ class Connection(WebSocketServerProtocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         factory = self.factory
-        factory.sockets -= 1
+        factory.admission.closed(self.address, self)
         factory.connections.discard(self)
-        if self.address:
-            factory.context.rate_limits.release(self.address, self)
+        if self._surplus_timer is not None:
+            self._surplus_timer.cancel()
+            self._surplus_timer = None
         self._end_session()
         if self._slot is not None:  # or it was dropped on connecting, and Autobahn never met it
             self._slot.discard(self)
@@ -263,7 +299,11 @@ class ServerFactory(WebSocketServerFactory):
         self.protocol = fast_path.with_shared_options(self, Connection)
         self.context = context
         self.addresses = addresses
-        self.sockets = 0
+        self.admission = Admission(context, reactor)
         self.connections: set[Connection] = set()
         """The sockets that have a session."""
         self.heartbeat = Heartbeat(reactor)
+
+    @property
+    def sockets(self) -> int:
+        return self.admission.sockets

@@ -5,13 +5,13 @@ import unicodedata
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage import ledger
-from teahouse_server.storage.schema import accounts, tokens
+from teahouse_server.storage import ledger, trusted_time
+from teahouse_server.storage.schema import accounts, seats, tokens
 
 OPENING_COINS = 1000
 TOKEN_LIFE_S = 90 * 86_400
@@ -42,6 +42,16 @@ class Account:
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
 _BY_ID = SELECT.where(accounts.c.id == bindparam("id"))
+
+_newer = tokens.alias()
+OPENS_A_SEAT = (
+    select(seats).where(seats.c.account_id == tokens.c.account_id).correlate(tokens).exists()
+    & ~select(_newer)
+    .where(_newer.c.account_id == tokens.c.account_id, _newer.c.expires_at > tokens.c.expires_at)
+    .correlate(tokens)
+    .exists()
+)
+"""The token that a seated player used last, which does not expire while they sit."""
 
 
 def name_key(name: str) -> str:
@@ -126,14 +136,22 @@ def issue_token(connection: Connection, account_id: int, digest: bytes, now: int
     theirs = select(tokens.c.digest).where(tokens.c.account_id == account_id)
     surplus = theirs.order_by(tokens.c.expires_at.desc()).offset(TOKENS_PER_ACCOUNT - 1)
     connection.execute(delete(tokens).where(tokens.c.digest.in_(surplus)))
-    connection.execute(
-        insert(tokens), {"digest": digest, "account_id": account_id, "expires_at": now + TOKEN_LIFE_S}
-    )
+    expires_at = max(now, trusted_time.read(connection, now)) + TOKEN_LIFE_S
+    connection.execute(insert(tokens), {"digest": digest, "account_id": account_id, "expires_at": expires_at})
+
+
+def last_login(connection: Connection) -> int | None:
+    expires_at: int | None = connection.scalar(select(func.max(tokens.c.expires_at)))
+    return None if expires_at is None else expires_at - TOKEN_LIFE_S
 
 
 def use_token(connection: Connection, digest: bytes, now: int) -> Account:
-    renew = update(tokens).where(tokens.c.digest == digest, tokens.c.expires_at > now)
-    account_id = connection.scalar(renew.values(expires_at=now + TOKEN_LIFE_S).returning(tokens.c.account_id))
+    trusted = trusted_time.read(connection, now)
+    seen_at = max(now, trusted)  # so the login counts as recent, whichever proves right
+    renew = update(tokens).where(tokens.c.digest == digest, or_(tokens.c.expires_at > trusted, OPENS_A_SEAT))
+    account_id = connection.scalar(
+        renew.values(expires_at=seen_at + TOKEN_LIFE_S).returning(tokens.c.account_id)
+    )
     if account_id is None:
         raise Refusal(pb.ERROR_CODE_BAD_TOKEN, "The token is unknown, expired or revoked.")
     account = get(connection, account_id)
@@ -142,7 +160,7 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
         term = f"for {hours} more hours" if hours < 24 * 365 * 50 else "for good"
         raise Refusal(pb.ERROR_CODE_BANNED, f"An admin has banned this account {term}.")
     if account.password_hash is None:
-        connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_seen_at=now))
+        connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_seen_at=seen_at))
     return account
 
 

@@ -1,17 +1,17 @@
 """Dropping what is no longer needed, a little at a time. The ledger and the results are never touched.
 
-Each function returns whether there may be more to do.
+Each function returns how many it dropped. After a whole batch there may be more.
 """
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
-from teahouse_server.storage.accounts import Standing
+from teahouse_server.storage.accounts import OPENS_A_SEAT, Standing
 from teahouse_server.storage.schema import accounts, headers, journal, seats, tables, tallies, tokens
 
 BATCH = 25
 
 
-def old_journals(connection: Connection, before: int) -> bool:
+def old_journals(connection: Connection, before: int) -> int:
     """A header and the entries up to the next go together, once that next one, or the closing, is old."""
     later = headers.alias()
     following = select(func.min(later.c.seq)).where(
@@ -31,15 +31,15 @@ def old_journals(connection: Connection, before: int) -> bool:
         connection.execute(delete(headers).where(headers.c.table_id == table_id, headers.c.seq == seq))
         if end is None:
             connection.execute(delete(tables).where(tables.c.id == table_id))
-    return len(spans) == BATCH
+    return len(spans)
 
 
-def expired_tokens(connection: Connection, now: int) -> bool:
-    expired = select(tokens.c.digest).where(tokens.c.expires_at <= now).limit(BATCH)
-    return connection.execute(delete(tokens).where(tokens.c.digest.in_(expired))).rowcount == BATCH
+def expired_tokens(connection: Connection, now: int) -> int:
+    expired = select(tokens.c.digest).where(tokens.c.expires_at <= now, ~OPENS_A_SEAT).limit(BATCH)
+    return connection.execute(delete(tokens).where(tokens.c.digest.in_(expired))).rowcount
 
 
-def abandoned_guests(connection: Connection, before: int) -> bool:
+def abandoned_guests(connection: Connection, before: int) -> int:
     """The row stays, for the ledger's sake; its name is freed and it leaves the leaderboards."""
     seated = select(seats).where(seats.c.account_id == accounts.c.id).exists()
     idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
@@ -52,4 +52,4 @@ def abandoned_guests(connection: Connection, before: int) -> bool:
             name=name, name_key=name, standing=Standing.RETIRED, guest_seen_at=None
         )
         connection.execute(retired.where(accounts.c.id == account_id))
-    return len(guests) == BATCH
+    return len(guests)

@@ -90,6 +90,12 @@ class Disconnect(_Input):
     seat: int
 
 
+class ShutOut(_Input):
+    """The server could not take callers while this seat was offline."""
+
+    seat: int
+
+
 class GraceEnds(_Input):
     seat: int
 
@@ -154,6 +160,7 @@ Input = (
     | SetTrustee
     | Connect
     | Disconnect
+    | ShutOut
     | GraceEnds
     | PutOut
     | SetRewards

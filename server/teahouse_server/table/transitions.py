@@ -302,6 +302,10 @@ def _go_offline(table: Table, seat: Seat) -> None:
     table.changed(seat)
 
 
+def _shut_out(table: Table, shut_out: inputs.ShutOut) -> None:
+    table.seat(shut_out.seat).blameless = True
+
+
 def _grace_ends(table: Table, grace: inputs.GraceEnds) -> None:
     match, seat = table.in_game(), table.seat(grace.seat)
     if not table.is_playing(seat):
@@ -363,6 +367,7 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Void: _void,
     inputs.Connect: _connect,
     inputs.Disconnect: _disconnect,
+    inputs.ShutOut: _shut_out,
     inputs.GraceEnds: _grace_ends,
     inputs.Restart: _restart,
     inputs.Pause: _pause,
