@@ -1,7 +1,6 @@
 """Running the server as a process: its reactor and its exit."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from twisted.internet import task
 from twisted.internet.defer import Deferred
 
 from teahouse_server import gc_tuning
+from teahouse_server.api.request import Context
 from teahouse_server.app import build_server
 from teahouse_server.capacity import fit_to_process
 from teahouse_server.clock import MonotonicClock
@@ -39,7 +39,7 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
             _write_address(
                 reactor, address_file, websocket_url(settings.listeners[0], server.port_numbers[0])
             )
-            await _stop_when_idle(reactor, lambda: bool(server.context.presence.sockets))
+            Deferred.fromCoroutine(_stop_when_idle(reactor, server.context))
 
     def fail(failure: Any) -> None:
         failures.append(failure)
@@ -75,12 +75,13 @@ def _write_address(reactor: Any, file: Path, url: str) -> None:
     reactor.addSystemEventTrigger("before", "shutdown", file.unlink, missing_ok=True)
 
 
-async def _stop_when_idle(reactor: Any, in_use: Callable[[], bool]) -> None:
+async def _stop_when_idle(reactor: Any, context: Context) -> None:
     wait = LOCAL_FIRST_WAIT_S
-    while await wait_until(reactor, in_use, wait):
+    while await wait_until(reactor, lambda: bool(context.presence.sockets), wait):
         wait = LOCAL_LINGER_S
         await task.deferLater(reactor, 0.25)
-    reactor.stop()
+    if not context.node.halted:  # or a signal has got there first
+        reactor.stop()
 
 
 def _install_reactor() -> Any:

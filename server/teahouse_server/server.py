@@ -18,6 +18,7 @@ from teahouse_server.api.request import Context
 from teahouse_server.api.session import SERVER_VERSION
 from teahouse_server.maintenance import Maintenance
 from teahouse_server.net import fast_path
+from teahouse_server.net.admission import MetricsAdmission
 from teahouse_server.net.client_address import is_loopback
 from teahouse_server.net.tls import Certificate
 from teahouse_server.net.urls import host_and_port, reachable_host, websocket_url
@@ -59,11 +60,12 @@ class Server:
     async def start(self) -> None:
         settings = self._settings
         for listener in settings.listeners:
-            self._listen(listener.host, listener.port, self._factory_for(listener))
+            self._listen(listener.host, listener.port, self._factory_for(listener), self.factory.admission)
         if settings.metrics.enabled:
             from teahouse_server.net.metrics import metrics_site  # slow to import, and often unused
 
-            self._listen(settings.metrics.host, settings.metrics.port, metrics_site(self.factory))
+            site = MetricsAdmission(metrics_site(self.factory))  # type: ignore[no-untyped-call]
+            self._listen(settings.metrics.host, settings.metrics.port, site, site)
         try:
             await self.context.deployment.start(self._own_url())
         except Refusal:
@@ -97,14 +99,14 @@ class Server:
             return self.factory
         return TLSMemoryBIOFactory(Certificate(listener.certificate, listener.key), False, self.factory)
 
-    def _listen(self, host: str, port: int, factory: Any) -> None:
+    def _listen(self, host: str, port: int, factory: Any, sockets: fast_path.Sockets) -> None:
         try:
             interface = host if ":" in host else socket.gethostbyname(host)
             if self.context.mode.development and not is_loopback(interface):
                 raise CannotServe(
                     f"--dev lets players fix the cards, so it listens on loopback only, not {host}"
                 )
-            listening: Any = fast_path.Port(port, factory, BACKLOG, interface, self._reactor)
+            listening: Any = fast_path.Port(port, factory, BACKLOG, interface, self._reactor, sockets=sockets)
             listening.startListening()
         except (CannotListenError, OSError, ValueError) as error:
             cause = error.socketError if isinstance(error, CannotListenError) else error

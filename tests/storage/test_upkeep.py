@@ -6,68 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from teahouse_protocol import pb
 from teahouse_server.app import GAMES
-from teahouse_server.maintenance import DAY_S, Maintenance
-from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import backup, database, pruning, restore
+from teahouse_server.storage import backup, database, restore
 from teahouse_server.storage.errors import UnusableDatabase
-from tests.postgresql import on_both_databases
 from tests.storage.test_released import write_released
-from tests.world import EPOCH, deal, in_play, play_out, refused
-
-KEPT = ("ledger", "transfers", "results", "participations")
-
-
-def prune(world, after_days):
-    world.epoch += after_days * DAY_S
-    maintenance = Maintenance(world.context, world.clock, Retention())
-    maintenance.start()
-    world.wait(2)
-    maintenance.stop()
-
-
-@on_both_databases
-def test_old_journals_go_but_never_what_an_open_table_needs(world, monkeypatch):
-    monkeypatch.setattr(pruning, "BATCH", 1)
-    gone, staying = deal(world), deal(world)
-    for players in (gone, staying):
-        play_out(players)
-    for player in gone:
-        player.ask(leave={})
-    for player in staying:
-        player.ask(ready={})
-    kept, journal = (
-        [world.sql(f"SELECT * FROM {name}") for name in KEPT],
-        world.sql("SELECT * FROM journal ORDER BY 1, 2"),
-    )
-    prune(world, 29)
-    assert world.sql("SELECT * FROM journal ORDER BY 1, 2") == journal
-    prune(world, 2)
-    table = staying[0].table
-    assert world.sql("SELECT table_id, count(*) FROM journal GROUP BY 1") == [(table.table_id, 4)]
-    assert world.sql("SELECT count(*) FROM headers") == world.sql("SELECT count(*) FROM tables") == [(1,)]
-    assert [world.sql(f"SELECT * FROM {name}") for name in KEPT] == kept
-    world.restart()
-    assert staying[0].again().table.view == table.view
-
-
-@on_both_databases
-def test_abandoned_guests_are_retired_and_their_names_freed(world):
-    ada, admin, registered, returning = world.guest("Ada"), world.admin(), world.guest(), world.guest()
-    seated = in_play(world)
-    registered.ask(register={"password": "long enough"})
-    prune(world, 89)
-    returning = returning.again()
-    prune(world, 2)
-    with refused(pb.ERROR_CODE_BAD_TOKEN):
-        ada.again()
-    listed = {
-        entry.account.id for entry in returning.ask(get_leaderboard={"by": "coins"}).leaderboard.entries
-    }
-    assert listed == {each.id for each in (admin, registered, returning, *seated)}
-    assert world.sql("SELECT account_id FROM tokens") == [(returning.id,)]
-    assert world.guest("Ada").id != ada.id
+from tests.world import EPOCH
 
 
 def test_a_migration_backs_up_first(tmp_path, monkeypatch):

@@ -103,7 +103,9 @@ async def _check_password(
     wrong = False
     try:
         account = await context.store.run(find)
-        if await context.passwords.verify(account.password_hash if account else None, password) and account:
+        stored = account.password_hash if account else None
+        urgent = account is not None and account.id in context.presence.offline_seats
+        if await context.passwords.verify(stored, password, urgent=urgent) and account:
             return account
         wrong = True
         raise _bad_credentials()

@@ -52,11 +52,12 @@ class Passwords:
         check_length(password)
         return await self._run(digest, password)
 
-    async def verify(self, stored: str | None, password: str) -> bool:
-        return await self._run(_matches, stored, password)
+    async def verify(self, stored: str | None, password: str, *, urgent: bool = False) -> bool:
+        """An urgent check is never refused: it is for a player whose seat is waiting."""
+        return await self._run(_matches, stored, password, urgent=urgent)
 
-    async def _run(self, work: Callable[..., T], *args: object) -> T:
-        if not self._room:
+    async def _run(self, work: Callable[..., T], *args: object, urgent: bool = False) -> T:
+        if self._room <= 0 and not urgent:
             raise Refusal(pb.ERROR_CODE_BUSY, "Too many passwords are being checked; try again shortly.")
         self._room -= 1
         try:

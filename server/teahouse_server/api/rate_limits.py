@@ -27,6 +27,8 @@ class RateLimits:
         self._refusals = self._buckets["refusals"] = TokenBuckets(_REFUSALS, now)
         self._free = self._buckets["free"] = TokenBuckets(_FREE, now)
         self.fast_bot_ms = 0 if lifted else limits.fast_bot_ms
+        self.returning_position = None if lifted else 0.0
+        """A connection's first login by token is free and goes first: neighbours cannot keep a seat empty."""
         self._open: Counter[str] = Counter()
         """Connections, by address."""
 

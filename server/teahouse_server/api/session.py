@@ -36,13 +36,14 @@ def _weight(kind: str | None) -> int:
 
 
 class Session:
-    __slots__ = ("_backlog", "_context", "client")
+    __slots__ = ("_backlog", "_context", "_first_token_login", "client")
 
     def __init__(self, socket: ClientSocket, context: Context, address: str = "") -> None:
         self.client = ConnectionState(socket, address)
         self._context = context
         self._backlog: list[tuple[pb.ClientMessage, float | None]] | None = None
         """While a request waits for its turn or for storage, those that came after it."""
+        self._first_token_login = True
         context.presence.connect(socket)
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
@@ -64,7 +65,10 @@ class Session:
             return
         kind = message.WhichOneof("request")
         try:
-            position = self._context.rate_limits.charge(client.socket, client.address, _weight(kind))
+            if self._first_token_login and message.login.HasField("token"):
+                self._first_token_login, position = False, self._context.rate_limits.returning_position
+            else:
+                position = self._context.rate_limits.charge(client.socket, client.address, _weight(kind))
         except Refusal as refusal:
             if self._explain_or_close():
                 self._refuse(Request(message.id, client, self._context), refusal)

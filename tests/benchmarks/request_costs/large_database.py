@@ -38,6 +38,7 @@ def build(path, admins):
             scale.add_rows(connection, schema.posts, "account_id, key, text, posted_at, removed", posts)
         world = World(*PAUSED_ROOMS, engine=engine)
         world.sql("UPDATE accounts SET admin = true WHERE id <= :last", last=admins)
+        world.sql("UPDATE counters SET value = 1000000 WHERE name = 'table_id'")  # past the results' ids
         _add_long_game(world)
         world.admin().administer("crowded", paused=True)
         _add_open_tables(world)
