@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
+from threading import Thread
 from typing import Any
 
 from sqlalchemy import Engine
@@ -45,6 +46,7 @@ from teahouse_server.server import Server
 from teahouse_server.settings.schema import ORDINARY, Mode, Settings
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
 from teahouse_server.storage.location import is_shared
+from teahouse_server.storage.sqlite_files import Files, files_of
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
 
@@ -71,12 +73,14 @@ def assemble(
     random_bytes: Callable[[int], bytes] = secrets.token_bytes,
     in_thread: Callable[..., Deferred[Any]] = maybeDeferred,
     execute: Executor = maybeDeferred,
+    files: Files | None = None,
 ) -> Context:
-    """A server without its sockets. Time, chance and threads are handed in, so it can be simulated."""
+    """A server without its sockets. Time, chance, threads and files are handed in, so it can be simulated."""
     clustered, limits = is_shared(settings.database), settings.limits
     node, counters = Node(), Counters()
     # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
-    store = Store(engine, clock, node, counters, execute, LONG_OUTAGE_S if clustered else math.inf)
+    give_up_after_s = LONG_OUTAGE_S if clustered else math.inf
+    store = Store(engine, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
     services = Services(node, clock, epoch, store, counters)
 
     presence = Presence(node)
@@ -137,6 +141,7 @@ def _database_thread(reactor: Any) -> Executor:
     """A remote database is waited for off the reactor."""
     sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
     pool = ThreadPool(1, 1, "database")
+    # The process must not wait for it: it may be waiting for a database that will never answer.
+    setattr(pool, "threadFactory", partial(Thread, daemon=True))  # noqa: B010
     pool.start()
-    reactor.addSystemEventTrigger("during", "shutdown", pool.stop)
     return partial(threads.deferToThreadPool, reactor, pool)

@@ -4,10 +4,11 @@ import logging
 import re
 import socket
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from twisted.internet import task
+from sqlalchemy.exc import DBAPIError
+from twisted.internet import defer, task
+from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IReactorTime
 from twisted.protocols.tls import TLSMemoryBIOFactory
@@ -24,10 +25,14 @@ from teahouse_server.net.urls import host_and_port, reachable_host, websocket_ur
 from teahouse_server.net.websocket import CLOSE_REASON_BYTES, ServerFactory
 from teahouse_server.node import Phase
 from teahouse_server.settings.schema import Listener, Settings
+from teahouse_server.storage.failures import summary
 
 log = logging.getLogger(__name__)
 
 BACKLOG = 1024
+CHECK_FILES_EVERY_S = 1
+STOP_WAIT_S = 5
+"""How long a server that is stopping waits for its last commit."""
 
 
 class CannotServe(Exception):
@@ -50,6 +55,8 @@ class Server:
         self._maintenance = maintenance
         self._ports: list[Any] = []
         self._started = False
+        self._file_check = task.LoopingCall(context.store.check_files)
+        self._file_check.clock = reactor
 
     @property
     def port_numbers(self) -> list[int]:
@@ -68,9 +75,14 @@ class Server:
             await self.context.deployment.start(self._own_url())
         except Refusal:
             raise CannotServe("the database cannot be written; the log above says why") from None
+        except DBAPIError as error:
+            raise CannotServe(
+                f"cannot read the database: {summary(error)}; `teahouse-server audit` checks it for damage"
+            ) from None
         for port in self._ports:
             port.startReading()
         self._maintenance.start()
+        self._file_check.start(CHECK_FILES_EVERY_S, now=False)
         self._started = True
         log.info("Started", extra={"version": SERVER_VERSION, "tables": len(self.context.tables.runners)})
 
@@ -83,14 +95,22 @@ class Server:
         if not self._started:
             return
         self._maintenance.stop()
+        if self._file_check.running:
+            self._file_check.stop()
         context.node.enter(Phase.STOPPING)
-        with suppress(Refusal):  # what cannot be stored was never announced
-            await context.deployment.stop()
+        await self._finish_storing()
         context.presence.close_all(
             pb.CLOSE_CODE_RESTARTING, "The server is stopping; games resume when it is back."
         )
         await wait_until(self._reactor, lambda: not self.factory.connections, 1)
         log.info("Stopped")
+
+    async def _finish_storing(self) -> None:
+        storing = Deferred.fromCoroutine(self.context.deployment.stop())
+        try:
+            await storing.addTimeout(STOP_WAIT_S, self._reactor)
+        except (Refusal, DBAPIError, defer.TimeoutError):  # what cannot be stored was never announced
+            log.warning("Stopping without a last commit; the log above says why")
 
     def _factory_for(self, listener: Listener) -> Any:
         if not listener.certificate:

@@ -6,6 +6,7 @@ import psycopg
 import pytest
 from sqlalchemy import event, text
 from sqlalchemy.exc import DBAPIError, OperationalError
+from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_server.cluster.failover import remove_expired
@@ -186,3 +187,46 @@ def test_a_node_that_stalled_within_its_transaction_removes_nobody(nodes):
     a.sql("UPDATE nodes SET steady_since = 0, lease_ends = 0")  # as its renewal, long ago now, left them
     with a.engine.begin() as connection:
         assert remove_expired(connection, a.context.node.id) == []
+
+
+@pytest.mark.parametrize("late_answer", ["stored", "failed"])
+def test_a_commit_that_is_never_answered_is_abandoned_and_a_late_answer_announces_nothing(nodes, late_answer):
+    a = nodes[0]
+    players, store = in_play(a), a.context.store
+    move, first_id = players[0].answer(players[0].hint()), a.context.node.id
+    execute, stuck, writes = store._execute, Deferred(), []
+    store._execute = lambda write: writes.append(write()) or stuck
+    sent = players[0].post(make_move=move)
+    a.wait(LONG_OUTAGE_S - 0.5)
+    assert [player.close_code for player in players] == [None] * 3
+    a.wait(1)
+    assert [player.close_code for player in players] == [pb.CLOSE_CODE_RESTARTING] * 3
+    stray = a.connect()
+    a.wait(LONG_OUTAGE_S)
+    assert (stray.close_code, writes) == (pb.CLOSE_CODE_RESTARTING, [[]])
+    store._execute, announced = execute, sum(a.context.counters.move_latency.counts)
+    stuck.callback([]) if late_answer == "stored" else stuck.errback(OperationalError("", None, OSError()))
+    assert a.context.node.storage_failing
+    a.sql("DELETE FROM nodes WHERE id = :id", id=first_id)
+    a.wait(2)
+    assert (sent in players[0].replies, sum(a.context.counters.move_latency.counts)) == (False, announced)
+    assert a.context.node.id > first_id
+    resumed = [at(owner(nodes, move.table_id), player) for player in players]
+    assert resumed[0].ask(make_move=move).HasField("move_accepted")
+
+
+def test_a_node_that_reconnects_while_the_database_is_read_only_recovers(nodes, shared_url):
+    a = nodes[0]
+    players, name = in_play(a), shared_url.rpartition("/")[2]
+    with psycopg.connect(shared_url, autocommit=True) as operator:
+        operator.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        operator.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid != pg_backend_pid()"
+        )
+        a.wait(3)
+        assert a.context.node.storage_failing
+        operator.execute(f"ALTER DATABASE {name} RESET default_transaction_read_only")
+    a.wait(1)
+    assert [node.context.node.storage_failing for node in nodes] == [False] * 3
+    assert step(players).HasField("move_accepted")

@@ -29,6 +29,7 @@ _HONEST_REFUSALS = _TOO_LATE | {
 }
 """Those that a race can bring on a player who keeps to the rules."""
 _ALSO_HONEST = {
+    ("read_board", pb.ERROR_CODE_INTERNAL),  # the storm takes its table away
     ("sit", pb.ERROR_CODE_OUT_OF_GAME),
     ("begin", pb.ERROR_CODE_TOO_FEW_PLAYERS),
     ("administer", pb.ERROR_CODE_TOO_FEW_PLAYERS),

@@ -38,6 +38,7 @@ _EXPECTED_LOGS = (
     "Cannot write to the database (database or disk is full)",
     "Cannot write to the database (database is locked)",
     "Cannot write to the database (no answer in",
+    "Cannot write to the database (deleted, moved or replaced: teahouse.db)",
     "The database can be written again",
 )
 
@@ -142,10 +143,12 @@ class Episode:
     def _check_nothing_left(self):
         process = self._machine.process
         context = process.context
-        self._auditor.close(context.counters.faults)
+        self._auditor.close(process.unexplained_faults)
         require(not context.tables.runners, "a runner is left")
         require(not context.presence.seats, "a seat is left in the lobby")
         require(not process.timers, "a timer is left")
+        if self._machine.board_lost:
+            self._machine.toggle_board()
         with self._engine.connect() as connection:
             for fault in audit.discrepancies(connection):
                 raise Complaint(f"the server's own audit says: {fault}")
@@ -166,8 +169,10 @@ def _logs_watched(timeline):
 
     class Watch(logging.Handler):
         def emit(self, record):
-            if not record.getMessage().startswith(_EXPECTED_LOGS):
-                complain(record.getMessage(), record.exc_info and record.exc_info[1])
+            text, cause = record.getMessage(), record.exc_info and record.exc_info[1]
+            lost_board = text == "A request failed" and "no such table: posts" in str(cause)
+            if not (lost_board or text.startswith(_EXPECTED_LOGS)):
+                complain(text, cause)
 
     def observe(event):
         if (failure := event.get("log_failure")) and event["log_level"] is LogLevel.critical:

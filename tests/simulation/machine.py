@@ -17,7 +17,7 @@ from teahouse_server.app import assemble
 from teahouse_server.node import Phase
 from teahouse_server.settings.schema import Mode
 from tests.simulation.blame import PATIENCE_S
-from tests.simulation.complaint import Complaint
+from tests.simulation.complaint import Complaint, require
 from tests.world import EPOCH
 
 SLOW_COMMIT_S = 1.5
@@ -32,6 +32,28 @@ class Crash(StrEnum):
     IN_RECOVERY = "crash during recovery"
 
 
+class Files:
+    """The database's files, which are moved away and later moved back."""
+
+    def __init__(self, timeline):
+        self._timeline = timeline
+        self.gone_until = 0.0
+        self.next_absence_s = 0.0
+        """They go in the middle of the next commit."""
+
+    def missing(self):
+        return ["teahouse.db"] if self._timeline.now < self.gone_until else []
+
+    def go(self, seconds):
+        self.gone_until = max(self.gone_until, self._timeline.now + seconds)
+
+    def rescue(self, _connection):
+        pass
+
+    def discard_rescue(self):
+        pass
+
+
 class Machine:
     def __init__(self, settings, engine, timeline, auditor, random, tally):
         self.settings = settings
@@ -44,6 +66,8 @@ class Machine:
         self.broken_until = 0.0
         self.slow_until = 0.0
         self.next_stall_s = 0.0
+        self.files = Files(timeline)
+        self.board_lost = False
         self.process = None
         event.listen(engine, "commit", self._commit)
 
@@ -59,7 +83,16 @@ class Machine:
             database.execute("UPDATE accounts SET admin = 1 WHERE id = ?", (account,))
             database.commit()
 
+    def toggle_board(self):
+        """While its table has another name, every statement on the message board fails."""
+        old, new = ("lost", "posts") if self.board_lost else ("posts", "lost")
+        self.board_lost = not self.board_lost
+        with self.engine.connect() as connection:
+            connection.connection.driver_connection.execute(f"ALTER TABLE {old} RENAME TO {new}")
+
     def _commit(self, connection):
+        self.files.go(self.files.next_absence_s)
+        self.files.next_absence_s = 0.0
         if self.timeline.now < self.broken_until:
             connection.connection.rollback()
             raise self._fault("database or disk is full")
@@ -101,6 +134,7 @@ class Process:
             epoch=lambda: EPOCH + int(self.timeline.now),
             random_bytes=Random(self._random.random()).randbytes,
             execute=self._execute,
+            files=machine.files,
         )
         Deferred.fromCoroutine(self._start())
 
@@ -117,6 +151,12 @@ class Process:
     def accept(self, wire):
         self.wires[wire] = None
         return Session(wire, self.context)
+
+    @property
+    def unexplained_faults(self):
+        """A failed request is one, and the log's watcher lets only those for the lost board pass."""
+        counters = self.context.counters
+        return counters.faults - counters.refusals[pb.ERROR_CODE_INTERNAL]
 
     # The reactor
 
@@ -160,6 +200,8 @@ class Process:
             return
         outcome = self._machine.attempt(write)
         try:
+            lost = outcome == [] and self._machine.files.missing()
+            require(not lost, "a commit to missing files counted as stored")
             self.auditor.committed()
         except Exception as complaint:
             self.timeline.abort(complaint)
@@ -204,7 +246,7 @@ class Process:
         for wire in wires:
             wire.orphan()
         try:
-            self.auditor.server_gone(self.context.counters.faults)
+            self.auditor.server_gone(self.unexplained_faults)
         except Complaint as complaint:
             self.timeline.abort(complaint)
         self.timeline.after(self._random.choice(DOWNTIMES_S), self._machine.boot)

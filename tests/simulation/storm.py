@@ -8,6 +8,7 @@ from tests.simulation.network import DEAD_LINK_S
 
 ABSENCES_S = (0, 0, 0, 0, 3, 12, 12, 45, 200)
 OUTAGES_S = (0.01, 0.3, 2, 2, 10, 50, 250, 1000)
+ABSENCES_OF_FILES_S = (0.3, 0.3, 2, 2, 10, 250)
 STALLS_S = (4, 20, 120)
 
 
@@ -30,6 +31,8 @@ class Storm:
             self._entrust: 2,
             self._quit: 1,
             self._outage: 0.5,
+            self._move_files: 1,
+            self._bad_statement: 2,
             self._slow_spell: 1,
             self._stall: 0.1,
             self._crash: 1,
@@ -119,6 +122,20 @@ class Storm:
         self._tally["database outage"] += 1
         until = self._timeline.now + self._random.choice(OUTAGES_S)
         self._machine.broken_until = max(self._machine.broken_until, until)
+
+    def _move_files(self, _player):
+        self._tally["files moved away and back"] += 1
+        seconds = self._random.choice(ABSENCES_OF_FILES_S)
+        if self._random.random() < 0.5:
+            self._machine.files.go(seconds)
+        else:
+            self._machine.files.next_absence_s = seconds
+
+    def _bad_statement(self, player):
+        if not self._machine.board_lost:
+            self._machine.toggle_board()
+        self._tally["statement that always fails"] += 1
+        player.device.request(read_board=pb.ReadBoard())
 
     def _slow_spell(self, _player):
         self._machine.slow_until = self._timeline.now + self._random.uniform(5, 60)

@@ -42,6 +42,7 @@ def test_a_quick_run_brings_no_complaint(quick_run):
     assert any("party" in ending for _, ending in figures.endings)
     assert {"by player", "by bot", "by trustee", "by offline", "by timeout", "by admin"} == set(figures.moves)
     assert {"failed write", "slow commit", "takeover from a second device"} <= set(figures.faults)
+    assert {"files moved away and back", "statement that always fails"} <= set(figures.faults)
     assert set(Crash) & set(figures.faults)
     assert set(figures.checks) == {
         "views",

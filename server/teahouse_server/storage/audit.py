@@ -1,18 +1,21 @@
-"""Checking the ledger, the balances and the results against each other."""
+"""Checking the database for damage, and the ledger, the balances and the results against each other."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from google.protobuf.message import DecodeError
 from sqlalchemy import Connection, and_, func, literal, select
+from sqlalchemy.exc import DBAPIError
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
+from teahouse_server.storage.failures import Cause, cause_of, summary
 from teahouse_server.storage.ledger import COINS, POINTS, game_key
 from teahouse_server.storage.results import shares_by_account
-from teahouse_server.storage.schema import accounts, ledger, results, transfers
+from teahouse_server.storage.schema import accounts, ledger, metadata, results, transfers
 
 _KEY_OF_RESULT = literal(game_key("")) + results.c.game_id
+MAX_DAMAGE_LINES = 20
 
 
 def row_counts(connection: Connection) -> dict[str, int]:
@@ -24,11 +27,37 @@ def row_counts(connection: Connection) -> dict[str, int]:
 
 
 def discrepancies(connection: Connection) -> Iterator[str]:
-    """A sentence for each disagreement."""
+    """A sentence for each disagreement. The books of a damaged database are not checked."""
+    if damage := list(islice(_damage(connection), MAX_DAMAGE_LINES)):
+        yield from (f"the database is damaged, so restore a backup: {each}" for each in damage)
+        return
     yield from _unbalanced_transfers(connection)
     yield from _wrong_balances(connection)
     yield from _transfers_without_results(connection)
     yield from _wrong_results(connection)
+
+
+def _damage(connection: Connection) -> Iterator[str]:
+    """SQLite checks every page and index. PostgreSQL is made to read every value of every table."""
+    for name in metadata.tables:
+        if connection.dialect.name == "sqlite":
+            check = f"SELECT * FROM pragma_integrity_check('{name}') WHERE integrity_check != 'ok'"
+        else:
+            check = f'SELECT NULL FROM "{name}" AS whole HAVING min(length(whole::text)) < 0'
+        yield from (f"table {name}: {finding}" for finding in _findings(connection, check))
+    if connection.dialect.name == "sqlite":  # pages that are free, or in two tables at once
+        yield from _findings(connection, "SELECT * FROM pragma_quick_check WHERE quick_check != 'ok'")
+
+
+def _findings(connection: Connection, check: str) -> list[str]:
+    try:
+        with connection.begin_nested():
+            found = connection.exec_driver_sql(check).scalars().all()
+    except DBAPIError as error:
+        if cause_of(error) is Cause.DATABASE:
+            raise
+        return [summary(error)]
+    return [line for text in found for line in text.splitlines() if not line.startswith("***")]
 
 
 def _unbalanced_transfers(connection: Connection) -> Iterator[str]:

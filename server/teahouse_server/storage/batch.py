@@ -15,9 +15,12 @@ from teahouse_server.storage import journal
 Work = Callable[[Connection], Any]
 
 
-def is_outage(error: Exception) -> bool:
-    """Whether the database is to blame, not what was asked of it."""
-    return isinstance(error, DBAPIError) and not isinstance(error, IntegrityError | DataError)
+class JobFailed(Exception):
+    """The transaction cannot go on: after a damaged page, for one, SQLite will not commit it."""
+
+    def __init__(self, job: "Job", error: DBAPIError) -> None:
+        self.job = job
+        self.error = error
 
 
 class JournalOwner(Protocol):
@@ -36,22 +39,30 @@ class Job:
     waiter: Deferred[Any] | None = None
     refusable: bool = False
     outcome: Any = None
+    failed: bool = False
+    """Its outcome is an error, and it is not run again."""
 
     def run(self, connection: Connection) -> None:
         if self.owner is not None:
             self.work(connection)
             return
+        if self.failed:
+            return
+        savepoint = connection.begin_nested()
         try:
-            with connection.begin_nested():
-                self.outcome = self.work(connection)
+            self.outcome = self.work(connection)
         except DataError:  # as PostgreSQL says of a NUL in text, or a number beyond a column's range
             self.outcome = Refusal(
                 pb.ERROR_CODE_INVALID_ARGUMENT, "The request has a value that nothing can have."
             )
         except Exception as error:
-            if is_outage(error):
-                raise
+            if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError):
+                raise JobFailed(self, error) from None
             self.outcome = error
+        else:
+            savepoint.commit()
+            return
+        savepoint.rollback()
 
     def answer(self, outcome: Any) -> None:
         if self.waiter is not None:
@@ -64,7 +75,11 @@ class Batch:
     jobs: list[Job] = field(default_factory=list)
     moves_taken_at: list[float] = field(default_factory=list)
     in_doubt: bool = False
-    """Its COMMIT was sent and not answered."""
+    """Its COMMIT was sent, and what became of it is not settled."""
+    committed: bool = False
+    """It is in the files that the server has open, and may be announced if those are in their place."""
+    abandoned: bool = False
+    """The node gave up waiting for it. Whatever becomes of it, nothing is announced."""
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.jobs)

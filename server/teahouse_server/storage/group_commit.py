@@ -5,6 +5,8 @@ Work is a plain function of a connection. It comes in three kinds:
 - `append`: a table's journal rows and what must commit with them. Retried until it is stored.
 - `run_until_stored`: other work that is retried until it is stored.
 - `run`: work for a request. It may raise `Refusal`, and is refused if the database is failing.
+
+A statement that fails by itself fails only its own work. Any other failure is an outage, which pauses play.
 """
 
 import logging
@@ -14,16 +16,19 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
 from teahouse_server.node import LeaseLost, Node
 from teahouse_server.storage import journal
-from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work, is_outage
+from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work
+from teahouse_server.storage.failures import DEADLOCK, sqlstate, summary
+from teahouse_server.storage.sqlite_files import Files, FilesMissing
+from teahouse_server.storage.writer import Writer
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +39,6 @@ Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 COMMIT_WINDOW_S = 0.012
 """The least time from one commit to the next."""
 RETRY_S = 0.5
-DEADLOCK = "40P01"
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
 LONG_OUTAGE_S = 15
@@ -54,6 +58,7 @@ class Store:
         counters: Counters,
         execute: Executor = maybeDeferred,
         give_up_after_s: float = math.inf,
+        files: Files | None = None,
     ) -> None:
         """By default commits run on the reactor: a writer thread starves behind a busy one.
 
@@ -64,8 +69,7 @@ class Store:
         self._node = node
         self._give_up_after_s = give_up_after_s
         self._give_up_at = 0.0
-        self._engine = engine
-        self._connection: Connection | None = None
+        self._writer = Writer(engine, files)
         self._clock = clock
         self._counters = counters
         self._execute = execute
@@ -73,7 +77,8 @@ class Store:
         self._doubtful = Batch()
         """One to be settled, by itself, before any other is tried."""
         self._timer: IDelayedCall | None = None
-        self._committing = False
+        self._committing: Batch | None = None
+        self._alarm: IDelayedCall | None = None
 
     @property
     def requests_waiting(self) -> int:
@@ -106,6 +111,11 @@ class Store:
         """Fires once all that is queued now is stored; refused if the database is failing."""
         return self.run(lambda connection: None)
 
+    def check_files(self) -> None:
+        """Every commit does this too. An idle server should not wait for one to save what it can."""
+        if not self._node.storage_failing and self._writer.files_missing:
+            self._probe()
+
     def drop_lease(self) -> None:
         """Give up the lease and all that is queued, as a crash would."""
         jobs = self._doubtful.jobs + self._batch.jobs
@@ -119,9 +129,10 @@ class Store:
 
     def close(self) -> None:
         """Give the connection back. What is still queued is not stored."""
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
+        if self._committing is None:
+            self._writer.close()
+        else:
+            self._writer.interrupt()
 
     def _queue(self, work: Work, refusable: bool) -> Deferred[Any]:
         waiter: Deferred[Any] = Deferred()
@@ -130,7 +141,7 @@ class Store:
         return waiter
 
     def _schedule(self) -> None:
-        if self._timer is None and not self._committing and (self._batch or self._doubtful):
+        if self._timer is None and self._committing is None and (self._batch or self._doubtful):
             delay = (
                 RETRY_S if self._node.storage_failing else max(0, self.next_commit - self._clock.seconds())
             )
@@ -141,69 +152,69 @@ class Store:
             batch, self._doubtful = self._doubtful, Batch()
         else:
             batch, self._batch = self._batch, Batch()
-        self._timer, self._committing = None, True
+        self._timer, self._committing = None, batch
         began = self._clock.seconds()
         self.next_commit = began + COMMIT_WINDOW_S
         try:
-            culprits = await self._watch(self._execute(partial(self._write, batch)))
+            culprits = await self._watch(self._execute(partial(self._writer.write, batch, self._node.lease)))
             self._counters.commit_time.add(self._clock.seconds() - began)
-        except LeaseLost:
-            self._put_back(batch)
-            self.drop_lease()
-            self._end_outage()
         except Exception as error:
-            if batch.in_doubt:
-                self._doubtful = batch
-            else:
-                self._put_back(batch)
-            state = getattr(getattr(error, "orig", None), "sqlstate", None)
-            if state != DEADLOCK:  # that needs only another go
-                self._fail(error)
+            if not batch.abandoned:
+                self._handle_failure(batch, error)
         else:
-            if culprits:
-                self._put_back(batch)
-                self._reject(culprits)
-            else:
-                self._succeed(batch)
+            if not batch.abandoned:
+                self._handle_answer(batch, culprits)
         finally:
-            self._committing = False
+            self._committing = None
             self._schedule()
 
     async def _watch(self, writing: Deferred[list[JournalOwner]]) -> list[JournalOwner]:
         if writing.called:
             return await writing
-        alarm = self._clock.callLater(STALL_S, self._declare_outage, f"no answer in {STALL_S:.0f} s")
+        self._alarm = self._clock.callLater(STALL_S, self._on_stall)
         try:
             return await writing
         finally:
-            if alarm.active():
-                alarm.cancel()
+            if self._alarm.active():
+                self._alarm.cancel()
 
-    def _write(self, batch: Batch) -> list[JournalOwner]:
-        """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
-        lease = self._node.lease
-        connection = self._connection = self._connection or self._engine.connect()
-        try:
-            with connection.begin() as transaction:
-                if lease is not None and not lease.renew(connection):
-                    transaction.rollback()  # the doubtful commit did happen, and its outcomes stand
-                else:
-                    batch.in_doubt = False
-                    batch.write(connection)
-                    batch.in_doubt = lease is not None
-        except Exception as error:
-            self._connection = None  # whatever state it is in, the next attempt starts afresh
-            with connection:
-                if is_outage(error) or isinstance(error, LeaseLost):
-                    raise
-                if culprits := [
-                    each for each in batch.rows if not _writable(connection, batch.share_of(each))
-                ]:
-                    return culprits
-                raise
-        if lease is not None:
-            lease.confirm()
-        return []
+    def _on_stall(self) -> None:
+        self._declare_outage(f"no answer in {STALL_S:.0f} s", lasted_s=STALL_S)
+        if self._give_up_at < math.inf:
+            self._alarm = self._clock.callLater(
+                max(0, self._give_up_at - self._clock.seconds()), self._abandon
+            )
+
+    def _abandon(self) -> None:
+        """If the commit does happen, it is as if the node had crashed just after it."""
+        batch = self._committing
+        if batch is not None and not batch.abandoned:
+            batch.abandoned = True
+            self._batch.jobs[:0] = batch.jobs  # to be refused with the rest
+        self._writer.interrupt()
+        self._alarm = self._clock.callLater(self._give_up_after_s, self._abandon)
+        self._give_up()
+        self._probe()
+
+    def _handle_answer(self, batch: Batch, culprits: list[JournalOwner]) -> None:
+        if culprits:
+            self._put_back(batch)
+            self._reject(culprits)
+        else:
+            self._succeed(batch)
+
+    def _handle_failure(self, batch: Batch, error: Exception) -> None:
+        if isinstance(error, LeaseLost):
+            self._put_back(batch)
+            self.drop_lease()
+            self._end_outage()
+            return
+        if batch.in_doubt:
+            self._doubtful = batch
+        else:
+            self._put_back(batch)
+        if sqlstate(error) != DEADLOCK:  # that needs only another go
+            self._fail(error)
 
     def _put_back(self, batch: Batch) -> None:
         batch.extend(self._batch)
@@ -217,24 +228,36 @@ class Store:
         for taken_at in batch.moves_taken_at:
             self._counters.move_latency.add(now - taken_at)
         for job in batch.jobs:
+            if job.waiter is not None and not job.refusable and isinstance(job.outcome, Exception):
+                job.waiter.addErrback(self._report_unheeded)
             job.answer(job.outcome)
+
+    def _report_unheeded(self, failure: Failure) -> None:
+        """Reached only if nobody awaited the work. Whoever does reports the failure."""
+        log.error("The database rejects a write", exc_info=failure.value)
+        self._counters.faults += 1
 
     def _reject(self, culprits: list[JournalOwner]) -> None:
         for owner in culprits:
-            self._batch.drop(owner)
+            self._counters.faults += 1
             owner.rejected()
+            self._batch.drop(owner)  # last, since its viewers' leaving appends more
 
     def _fail(self, error: Exception) -> None:
         refused = [job for job in self._batch.jobs if job.refusable]
         self._batch.jobs = [job for job in self._batch.jobs if not job.refusable]
-        self._declare_outage(
-            str(error.orig).partition("\n")[0] if isinstance(error, DBAPIError) else repr(error)
-        )
+        self._declare_outage(str(error) if isinstance(error, FilesMissing) else summary(error))
         for job in refused:
             job.answer(unavailable())
         if self._clock.seconds() >= self._give_up_at:
-            self._give_up_at = self._clock.seconds() + self._give_up_after_s
-            self.drop_lease()
+            self._give_up()
+        self._probe()
+
+    def _give_up(self) -> None:
+        self._give_up_at = self._clock.seconds() + self._give_up_after_s
+        self.drop_lease()
+
+    def _probe(self) -> None:
         if not (self._batch or self._doubtful):
             self.run_until_stored(journal.new_table_id)  # any real write, to find out when the outage ends
 
@@ -243,21 +266,8 @@ class Store:
             self._node.set_storage_failing(False)
             log.warning("The database can be written again; play goes on")
 
-    def _declare_outage(self, cause: str) -> None:
+    def _declare_outage(self, cause: str, lasted_s: float = 0) -> None:
         if not self._node.storage_failing:
-            self._give_up_at = self._clock.seconds() + self._give_up_after_s
+            self._give_up_at = self._clock.seconds() - lasted_s + self._give_up_after_s
             log.error("Cannot write to the database (%s); play stands still until it can", cause)
             self._node.set_storage_failing(True)
-
-
-def _writable(connection: Connection, share: Batch) -> bool:
-    try:
-        share.write(connection)
-    except Exception as error:
-        if is_outage(error):
-            raise
-        log.exception("The database rejects a table's rows")
-        return False
-    finally:
-        connection.rollback()
-    return True
