@@ -15,7 +15,6 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.python.threadpool import ThreadPool
 
-from teahouse_protocol import pb
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import RateLimits
@@ -25,7 +24,7 @@ from teahouse_server.cluster.deployment import Cluster
 from teahouse_server.cluster.listings import ClusterListings
 from teahouse_server.cluster.membership import Membership
 from teahouse_server.cluster.publisher import Publisher
-from teahouse_server.cluster.replicas import Replicas
+from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.counters import Counters
 from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.games import bobing, doudizhu
@@ -113,10 +112,7 @@ def assemble(
         replicas = Replicas(store, rooms, environment, tables)
         deployment = Cluster(services, tables, membership, publisher, replicas)
         listings = ClusterListings(store, tables, replicas)
-        send_away = partial(
-            presence.close_all, pb.CLOSE_CODE_RESTARTING, "Games are moving to another server."
-        )
-        node.subscribe(Event.LEASE_ENDED, tables.drop_all, publisher.forget_all, send_away)
+        node.subscribe(Event.LEASE_ENDED, tables.drop_all, publisher.forget_all, presence.send_everyone_away)
 
     matchmaking = Matchmaking(store, rooms, tables, deployment, limits, mode, random_bytes)
     return Context(

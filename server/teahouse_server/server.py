@@ -13,7 +13,6 @@ from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IReactorTime
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
-from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.request import Context
 from teahouse_server.api.session import SERVER_VERSION
@@ -101,9 +100,7 @@ class Server:
             self._file_check.stop()
         context.node.enter(Phase.STOPPING)
         await self._finish_storing()
-        context.presence.close_all(
-            pb.CLOSE_CODE_RESTARTING, "The server is stopping; games resume when it is back."
-        )
+        context.presence.send_everyone_away()
         await wait_until(self._reactor, lambda: not self.factory.connections, 1)
         log.info("Stopped")
 

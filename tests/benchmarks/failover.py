@@ -24,6 +24,7 @@ from tests.e2e.processes import Server
 from tests.postgresql import Postgres
 
 ADOPTION_S = 15
+SET_UP_S = 60
 
 
 def query(url, statement, *values):
@@ -31,11 +32,24 @@ def query(url, statement, *values):
         return connection.execute(statement, values or None).fetchall()
 
 
+def until_steady(url, tables):
+    """The tables have their games, and every node has held its lease long enough to take over from another."""
+    deadline = time.monotonic() + SET_UP_S
+    steady = "SELECT bool_and(lease_ends - steady_since > %s) FROM nodes"
+    while (
+        query(url, "SELECT count(*) FROM tables WHERE playing")[0][0] < tables * 0.9
+        or not (query(url, steady, 2 * LEASE_S + 1)[0][0])
+    ):
+        assert time.monotonic() < deadline, "the tables did not get going"
+        time.sleep(0.2)
+
+
 def until_adopted(node, fail):
     """Gives how long it took from the failure until every table of the node had another."""
     ((node_id, tables),) = query(
         node.database,
-        "SELECT n.id, count(*) FROM nodes n JOIN tables t ON t.node_id = n.id WHERE url = %s GROUP BY 1",
+        "SELECT n.id, count(t.id) FROM nodes n LEFT JOIN tables t"
+        " ON t.node_id = n.id WHERE url = %s GROUP BY 1",
         node.url,
     )
     began = time.monotonic()
@@ -98,7 +112,7 @@ def run(failure, postgres, args):
         command = [sys.executable, "-m", "teahouse_client", "load", *flags.split()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as load:
             try:
-                time.sleep(LEASE_S + 1)
+                until_steady(url, args.tables)
                 what = FAILURES[failure](nodes, postgres)
                 report = json.loads(load.communicate(timeout=args.seconds + 120)[0])
             finally:

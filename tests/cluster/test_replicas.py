@@ -1,7 +1,7 @@
 """Looking at another node's table."""
 
 from teahouse_protocol import pb
-from teahouse_server.cluster import replicas
+from teahouse_server.cluster import table_replicas
 from tests.world import begun, refused, step
 
 LOOK = {"look": {"place": {"room_id": "bobing-1"}}}
@@ -12,10 +12,10 @@ def test_a_long_journal_is_replayed_once_and_in_parts_however_many_look(nodes, m
     players = begun(a)
     for on in (True, False) * 15:
         players[1].post(set_trustee={"on": on})
-    lookers, parts, replay = [b.guest() for _ in range(12)], [], replicas.replay
-    monkeypatch.setattr(replicas, "ENTRIES_PER_COMMIT", 10)
+    lookers, parts, replay = [b.guest() for _ in range(12)], [], table_replicas.replay
+    monkeypatch.setattr(table_replicas, "ENTRIES_PER_COMMIT", 10)
     monkeypatch.setattr(
-        replicas, "replay", lambda table, part: parts.append(len(part)) or replay(table, part)
+        table_replicas, "replay", lambda table, part: parts.append(len(part)) or replay(table, part)
     )
 
     asked = [(looker, looker.post(**LOOK)) for looker in lookers]

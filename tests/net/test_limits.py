@@ -138,7 +138,7 @@ def test_an_office_behind_one_address_holds_its_party_and_reconnects():
             {"sit": {"room_id": f"bobing-{place // 12 + 1}"}},
         ]
         wire.feed(b"".join(request(**body) for body in [*asks, {"ready": {}}, {"read_board": {}}]))
-    world.wait(2)
+    world.wait(4)
     replies = [message.reply for wire in wires for message in wire.messages() if message.HasField("reply")]
     assert (len(replies), [reply.error for reply in replies if reply.HasField("error")]) == (960, [])
     tokens = [reply.welcome.token for reply in replies if reply.HasField("welcome")]
@@ -149,7 +149,7 @@ def test_new_accounts_are_limited_by_address():
     world = server()
     for _ in range(400):
         world.connect("office").post(login={"guest": {}})
-    world.wait(1)
+    world.wait(2)
     with refused(TOO_FAST):
         world.connect("office").log_in(guest={})
     world.connect("home").log_in(guest={})

@@ -38,7 +38,7 @@ def test_a_crowd_of_readers_is_served_a_few_at_a_time_and_a_move_does_not_wait_f
     world.wait(0.013)
     assert landlord.replies[moved].HasField("move_accepted")
     assert 0 < sum(request in reader.replies for reader, request in asked) <= 6
-    world.wait(1)
+    world.wait(1.5)
     assert all(reader.replies[request].HasField("result_list") for reader, request in asked)
 
 
@@ -60,7 +60,7 @@ def test_queued_requests_are_refused_without_delay_while_storage_fails():
     readers = crowd(world, 100)
     world.broken = True
     asked = [(reader, reader.post(get_account={})) for reader in readers]
-    world.wait(0.3)
+    world.wait(0.4)
 
     assert {reader.replies[each].error.code for reader, each in asked} == {pb.ERROR_CODE_STORAGE_UNAVAILABLE}
 

@@ -216,7 +216,8 @@ def test_an_exception_in_a_game_voids_that_game_and_blames_nobody(part, caplog):
     assert player.again().table.last_result == player.table.last_result
 
 
-def test_records_that_the_database_rejects_cost_one_table_not_the_server(world):
+def test_records_that_the_database_rejects_cost_one_table_not_the_server():
+    world = World()
     doomed, fine = in_play(world), in_play(world)
     table = doomed[0].table
     moves = [player.answer(player.hint()) for player in (doomed[0], fine[0])]
@@ -231,6 +232,7 @@ def test_records_that_the_database_rejects_cost_one_table_not_the_server(world):
     for player in doomed:
         assert player.close_code == pb.CLOSE_CODE_RELOAD
         assert [result.ending for result in player.again().welcome.missed] == [pb.ENDING_VOID]
+    assert (world.audit(), world.context.counters.faults) == ([], 1)
 
 
 def test_voiding_a_half_replayed_table_leaves_its_former_players_new_seats_alone(world):

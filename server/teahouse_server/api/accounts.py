@@ -72,6 +72,7 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
             if body.guest.key:
                 check_key(body.guest.key, shortest=SHORTEST_GUEST_KEY)
             name = clean_name(body.guest.name) if body.guest.name else _guest_name(context)
+            request.charge(USUAL)
             context.rate_limits.take("accounts_per_address", request.client.address)
             return partial(_new_guest, name, body.guest)
         case "password":

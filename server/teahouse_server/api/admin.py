@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
 from teahouse_server.api.request import Context, Request
 from teahouse_server.api.validation import check_key, check_line
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
-from teahouse_server.storage import accounts, admins, board
+from teahouse_server.storage import accounts, admins, message_board
 from teahouse_server.storage.batch import Work
 from teahouse_server.table import checks, inputs
 from teahouse_server.table.room import PRIVATE, Room
@@ -183,6 +184,8 @@ async def _grant(act: Act) -> None:
 
 async def _announce(act: Act) -> None:
     check_line(act.body.announce, act.context.limits.post_characters)
+    act.request.charge(len(act.context.presence.online) // RECIPIENTS_PER_UNIT)
+    act.context.rate_limits.take("chat", act.request.user.account_id)
     await act.commit_and_apply(notices.Announced(act.request.user.name, act.body.announce))
 
 
@@ -200,10 +203,10 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
     "stop": lambda act: act.at_table(inputs.Stop()),
     "void_game": lambda act: act.at_table(inputs.Void()),
     "remove_post": lambda act: act.commit(
-        partial(board.set_removed, post_id=act.body.remove_post, removed=True)
+        partial(message_board.set_removed, post_id=act.body.remove_post, removed=True)
     ),
     "restore_post": lambda act: act.commit(
-        partial(board.set_removed, post_id=act.body.restore_post, removed=False)
+        partial(message_board.set_removed, post_id=act.body.restore_post, removed=False)
     ),
     "kick": _kick,
     "mute_seconds": _mute,

@@ -11,6 +11,10 @@ from teahouse_server.settings.schema import Limits, Rate, Rates
 LIGHT, USUAL, HEAVY = 1, 10, 50
 """The weights of requests, of which one unit is about 0.1 ms of the server's time."""
 
+ITEMS_PER_UNIT = 3
+RECIPIENTS_PER_UNIT = 8
+"""How many items of a long list, and how many people told of something, add one to a weight."""
+
 FLOOD_PENALTY = 100
 """New connections that an address loses for each one that floods."""
 _FREE = Rate(20, 4)

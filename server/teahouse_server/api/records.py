@@ -6,7 +6,7 @@ from teahouse_server.api import encoding
 from teahouse_server.api.accounts import account_message
 from teahouse_server.api.request import Request
 from teahouse_server.api.validation import check_key, check_line
-from teahouse_server.storage import board, ledger, records, results
+from teahouse_server.storage import ledger, message_board, records, results
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:
@@ -43,7 +43,9 @@ async def read_ledger(request: Request, body: pb.ReadLedger) -> None:
 
 
 async def read_board(request: Request, body: pb.ReadBoard) -> None:
-    request.answer(pb.Reply(board=await request.context.store.run(board.read, request.paging(body.page))))
+    request.answer(
+        pb.Reply(board=await request.context.store.run(message_board.read, request.paging(body.page)))
+    )
 
 
 async def write_post(request: Request, body: pb.WritePost) -> None:
@@ -51,5 +53,7 @@ async def write_post(request: Request, body: pb.WritePost) -> None:
     check_key(body.key)
     check_line(body.text, context.limits.post_characters)
     request.check_may_speak("posts")
-    post = await context.store.run(board.write, request.user.account_id, body.key, body.text, context.epoch())
+    post = await context.store.run(
+        message_board.write, request.user.account_id, body.key, body.text, context.epoch()
+    )
     request.answer(pb.Reply(board=post))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.passwords import Passwords
-from teahouse_server.api.rate_limits import RateLimits
+from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RateLimits
 from teahouse_server.api.request_queue import RequestQueue
 from teahouse_server.counters import Counters
 from teahouse_server.lobby.deployment import Deployment
@@ -22,7 +22,7 @@ from teahouse_server.lobby.seating import Seating
 from teahouse_server.node import Node
 from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage.group_commit import Store
-from teahouse_server.storage.paging import Paging
+from teahouse_server.storage.paging import USUAL_SIZE, Paging
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,7 +105,9 @@ class Request(Struct):
         self.context.rate_limits.take(rate, self.user.account_id)
 
     def paging(self, page: pb.Page) -> Paging:
-        return Paging.of(page, self.context.limits.page_size)
+        paging = Paging.of(page, self.context.limits.page_size)
+        self.charge((paging.size - USUAL_SIZE) // ITEMS_PER_UNIT)
+        return paging
 
 
 Handler = Callable[[Request, Any], Coroutine[Any, Any, None] | None]

@@ -30,7 +30,7 @@ ROUTES = {
     "list_tables": Route(tables.list_tables),
     "look": Route(tables.look),
     "watch": Route(tables.watch),
-    "sit": Route(tables.sit),
+    "sit": Route(tables.sit, 2 * USUAL),
     "leave": Route(tables.leave),
     "ready": Route(tables.ready),
     "begin": Route(tables.begin),
@@ -49,6 +49,6 @@ ROUTES = {
     "read_board": Route(records.read_board),
     "write_post": Route(records.write_post),
     "administer": Route(admin.administer),
-    "get_overview": Route(admin.get_overview, HEAVY),
-    "list_online": Route(admin.list_online),
+    "get_overview": Route(admin.get_overview, 2 * HEAVY),
+    "list_online": Route(admin.list_online, HEAVY),
 }

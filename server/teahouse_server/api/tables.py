@@ -5,7 +5,7 @@ from typing import Any
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.rate_limits import USUAL
+from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
 from teahouse_server.api.validation import check_line
 from teahouse_server.lobby.listings import RoomCounts
@@ -15,17 +15,13 @@ from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Visibility
 
-ROOMS_PER_UNIT = 3
-VIEWERS_PER_UNIT = 8
-"""How many of each cost one unit of weight."""
-
 
 def _seat(request: Request) -> tuple[Runner, int]:
     return request.context.seating.seat_of(request.user)
 
 
 def _charge_for_telling(request: Request, runner: Runner) -> None:
-    request.charge(len(runner.viewers) // VIEWERS_PER_UNIT)
+    request.charge(len(runner.viewers) // RECIPIENTS_PER_UNIT)
 
 
 def _change_table(request: Request, runner: Runner, change: inputs.Input) -> None:
@@ -37,7 +33,7 @@ def _change_table(request: Request, runner: Runner, change: inputs.Input) -> Non
 
 async def list_rooms(request: Request, _: pb.ListRooms) -> None:
     rooms, user = request.context.rooms, request.client.user
-    request.charge(len(rooms.by_id) // ROOMS_PER_UNIT - USUAL)
+    request.charge(len(rooms.by_id) // ITEMS_PER_UNIT - USUAL)
     counts = await request.context.listings.room_counts(user.visibility if user else Visibility.PUBLIC)
     listing = pb.RoomList()
     for room in rooms.by_id.values():

@@ -9,7 +9,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.cluster import broadcasts, leases, routing
 from teahouse_server.cluster.membership import Membership
 from teahouse_server.cluster.publisher import Publisher
-from teahouse_server.cluster.replicas import Replicas
+from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.open_tables import OpenTables

@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import Connection, Integer, cast, func, select
 
 from teahouse_protocol import pb
-from teahouse_server.cluster.replicas import Replicas
 from teahouse_server.cluster.routing import OPEN
+from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.lobby.listings import RoomCounts
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.storage.group_commit import Store

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_server.lobby.outbox import ClientSocket, Outbox
-from teahouse_server.node import Node
+from teahouse_server.node import Node, Phase
 from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.state import Visibility
 
@@ -60,6 +60,7 @@ class Claim:
 
 
 REPLACED = pb.CLOSE_CODE_REPLACED, "A newer login has taken this account over."
+_STOPPING = "The server is stopping; games resume when it is back."
 _NO_VIEWERS: Mapping[OnlineUser, int] = {}
 
 
@@ -101,9 +102,12 @@ class Presence:
         user.socket.close(*closing)
         return True
 
-    def close_all(self, code: pb.CloseCode.ValueType, reason: str) -> None:
+    def send_everyone_away(self) -> None:
+        """To reconnect, here or to whichever server has their table next."""
+        stopping = self._node.phase is Phase.STOPPING
+        reason = _STOPPING if stopping else "Games are moving to another server."
         for socket in list(self._sockets):
-            socket.close(code, reason)
+            socket.close(pb.CLOSE_CODE_RESTARTING, reason)
 
     def close(self, account_id: int, code: pb.CloseCode.ValueType, reason: str) -> None:
         if user := self._online.get(account_id):

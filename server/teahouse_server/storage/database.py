@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 from teahouse_server.storage import postgresql, requirements
 from teahouse_server.storage.backup import keep_copy
 from teahouse_server.storage.errors import UnusableDatabase, explained, without_password
+from teahouse_server.storage.interruption import answered_in_time
 from teahouse_server.storage.location import existing_file, is_shared, sqlite_path
 from teahouse_server.storage.sqlite import exclusive, sqlite_engine
 
@@ -30,7 +31,11 @@ def for_server(location: str) -> Iterator[Engine]:
         engine = postgresql.engine(location)
         try:
             with explained(engine.url), requirements.postgresql_remedies():
-                _log_change(migrate(engine), without_password(str(engine.url)))
+                with answered_in_time(engine), engine.begin() as connection:
+                    revision = schema_revision(connection)
+                    requirements.check_postgresql(connection, is_new=revision is None)
+                if revision != REVISIONS[-1]:  # a migration, or the wait for another node's, may take long
+                    _log_change(migrate(engine), without_password(str(engine.url)))
             yield engine
         finally:
             engine.dispose()
@@ -104,8 +109,6 @@ def migrate(engine: Engine) -> str | None:
         if engine.dialect.name == "postgresql":
             postgresql.exclude_other_migrations(connection)
         found = schema_revision(connection)
-        if engine.dialect.name == "postgresql":
-            requirements.check_postgresql(connection, is_new=found is None)
         if found != REVISIONS[-1]:
             from alembic import command, config  # slow to import, and seldom needed
 

@@ -92,6 +92,8 @@ def main():
         arguments = folder / "teahouse.db", CLIENTS * len(options.only)
         (building := _SPAWN.Process(target=large_database.build, args=arguments)).start()
         building.join()
+        if building.exitcode:
+            return 1
         (settings := folder / "settings.toml").write_text(large_database.SETTINGS)
         with Server(folder, "--config", settings) as server:
             passed = asyncio.run(measure(server, options)) and "Traceback" not in server.log.read_text()

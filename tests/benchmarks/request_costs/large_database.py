@@ -48,7 +48,9 @@ def build(path, admins):
 def _add_long_game(world):
     """Twelve players, with one whole game behind them and another nearly over."""
     players = begun(world, "long-game", 12)
-    record = play_out(players).SerializeToString()
+    while len((result := play_out(players)).view.bobing.history) < 200:
+        players[0].ask(begin=pb.Begin())
+    record = result.SerializeToString()
     with world.engine.begin() as connection:
         copies = (
             (f"0-{each}", "bobing", "long-game", scale.NOW, record, "public")
@@ -57,9 +59,8 @@ def _add_long_game(world):
         scale.add_rows(
             connection, schema.results, "game_id, game, room_id, ended_at, record, audience", copies
         )
-    players[0].ask(begin=pb.Begin())
-    for _ in range(150):
-        step(players)
+    while len(players[0].table.view.bobing.history) < 150:  # a rare roll can end a game early
+        step(players) if players[0].table.HasField("game") else players[0].ask(begin=pb.Begin())
     world.admin().administer("long-game", paused=True)
 
 
