@@ -7,6 +7,11 @@ from tests.postgresql import Postgres, find_programs
 from tests.world import World, memory_engine
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("CI"):
+        pytest.skip("slow: .ci/run runs it, and so does CI=true make test")
+
+
 @pytest.fixture(scope="session")
 def postgres():
     if not find_programs():
@@ -40,3 +45,4 @@ def world(engine):
     yield world
     assert world.audit() == []
     assert world.context.counters.faults == 0
+    world.context.store.close()

@@ -33,7 +33,7 @@ def query(url, statement, *values):
 
 
 def until_steady(url, tables):
-    """The tables have their games, and every node has held its lease long enough to take over from another."""
+    """The tables have their games, and every node has had its lease long enough to take over."""
     deadline = time.monotonic() + SET_UP_S
     steady = "SELECT bool_and(lease_ends - steady_since > %s) FROM nodes"
     while (

@@ -18,3 +18,5 @@ def nodes(shared_url):
         yield nodes
         assert nodes[0].audit() == []
         assert [node.context.counters.faults for node in nodes] == [0, 0, 0]
+        for node in nodes:
+            node.context.store.close()

@@ -102,6 +102,7 @@ async def moderate(url, admin):
         await again.log_in_with_token(mei.token)
 
 
+@pytest.mark.slow
 def test_every_admin_command_acts_and_a_refusal_fails(server, teahouse, tmp_path):
     admin = partial(teahouse, server.url, "admin")
     nobody = "teahouse: nobody is logged in to this server in profile default: use `teahouse login` first"

@@ -72,6 +72,7 @@ def test_on_its_own_server_in_two_processes():
 
 
 @posix_only
+@pytest.mark.slow
 def test_it_rides_through_a_kill_and_reports_on_ctrl_c(tmp_path):
     flags = "--game doudizhu --tables 4 --seconds 600 --think 0.05 --drop-rate 0.05 --server"
     with Server(tmp_path, "--load-test") as server, loading(flags, server.address) as process:

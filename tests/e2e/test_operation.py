@@ -91,6 +91,7 @@ def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
         assert secret not in log
 
 
+@pytest.mark.slow
 def test_restoring_a_backup_taken_during_a_game_voids_it(tmp_path):
     backup = tmp_path / "backup.db"
     with Server(tmp_path) as server:

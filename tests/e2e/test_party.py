@@ -75,6 +75,7 @@ async def hold_party(server):
         return saved, gains
 
 
+@pytest.mark.slow
 def test_sixteen_rooms_of_twelve(party, teahouse, tmp_path):
     saved, gains = asyncio.run(hold_party(party))
     assert [(each.ending, each.rewarded) for each in saved] == [(pb.ENDING_PLAYED, True)] * 16

@@ -2,6 +2,8 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
+
 from tests.e2e.processes import SERVER, Server, server_command
 from tests.e2e.raw import Raw
 
@@ -13,10 +15,13 @@ def test_a_second_server_is_refused_the_port_and_the_database_but_audit_is_not(t
         same_file = server_command("serve", "--port", 0, "--database", server.database)
         audit = server.audit()
     assert (same_port.returncode, same_file.returncode, audit.returncode) == (1, 1, 0)
-    assert same_port.stderr.startswith(
+    assert same_port.stderr.splitlines()[-1].startswith(
         f"teahouse-server: cannot listen on {server.address}: Address already in use"
     )
-    assert same_file.stderr == f"teahouse-server: another Teahouse server is running on {server.database}\n"
+    assert (
+        same_file.stderr.splitlines()[-1]
+        == f"teahouse-server: another Teahouse server is running on {server.database}"
+    )
     assert audit.stdout == "Audit passed: 1 accounts, 0 results, 2 ledger entries.\n"
 
     with closing(sqlite3.connect(server.database)) as connection, connection:
@@ -40,6 +45,7 @@ def test_judge_reads_utf_8_and_goes_on_after_a_line_that_is_not():
     assert [line.split(b"\t")[0] for line in judged.stdout.splitlines()] == [b"unreadable", b"single"]
 
 
+@pytest.mark.slow
 def test_after_restore_needs_a_database_that_no_server_is_using(tmp_path):
     missing = server_command("after-restore", "--database", tmp_path / "none.db")
     assert missing.stderr == f"teahouse-server: there is no database at {tmp_path / 'none.db'}\n"

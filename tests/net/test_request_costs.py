@@ -115,6 +115,7 @@ def test_logging_in_again_and_again_is_limited_whatever_the_address():
     player = world.guest()
     for number in range(60):
         world.connect(f"address {number}").post(login={"token": player.token})
+    world.wait(0.5)
     with refused(TOO_FAST):
         world.connect("one more").log_in(token=player.token)
 

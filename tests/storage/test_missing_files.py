@@ -6,9 +6,11 @@ import sys
 import pytest
 from sqlalchemy import event
 
+from teahouse_protocol import pb
+from teahouse_server.app import GAMES
 from teahouse_server.storage import database
 from teahouse_server.storage.restore import restore
-from tests.world import World, in_play, step
+from tests.world import EPOCH, World, in_play, step
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps open files in place")
 
@@ -42,10 +44,13 @@ def test_nothing_is_announced_and_all_that_was_is_saved(tmp_path, caplog, loss):
     (copy,) = tmp_path.rglob("*.rescued-*")
     assert f"teahouse-server restore {copy} --database {path}" in caplog.text
     assert f"Cannot write to the database (deleted, moved or replaced: {path}" in caplog.text
-    restore(str(path), copy)
-    with database.for_server(str(path)) as engine:
+    restore(str(path), copy, GAMES, EPOCH)
+    with database.for_server(str(copy)) as engine:
         player.world = World(engine=engine)
         assert player.again().table.view == player.table.view
+    with database.for_server(str(path)) as engine:
+        player.world = World(engine=engine)
+        assert [result.ending for result in player.again().welcome.missed] == [pb.ENDING_VOID]
         assert player.world.audit() == []
 
 

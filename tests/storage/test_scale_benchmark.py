@@ -1,14 +1,14 @@
 """The benchmark of a large database writes rows past the storage functions, so it must follow the schema."""
 
 from teahouse_server.storage import audit
-from tests.benchmarks.scale import TableEnvironment
+from tests.benchmarks.scale import Database
 from tests.world import memory_engine
 
 
 def test_its_books_balance():
-    house = TableEnvironment(memory_engine(), 300)
-    house.visit()
+    filled = Database(memory_engine(), 300)
+    filled.run_once()
 
-    with house.engine.begin() as connection:
+    with filled.engine.begin() as connection:
         faults = list(audit.discrepancies(connection))
     assert [each for each in faults if "seed" not in each] == []  # its games were never dealt
