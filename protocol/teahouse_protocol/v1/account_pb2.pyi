@@ -124,9 +124,36 @@ class Login(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Code(_message.Message):
+        """Uses a one-time code from CreateLoginCode."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CODE_FIELD_NUMBER: _builtins.int
+        KEY_FIELD_NUMBER: _builtins.int
+        code: _builtins.str
+        """The code."""
+        key: _builtins.str
+        """Optional: 16 to 64 random characters, kept secret. If the Welcome is lost, the same login works
+        again until the code expires.
+        """
+        def __init__(
+            self,
+            *,
+            code: _builtins.str = ...,
+            key: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "key", b"key"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     GUEST_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """The token of an earlier Welcome."""
     @_builtins.property
@@ -137,18 +164,23 @@ class Login(_message.Message):
     def password(self) -> Global___Login.Password:
         """A registered account."""
 
+    @_builtins.property
+    def code(self) -> Global___Login.Code:
+        """An account that is moving to this device."""
+
     def __init__(
         self,
         *,
         guest: Global___Login.Guest | None = ...,
         token: _builtins.str = ...,
         password: Global___Login.Password | None = ...,
+        code: Global___Login.Code | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_method: _TypeAlias = _typing.Literal["guest", "token", "password"]  # noqa: Y015
+    _WhichOneofReturnType_method: _TypeAlias = _typing.Literal["guest", "token", "password", "code"]  # noqa: Y015
     _WhichOneofArgType_method: _TypeAlias = _typing.Literal["method", b"method"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_method) -> _WhichOneofReturnType_method | None: ...
 
@@ -248,3 +280,48 @@ class ChangePassword(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChangePassword: _TypeAlias = ChangePassword  # noqa: Y015
+
+@_typing.final
+class CreateLoginCode(_message.Message):
+    """Asks for a code that logs this account in once, on another device. It replaces any earlier code of the
+    account. Answered by LoginCode.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateLoginCode: _TypeAlias = CreateLoginCode  # noqa: Y015
+
+@_typing.final
+class LoginCode(_message.Message):
+    """A one-time code for Login. The browser client takes it in a link: the page's address and "#/login/CODE"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Keep it secret."""
+    seconds: _builtins.int
+    """How long it lasts."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoginCode: _TypeAlias = LoginCode  # noqa: Y015

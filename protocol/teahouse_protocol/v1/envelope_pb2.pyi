@@ -49,6 +49,7 @@ class ClientMessage(_message.Message):
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
     LOGOUT_FIELD_NUMBER: _builtins.int
     CHANGE_PASSWORD_FIELD_NUMBER: _builtins.int
+    CREATE_LOGIN_CODE_FIELD_NUMBER: _builtins.int
     LIST_ROOMS_FIELD_NUMBER: _builtins.int
     SIT_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
@@ -134,6 +135,10 @@ class ClientMessage(_message.Message):
         """Changes the password."""
 
     @_builtins.property
+    def create_login_code(self) -> _account_pb2.CreateLoginCode:
+        """Asks for a one-time code that logs the account in elsewhere."""
+
+    @_builtins.property
     def list_rooms(self) -> _room_pb2.ListRooms:
         """Asks for the rooms."""
 
@@ -210,6 +215,7 @@ class ClientMessage(_message.Message):
         get_account: _account_pb2.GetAccount | None = ...,
         logout: _account_pb2.Logout | None = ...,
         change_password: _account_pb2.ChangePassword | None = ...,
+        create_login_code: _account_pb2.CreateLoginCode | None = ...,
         list_rooms: _room_pb2.ListRooms | None = ...,
         sit: _room_pb2.Sit | None = ...,
         look: _table_pb2.Look | None = ...,
@@ -225,11 +231,11 @@ class ClientMessage(_message.Message):
         get_overview: _admin_pb2.GetOverview | None = ...,
         list_online: _admin_pb2.ListOnline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -323,6 +329,7 @@ class Reply(_message.Message):
     TABLE_LIST_FIELD_NUMBER: _builtins.int
     LEDGER_FIELD_NUMBER: _builtins.int
     ONLINE_FIELD_NUMBER: _builtins.int
+    LOGIN_CODE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -393,6 +400,10 @@ class Reply(_message.Message):
     def online(self) -> _admin_pb2.Online:
         """To ListOnline."""
 
+    @_builtins.property
+    def login_code(self) -> _account_pb2.LoginCode:
+        """To CreateLoginCode."""
+
     def __init__(
         self,
         *,
@@ -414,12 +425,13 @@ class Reply(_message.Message):
         table_list: _table_pb2.TableList | None = ...,
         ledger: _records_pb2.Ledger | None = ...,
         online: _admin_pb2.Online | None = ...,
+        login_code: _account_pb2.LoginCode | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -508,6 +520,7 @@ class Greeting(_message.Message):
     DEVELOPMENT_FIELD_NUMBER: _builtins.int
     LOAD_TEST_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
+    PAGE_URLS_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
@@ -526,6 +539,12 @@ class Greeting(_message.Message):
     def status(self) -> Global___ServerStatus:
         """The state of the server now. Changes are told to connections that have logged in."""
 
+    @_builtins.property
+    def page_urls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where other devices can open the browser client, best first. Told only to a client on the server's own
+        machine, whose own address for it is of no use to others.
+        """
+
     def __init__(
         self,
         *,
@@ -536,10 +555,11 @@ class Greeting(_message.Message):
         development: _builtins.bool = ...,
         load_test: _builtins.bool = ...,
         status: Global___ServerStatus | None = ...,
+        page_urls: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "page_urls", b"page_urls", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -71,6 +71,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """An admin has banned the account; the message says until when."""
     ERROR_CODE_MUTED: _ErrorCode.ValueType  # 29
     """An admin has muted the account, so it cannot chat or post."""
+    ERROR_CODE_BAD_LOGIN_CODE: _ErrorCode.ValueType  # 30
+    """The one-time code is unknown, used or expired."""
     ERROR_CODE_NO_SUCH_ROOM: _ErrorCode.ValueType  # 40
     """There is no such room."""
     ERROR_CODE_NO_SUCH_TABLE: _ErrorCode.ValueType  # 41
@@ -179,6 +181,8 @@ ERROR_CODE_BANNED: ErrorCode.ValueType  # 28
 """An admin has banned the account; the message says until when."""
 ERROR_CODE_MUTED: ErrorCode.ValueType  # 29
 """An admin has muted the account, so it cannot chat or post."""
+ERROR_CODE_BAD_LOGIN_CODE: ErrorCode.ValueType  # 30
+"""The one-time code is unknown, used or expired."""
 ERROR_CODE_NO_SUCH_ROOM: ErrorCode.ValueType  # 40
 """There is no such room."""
 ERROR_CODE_NO_SUCH_TABLE: ErrorCode.ValueType  # 41
@@ -324,22 +328,40 @@ class Error(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    NEEDED_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    WAIT_SECONDS_FIELD_NUMBER: _builtins.int
+    CHARACTER_FIELD_NUMBER: _builtins.int
     code: Global___ErrorCode.ValueType
     """The cause, for a program to act on or translate."""
     message: _builtins.str
     """The cause as an English sentence. Its wording may change."""
     url: _builtins.str
     """With ERROR_CODE_REDIRECT: the WebSocket URL to go to."""
+    needed: _builtins.int
+    """With ERROR_CODE_NOT_ENOUGH_COINS: the coins that are needed. With ERROR_CODE_TOO_FEW_PLAYERS: the players."""
+    limit: _builtins.int
+    """With ERROR_CODE_LIMIT_REACHED, ERROR_CODE_BAD_TEXT, ERROR_CODE_BAD_NAME or ERROR_CODE_BAD_PASSWORD: the
+    most that is allowed, if that is what was passed.
+    """
+    wait_seconds: _builtins.int
+    """With ERROR_CODE_BANNED, ERROR_CODE_MUTED or ERROR_CODE_RATE_LIMITED: how long until it is allowed again."""
+    character: _builtins.str
+    """With ERROR_CODE_BAD_NAME or ERROR_CODE_BAD_TEXT: the character that is not allowed, if that is the cause."""
     def __init__(
         self,
         *,
         code: Global___ErrorCode.ValueType = ...,
         message: _builtins.str = ...,
         url: _builtins.str = ...,
+        needed: _builtins.int = ...,
+        limit: _builtins.int = ...,
+        wait_seconds: _builtins.int = ...,
+        character: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "limit", b"limit", "message", b"message", "needed", b"needed", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
