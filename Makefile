@@ -4,7 +4,7 @@ PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
 RELEASE := f03517b9a13523f0f07e67b022ed925ab155b9f9
 
-.PHONY: play serve test test-release lint proto bench
+.PHONY: play serve test test-release test-browser lint lint-web proto web bench
 
 play: .venv/.run
 	@$(BIN)/teahouse play $(ARGS)
@@ -17,6 +17,15 @@ test: .venv/.dev
 
 test-release: .venv/.dev .venv/release/.$(RELEASE)
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal tests/release $(ARGS)
+
+test-browser: .venv/.dev .venv/.browser
+	BROWSER_TESTS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist worksteal tests/browser $(ARGS)
+
+web: .venv/.dev server/web/node_modules/.installed
+	cd server/web && npm run --silent build -- $(PAGE)
+
+lint-web: .venv/.dev server/web/node_modules/.installed
+	cd server/web && npm run --silent generate && npm run --silent lint && npm run --silent test
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -46,6 +55,14 @@ $(BIN)/pip:
 	@echo "Installing Teahouse and its development tools into .venv..."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/.run
+
+.venv/.browser: pyproject.toml | $(BIN)/pip
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[browser]'
+	@touch $@
+
+server/web/node_modules/.installed: server/web/package.json
+	cd server/web && npm install --no-audit --no-fund --ignore-scripts --loglevel=error
+	@touch $@
 
 # An environment of its own: the development tools bring click, and Autobahn is slower where it finds that.
 .venv/.bench: pyproject.toml | $(BIN)/pip

@@ -1,6 +1,7 @@
 """The two HTTP routes that load balancers and supervisors ask for."""
 
 import re
+from importlib.resources import files
 
 from teahouse_server.node import Node
 
@@ -9,6 +10,9 @@ _REQUEST = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
 
 def health_response(request: bytes, node: Node) -> bytes | None:
     """None if the request is for neither. An answer at all shows that the process lives."""
+    if request.startswith(b"GET / "):
+        page = files("teahouse_server").joinpath("page/index.html").read_bytes()
+        return b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page)
     asked = _REQUEST.match(request)
     if asked is None:
         return None

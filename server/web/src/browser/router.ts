@@ -1,0 +1,34 @@
+// Routes live after the "#", so the page works under any path, and a code in a link reaches no proxy's log.
+import { redraw } from "./redraw";
+
+/** "#/room/bobing-1" is ["room", "bobing-1"]. */
+export function route(): string[] {
+  const path = location.hash.slice(1).split("?")[0] ?? ""; // messengers add their own queries
+  try {
+    return path.split("/").filter(Boolean).map(decodeURIComponent);
+  } catch {
+    return [];
+  }
+}
+
+export function href(...parts: (string | number)[]): string {
+  return `#/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+export function go(...parts: (string | number)[]): void {
+  history.pushState({ inside: true }, "", href(...parts));
+  redraw();
+}
+
+/** Without adding to the browser's history. */
+export function replaceRoute(...parts: (string | number)[]): void {
+  history.replaceState(history.state, "", href(...parts));
+  redraw();
+}
+
+export function back(): void {
+  if (history.state?.inside) history.back();
+  else replaceRoute();
+}
+
+addEventListener("hashchange", redraw);

@@ -1,0 +1,9 @@
+import type { Game } from "../game";
+
+export const doudizhu: Game = {
+  applyAction() {},
+  historyLength: (view) => view.game.value?.history.length ?? 0,
+  firstDrawer: () => 0,
+  followsDraw: () => false,
+  lateJoiners: () => 0,
+};

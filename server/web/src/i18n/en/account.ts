@@ -1,0 +1,4 @@
+export const account = {
+  title: "account",
+  tagline: "",
+};

@@ -1,0 +1,4 @@
+export const bobing = {
+  title: "bobing",
+  tagline: "",
+};

@@ -1,0 +1,4 @@
+export const doudizhu = {
+  title: "doudizhu",
+  tagline: "",
+};

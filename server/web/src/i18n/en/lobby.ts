@@ -1,0 +1,4 @@
+export const lobby = {
+  title: "lobby",
+  tagline: "",
+};

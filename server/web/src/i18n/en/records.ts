@@ -1,0 +1,4 @@
+export const records = {
+  title: "records",
+  tagline: "",
+};

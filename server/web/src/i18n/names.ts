@@ -1,0 +1,19 @@
+import type { NameOf } from "../games/display";
+import type * as pb from "../pb";
+import { t } from ".";
+
+/** A bot is named in the reader's language. */
+export function playerName(player: { accountId: number; name: string }, seat: number): string {
+  return player.accountId ? player.name : t.common.bot(seat);
+}
+
+export function namesIn(info: pb.GameInfo | undefined): NameOf {
+  return (seat) => {
+    const player = info?.participants.find((each) => each.seat === seat);
+    return player ? playerName(player, seat) : "";
+  };
+}
+
+export function signed(number: number): string {
+  return number > 0 ? `+${number}` : number < 0 ? `−${-number}` : "0";
+}

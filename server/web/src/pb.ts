@@ -1,0 +1,11 @@
+// Every message and enum of protocol v1. A 64-bit field is a string on older Safari: read it with Number().
+export * from "./generated/teahouse_protocol/v1/account_pb";
+export * from "./generated/teahouse_protocol/v1/admin_pb";
+export * from "./generated/teahouse_protocol/v1/bobing_pb";
+export * from "./generated/teahouse_protocol/v1/doudizhu_pb";
+export * from "./generated/teahouse_protocol/v1/envelope_pb";
+export * from "./generated/teahouse_protocol/v1/error_pb";
+export * from "./generated/teahouse_protocol/v1/game_pb";
+export * from "./generated/teahouse_protocol/v1/records_pb";
+export * from "./generated/teahouse_protocol/v1/room_pb";
+export * from "./generated/teahouse_protocol/v1/table_pb";

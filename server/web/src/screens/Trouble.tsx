@@ -1,0 +1,79 @@
+// What stands between the player and the game: a banner while it will pass, and a sheet once they must act.
+import { connect, connection, forgetAccount, session } from "../client";
+import { t } from "../i18n";
+import { explainError } from "../i18n/explain";
+import * as pb from "../pb";
+import { Button } from "../ui/Button";
+import { Sheet } from "../ui/Sheet";
+
+export function Trouble() {
+  const { endedBy, refusal } = connection;
+  if (endedBy === pb.CloseCode.REPLACED) {
+    return (
+      <Sheet title={t.common.openElsewhere}>
+        <p>{t.common.openElsewhereAdvice}</p>
+        <Button look="primary" onPress={connect}>
+          {t.common.useHere}
+        </Button>
+      </Sheet>
+    );
+  }
+  if (endedBy !== undefined) {
+    return (
+      <Sheet title={t.common.disconnected}>
+        <p>{whyEnded(endedBy)}</p>
+        <Button look="primary" onPress={connect}>
+          {t.common.reconnect}
+        </Button>
+      </Sheet>
+    );
+  }
+  if (refusal) {
+    return (
+      <Sheet title={t.common.cannotLogIn}>
+        <p>{explainError(refusal)}</p>
+        <Button onPress={connect}>{t.common.retry}</Button>
+        <Button look="primary" onPress={forgetAccount}>
+          {t.common.startAfresh}
+        </Button>
+      </Sheet>
+    );
+  }
+  const text = passingTrouble();
+  return text ? (
+    <p class="banner" role="status" key={text}>
+      {text}
+    </p>
+  ) : null;
+}
+
+function whyEnded(code: number): string {
+  const { KICKED, BANNED, BAD_ORIGIN } = pb.CloseCode;
+  const known: Record<number, string> = {
+    [KICKED]: t.common.kicked,
+    [BANNED]: t.common.banned,
+    [BAD_ORIGIN]: t.common.badOrigin,
+  };
+  return known[code] ?? t.common.closedWith(code);
+}
+
+function passingTrouble(): string | undefined {
+  const { RESTARTING, SERVER_FULL, TOO_MANY_CONNECTIONS } = pb.CloseCode;
+  const { lastClose } = connection;
+  if (session.phase === "offline" || (session.identified && session.phase !== "online")) {
+    if (lastClose === SERVER_FULL || lastClose === TOO_MANY_CONNECTIONS) return t.common.serverFull;
+    if (lastClose === RESTARTING) return t.common.serverRestarting;
+    if (session.status?.storageFailing) return t.common.storageFailing;
+    return session.account ? t.common.reconnecting : t.common.connecting;
+  }
+  if (session.status?.storageFailing) return t.common.storageFailing;
+  switch (session.table?.status?.pause) {
+    case pb.Pause.RECOVERY:
+      return t.table.pausedForRecovery;
+    case pb.Pause.ADMIN:
+      return t.table.pausedByAdmin;
+    case pb.Pause.DESERTED:
+      return t.table.pausedDeserted;
+  }
+  return session.status?.draining && !session.table?.game ? t.common.draining : undefined;
+}

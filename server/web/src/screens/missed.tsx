@@ -1,0 +1,159 @@
+// Telling a player what happened while the page was closed, hidden or offline, and why they lost a seat.
+import { redraw } from "../browser/redraw";
+import { load, save } from "../browser/storage";
+import { onSessionEvent, session } from "../client";
+import { gameOf } from "../games";
+import { DISPLAYS } from "../games/displays";
+import { t } from "../i18n";
+import { namesIn } from "../i18n/names";
+import * as pb from "../pb";
+import type { SessionEvent } from "../session/events";
+import { seatIn } from "../session/snapshot";
+import { Button } from "../ui/Button";
+import { Sheet } from "../ui/Sheet";
+import { toast } from "../ui/toasts";
+import { Outcome } from "./table/Outcome";
+
+const MOST_MOVES_TOLD = 4;
+
+/** How far the player has seen. It is stored, so that it outlasts a reload. */
+interface Seen {
+  tableId: number;
+  gameId: string;
+  moves: number;
+}
+
+interface Notice {
+  title(): string;
+  text?(): string;
+  result?: pb.GameResult;
+}
+
+let notices: Notice[] = [];
+let latestResult: pb.GameResult | undefined;
+
+export function trackWhatIsMissed(): void {
+  onSessionEvent(onEvent);
+  document.addEventListener("visibilitychange", () => {
+    if (session.current && session.table) noteSeen(session.table, "returned");
+  });
+}
+
+export function Notices() {
+  const [notice] = notices;
+  if (!notice) return null;
+  function close() {
+    notices = notices.slice(1);
+    redraw();
+  }
+  return (
+    <Sheet title={notice.title()} onClose={close}>
+      {notice.text && <p>{notice.text()}</p>}
+      {notice.result && (
+        <section class="panel">
+          <Outcome result={notice.result} />
+        </section>
+      )}
+      <Button look="primary" onPress={close}>
+        {t.common.ok}
+      </Button>
+    </Sheet>
+  );
+}
+
+function onEvent(event: SessionEvent): void {
+  const whileAway = () => t.table.whileAway;
+  switch (event.kind) {
+    case "loggedIn":
+      if (event.welcome.escapedFrom) notices.push({ title: whileAway, text: () => t.table.escapedWhileAway });
+      queueMicrotask(noteLostSeat); // once any snapshot in the same message has been taken
+      break;
+    case "announcement": {
+      const { admin, text } = event.announcement;
+      notices = [...notices.slice(-9), { title: () => t.common.announcement(admin), text: () => text }];
+      break;
+    }
+    case "gameEnded":
+      if (event.missed || document.hidden) tellResult(event.result);
+      break;
+    case "synced":
+      noteSeen(event.table, "resumed");
+      break;
+    case "updated":
+      latestResult = event.update.events.some(({ kind }) => kind.case === "result")
+        ? event.table.lastResult
+        : undefined;
+      warnOfTimeout(event.table, event.update);
+      noteSeen(event.table, "live");
+      break;
+    case "leftTable":
+      onLeftTable(event.reason, event.seated);
+      break;
+  }
+}
+
+function tellResult(result: pb.GameResult): void {
+  if (!notices.some((each) => each.result?.game?.id === result.game?.id)) {
+    notices = [...notices.slice(-9), { title: () => t.table.whileAway, result }];
+  }
+}
+
+function noteSeen(table: pb.TableSnapshot, how: "live" | "resumed" | "returned"): void {
+  if (document.hidden || !table.yourSeat) return;
+  const { view, game, lastResult } = table;
+  const before = load<Seen>("seen");
+  const moves = (view && gameOf(view)?.historyLength(view)) ?? 0;
+  save("seen", { tableId: table.tableId, gameId: game?.id ?? "", moves } satisfies Seen);
+  if (how === "live" || before?.tableId !== table.tableId) return;
+  if (lastResult?.game?.id === before.gameId && seatIn(lastResult.game, session.account?.id))
+    tellResult(lastResult);
+  const display = DISPLAYS[view?.game.case ?? ""];
+  const first = before.gameId === game?.id ? before.moves : 0;
+  if (view && display && first < moves) {
+    const from = Math.max(first, moves - MOST_MOVES_TOLD);
+    const lines = Array.from({ length: moves - from }, (_, n) =>
+      display.narrate(view, from + n, namesIn(game)),
+    );
+    toast(
+      [t.table.whileAway, ...(from > first ? [t.table.earlierMoves(from - first)] : []), ...lines].join("\n"),
+    );
+  } else if (how === "resumed") {
+    toast(t.table.backInSeat);
+  }
+}
+
+/** After a reload the session knows of no earlier seat, but the browser does. */
+function noteLostSeat(): void {
+  if (!session.table && load<Seen>("seen")) onLeftTable(pb.SeatVacated_Reason.UNSPECIFIED, true);
+  redraw();
+}
+
+function onLeftTable(reason: pb.SeatVacated_Reason, seated: boolean): void {
+  const Reason = pb.SeatVacated_Reason;
+  const key = (
+    {
+      [Reason.UNSPECIFIED]: seated ? "leftWhileAway" : undefined,
+      [Reason.LEFT]: undefined,
+      [Reason.ESCAPED]: "leftEscaped",
+      [Reason.OFFLINE]: "leftOffline",
+      [Reason.SHORT_OF_COINS]: "leftShortOfCoins",
+      [Reason.TABLE_CLOSED]: "leftClosed",
+      [Reason.KICKED]: "leftKicked",
+    } as const
+  )[reason];
+  save("seen", undefined);
+  if (key) notices.push({ title: () => t.table.youLeft, text: () => t.table[key], result: latestResult });
+  latestResult = undefined;
+}
+
+function warnOfTimeout(table: pb.TableSnapshot, update: pb.TableUpdate): void {
+  for (const { kind } of update.events) {
+    if (
+      kind.case === "timedOut" &&
+      kind.value.seat === table.yourSeat &&
+      kind.value.count < kind.value.limit
+    ) {
+      toast(t.table.timedOut(kind.value.count, kind.value.limit));
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import { useState } from "preact/hooks";
+import { go, href } from "../../browser/router";
+import { ask, getReady, ignoring, session } from "../../client";
+import type { Display } from "../../games/display";
+import { t } from "../../i18n";
+import { playerName } from "../../i18n/names";
+import * as pb from "../../pb";
+import { addBots, begin, sit } from "../../seating";
+import { seatAt, seatIn } from "../../session/snapshot";
+import { Avatar } from "../../ui/Avatar";
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
+import { linkTo, ShareLink } from "../../ui/ShareLink";
+import { Sheet } from "../../ui/Sheet";
+import { Outcome } from "./Outcome";
+
+export function BetweenGames({ table, display }: { table: pb.TableSnapshot; display: Display }) {
+  const { room, lastResult, yourSeat } = table;
+  if (!room) return null;
+  const showResult = lastResult && (!yourSeat || seatIn(lastResult.game, session.account?.id) > 0);
+  const alone = table.seats.length === 1 && !showResult;
+  return (
+    <div class="between-games">
+      <div class="page-body">
+        <div class="stack">
+          {showResult && (
+            <section class="panel stack">
+              <Outcome result={lastResult} />
+              <Button look="quiet faint" onPress={() => go("game", lastResult.game?.id ?? "")}>
+                {t.table.lastGame}
+              </Button>
+            </section>
+          )}
+          <Seats table={table} room={room} display={display} />
+          {table.code && alone && (
+            <section class="panel">
+              <Invitation table={table} />
+            </section>
+          )}
+        </div>
+      </div>
+      <footer class="stack">
+        <NextStep table={table} room={room} />
+      </footer>
+    </div>
+  );
+}
+
+export function Invitation({ table }: { table: pb.TableSnapshot }) {
+  const route = table.code ? href("join", table.code) : href("table", table.tableId);
+  return (
+    <div class="stack">
+      {table.code && (
+        <p class="centred">
+          <span class="faint">{t.table.tableCode} </span>
+          <span class="table-code">{table.code}</span>
+        </p>
+      )}
+      <ShareLink url={linkTo(table.room?.singleTable ? href("room", table.room.id) : route)} />
+    </div>
+  );
+}
+
+interface Props {
+  table: pb.TableSnapshot;
+  room: pb.Room;
+}
+
+function Seats({ table, room, display }: Props & { display: Display }) {
+  const [inviting, setInviting] = useState(false);
+  const free = room.seats - table.seats.length;
+  const bots = table.yourSeat > 0 && room.botsAllowed && !table.status?.rewards;
+  const fill = room.startsWhenReady && display.botsFor(room) >= free;
+  return (
+    <>
+      <ul class="panel seat-list">
+        {table.seats.map((seat) => (
+          <SeatRow key={seat.number} seat={seat} table={table} room={room} />
+        ))}
+        {free > 0 && <li class="row faint">{t.table.emptySeats(free)}</li>}
+      </ul>
+      {free > 0 && table.yourSeat > 0 && (
+        <div class="row">
+          <Button look="grow" onPress={() => setInviting(true)}>
+            {t.table.invite}
+          </Button>
+          {bots && (
+            <Button look="grow" onPress={() => addBots(fill ? free : 1)}>
+              {fill ? t.table.fillWithBots : t.table.addBot}
+            </Button>
+          )}
+        </div>
+      )}
+      {inviting && (
+        <Sheet title={t.table.invite} onClose={() => setInviting(false)}>
+          <Invitation table={table} />
+        </Sheet>
+      )}
+    </>
+  );
+}
+
+function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
+  const name = playerName(seat, seat.number);
+  const remove = () =>
+    ask({ case: "removeBot", value: { seat: seat.number } }).catch(ignoring(pb.ErrorCode.NO_SUCH_SEAT));
+  return (
+    <li class="row">
+      <Avatar player={seat} />
+      <div class="grow">
+        <p class="one-line">
+          <bdi>{name}</bdi>
+          {seat.number === table.yourSeat && <span class="faint"> · {t.common.you}</span>}
+        </p>
+        {!seat.bot && room.stakes !== pb.Stakes.NONE && (
+          <p class="faint one-line">
+            {seat.title} · {t.common.points(Number(seat.points))}
+            {room.stakes === pb.Stakes.COINS && ` · ${t.common.coins(Number(seat.coins))}`}
+          </p>
+        )}
+      </div>
+      {!seat.online ? (
+        <span class="faint">{t.table.offline}</span>
+      ) : (
+        room.startsWhenReady && (
+          <span class={seat.ready ? "is-ready" : "faint"}>
+            {seat.ready ? t.table.ready : t.table.notReady}
+          </span>
+        )
+      )}
+      {seat.bot > 0 && table.yourSeat > 0 && (
+        <Button look="quiet" label={t.table.removeBot(name)} onPress={remove}>
+          <Icon name="close" />
+        </Button>
+      )}
+    </li>
+  );
+}
+
+function NextStep({ table, room }: Props) {
+  const own = seatAt(table, table.yourSeat);
+  const free = room.seats - table.seats.length;
+  if (!own) {
+    const place = table.code
+      ? ({ case: "code", value: table.code } as const)
+      : ({ case: "tableId", value: table.tableId } as const);
+    return free > 0 ? (
+      <Button look="gold" onPress={() => sit(place)}>
+        {t.table.sitDown}
+      </Button>
+    ) : null;
+  }
+  if (room.party) return <p class="centred">{t.table.waitingForHost}</p>;
+  if (!room.startsWhenReady) {
+    return (
+      <>
+        {table.seats.length < 2 && <p class="centred">{t.table.anyoneMayBegin}</p>}
+        <Button look="gold" disabled={table.seats.length < 2} onPress={begin}>
+          {t.table.begin}
+        </Button>
+      </>
+    );
+  }
+  if (own.ready) {
+    return (
+      <p class="centred" role="status">
+        {free > 0 ? t.table.waitingForPlayers(free) : t.table.waitingForReady}
+      </p>
+    );
+  }
+  return (
+    <Button look="gold" onPress={getReady}>
+      {t.table.start}
+    </Button>
+  );
+}

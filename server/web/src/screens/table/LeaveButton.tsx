@@ -1,0 +1,40 @@
+import { useState } from "preact/hooks";
+import { ask, ignoring, useSessionEvent } from "../../client";
+import { t } from "../../i18n";
+import * as pb from "../../pb";
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
+import { Sheet } from "../../ui/Sheet";
+
+/** Leaves at once where that is free. An escape (逃跑) is quoted by the server, and must be confirmed. */
+export function LeaveButton() {
+  const [quote, setQuote] = useState<pb.Quote>();
+  useSessionEvent(({ kind }) => kind === "gameEnded" && setQuote(undefined));
+  async function leave(accept?: pb.Quote) {
+    const reply = await ask({ case: "leave", value: { accept } }).catch(ignoring(pb.ErrorCode.NOT_SEATED));
+    setQuote(reply?.result.case === "quote" ? reply.result.value : undefined);
+  }
+  const costs = [quote?.points && t.common.points(quote.points), quote?.coins && t.common.coins(quote.coins)];
+  return (
+    <>
+      <Button look="quiet" label={t.table.leave} onPress={() => leave()}>
+        <Icon name="leave" />
+      </Button>
+      {quote && (
+        <Sheet title={t.table.escapeTitle} onClose={() => setQuote(undefined)}>
+          <p>
+            {t.table.escapeQuestion(t.common.list(costs.filter((each): each is string => Boolean(each))))}
+          </p>
+          <div class="row">
+            <Button look="grow" onPress={() => leave(quote)}>
+              {t.table.escapeYes}
+            </Button>
+            <Button look="primary grow" onPress={() => setQuote(undefined)}>
+              {t.table.escapeNo}
+            </Button>
+          </div>
+        </Sheet>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type * as pb from "../pb";
+
+export type SessionEvent =
+  | { kind: "loggedIn"; welcome: pb.Welcome }
+  | { kind: "loginRefused"; error: pb.Error }
+  /** The table was replaced by a snapshot: nothing should be animated. */
+  | { kind: "synced"; table: pb.TableSnapshot }
+  | { kind: "updated"; table: pb.TableSnapshot; update: pb.TableUpdate }
+  /** Once for each game that the account played in. */
+  | { kind: "gameEnded"; result: pb.GameResult; missed: boolean }
+  /** The reason is unspecified if it happened while the connection was down, or to a spectator. */
+  | { kind: "leftTable"; reason: pb.SeatVacated_Reason; seated: boolean }
+  | { kind: "chat"; chat: pb.Chat }
+  | { kind: "announcement"; announcement: pb.Announcement }
+  | { kind: "redirected"; url: string }
+  /** The server is too busy just now: call `retry` in a moment. */
+  | { kind: "deferred" };
+
+/** The server refused a request, and nothing changed. */
+export class Refusal extends Error {
+  constructor(readonly error: pb.Error) {
+    super(error.message);
+  }
+}
+
+/** The connection broke before the answer to a request that is not safe to send again. */
+export class Interrupted extends Error {}

@@ -1,0 +1,74 @@
+"""A browser with a touch screen and a storage of its own."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+HOST = "teahouse.test"
+PATIENCE_MS = 30_000
+SMALLEST, SMALL, LARGE, SIDEWAYS, DESKTOP = (320, 568), (360, 640), (390, 844), (667, 375), (1280, 800)
+
+_LOST_CONNECTION = re.compile(r"WebSocket connection to .* failed")
+"""Chromium's own report of a server that is down, which no page can prevent."""
+_WATCH_POLICY = "addEventListener('securitypolicyviolation', (e) => console.error('policy: ' + e.blockedURI))"
+
+
+class Phone:
+    def __init__(self, browser, port, size=SMALL, language="zh-CN", **options):
+        self.url = f"http://{HOST}:{port}/"
+        self.problems = []
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            locale=language,
+            has_touch=True,
+            is_mobile=size != DESKTOP,
+            **options,
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(_WATCH_POLICY)
+        self.context.on("console", self._on_console)
+        self.context.on("weberror", lambda error: self.problems.append(str(error.error)))
+        self.context.on("request", lambda request: self._check_host(request.url))
+        self.page = self.new_tab()
+
+    def new_tab(self):
+        page = self.context.new_page()
+        page.on("websocket", lambda socket: self._check_host(socket.url))
+        return page
+
+    def open(self, route=""):
+        self.page.goto(self.url + route)
+        assert self.page.evaluate("isSecureContext") is False
+        return self
+
+    def enter(self, name, route=""):
+        """As a new guest."""
+        self.open(route)
+        self.page.locator("input[name=name]").fill(name)
+        self.page.locator("button[type=submit]").tap()
+        self.page.locator("input[name=name]").wait_for(state="detached")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def tap(self, name):
+        self.button(name).tap()
+
+    def sees(self, text):
+        self.page.get_by_text(text).first.wait_for()
+
+    def photograph(self, name):
+        """Into the folder that SCREENSHOTS names, if it is set, for a person to look at."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder) / f"{name}.png", animations="disabled")
+
+    def _on_console(self, message):
+        if message.type == "error" and not _LOST_CONNECTION.search(message.text):
+            self.problems.append(message.text)
+
+    def _check_host(self, url):
+        parts = urlsplit(url)
+        if parts.scheme not in ("data", "blob") and not f".{parts.hostname}".endswith(f".{HOST}"):
+            self.problems.append(f"a request to {url}")
