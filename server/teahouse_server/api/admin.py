@@ -185,7 +185,7 @@ async def _grant(act: Act) -> None:
 async def _announce(act: Act) -> None:
     check_line(act.body.announce, act.context.limits.post_characters)
     act.request.charge(len(act.context.presence.online) // RECIPIENTS_PER_UNIT)
-    act.context.rate_limits.take("chat", act.request.user.account_id)
+    act.context.rate_limits.take("chat", "announcements")  # one allowance for all admins
     await act.commit_and_apply(notices.Announced(act.request.user.name, act.body.announce))
 
 

@@ -27,6 +27,7 @@ class RateLimits:
     def __init__(self, limits: Limits, rates: Rates, now: Callable[[], float], *, lifted: bool) -> None:
         self._limits = limits
         self._lifted = lifted
+        self._now = now
         self._buckets = {name: TokenBuckets(getattr(rates, name), now) for name in Rates.__struct_fields__}
         self._refusals = self._buckets["refusals"] = TokenBuckets(_REFUSALS, now)
         self._free = self._buckets["free"] = TokenBuckets(_FREE, now)
@@ -68,13 +69,15 @@ class RateLimits:
 
     # Requests
 
-    def charge(self, connection: object, address: str, weight: int) -> float | None:
+    def charge(self, connection: object, address: str, weight: int, *, urgent: bool = True) -> float | None:
         """Returns the request's position in the `RequestQueue`, or None if it need not queue.
 
         Play at a human pace is free, so one neighbour cannot stop an office's games.
         """
-        if self._lifted or (weight == LIGHT and self._free.take(connection)):
+        if self._lifted:
             return None
+        if weight == LIGHT and self._free.take(connection):
+            return None if urgent else self._now()
         self.take("requests", connection, weight)
         self.take("requests_per_address", address, weight)
         return self._buckets["requests"].full_at(connection)

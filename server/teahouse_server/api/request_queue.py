@@ -2,9 +2,11 @@
 
 The rate limits bound what one connection or address may ask. This bounds what all of them together get
 in one turn of the reactor and in one commit. A request beyond it waits, and is never refused: the
-connection that has asked for least lately goes first. Play at a human pace does not come here at all.
+connection that has asked for least lately goes first. Moves at a human pace do not come here at all.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from heapq import heappop, heappush
 from itertools import count
 
@@ -17,6 +19,7 @@ from teahouse_server.storage.group_commit import Store
 
 LONGEST_TURN_S = 0.005
 """Weights are estimates; on a slow machine this ends a turn first."""
+SECONDS_PER_UNIT = 0.0001
 PAUSE_S = 0.002
 WEIGHT_PER_STORED_REQUEST = 10
 
@@ -47,10 +50,17 @@ class RequestQueue:
         self._schedule()
         return turn
 
-    def spend(self, weight: int) -> None:
+    def spend(self, weight: float) -> None:
         """The budget may go into debt, so that a request of any weight gets its turn."""
         seconds = weight * self._rate.seconds / self._rate.burst
         self._refilled_at = max(self._refilled_at, self._clock.seconds()) + seconds
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        """Spend what some work really takes, where no weight could foretell it."""
+        began = self._clock.seconds()
+        yield
+        self.spend((self._clock.seconds() - began) / SECONDS_PER_UNIT)
 
     def _has_room(self) -> bool:
         if self._refilled_at - self._clock.seconds() >= self._rate.seconds:

@@ -68,7 +68,9 @@ class Session:
             if self._first_token_login and message.login.HasField("token"):
                 self._first_token_login, position = False, self._context.rate_limits.returning_position
             else:
-                position = self._context.rate_limits.charge(client.socket, client.address, _weight(kind))
+                position = self._context.rate_limits.charge(
+                    client.socket, client.address, _weight(kind), urgent=kind != "get_hints"
+                )
         except Refusal as refusal:
             if self._explain_or_close():
                 self._refuse(Request(message.id, client, self._context), refusal)

@@ -143,7 +143,8 @@ def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:
 def get_hints(request: Request, _: pb.GetHints) -> None:
     runner, seat = _seat(request)
     reply = pb.Reply()
-    reply.hints.MergeFromString(runner.hints(seat))
+    with request.context.queue.timing():  # a first lead has a hundred times the hints of a last
+        reply.hints.MergeFromString(runner.hints(seat))
     request.answer(reply)
 
 
