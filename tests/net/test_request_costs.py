@@ -42,6 +42,21 @@ def test_a_crowd_of_readers_is_served_a_few_at_a_time_and_a_move_does_not_wait_f
     assert all(reader.replies[request].HasField("result_list") for reader, request in asked)
 
 
+@pytest.mark.parametrize("body", [RESULTS, {"make_move": {"table_id": 1, "decision_id": 1}}])
+def test_a_players_hints_do_not_wait_for_a_crowd(body):
+    world = World(settings=Settings())
+    landlord = in_play(world)[0]
+    for client in crowd(world, 100):
+        for _ in range(10):
+            client.post(**body)
+    world.wait(0.5)
+
+    asked = landlord.post(get_hints={})
+    world.wait(0.04)
+
+    assert landlord.replies[asked].HasField("hints")
+
+
 def test_whoever_has_asked_for_least_goes_first():
     world = World(settings=Settings())
     *readers, quiet = crowd(world, 101)

@@ -15,6 +15,9 @@ ITEMS_PER_UNIT = 3
 RECIPIENTS_PER_UNIT = 8
 """How many items of a long list, and how many people told of something, add one to a weight."""
 
+FRONT = 0.0
+"""The position in the queue of hints at a human pace, and of a player who is coming back."""
+
 FLOOD_PENALTY = 100
 """New connections that an address loses for each one that floods."""
 _FREE = Rate(20, 4)
@@ -27,12 +30,11 @@ class RateLimits:
     def __init__(self, limits: Limits, rates: Rates, now: Callable[[], float], *, lifted: bool) -> None:
         self._limits = limits
         self._lifted = lifted
-        self._now = now
         self._buckets = {name: TokenBuckets(getattr(rates, name), now) for name in Rates.__struct_fields__}
         self._refusals = self._buckets["refusals"] = TokenBuckets(_REFUSALS, now)
         self._free = self._buckets["free"] = TokenBuckets(_FREE, now)
         self.fast_bot_ms = 0 if lifted else limits.fast_bot_ms
-        self.returning_position = None if lifted else 0.0
+        self.returning_position = None if lifted else FRONT
         """A connection's first login by token is free and goes first: neighbours cannot keep a seat empty."""
         self._open: Counter[str] = Counter()
         """Connections, by address."""
@@ -77,7 +79,7 @@ class RateLimits:
         if self._lifted:
             return None
         if weight == LIGHT and self._free.take(connection):
-            return None if urgent else self._now()
+            return None if urgent else FRONT
         self.take("requests", connection, weight)
         self.take("requests_per_address", address, weight)
         return self._buckets["requests"].full_at(connection)

@@ -99,6 +99,13 @@ class Request(Struct):
         if weight > 0 and context.rate_limits.charge(client.socket, client.address, weight) is not None:
             context.queue.spend(weight)
 
+    async def queue_for(self, weight: int) -> None:
+        """As `charge`, for a request that has not been through the queue."""
+        context, client = self.context, self.client
+        position = context.rate_limits.charge(client.socket, client.address, weight)
+        if position is not None and (turn := context.queue.enter(position, weight)) is not None:
+            await turn
+
     def check_may_speak(self, rate: str) -> None:
         if self.user.muted_until > self.context.epoch():
             raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")

@@ -170,7 +170,7 @@ _MAY_BE_A_COPY = (pb.ERROR_CODE_NOT_SEATED, pb.ERROR_CODE_STALE_DECISION, pb.ERR
 
 async def _repeat_answer(request: Request, body: pb.MakeMove, refusal: Refusal) -> None:
     """The journal remembers the first copy, whatever has since become of the game, table or server."""
-    request.charge(USUAL)
+    await request.queue_for(USUAL)
     row = await request.context.store.run(
         journal.find_answer, body.table_id, body.decision_id, request.user.account_id
     )
