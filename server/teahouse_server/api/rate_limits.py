@@ -15,6 +15,9 @@ ITEMS_PER_UNIT = 3
 RECIPIENTS_PER_UNIT = 8
 """How many items of a long list, and how many people told of something, add one to a weight."""
 
+FRONT = 0.0
+"""The position in the queue of hints at a human pace, and of a player who is coming back."""
+
 FLOOD_PENALTY = 100
 """New connections that an address loses for each one that floods."""
 _FREE = Rate(20, 4)
@@ -31,7 +34,7 @@ class RateLimits:
         self._refusals = self._buckets["refusals"] = TokenBuckets(_REFUSALS, now)
         self._free = self._buckets["free"] = TokenBuckets(_FREE, now)
         self.fast_bot_ms = 0 if lifted else limits.fast_bot_ms
-        self.returning_position = None if lifted else 0.0
+        self.returning_position = None if lifted else FRONT
         """A connection's first login by token is free and goes first: neighbours cannot keep a seat empty."""
         self._open: Counter[str] = Counter()
         """Connections, by address."""
@@ -68,13 +71,15 @@ class RateLimits:
 
     # Requests
 
-    def charge(self, connection: object, address: str, weight: int) -> float | None:
+    def charge(self, connection: object, address: str, weight: int, *, urgent: bool = True) -> float | None:
         """Returns the request's position in the `RequestQueue`, or None if it need not queue.
 
         Play at a human pace is free, so one neighbour cannot stop an office's games.
         """
-        if self._lifted or (weight == LIGHT and self._free.take(connection)):
+        if self._lifted:
             return None
+        if weight == LIGHT and self._free.take(connection):
+            return None if urgent else FRONT
         self.take("requests", connection, weight)
         self.take("requests_per_address", address, weight)
         return self._buckets["requests"].full_at(connection)

@@ -143,7 +143,8 @@ def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:
 def get_hints(request: Request, _: pb.GetHints) -> None:
     runner, seat = _seat(request)
     reply = pb.Reply()
-    reply.hints.MergeFromString(runner.hints(seat))
+    with request.context.queue.timing():  # a first lead has a hundred times the hints of a last
+        reply.hints.MergeFromString(runner.hints(seat))
     request.answer(reply)
 
 
@@ -169,7 +170,7 @@ _MAY_BE_A_COPY = (pb.ERROR_CODE_NOT_SEATED, pb.ERROR_CODE_STALE_DECISION, pb.ERR
 
 async def _repeat_answer(request: Request, body: pb.MakeMove, refusal: Refusal) -> None:
     """The journal remembers the first copy, whatever has since become of the game, table or server."""
-    request.charge(USUAL)
+    await request.queue_for(USUAL)
     row = await request.context.store.run(
         journal.find_answer, body.table_id, body.decision_id, request.user.account_id
     )
