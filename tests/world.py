@@ -209,7 +209,7 @@ class Client:
                 break
         reply = self.replies[request_id]
         if reply.HasField("error"):
-            raise Refusal(reply.error.code, reply.error.message)
+            raise Refusal.from_error(reply.error)
         return reply
 
     def answer(self, move):

@@ -118,7 +118,7 @@ class AsyncSession:
         waits_s = map(self._backoff.delay_s, count(2))  # by default from a second up
         while (reply := await self._send(message)).HasField("error"):
             if reply.error.code not in retry or monotonic() >= give_up_at:
-                raise Refusal(reply.error.code, reply.error.message)
+                raise Refusal.from_error(reply.error)
             await asyncio.sleep(next(waits_s))
         return reply
 

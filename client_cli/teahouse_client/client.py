@@ -99,6 +99,14 @@ class Client(Queries):
     async def log_in_with_password(self, name: str, password: str) -> pb.Welcome:
         return await self.log_in(pb.Login(password=pb.Login.Password(name=name, password=password)))
 
+    async def log_in_with_code(self, code: str) -> pb.Welcome:
+        """Uses up a code from `create_login_code`. Keep `token` to come back."""
+        return await self.log_in(pb.Login(code=pb.Login.Code(code=code, key=new_key())))
+
+    async def create_login_code(self) -> pb.LoginCode:
+        """A secret that logs this account in once, elsewhere. It replaces any earlier one."""
+        return (await self.request(pb.ClientMessage(create_login_code=pb.CreateLoginCode()))).login_code
+
     async def register(self, password: str, name: str = "") -> pb.Account:
         """Gives the guest account a password, and a new name if one is given."""
         register = pb.Register(password=password, name=name)

@@ -29,7 +29,17 @@ _READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "loo
 _ADMIN_READS = {"get_overview", "list_online"}
 _QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
 _REPEATABLE = frozenset(
-    {"make_move", "ready", "set_trustee", "watch", "script", *_READS, *_ADMIN_READS, *_QUERIES}
+    {
+        "make_move",
+        "ready",
+        "set_trustee",
+        "watch",
+        "script",
+        "create_login_code",
+        *_READS,
+        *_ADMIN_READS,
+        *_QUERIES,
+    }
 )
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
@@ -265,7 +275,7 @@ class Session:
 
     def _on_login_refused(self, error: pb.Error) -> list[Event]:
         self.phase = Phase.ANONYMOUS
-        refused = events.LoginRefused(Refusal(error.code, error.message), error.code in TEMPORARY)
+        refused = events.LoginRefused(Refusal.from_error(error), error.code in TEMPORARY)
         if refused.temporary:
             return [refused]
         if self.token:

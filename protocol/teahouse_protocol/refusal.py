@@ -4,12 +4,43 @@ from teahouse_protocol.v1.error_pb2 import Error, ErrorCode
 
 
 class Refusal(Exception):
-    """A request was refused, and nothing changed."""
+    """A request was refused, and nothing changed. error.proto says which codes have which figures."""
 
-    def __init__(self, code: ErrorCode.ValueType, message: str) -> None:
+    def __init__(
+        self,
+        code: ErrorCode.ValueType,
+        message: str,
+        *,
+        needed: int = 0,
+        limit: int = 0,
+        wait_seconds: int = 0,
+        character: str = "",
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.needed = needed
+        self.limit = limit
+        self.wait_seconds = wait_seconds
+        self.character = character
+
+    @staticmethod
+    def from_error(error: Error) -> "Refusal":
+        return Refusal(
+            error.code,
+            error.message,
+            needed=error.needed,
+            limit=error.limit,
+            wait_seconds=error.wait_seconds,
+            character=error.character,
+        )
 
     def to_error(self) -> Error:
-        return Error(code=self.code, message=self.message)
+        return Error(
+            code=self.code,
+            message=self.message,
+            needed=self.needed,
+            limit=self.limit,
+            wait_seconds=self.wait_seconds,
+            character=self.character,
+        )

@@ -74,6 +74,7 @@ class Maintenance:
             await self._drop("old journals", pruning.old_journals, now - retention.journal_days * DAY_S)
             await self._drop("abandoned guests", pruning.abandoned_guests, now - retention.guest_days * DAY_S)
             await self._drop("expired tokens", pruning.expired_tokens, now)
+            await self._drop("expired login codes", pruning.expired_login_codes, now)
 
     async def _drop(self, what: str, prune: Callable[[Connection, int], int], before: int) -> None:
         total = 0

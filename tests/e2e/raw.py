@@ -41,7 +41,7 @@ class Raw:
         while (reply := self.read().reply).id != sent:
             pass
         if reply.HasField("error"):
-            raise Refusal(reply.error.code, reply.error.message)
+            raise Refusal.from_error(reply.error)
         return reply
 
     def until(self, condition):

@@ -15,13 +15,13 @@ from teahouse_server.api.request import Context, Request
 from teahouse_server.api.validation import check_key, clean_name
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.presence import OnlineUser
-from teahouse_server.storage import accounts, results, seats
+from teahouse_server.storage import accounts, login_codes, results, seats
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Visibility
 from teahouse_server.titles import title
 
 TOKEN_BYTES = 32
-SHORTEST_GUEST_KEY = 16
+SHORTEST_KEY = 16
 
 _login_numbers = count(1)
 
@@ -40,6 +40,8 @@ async def login(request: Request, body: pb.Login) -> None:
     digest, number = accounts.token_digest(new_token or body.token), next(_login_numbers)
     announce = partial(context.deployment.register_login, number=number, address=client.address)
     account, missed, seated = await context.store.run(_enter, identify, announce, digest, context.epoch())
+    if body.HasField("code"):
+        context.rate_limits.refund("wrong_codes_per_address", client.address)
     if seated and account.id not in context.presence.seats:  # it lost its seat during that commit
         account, missed, _ = await context.store.run_until_stored(
             _enter, accounts.use_token, announce, digest, context.epoch()
@@ -70,7 +72,7 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
     match body.WhichOneof("method"):
         case "guest":
             if body.guest.key:
-                check_key(body.guest.key, shortest=SHORTEST_GUEST_KEY)
+                check_key(body.guest.key, shortest=SHORTEST_KEY)
             name = clean_name(body.guest.name) if body.guest.name else _guest_name(context)
             request.charge(USUAL)
             context.rate_limits.take("accounts_per_address", request.client.address)
@@ -82,7 +84,14 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
         case "token":
             context.rate_limits.take("logins_per_token", accounts.token_digest(body.token))
             return accounts.use_token
-    raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token or a password.")
+        case "code":
+            if body.code.key:
+                check_key(body.code.key, shortest=SHORTEST_KEY)
+            request.charge(USUAL)
+            context.rate_limits.take("logins_per_token", accounts.token_digest(body.code.code))
+            context.rate_limits.take("wrong_codes_per_address", request.client.address)  # refunded if right
+            return partial(_with_code, body.code)
+    raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Login needs a guest, a token, a password or a code.")
 
 
 def _guest_name(context: Context) -> str:
@@ -137,6 +146,11 @@ def _known(checked: Account, connection: Connection, digest: bytes, now: int) ->
     return accounts.use_token(connection, digest, now)
 
 
+def _with_code(code: pb.Login.Code, connection: Connection, digest: bytes, now: int) -> Account:
+    accounts.issue_token(connection, login_codes.use(connection, code.code, code.key, now), digest, now)
+    return accounts.use_token(connection, digest, now)
+
+
 def _enter(
     connection: Connection,
     identify: _Identify,
@@ -184,6 +198,22 @@ def _change_password(connection: Connection, checked: Account, password_hash: st
 async def get_account(request: Request, _: pb.GetAccount) -> None:
     account = await request.context.store.run(accounts.get, request.user.account_id)
     request.answer(pb.Reply(account=account_message(account)))
+
+
+async def create_login_code(request: Request, _: pb.CreateLoginCode) -> None:
+    context = request.context
+    code = login_codes.new_code(context.random_bytes)
+    await context.store.run(
+        _issue_code, request.user.account_id, request.client.token_digest, code, context.epoch()
+    )
+    request.answer(pb.Reply(login_code=pb.LoginCode(code=code, seconds=login_codes.LIFE_S)))
+
+
+def _issue_code(connection: Connection, account_id: int, token_digest: bytes, code: str, now: int) -> None:
+    accounts.use_token(
+        connection, token_digest, now
+    )  # a connection outlives a password reset; its token does not
+    login_codes.issue(connection, account_id, code, now)
 
 
 async def logout(request: Request, body: pb.Logout) -> None:

@@ -21,7 +21,11 @@ HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 def check_length(password: str) -> None:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        raise Refusal(pb.ERROR_CODE_BAD_PASSWORD, f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.")
+        raise Refusal(
+            pb.ERROR_CODE_BAD_PASSWORD,
+            f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.",
+            limit=MAX_LENGTH if len(password) > MAX_LENGTH else 0,
+        )
 
 
 def digest(password: str) -> str:

@@ -1,5 +1,6 @@
 """How much each connection, address and account may ask for."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 
@@ -86,7 +87,7 @@ class RateLimits:
 
     def take(self, rate: str, key: object, count: int = 1) -> None:
         if not (self._lifted or self._buckets[rate].take(key, count)):
-            raise _too_fast(rate)
+            raise _too_fast(rate, self._buckets[rate].wait_for(key, count))
 
     def refund(self, rate: str, key: object) -> None:
         self._buckets[rate].refund(key)
@@ -96,7 +97,9 @@ class RateLimits:
             buckets.sweep()
 
 
-def _too_fast(rate: str) -> Refusal:
+def _too_fast(rate: str, wait_s: float) -> Refusal:
     return Refusal(
-        pb.ERROR_CODE_RATE_LIMITED, f"Over the server's limit on {rate.replace('_', ' ')}; wait a while."
+        pb.ERROR_CODE_RATE_LIMITED,
+        f"Over the server's limit on {rate.replace('_', ' ')}; wait a while.",
+        wait_seconds=max(1, math.ceil(wait_s - 1e-6)),
     )

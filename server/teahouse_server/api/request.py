@@ -107,8 +107,8 @@ class Request(Struct):
             await turn
 
     def check_may_speak(self, rate: str) -> None:
-        if self.user.muted_until > self.context.epoch():
-            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.")
+        if (left_s := self.user.muted_until - self.context.epoch()) > 0:
+            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.", wait_seconds=left_s)
         self.context.rate_limits.take(rate, self.user.account_id)
 
     def paging(self, page: pb.Page) -> Paging:

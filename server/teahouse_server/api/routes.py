@@ -25,6 +25,7 @@ ROUTES = {
     "register": Route(accounts.register, HEAVY),
     "change_password": Route(accounts.change_password, HEAVY),
     "get_account": Route(accounts.get_account),
+    "create_login_code": Route(accounts.create_login_code, 2 * USUAL),
     "logout": Route(accounts.logout),
     "list_rooms": Route(tables.list_rooms),
     "list_tables": Route(tables.list_tables),

@@ -31,6 +31,11 @@ class TokenBuckets:
                 del self._full_at[oldest]
         return True
 
+    def wait_for(self, key: object, count: float = 1) -> float:
+        """The seconds until `take` would succeed."""
+        cost = min(count * self._seconds_each, self._seconds)
+        return max(0, self._full_at.get(key, 0) + cost - self._seconds - self._now())
+
     def full_at(self, key: object) -> float:
         """Later for a key that has taken more lately."""
         return self._full_at.get(key, 0)

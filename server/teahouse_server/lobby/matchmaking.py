@@ -55,7 +55,9 @@ class Matchmaking:
             await self._fetch_id()
         if len(self._tables.private) >= self._limits.private_tables:
             raise Refusal(
-                pb.ERROR_CODE_LIMIT_REACHED, f"All {self._limits.private_tables} private tables are in use."
+                pb.ERROR_CODE_LIMIT_REACHED,
+                f"All {self._limits.private_tables} private tables are in use.",
+                limit=self._limits.private_tables,
             )
         return self._tables.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
 

@@ -92,7 +92,11 @@ class Seating:
         if not self._presence.is_current(user):
             return
         if user.viewing != runner.id and runner.spectators >= self._limits.spectators:
-            raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, f"A table takes {self._limits.spectators} spectators.")
+            raise Refusal(
+                pb.ERROR_CODE_LIMIT_REACHED,
+                f"A table takes {self._limits.spectators} spectators.",
+                limit=self._limits.spectators,
+            )
         runner.add_viewer(user, reply)
 
     def _check_unseated(self, user: OnlineUser) -> None:

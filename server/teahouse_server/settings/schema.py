@@ -35,6 +35,7 @@ class Rates(_Section, frozen=True):
     accounts_per_address: Rate = Rate(400, 3600)
     wrong_passwords_per_address: Rate = Rate(300, 600)
     wrong_passwords_per_name: Rate = Rate(10, 600)
+    wrong_codes_per_address: Rate = Rate(300, 600)
     logins_per_token: Rate = Rate(60, 120)
     table_changes: Rate = Rate(100, 100)
     chat: Rate = Rate(10, 10)

@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import ledger, trusted_time
-from teahouse_server.storage.schema import accounts, seats, tokens
+from teahouse_server.storage.schema import accounts, login_codes, seats, tokens
 
 OPENING_COINS = 1000
 TOKEN_LIFE_S = 90 * 86_400
@@ -158,7 +158,11 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
     if account.banned_until > now:
         hours = -((now - account.banned_until) // 3600)
         term = f"for {hours} more hours" if hours < 24 * 365 * 50 else "for good"
-        raise Refusal(pb.ERROR_CODE_BANNED, f"An admin has banned this account {term}.")
+        raise Refusal(
+            pb.ERROR_CODE_BANNED,
+            f"An admin has banned this account {term}.",
+            wait_seconds=account.banned_until - now,
+        )
     if account.password_hash is None:
         connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_seen_at=seen_at))
     return account
@@ -169,6 +173,8 @@ def revoke_token(connection: Connection, digest: bytes) -> None:
 
 
 def revoke_tokens(connection: Connection, account_id: int, keep: bytes = b"") -> None:
+    """The login code goes first, so that a token which another node is giving for it goes too."""
+    connection.execute(delete(login_codes).where(login_codes.c.account_id == account_id))
     connection.execute(delete(tokens).where(tokens.c.account_id == account_id, tokens.c.digest != keep))
     connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_key_digest=None))
 

@@ -71,7 +71,9 @@ def grant(connection: Connection, account_id: int, coins: int, key: str, now: in
             pb.ERROR_CODE_ALREADY_SEATED, f"{account.name} is seated, and may have those coins at stake."
         )
     if account.coins + coins < 0:
-        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, f"{account.name} has only {account.coins} coins.")
+        raise Refusal(
+            pb.ERROR_CODE_NOT_ENOUGH_COINS, f"{account.name} has only {account.coins} coins.", needed=-coins
+        )
     ledger.transfer(connection, f"grant:{key}", [ledger.Change(account_id, d_coins=coins)], now)
 
 

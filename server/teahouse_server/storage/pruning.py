@@ -6,7 +6,16 @@ Each function returns how many it dropped. After a whole batch there may be more
 from sqlalchemy import Connection, delete, func, or_, select, update
 
 from teahouse_server.storage.accounts import OPENS_A_SEAT, Standing
-from teahouse_server.storage.schema import accounts, headers, journal, seats, tables, tallies, tokens
+from teahouse_server.storage.schema import (
+    accounts,
+    headers,
+    journal,
+    login_codes,
+    seats,
+    tables,
+    tallies,
+    tokens,
+)
 
 BATCH = 25
 
@@ -39,13 +48,18 @@ def expired_tokens(connection: Connection, now: int) -> int:
     return connection.execute(delete(tokens).where(tokens.c.digest.in_(expired))).rowcount
 
 
+def expired_login_codes(connection: Connection, now: int) -> int:
+    expired = select(login_codes.c.digest).where(login_codes.c.expires_at <= now).limit(BATCH)
+    return connection.execute(delete(login_codes).where(login_codes.c.digest.in_(expired))).rowcount
+
+
 def abandoned_guests(connection: Connection, before: int) -> int:
     """The row stays, for the ledger's sake; its name is freed and it leaves the leaderboards."""
     seated = select(seats).where(seats.c.account_id == accounts.c.id).exists()
     idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
     guests = connection.scalars(idle.limit(BATCH)).all()
     for account_id in guests:
-        for theirs in (tokens, tallies):
+        for theirs in (login_codes, tokens, tallies):
             connection.execute(delete(theirs).where(theirs.c.account_id == account_id))
         name = f"#{account_id}"  # no player can choose such a name
         retired = update(accounts).values(

@@ -61,6 +61,15 @@ tokens = Table(
     Column("expires_at", BigInteger, nullable=False, index=True),
 )
 
+login_codes = Table(
+    "login_codes",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("expires_at", BigInteger, nullable=False, index=True),
+    Column("key_digest", LargeBinary),  # NULL until it is used; empty if that login had no key
+)
+
 counters = Table(
     "counters",
     metadata,

@@ -26,7 +26,9 @@ def command_to_begin(table: Table, begin: inputs.Begin) -> None:
     if begin.seed_hash:
         seed(table, begin.seed_hash)
     if len(state.seats) < fewest:
-        raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, f"A game needs at least {fewest} players.")
+        raise Refusal(
+            pb.ERROR_CODE_TOO_FEW_PLAYERS, f"A game needs at least {fewest} players.", needed=fewest
+        )
 
 
 def seed(table: Table, quoted: bytes) -> None:
@@ -44,7 +46,7 @@ def coins(table: Table, seat: Seat) -> None:
     if table.short_of_coins(seat):
         needed = coins_needed(table.state.room, table.rules)
         message = f"This room needs {needed} coins, and you have {seat.player.coins}."
-        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message)
+        raise Refusal(pb.ERROR_CODE_NOT_ENOUGH_COINS, message, needed=needed)
 
 
 def not_draining(draining: bool) -> None:

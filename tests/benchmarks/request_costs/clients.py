@@ -113,6 +113,7 @@ KINDS = {
     "list_online": (None, _in_turn({"list_online": PAGE})),
     "register": (None, _in_turn({"register": {"password": PASSWORD}})),
     "change_password": (None, _in_turn({"change_password": {"old_password": "x", "new_password": PASSWORD}})),
+    "create_login_code": (None, _in_turn({"create_login_code": {}})),
     "logout, login": (None, _in_turn({"logout": {}}, {"login": {"guest": {}}})),
 }
 

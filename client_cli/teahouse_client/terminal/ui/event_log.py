@@ -73,9 +73,7 @@ class EventLog:
             case events.Answered(request, reply) if reply.error.code in TEMPORARY and not request.HasField(
                 "write_post"
             ):
-                yield Text(
-                    Say.TRYING_AGAIN(cause=explain(Refusal(reply.error.code, reply.error.message))), "yellow"
-                )
+                yield Text(Say.TRYING_AGAIN(cause=explain(Refusal.from_error(reply.error))), "yellow")
 
     def _table_lines(self, event: events.Event) -> Iterator[Text]:
         match event:
