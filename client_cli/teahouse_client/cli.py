@@ -18,8 +18,10 @@ from teahouse_client.errors import ClientError
 from teahouse_client.fairness import verify
 from teahouse_client.i18n import CliSay, Say, Sentence, explain
 from teahouse_client.i18n.language import prepare_streams, set_language
+from teahouse_client.receipts import Receipt
 from teahouse_client.terminal import subcommands
 from teahouse_client.terminal.app import INTERRUPTED, App
+from teahouse_client.terminal.browser import play_in_browser
 from teahouse_client.terminal.commands.replay import replay_steps
 from teahouse_client.terminal.commands.verify import describe_verdict
 from teahouse_client.terminal.finished_games import read_saved_game, save_game
@@ -35,6 +37,8 @@ from teahouse_client.terminal.ui.table_panel import panel
 from teahouse_client.terminal.ui.trace_output import STANDARD_ERROR, TraceOutput
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+
+_TERMINAL_ONLY = ("auto", "watch", "private", "games", "bots", "easy", "fast", "clock", "trace")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -78,7 +82,7 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         seats=args.seats,
         games=args.games,
         local=local,
-        bots=args.bots or local,
+        bots=args.bots or (local and not (args.web and args.room)),
         fast=args.fast,
         easy=args.easy,
         auto=args.auto,
@@ -88,7 +92,23 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         code=args.code,
         watch=args.room if args.watch == "" and args.room else args.watch,
     )
+    if args.web:
+        return _play_in_browser(server, options, profiles, args)
     return asyncio.run(_run_app(server, options, profiles, args))
+
+
+def _play_in_browser(server: Dial, options: PlayOptions, profiles: Profiles, args: argparse.Namespace) -> int:
+    for flag in _TERMINAL_ONLY:
+        if getattr(args, flag) not in (None, False):
+            raise ClientError(CliSay.NOT_WITH_WEB(flag=f"--{flag}"))
+    ask_name = None
+    if at_terminal():
+        from teahouse_client.terminal.ui import fullscreen  # slow to load
+
+        ask_name = fullscreen.ask_name
+    identity = Identity.for_play(profiles, args.profile, args.name, print_line)
+    asyncio.run(play_in_browser(server, options, identity, args.name, ask_name))
+    return 0
 
 
 async def _run_app(server: Dial, options: PlayOptions, profiles: Profiles, args: argparse.Namespace) -> int:
@@ -155,10 +175,12 @@ def _export(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
 
 def _finished_game(
     args: argparse.Namespace, server: Dial, profiles: Profiles
-) -> tuple[pb.GameResult, int | None]:
-    """With the account whose receipt counts; for a file, any on this machine."""
-    if args.file:
-        result, account_id = read_saved_game(args.file), None
+) -> tuple[pb.GameResult, Callable[[], list[Receipt]]]:
+    """With a way to get the receipts that count: the account's, the browser's, or any on this machine."""
+    account_id = enclosed = None
+    names_a_file = any(mark in (args.game_id or "") for mark in "./\\")
+    if path := Path(args.game_id) if names_a_file else args.file:
+        result, enclosed = read_saved_game(path)
     else:
         holder = profiles.holding(args.name) if args.name and args.profile is None else None
         if args.name and args.profile is None and holder is None:
@@ -167,7 +189,10 @@ def _finished_game(
         result, account_id = asyncio.run(subcommands.fetch_game(server, identity, args.game_id or ""))
     if args.save:
         save_game(result, args.save)
-    return result, account_id
+    return (
+        result,
+        lambda: profiles.receipts.find(result.game.id, account_id) if enclosed is None else enclosed,
+    )
 
 
 def _replay(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
@@ -184,8 +209,8 @@ def _replay(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
 
 
 def _verify(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
-    result, account_id = _finished_game(args, server, profiles)
-    verdict = verify(result, *profiles.receipts.find(result.game.id, account_id))
+    result, receipts = _finished_game(args, server, profiles)
+    verdict = verify(result, *receipts())
     *checks, conclusion = describe_verdict(result, verdict)
     for line in checks:
         print_line(line)
@@ -270,6 +295,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_play_arguments(play: argparse.ArgumentParser) -> None:
     play.add_argument("game", nargs="?", choices=list(DISPLAYS), help=CliSay.FLAG_GAME())
+    play.add_argument("--web", action="store_true", help=CliSay.FLAG_WEB())
     play.add_argument("--seats", type=_count, metavar="N", help=CliSay.FLAG_SEATS())
     place = play.add_mutually_exclusive_group()
     place.add_argument("--room", metavar="ID", help=CliSay.FLAG_ROOM())

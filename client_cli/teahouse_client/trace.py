@@ -11,10 +11,11 @@ Trace = Callable[[str], None]
 """Is given one line for each message sent or received."""
 
 _SECRETS = frozenset({"token", "password", "old_password", "new_password", "key"})
+_LOGIN_CODES = (pb.Login.Code, pb.LoginCode)
 
 
 def trace_line(data: bytes, *, sent: bool) -> str:
-    """`->` is to the server. Tokens, passwords and keys are hidden."""
+    """`->` is to the server. Tokens, passwords, login codes and keys are hidden."""
     message = (pb.ClientMessage if sent else pb.ServerMessage).FromString(data)
     _hide_secrets(message)
     text = MessageToString(message, as_one_line=True, as_utf8=True, use_short_repeated_primitives=True)
@@ -25,5 +26,5 @@ def _hide_secrets(message: Message) -> None:
     for field, value in message.ListFields():
         if isinstance(value, Message):
             _hide_secrets(value)
-        elif field.name in _SECRETS:
+        elif field.name in _SECRETS or (field.name == "code" and isinstance(message, _LOGIN_CODES)):
             setattr(message, field.name, "(hidden)")

@@ -40,6 +40,7 @@ from teahouse_server.lobby.services import Services
 from teahouse_server.lobby.single_server import SingleServer
 from teahouse_server.maintenance import Maintenance
 from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.net.page import Page
 from teahouse_server.net.websocket import ServerFactory
 from teahouse_server.node import Event, Node
 from teahouse_server.server import Server
@@ -58,7 +59,8 @@ def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = 
     in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
     execute = _database_thread(reactor) if is_shared(settings.database) else maybeDeferred
     context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
-    factory = ServerFactory(context, reactor, ClientAddresses(settings.trusted_proxies, settings.origins))
+    addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
+    factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
     return Server(reactor, settings, context, factory, Maintenance(context, reactor, settings.retention))
 
 

@@ -7,8 +7,17 @@ import sys
 import sysconfig
 
 from teahouse_server.net.client_address import is_loopback
-from teahouse_server.net.urls import candidate_addresses, host_and_port, reachable_host, websocket_url
+from teahouse_server.net.urls import (
+    candidate_addresses,
+    host_and_port,
+    page_url,
+    reachable_host,
+    websocket_url,
+)
 from teahouse_server.settings.schema import Listener, Mode
+
+_SCAN = 'Join the same Wi-Fi and scan with the camera. In WeChat, choose "Open in Browser".'
+_SCAN_IN_CHINESE = "连上同一个 Wi-Fi，用手机相机扫码；用微信扫码时，请选「在浏览器打开」。"
 
 
 def invitation(listener: Listener, port: int, mode: Mode) -> str:
@@ -26,6 +35,23 @@ def invitation(listener: Listener, port: int, mode: Mode) -> str:
             f'Friends can join with:  teahouse play {flag}\nor in a clone, with:    make play ARGS="{flag}"'
         ) + _other_addresses(listener, port)
     return f"Teahouse is listening on {websocket_url(listener, port)}\n{advice}"
+
+
+def link_for_phones(listener: Listener, port: int) -> str | None:
+    if listener.certificate or is_loopback(listener.host):
+        return None
+    return page_url(listener, port, reachable_host(listener))
+
+
+def page_invitation(listener: Listener, port: int, encoding: str) -> str:
+    if listener.certificate:
+        return f"In a browser, open {page_url(listener, port, 'NAME')} with such a name."
+    if (link := link_for_phones(listener, port)) is None:
+        return f"To play in a browser:  {page_url(listener, port, listener.host)}"
+    lines = ["", f"On a phone or in any browser, open:  {link}", _SCAN]
+    if _SCAN_IN_CHINESE.encode(encoding, "replace").decode(encoding) == _SCAN_IN_CHINESE:
+        lines.append(_SCAN_IN_CHINESE)
+    return "\n".join(lines)
 
 
 def _other_addresses(listener: Listener, port: int) -> str:

@@ -12,7 +12,7 @@ from teahouse_server.api.request import Context
 from teahouse_server.app import build_server
 from teahouse_server.capacity import fit_to_process
 from teahouse_server.clock import MonotonicClock
-from teahouse_server.invitation import invitation
+from teahouse_server.invitation import invitation, link_for_phones, page_invitation
 from teahouse_server.net import fast_path
 from teahouse_server.net.urls import host_and_port, websocket_url
 from teahouse_server.server import Server, wait_until
@@ -60,11 +60,23 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
 
 def _print_addresses(server: Server, settings: Settings, mode: Mode) -> None:
+    """In one write, since a pipe's reader may leave after the first line. A pipe gets no QR code."""
+    if sys.stdout is None:  # started with it closed
+        return
+    lines, links = [], []
     for listener, port in zip(settings.listeners, server.port_numbers, strict=False):
-        print(invitation(listener, port, mode), flush=True)
+        lines.append(invitation(listener, port, mode))
+        if settings.serve_page:
+            lines.append(page_invitation(listener, port, sys.stdout.encoding))
+            links.append(link_for_phones(listener, port))
     if settings.metrics.enabled:
         address = host_and_port(settings.metrics.host, server.port_numbers[-1])
-        print(f"Metrics are at http://{address}/metrics", flush=True)
+        lines.append(f"Metrics are at http://{address}/metrics")
+    print("\n".join(lines) + "\n", end="", flush=True)
+    if sys.stdout.isatty() and (link := next(filter(None, links), None)):
+        from teahouse_server.qr_code import print_qr_code  # slow to import, and often unused
+
+        print_qr_code(link, sys.stdout)
 
 
 def _write_address(reactor: Any, file: Path, url: str) -> None:

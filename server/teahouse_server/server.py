@@ -67,6 +67,8 @@ class Server:
         settings = self._settings
         for listener in settings.listeners:
             self._listen(listener.host, listener.port, self._factory_for(listener), self.factory.admission)
+            if settings.serve_page:
+                self.factory.page_urls.add(listener, self.port_numbers[-1])
         if settings.metrics.enabled:
             from teahouse_server.net.metrics import metrics_site  # slow to import, and often unused
 

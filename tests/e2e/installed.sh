@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the project outside the checkout, from a wheel and from a git URL, and plays with each.
+# Installs the project outside the checkout, from a wheel and from a git URL, and with each plays and
+# serves the page.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
@@ -16,6 +17,8 @@ for source in wheels/*.whl "git+file://$checkout"; do
         TEAHOUSE_HOME=$scratch/home venv/bin/teahouse play $game --auto --fast --games 3 >/dev/null
         echo "Played $game, installed from $source"
     done
+    PATH=$scratch/venv/bin python "$checkout/tests/e2e/installed_page.py"  # no Node is on this PATH
+    echo "Served the page, installed from $source"
     sleep 3  # the local server exits by itself
     venv/bin/pip uninstall --yes teahouse
 done

@@ -14,6 +14,7 @@ import pytest
 from tests.e2e.processes import server_command
 from tests.e2e.raw import Raw
 from tests.e2e.test_operation import configured, issue_certificate
+from tests.net.wire import PAGE
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text(encoding="utf-8")
 
@@ -27,27 +28,30 @@ def connect_when_up(port):
     raise AssertionError("nginx did not start")
 
 
-def get(port, trust, path):
+def get(port, trust, path, headers=None):
     with closing(HTTPSConnection("127.0.0.1", port, context=trust)) as connection:
-        connection.request("GET", path)
+        connection.request("GET", path, headers=headers or {})
         response = connection.getresponse()
-        return response.status, response.read()
+        return response.status, response.read(), response.headers
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
-def test_a_player_comes_through_nginx_under_their_own_address(tmp_path):
+@pytest.mark.parametrize("prefix", ["", "/tea"])
+def test_a_player_comes_through_nginx_under_their_own_address(tmp_path, prefix):
     trust = issue_certificate(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with configured(tmp_path, 'trusted_proxies = ["127.0.0.1"]') as server:
-        block = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
+        block, under_a_path = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
+        if prefix:
+            block = block.partition("location")[0] + under_a_path + "}"
         for example, here in {
             "443": f"127.0.0.1:{port}",
             "127.0.0.1:8765": server.address,
             "/etc/ssl/tea/fullchain.pem": tmp_path / "chain.pem",
             "/etc/ssl/tea/privkey.pem": tmp_path / "key.pem",
         }.items():
-            block = block.replace(f"{example} ", f"{here} ").replace(f"{example};", f"{here};")
+            block = re.sub(f"{example}(?=[ ;/])", str(here), block)
         scratch = "".join(
             f"{each}_temp_path .;" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
@@ -57,13 +61,20 @@ def test_a_player_comes_through_nginx_under_their_own_address(tmp_path):
             try:
                 player = Raw(
                     server,
-                    url=f"wss://127.0.0.1:{port}/ws",
+                    url=f"wss://127.0.0.1:{port}{prefix}/ws",
                     ssl=trust,
                     sock=connect_when_up(port),
                     additional_headers={"X-Forwarded-For": "203.0.113.9"},
                 )
                 server_command("admin", "grant", player.welcome.account.name, "--database", server.database)
                 assert player.ask(list_online={}).online.players[0].address == "127.0.0.9"
-                assert [get(port, trust, path) for path in ("/healthz", "/readyz")] == [(200, b"ok\n")] * 2
+                for path in ("/healthz", "/readyz"):
+                    assert get(port, trust, prefix + path)[:2] == (200, b"ok\n")
+                status, body, headers = get(port, trust, f"{prefix}/?from=timeline")
+                assert (status, body) == (200, PAGE.plain)
+                assert f" wss://127.0.0.1:{port};" in headers["Content-Security-Policy"]
+                assert get(port, trust, f"{prefix}/", {"If-None-Match": headers["ETag"]})[0] == 304
+                if prefix:
+                    assert get(port, trust, "/tea?a=1")[2]["Location"] == "/tea/?a=1"
             finally:
                 nginx.terminate()

@@ -1,5 +1,7 @@
 """A WebSocket connection to the real adapter, byte by byte, with no socket."""
 
+from http.client import parse_headers
+from io import BytesIO
 from types import SimpleNamespace
 
 from twisted.internet.address import IPv4Address
@@ -9,15 +11,17 @@ from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
 from teahouse_server.net.client_address import ClientAddresses
+from teahouse_server.net.page import Page
 from teahouse_server.net.websocket import ServerFactory
 
 MORE, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
+PAGE = Page()
 
 
 def add_factory(world):
-    world.factory = ServerFactory(
-        world.context, world.clock, ClientAddresses(world.settings.trusted_proxies, world.settings.origins)
-    )
+    addresses = ClientAddresses(world.settings.trusted_proxies, world.settings.origins)
+    page = PAGE if world.settings.serve_page else None
+    world.factory = ServerFactory(world.context, world.clock, addresses, page)
     world.factory.world = world
     world.factory._batched_timer = SimpleNamespace(
         call_later=world.clock.callLater
@@ -102,3 +106,14 @@ class Wire(StringTransport):
     def logged_in(self, token=""):
         self.welcome = self.ask(login={"token": token} if token else {"guest": {}})
         return self
+
+
+def get(factory, line="GET /", **headers):
+    """A plain HTTP request's status, headers and body."""
+    fields = {"Host": "tea.example:8765"} | {name.replace("_", "-"): value for name, value in headers.items()}
+    head = f"{line} HTTP/1.1\r\n" + "".join(f"{k}: {v}\r\n" for k, v in fields.items()) + "\r\n"
+    wire = Wire(factory, opening=head.encode())
+    assert not wire.connected
+    factory.world.wait(0)
+    status, _, rest = wire.response.partition(b"\r\n")
+    return int(status.split()[1]), parse_headers(BytesIO(rest)), wire.value()

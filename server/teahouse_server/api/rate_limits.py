@@ -60,6 +60,11 @@ class RateLimits:
         for buckets in (self._buckets["requests"], self._refusals, self._free):
             buckets.forget(connection)
 
+    def count_as_page(self, address: str) -> None:
+        """An admitted connection only asked for the page, and so should not keep a player out."""
+        if self._buckets["pages_per_address"].take(address):
+            self.refund("connections_per_address", address)
+
     def penalise_flood(self, address: str) -> None:
         buckets = self._buckets["connections_per_address"]
         if not buckets.take(address, FLOOD_PENALTY):

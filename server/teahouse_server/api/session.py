@@ -1,7 +1,7 @@
 """One connection's conversation: reading requests, taking them in order, and answering each once."""
 
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -38,7 +38,9 @@ def _weight(kind: str | None) -> int:
 class Session:
     __slots__ = ("_backlog", "_context", "_first_token_login", "client")
 
-    def __init__(self, socket: ClientSocket, context: Context, address: str = "") -> None:
+    def __init__(
+        self, socket: ClientSocket, context: Context, address: str = "", page_urls: Sequence[str] = ()
+    ) -> None:
         self.client = ConnectionState(socket, address)
         self._context = context
         self._backlog: list[tuple[pb.ClientMessage, float | None]] | None = None
@@ -53,6 +55,7 @@ class Session:
             development=context.mode.development,
             load_test=context.mode.load_test,
             status=context.presence.server_status(),
+            page_urls=page_urls,
         )
         socket.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 

@@ -1,5 +1,6 @@
 """The deployment of a server that shares its database with others."""
 
+from collections.abc import Collection
 from functools import partial
 
 from sqlalchemy import Connection
@@ -45,6 +46,10 @@ class Cluster:
     @property
     def _node_id(self) -> int:
         return leases.own_id(self._node)
+
+    @property
+    def node_urls(self) -> Collection[str]:
+        return self._membership.node_urls
 
     # Starting and stopping
 

@@ -71,3 +71,7 @@ def other_node(connection: Connection, node_id: int) -> str | None:
     """The URL of any other node that takes players."""
     others = select(nodes.c.url).where(nodes.c.id != node_id, ALIVE, ~nodes.c.draining)
     return connection.scalar(others.order_by(func.random()).limit(1))
+
+
+def urls(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(nodes.c.url)))

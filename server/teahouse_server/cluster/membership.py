@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 SYNC_EVERY_S = 0.25
 COMPARE_EVERY_S = 2
+DEPARTED_URLS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class SyncResult:
     notices: list[notices.Notice]
     can_hand_over: bool
     """This node is draining, and another is not."""
+    node_urls: list[str]
 
 
 class Membership:
@@ -57,6 +59,8 @@ class Membership:
         self._publisher = publisher
         self._hand_over_requested = False
         self._conflicts = conflicts.Conflicts(rooms)
+        self.node_urls: list[str] = []
+        """With those of the nodes that left last, whose pages may still be open."""
 
     @property
     def _stopping(self) -> bool:
@@ -128,6 +132,8 @@ class Membership:
         )
         if self._stopping:
             return False
+        departed = [url for url in self.node_urls if url not in result.node_urls]
+        self.node_urls = result.node_urls + departed[:DEPARTED_URLS]
         for url in result.expired:
             log.warning("A node's lease has lapsed", extra={"url": url})
         if result.adopted:
@@ -147,4 +153,5 @@ def _exchange(
     expired = failover.remove_expired(connection, node_id)
     can_hand_over = draining and leases.other_node(connection, node_id) is not None
     adopted = [] if can_hand_over else failover.adopt_orphans(connection, node_id)
-    return SyncResult(expired, adopted, broadcasts.receive(connection, node_id), can_hand_over)
+    received = broadcasts.receive(connection, node_id)
+    return SyncResult(expired, adopted, received, can_hand_over, leases.urls(connection))

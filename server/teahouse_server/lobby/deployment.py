@@ -1,5 +1,6 @@
 """Everything that depends on whether this server is alone: `SingleServer` and `Cluster` implement it."""
 
+from collections.abc import Collection
 from typing import Protocol
 
 from sqlalchemy import Connection
@@ -28,6 +29,10 @@ class Redirect(Refusal):
 
 class Deployment(Protocol):
     """Methods that take a connection run inside a transaction, perhaps on another thread."""
+
+    @property
+    def node_urls(self) -> Collection[str]:
+        """Where clients may be redirected, and whose pages may call here."""
 
     # Starting and stopping
 

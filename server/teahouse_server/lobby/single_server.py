@@ -18,6 +18,8 @@ from teahouse_server.table.table import Table
 
 
 class SingleServer:
+    node_urls = ()
+
     def __init__(
         self, services: Services, presence: Presence, tables: OpenTables, recovery: Recovery
     ) -> None:

@@ -1,12 +1,13 @@
 """Who is really calling: the address behind a proxy, and the web page behind a browser."""
 
 import ipaddress
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import urlsplit
 
 from teahouse_server.settings.origins import as_browsers_send
 
 _Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+_PROXY_HEADERS = ("x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "forwarded", "via")
 
 
 def _parse(text: str) -> _Address | None:
@@ -26,6 +27,13 @@ def _parse(text: str) -> _Address | None:
 def is_loopback(host: str) -> bool:
     address = _parse(host)
     return host == "localhost" or (address is not None and address.is_loopback)
+
+
+def _host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
 
 
 class ClientAddresses:
@@ -48,11 +56,19 @@ class ClientAddresses:
             return str(ipaddress.IPv6Network((int(address), 64), strict=False))
         return str(address)
 
-    def allows_origin(self, origin: str, own_host: str) -> bool:
+    def allows_origin(self, origin: str, own_host: str, node_urls: Iterable[str] = ()) -> bool:
         if not origin or "*" in self._origins or origin.lower() in self._origins:
             return True
-        try:
-            page = urlsplit(origin).hostname or ""
-        except ValueError:
+        if not (page := _host_of(origin)):
             return False
-        return is_loopback(page) or (bool(page) and page == own_host.strip("[]").lower())
+        return is_loopback(page) or page == own_host.strip("[]").lower() or page in map(_host_of, node_urls)
+
+    def is_on_this_machine(self, peer: str, own_host: str, headers: Mapping[str, str]) -> bool:
+        """A proxy calls from loopback too, and may not have been declared, so any sign of one counts."""
+        names = [own_host, _host_of(headers["origin"])] if "origin" in headers else [own_host]
+        return (
+            is_loopback(peer)
+            and not self.is_proxy(peer)
+            and not any(name in headers for name in _PROXY_HEADERS)
+            and all(is_loopback(name) or name == "0.0.0.0" for name in names)
+        )

@@ -1,22 +1,41 @@
-"""The two HTTP routes that load balancers and supervisors ask for."""
+"""Plain HTTP: the page, and two routes for load balancers. A connection makes one request."""
 
 import re
-from importlib.resources import files
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
 
+import h11
+
+from teahouse_server.net.page import Page
+from teahouse_server.net.urls import WEBSOCKET_PATH
 from teahouse_server.node import Node
 
-_REQUEST = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
+RETRY_S = 10
+_HEALTH = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
+"""A probe may send no more than this, which h11 would refuse."""
+_HANDSHAKES = tuple(f"GET {WEBSOCKET_PATH}{following}".encode() for following in " ?")
+_ZERO_QUALITY = re.compile(r"q=0(\.0*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class HttpRequest:
+    method: str
+    """Empty if the request is malformed."""
+    path: str
+    headers: Mapping[str, str]
+    """By name in lower case, with repeated ones joined."""
+
+    def listed(self, header: str) -> list[str]:
+        return self.headers.get(header, "").replace(" ", "").split(",")
+
+
+_MALFORMED = HttpRequest("", "", {})
 
 
 def health_response(request: bytes, node: Node) -> bytes | None:
     """None if the request is for neither. An answer at all shows that the process lives."""
-    if request.startswith(b"GET / "):
-        page = files("teahouse_server").joinpath("page/index.html").read_bytes()
-        return b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (
-            len(page),
-            page,
-        )
-    asked = _REQUEST.match(request)
+    asked = _HEALTH.match(request)
     if asked is None:
         return None
     trouble = asked[2] == b"readyz" and (
@@ -30,3 +49,72 @@ def health_response(request: bytes, node: Node) -> bytes | None:
         f"Content-Length: {len(body)}\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n"
     )
     return (head + body * (asked[1] == b"GET")).encode()
+
+
+def read_request(head: bytes) -> HttpRequest | None:
+    """None for a WebSocket handshake, which is Autobahn's to read."""
+    if head.startswith(_HANDSHAKES):
+        return None
+    parser = h11.Connection(h11.SERVER)
+    parser.receive_data(head)
+    try:
+        event = parser.next_event()
+    except h11.RemoteProtocolError:
+        return _MALFORMED
+    if not isinstance(event, h11.Request):
+        return _MALFORMED
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in event.headers:
+        name, value = raw_name.decode(), raw_value.decode("latin-1")
+        headers[name] = f"{headers[name]},{value}" if name in headers else value
+    if "websocket" in headers.get("upgrade", "").lower():
+        return None
+    return HttpRequest(event.method.decode(), event.target.decode().partition("?")[0], headers)
+
+
+def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HTTPStatus | None) -> bytes:
+    """A caller who is one too many gets `busy` instead of the page, but may go on using a copy."""
+    if not request.method:
+        return _text(request, HTTPStatus.BAD_REQUEST, "This is not a well-formed HTTP request.")
+    if request.method not in ("GET", "HEAD"):
+        return _text(request, HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.", {"Allow": "GET, HEAD"})
+    if request.path != "/":
+        return _text(request, HTTPStatus.NOT_FOUND, "没有这个页面，茶馆在 /\nNo such page. Teahouse is at /")
+    policy, gzipped = page.policy(request.headers.get("host", ""), node_urls), _takes_gzip(request)
+    headers = {
+        "ETag": page.etag(policy, gzipped),
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding",
+        "Content-Security-Policy": policy,
+        "Referrer-Policy": "no-referrer",
+    }
+    if {headers["ETag"], "*"} & {each.removeprefix("W/") for each in request.listed("if-none-match")}:
+        return _head(HTTPStatus.NOT_MODIFIED, headers)
+    if busy:
+        advice = "现在人太多，稍后会自动重试。\nToo many are connecting just now. This page will try again."
+        return _text(request, busy, advice, dict.fromkeys(("Retry-After", "Refresh"), str(RETRY_S)))
+    headers["Content-Type"] = "text/html; charset=utf-8"
+    if gzipped:
+        headers["Content-Encoding"] = "gzip"
+    return _whole(request, HTTPStatus.OK, headers, page.gzipped if gzipped else page.plain)
+
+
+def _takes_gzip(request: HttpRequest) -> bool:
+    offers = (each.lower().partition(";") for each in request.listed("accept-encoding"))
+    return any(coding == "gzip" and not _ZERO_QUALITY.fullmatch(quality) for coding, _, quality in offers)
+
+
+def _text(request: HttpRequest, status: HTTPStatus, text: str, more: dict[str, str] | None = None) -> bytes:
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store", **(more or {})}
+    return _whole(request, status, headers, f"{text}\n".encode())
+
+
+def _whole(request: HttpRequest, status: HTTPStatus, headers: dict[str, str], body: bytes) -> bytes:
+    head = _head(status, {**headers, "Content-Length": str(len(body))})
+    return head if request.method == "HEAD" else head + body
+
+
+def _head(status: HTTPStatus, headers: dict[str, str]) -> bytes:
+    fields = [*headers.items(), ("X-Content-Type-Options", "nosniff"), ("Connection", "close")]
+    response = h11.Response(status_code=status, reason=status.phrase, headers=fields)
+    return h11.Connection(h11.SERVER).send(response)

@@ -1,6 +1,7 @@
 """The WebSocket adapter: frames, their limits and close codes on one side, a Session on the other."""
 
 import logging
+from http import HTTPStatus
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
@@ -13,12 +14,12 @@ from twisted.python.failure import Failure
 from teahouse_protocol import pb
 from teahouse_server.api.request import Context
 from teahouse_server.api.session import HEARTBEAT_S, Session
-from teahouse_server.net import fast_path
-from teahouse_server.net.admission import SURPLUS_LOGIN_S, SURPLUS_S, Admission, Surplus
+from teahouse_server.net import fast_path, http
+from teahouse_server.net.admission import FULL, SURPLUS_LOGIN_S, SURPLUS_S, Admission, Surplus
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.heartbeat import ROUND_S, Checked, Heartbeat
-from teahouse_server.net.http import health_response
-from teahouse_server.net.urls import WEBSOCKET_PATH
+from teahouse_server.net.page import Page
+from teahouse_server.net.urls import WEBSOCKET_PATH, PageUrls
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Connection(WebSocketServerProtocol):
     _asked_to_log_in = False
     _session: Session | None = None
     _slot: set[Checked] | None = None
+    _page_urls: tuple[str, ...] = ()
     _plain = False
     _silent_rounds = 0
     _anonymous_rounds = 0
@@ -78,11 +80,32 @@ class Connection(WebSocketServerProtocol):
         end = self.data.find(b"\r\n\r\n")
         if (len(self.data) if end < 0 else end) > context.limits.handshake_bytes:
             self.failHandshake(f"The handshake is over {context.limits.handshake_bytes} bytes", 431)
-        elif end >= 0 and (response := health_response(self.data, context.node)):
+        elif end >= 0 and (response := self._http_response(self.data[: end + 4])):
+            self._frames = -1  # whatever else arrives is ignored
+            self._closed_rounds = -DEAD_AFTER_ROUNDS  # a slow phone has as long as any silent caller
             self.sendData(response)
             self.dropConnection()
         else:
             super().processHandshake()
+
+    def _http_response(self, head: bytes) -> bytes | None:
+        factory = self.factory
+        if health := http.health_response(head, factory.context.node):
+            return health
+        if factory.page is None or (request := http.read_request(head)) is None:
+            return None
+        self._count_behind_proxy(request.headers.get("x-forwarded-for", ""))
+        busy = None
+        if not self._surplus:
+            factory.context.rate_limits.count_as_page(self.address)
+        elif not factory.admission.expects_players:
+            busy = HTTPStatus.SERVICE_UNAVAILABLE if self._surplus is FULL else HTTPStatus.TOO_MANY_REQUESTS
+        return http.respond(request, factory.page, factory.context.deployment.node_urls, busy)
+
+    def _count_behind_proxy(self, forwarded_for: str) -> None:
+        if not self.address:
+            address = self.factory.addresses.address(self.transport.getPeer().host, forwarded_for)
+            self._mark_surplus(self._count(address))
 
     def sendHttpErrorResponse(self, code: int, reason: str, responseHeaders: Any = None) -> None:
         """Autobahn quotes the client's own words in the status line."""
@@ -93,10 +116,11 @@ class Connection(WebSocketServerProtocol):
         if request.path != WEBSOCKET_PATH:
             raise ConnectionDeny(ConnectionDeny.NOT_FOUND, f"Teahouse listens at {WEBSOCKET_PATH}")
         addresses = self.factory.addresses
-        if not self.address:
-            peer, forwarded = self.transport.getPeer().host, request.headers.get("x-forwarded-for", "")
-            self._mark_surplus(self._count(addresses.address(peer, forwarded)))
-        self._bad_origin = not addresses.allows_origin(request.origin, request.host)
+        self._count_behind_proxy(request.headers.get("x-forwarded-for", ""))
+        node_urls = self.factory.context.deployment.node_urls
+        self._bad_origin = not addresses.allows_origin(request.origin, request.host, node_urls)
+        if addresses.is_on_this_machine(self.transport.getPeer().host, request.host, request.headers):
+            self._page_urls = self.factory.page_urls.at(self.transport.getHost().port)
 
     def onOpen(self) -> None:
         if self._bad_origin:
@@ -110,7 +134,7 @@ class Connection(WebSocketServerProtocol):
             self.registerProducer(self, True)
             self._plain = fast_path.is_plain_socket(self.transport)
             fast_path.forget_handshake(self)
-            self._session = Session(self, self.factory.context, self.address)
+            self._session = Session(self, self.factory.context, self.address, self._page_urls)
             if self._surplus:
                 self.factory.context.presence.admit_only_to_a_seat(self, *self._surplus)
         except Exception:  # Autobahn would bury it
@@ -286,7 +310,9 @@ class Connection(WebSocketServerProtocol):
 class ServerFactory(WebSocketServerFactory):
     noisy = False
 
-    def __init__(self, context: Context, reactor: IReactorTime, addresses: ClientAddresses) -> None:
+    def __init__(
+        self, context: Context, reactor: IReactorTime, addresses: ClientAddresses, page: Page | None = None
+    ) -> None:
         super().__init__(reactor=reactor, server="Teahouse")
         self.setProtocolOptions(
             versions=[13],
@@ -299,6 +325,8 @@ class ServerFactory(WebSocketServerFactory):
         self.protocol = fast_path.with_shared_options(self, Connection)
         self.context = context
         self.addresses = addresses
+        self.page = page
+        self.page_urls = PageUrls(reactor.seconds)
         self.admission = Admission(context, reactor)
         self.connections: set[Connection] = set()
         """The sockets that have a session."""

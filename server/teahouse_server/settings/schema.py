@@ -32,6 +32,7 @@ class Rates(_Section, frozen=True):
     requests_per_address: Rate = Rate(20_000, 20)
     requests_in_all: Rate = Rate(150, 0.03)
     connections_per_address: Rate = Rate(600, 30)
+    pages_per_address: Rate = Rate(600, 30)
     accounts_per_address: Rate = Rate(400, 3600)
     wrong_passwords_per_address: Rate = Rate(300, 600)
     wrong_passwords_per_name: Rate = Rate(10, 600)
@@ -98,6 +99,7 @@ class Retention(_Section, frozen=True):
 
 class Settings(_Section, frozen=True):
     database: str = "teahouse.db"
+    serve_page: bool = True
     origins: tuple[str, ...] = ()
     trusted_proxies: tuple[str, ...] = ()
     advertise: str = ""

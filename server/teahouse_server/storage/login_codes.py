@@ -3,7 +3,7 @@
 from base64 import b32encode
 from collections.abc import Callable
 
-from sqlalchemy import Connection, delete, insert, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, update
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -29,7 +29,7 @@ def issue(connection: Connection, account_id: int, code: str, now: int, life_s: 
 def use(connection: Connection, code: str, key: str, now: int) -> int:
     """Returns the account's id. From now on the code works only with this key, and without one not at all."""
     key_digest = accounts.token_digest(key) if key else b""
-    usable = login_codes.c.key_digest.is_(None)
+    usable: ColumnElement[bool] = login_codes.c.key_digest.is_(None)
     if key:
         usable |= login_codes.c.key_digest == key_digest
     claim = update(login_codes).where(

@@ -1,0 +1,35 @@
+"""The browser client's one file, and the policy that it is served under."""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+
+_SOURCE = re.compile(r"wss?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,16}\.?(:[0-9]{1,5})?")
+"""All that a policy can name. An IPv6 address is left to 'self'."""
+
+
+class Page:
+    def __init__(self) -> None:
+        folder = files("teahouse_server").joinpath("page")
+        self.plain = folder.joinpath("index.html").read_bytes()
+        self.gzipped = gzip.compress(self.plain, mtime=0)
+        self._digest = hashlib.sha256(self.plain).digest()
+        self._inline = folder.joinpath("inline-policy.txt").read_text(encoding="ascii").strip()
+
+    def policy(self, host: str, node_urls: Iterable[str]) -> str:
+        """Older Safari does not take 'self' to cover WebSockets, so the hosts are named."""
+        own = [f"{scheme}://{host.lower()}" for scheme in ("ws", "wss")]
+        nodes = sorted("/".join(url.lower().split("/")[:3]) for url in node_urls)
+        sources = dict.fromkeys(filter(_SOURCE.fullmatch, own + nodes))
+        connect = " ".join(["'self'", *sources])
+        return (
+            f"default-src 'none'; {self._inline}; img-src data:; connect-src {connect}; "
+            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        )
+
+    def etag(self, policy: str, gzipped: bool) -> str:
+        """It changes with the policy too, since a cache may not take a new one from a 304."""
+        digest = hashlib.sha256(self._digest + policy.encode()).hexdigest()[:24]
+        return f'"{digest}-gzip"' if gzipped else f'"{digest}"'
