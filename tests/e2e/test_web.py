@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pyte
 import pytest
@@ -39,7 +40,8 @@ def test_the_page_is_served_over_tls(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "ascii"])
 def test_the_qr_code_is_black_on_white_in_any_encoding(monkeypatch, encoding):
-    monkeypatch.setattr(os, "environ", {"TERM": "xterm-256color", "NO_COLOR": "1", "COLUMNS": "80"})
+    for name, value in {"TERM": "xterm-256color", "NO_COLOR": "1", "COLUMNS": "80"}.items():
+        monkeypatch.setenv(name, value)
     link, terminal = "http://192.168.1.23:8765/", io.TextIOWrapper(io.BytesIO(), encoding, newline="\r\n")
     terminal.isatty = lambda: True
     print_qr_code(link, terminal)
@@ -74,8 +76,11 @@ def test_play_web_opens_a_login_link_and_keeps_the_local_server(tmp_path):
         "--room",
         "bobing-2",
     ]
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     environment = {**os.environ, "BROWSER": "echo opened %s"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment) as play:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, encoding="utf-8", env=environment, preexec_fn=heed_ctrl_c
+    ) as play:
         try:
             opened = next(line for line in play.stdout if "opened" in line)
             link = re.search(r"opened http://(.+)/#/login/(\w+)/room/bobing-2$", opened)
