@@ -15,6 +15,7 @@ class Refusal(Exception):
         limit: int = 0,
         wait_seconds: int = 0,
         character: str = "",
+        field: str = "",
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -23,6 +24,7 @@ class Refusal(Exception):
         self.limit = limit
         self.wait_seconds = wait_seconds
         self.character = character
+        self.field = field
 
     @staticmethod
     def from_error(error: Error) -> "Refusal":
@@ -33,6 +35,7 @@ class Refusal(Exception):
             limit=error.limit,
             wait_seconds=error.wait_seconds,
             character=error.character,
+            field=error.field,
         )
 
     def to_error(self) -> Error:
@@ -43,4 +46,5 @@ class Refusal(Exception):
             limit=self.limit,
             wait_seconds=self.wait_seconds,
             character=self.character,
+            field=self.field,
         )

@@ -43,6 +43,8 @@ from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.page import Page
 from teahouse_server.net.websocket import ServerFactory
 from teahouse_server.node import Event, Node
+from teahouse_server.party.party import Party
+from teahouse_server.party.tables import PartyTables
 from teahouse_server.server import Server
 from teahouse_server.settings.schema import ORDINARY, Mode, Settings
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
@@ -117,6 +119,7 @@ def assemble(
         node.subscribe(Event.LEASE_ENDED, tables.drop_all, publisher.forget_all, presence.send_everyone_away)
 
     matchmaking = Matchmaking(store, rooms, tables, deployment, limits, mode, random_bytes)
+    seating = Seating(services, presence, tables, matchmaking, deployment, limits, mode)
     return Context(
         node=node,
         store=store,
@@ -124,7 +127,8 @@ def assemble(
         presence=presence,
         rooms=rooms,
         tables=tables,
-        seating=Seating(services, presence, tables, matchmaking, deployment, limits, mode),
+        seating=seating,
+        party=Party(services, deployment, PartyTables(presence, rooms, tables, matchmaking, seating)),
         deployment=deployment,
         listings=listings,
         passwords=Passwords(in_thread, limits.password_queue),

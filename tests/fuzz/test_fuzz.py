@@ -10,7 +10,6 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.validation import clean_name
 from teahouse_server.app import GAMES
 from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.lobby.runner import Runner
@@ -20,6 +19,7 @@ from teahouse_server.settings.schema import Mode
 from teahouse_server.storage.accounts import name_key
 from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
+from teahouse_server.validation import clean_name
 from tests.net.wire import Wire, add_factory, frame, handshake, request
 from tests.operation.test_config import EXAMPLE
 from tests.postgresql import on_both_databases

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from teahouse_protocol.v1 import party_pb2 as _party_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
 from teahouse_protocol.v1 import table_pb2 as _table_pb2
@@ -65,6 +66,8 @@ class Administer(_message.Message):
     GRANT_COINS_FIELD_NUMBER: _builtins.int
     ANNOUNCE_FIELD_NUMBER: _builtins.int
     DRAINING_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
+    AUTO_PLAY_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """1 to 64 characters of your choosing, new for each act. Sent again with it, an act happens once."""
     player: _builtins.str
@@ -74,7 +77,9 @@ class Administer(_message.Message):
     paused: _builtins.bool
     """Pauses or resumes play."""
     begin: _builtins.bool
-    """Begins a game (startbp), whether or not the admin is seated. Must be true."""
+    """Begins a game (startbp), whether or not the admin is seated. Must be true. With no place, it
+    leaves out every table whose last game was not void.
+    """
     put_out: _builtins.int
     """Puts this seat out of the game (kout). A seat that is in no game is given up instead."""
     stop: _builtins.bool
@@ -103,6 +108,8 @@ class Administer(_message.Message):
     """While true, nobody is seated and no game begins; games go on and logins resume them. A restart
     ends it.
     """
+    auto_play: _builtins.bool
+    """In a party room: has the server roll for everyone, briskly, until the game ends; false stops that."""
     @_builtins.property
     def place(self) -> _room_pb2.Place:
         """Where it applies. `rewards` and `paused` take a room; they and `begin` take none for everywhere."""
@@ -110,6 +117,10 @@ class Administer(_message.Message):
     @_builtins.property
     def skip(self) -> Global___Administer.Skip:
         """Passes over the player on turn (nextbp)."""
+
+    @_builtins.property
+    def party(self) -> _party_pb2.PartyAct:
+        """Organises the party."""
 
     def __init__(
         self,
@@ -132,12 +143,14 @@ class Administer(_message.Message):
         grant_coins: _builtins.int = ...,
         announce: _builtins.str = ...,
         draining: _builtins.bool = ...,
+        party: _party_pb2.PartyAct | None = ...,
+        auto_play: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "kick", b"kick", "mute_seconds", b"mute_seconds", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "key", b"key", "kick", b"kick", "mute_seconds", b"mute_seconds", "paused", b"paused", "place", b"place", "player", b"player", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "key", b"key", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "player", b"player", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post", "restore_post", "void_game", "kick", "mute_seconds", "ban_seconds", "grant_coins", "announce", "draining"]  # noqa: Y015
+    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post", "restore_post", "void_game", "kick", "mute_seconds", "ban_seconds", "grant_coins", "announce", "draining", "party", "auto_play"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_act) -> _WhichOneofReturnType_act | None: ...
 

@@ -11,6 +11,7 @@ from teahouse_protocol.v1 import account_pb2 as _account_pb2
 from teahouse_protocol.v1 import admin_pb2 as _admin_pb2
 from teahouse_protocol.v1 import error_pb2 as _error_pb2
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
+from teahouse_protocol.v1 import party_pb2 as _party_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
 from teahouse_protocol.v1 import table_pb2 as _table_pb2
@@ -55,6 +56,8 @@ class ClientMessage(_message.Message):
     LOOK_FIELD_NUMBER: _builtins.int
     LIST_TABLES_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
+    GET_PARTY_FIELD_NUMBER: _builtins.int
+    JOIN_PARTY_FIELD_NUMBER: _builtins.int
     LIST_RESULTS_FIELD_NUMBER: _builtins.int
     GET_PROFILE_FIELD_NUMBER: _builtins.int
     GET_LEADERBOARD_FIELD_NUMBER: _builtins.int
@@ -159,6 +162,14 @@ class ClientMessage(_message.Message):
         """Watches a table."""
 
     @_builtins.property
+    def get_party(self) -> _party_pb2.GetParty:
+        """Asks how the party stands."""
+
+    @_builtins.property
+    def join_party(self) -> _party_pb2.JoinParty:
+        """Joins the party."""
+
+    @_builtins.property
     def list_results(self) -> _records_pb2.ListResults:
         """Asks for finished games."""
 
@@ -221,6 +232,8 @@ class ClientMessage(_message.Message):
         look: _table_pb2.Look | None = ...,
         list_tables: _table_pb2.ListTables | None = ...,
         watch: _table_pb2.Watch | None = ...,
+        get_party: _party_pb2.GetParty | None = ...,
+        join_party: _party_pb2.JoinParty | None = ...,
         list_results: _records_pb2.ListResults | None = ...,
         get_profile: _records_pb2.GetProfile | None = ...,
         get_leaderboard: _records_pb2.GetLeaderboard | None = ...,
@@ -231,11 +244,11 @@ class ClientMessage(_message.Message):
         get_overview: _admin_pb2.GetOverview | None = ...,
         list_online: _admin_pb2.ListOnline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "list_rooms", "sit", "look", "list_tables", "watch", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -330,6 +343,7 @@ class Reply(_message.Message):
     LEDGER_FIELD_NUMBER: _builtins.int
     ONLINE_FIELD_NUMBER: _builtins.int
     LOGIN_CODE_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -404,6 +418,10 @@ class Reply(_message.Message):
     def login_code(self) -> _account_pb2.LoginCode:
         """To CreateLoginCode."""
 
+    @_builtins.property
+    def party(self) -> _party_pb2.Party:
+        """To GetParty."""
+
     def __init__(
         self,
         *,
@@ -426,12 +444,13 @@ class Reply(_message.Message):
         ledger: _records_pb2.Ledger | None = ...,
         online: _admin_pb2.Online | None = ...,
         login_code: _account_pb2.LoginCode | None = ...,
+        party: _party_pb2.Party | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 

@@ -129,6 +129,18 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """Dou Dizhu: you have the lead and cannot pass."""
     ERROR_CODE_BOMBS_VOID: _ErrorCode.ValueType  # 89
     """Dou Dizhu: you yielded, so your bombs are void."""
+    ERROR_CODE_NO_PARTY: _ErrorCode.ValueType  # 120
+    """This server has no party."""
+    ERROR_CODE_BAD_DOOR_CODE: _ErrorCode.ValueType  # 121
+    """The party's door code is missing or wrong."""
+    ERROR_CODE_PARTY_FULL: _ErrorCode.ValueType  # 122
+    """Every table of the party is full."""
+    ERROR_CODE_REMOVED_FROM_PARTY: _ErrorCode.ValueType  # 123
+    """The organiser has removed you from the party."""
+    ERROR_CODE_TABLE_IN_USE: _ErrorCode.ValueType  # 124
+    """The table has more guests, or games that count, than the new set-up allows. `needed` is its guests."""
+    ERROR_CODE_OUT_OF_RANGE: _ErrorCode.ValueType  # 125
+    """A number is not from `needed` to `limit`."""
 
 class ErrorCode(_ErrorCode, metaclass=_ErrorCodeEnumTypeWrapper):
     """The causes of refusals. Treat a code that you do not know as a plain refusal."""
@@ -239,6 +251,18 @@ ERROR_CODE_MUST_LEAD: ErrorCode.ValueType  # 88
 """Dou Dizhu: you have the lead and cannot pass."""
 ERROR_CODE_BOMBS_VOID: ErrorCode.ValueType  # 89
 """Dou Dizhu: you yielded, so your bombs are void."""
+ERROR_CODE_NO_PARTY: ErrorCode.ValueType  # 120
+"""This server has no party."""
+ERROR_CODE_BAD_DOOR_CODE: ErrorCode.ValueType  # 121
+"""The party's door code is missing or wrong."""
+ERROR_CODE_PARTY_FULL: ErrorCode.ValueType  # 122
+"""Every table of the party is full."""
+ERROR_CODE_REMOVED_FROM_PARTY: ErrorCode.ValueType  # 123
+"""The organiser has removed you from the party."""
+ERROR_CODE_TABLE_IN_USE: ErrorCode.ValueType  # 124
+"""The table has more guests, or games that count, than the new set-up allows. `needed` is its guests."""
+ERROR_CODE_OUT_OF_RANGE: ErrorCode.ValueType  # 125
+"""A number is not from `needed` to `limit`."""
 Global___ErrorCode: _TypeAlias = ErrorCode  # noqa: Y015
 
 class _CloseCode:
@@ -332,6 +356,7 @@ class Error(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     WAIT_SECONDS_FIELD_NUMBER: _builtins.int
     CHARACTER_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
     code: Global___ErrorCode.ValueType
     """The cause, for a program to act on or translate."""
     message: _builtins.str
@@ -348,6 +373,8 @@ class Error(_message.Message):
     """With ERROR_CODE_BANNED, ERROR_CODE_MUTED or ERROR_CODE_RATE_LIMITED: how long until it is allowed again."""
     character: _builtins.str
     """With ERROR_CODE_BAD_NAME or ERROR_CODE_BAD_TEXT: the character that is not allowed, if that is the cause."""
+    field: _builtins.str
+    """The value that was refused, in a request that has many; the request says how they are named."""
     def __init__(
         self,
         *,
@@ -358,10 +385,11 @@ class Error(_message.Message):
         limit: _builtins.int = ...,
         wait_seconds: _builtins.int = ...,
         character: _builtins.str = ...,
+        field: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "limit", b"limit", "message", b"message", "needed", b"needed", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "field", b"field", "limit", b"limit", "message", b"message", "needed", b"needed", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -153,22 +153,26 @@ class TableStatus(_message.Message):
     PAUSE_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     REWARDS_FIELD_NUMBER: _builtins.int
+    AUTO_PLAY_FIELD_NUMBER: _builtins.int
     pause: Global___Pause.ValueType
     """Why the table stands still, if it does."""
     seed_hash: _builtins.bytes
     """The SHA-256 of the secret seed: of the game in progress, or else of the next."""
     rewards: _builtins.bool
     """The game in progress pays rewards, or else the next one will, unless an admin turns them off."""
+    auto_play: _builtins.bool
+    """The server is moving for everyone, until the game ends."""
     def __init__(
         self,
         *,
         pause: Global___Pause.ValueType = ...,
         seed_hash: _builtins.bytes = ...,
         rewards: _builtins.bool = ...,
+        auto_play: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pause", b"pause", "rewards", b"rewards", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_play", b"auto_play", "pause", b"pause", "rewards", b"rewards", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

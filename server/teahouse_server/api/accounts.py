@@ -12,13 +12,13 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.passwords import check_length
 from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Context, Request
-from teahouse_server.api.validation import check_key, clean_name
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.presence import OnlineUser
-from teahouse_server.storage import accounts, login_codes, results, seats
+from teahouse_server.storage import accounts, admins, login_codes, party, results, seats
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Visibility
 from teahouse_server.titles import title
+from teahouse_server.validation import check_key, clean_name
 
 TOKEN_BYTES = 32
 SHORTEST_KEY = 16
@@ -200,12 +200,14 @@ async def get_account(request: Request, _: pb.GetAccount) -> None:
     request.answer(pb.Reply(account=account_message(account)))
 
 
-async def create_login_code(request: Request, _: pb.CreateLoginCode) -> None:
+async def create_login_code(request: Request, body: pb.CreateLoginCode) -> None:
     context = request.context
     code = login_codes.new_code(context.random_bytes)
-    await context.store.run(
-        _issue_code, request.user.account_id, request.client.token_digest, code, context.epoch()
-    )
+    own_id, now = request.user.account_id, context.epoch()
+    if body.account_id in (0, own_id):
+        await context.store.run(_issue_code, own_id, request.client.token_digest, code, now)
+    else:
+        await context.store.run(_issue_guests_code, own_id, body.account_id, code, now)
     request.answer(pb.Reply(login_code=pb.LoginCode(code=code, seconds=login_codes.LIFE_S)))
 
 
@@ -214,6 +216,13 @@ def _issue_code(connection: Connection, account_id: int, token_digest: bytes, co
         connection, token_digest, now
     )  # a connection outlives a password reset; its token does not
     login_codes.issue(connection, account_id, code, now)
+
+
+def _issue_guests_code(connection: Connection, admin_id: int, guest_id: int, code: str, now: int) -> None:
+    admins.require(connection, admin_id)
+    guest = party.ordinary_guest(connection, guest_id)
+    login_codes.issue(connection, guest_id, code, now)
+    admins.log_act(connection, admin_id, None, f"login link for: {guest.name}", now)
 
 
 async def logout(request: Request, body: pb.Logout) -> None:

@@ -1,91 +1,25 @@
 """Requests that only an admin may make."""
 
-import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
 
-from google.protobuf.text_format import MessageToString
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api import organiser
+from teahouse_server.api.admin_act import Act
 from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
-from teahouse_server.api.request import Context, Request
-from teahouse_server.api.validation import check_key, check_line
+from teahouse_server.api.request import Request
 from teahouse_server.lobby import notices
-from teahouse_server.lobby.notices import Notice
 from teahouse_server.storage import accounts, admins, message_board
-from teahouse_server.storage.batch import Work
 from teahouse_server.table import checks, inputs
-from teahouse_server.table.room import PRIVATE, Room
-from teahouse_server.table.table import Table
-
-log = logging.getLogger(__name__)
+from teahouse_server.table.room import PRIVATE
+from teahouse_server.validation import check_key, check_line
 
 LARGEST_GRANT = 1_000_000
 _TRUE_ONLY = ("begin", "stop", "void_game", "kick")
 _ABOUT_A_PLAYER = ("kick", "mute_seconds", "ban_seconds", "grant_coins")
-
-
-@dataclass(frozen=True, slots=True)
-class Act:
-    request: Request
-    body: pb.Administer
-    player_id: int
-
-    @property
-    def context(self) -> Context:
-        return self.request.context
-
-    @property
-    def rooms(self) -> list[Room]:
-        rooms, place = self.context.rooms, self.body.place
-        if place.WhichOneof("place") not in (None, "room_id"):
-            raise Refusal(
-                pb.ERROR_CODE_INVALID_ARGUMENT, "This act takes a room, or no place for every room."
-            )
-        return [rooms.get(place.room_id)] if place.HasField("room_id") else list(rooms.by_id.values())
-
-    async def commit(self, work: Work | None = None, notice: Notice | None = None, about: str = "") -> None:
-        """Store the act, with this work, this notice to other nodes, and whatever any table has just done."""
-        context, admin = self.context, self.request.user
-        keyless = pb.Administer()
-        keyless.CopyFrom(self.body)
-        keyless.ClearField("key")
-        text, now = MessageToString(keyless, as_one_line=True, as_utf8=True), context.epoch()
-        if about:
-            text += f" # {about}"
-
-        def store(connection: Connection) -> None:
-            if work is not None:
-                work(connection)
-            if notice is not None:
-                self.context.deployment.broadcast(connection, notice)
-            admins.log_act(connection, admin.account_id, self.body.key, text, now)
-
-        await context.store.run_until_stored(store)
-        log.info("An admin acted", extra={"admin": admin.name, "act": text})
-
-    async def commit_and_apply(self, notice: Notice, work: Work | None = None) -> None:
-        """Store the act, and then have every node act on it, this one too."""
-        await self.commit(work, notice)
-        notices.apply(notice, self.context.presence, self.context.tables)
-
-    async def switch(self, room_ids: list[str], **values: bool) -> None:
-        self.context.tables.switch(room_ids, **values)
-        save = partial(admins.save_switches, room_ids=room_ids, values=values)
-        await self.commit(save, notices.Switched(room_ids, values))
-
-    async def at_table(self, cause: inputs.Input, table: Table | None = None) -> None:
-        """The log names the room, game and player, since their numbers will soon mean nothing."""
-        table = table or await self.context.deployment.table(self.body.place)
-        about = [table.state.room.id]
-        if table.match is not None:
-            about.append(f"game {table.match.info.id}")
-        if isinstance(cause, inputs.Move | inputs.PutOut):
-            about.append(table.seat(cause.seat).player.name)
-        await self.commit(self.context.deployment.act(table, cause), about=", ".join(about))
 
 
 async def administer(request: Request, body: pb.Administer) -> None:
@@ -137,7 +71,10 @@ async def _begin(act: Act) -> None:
     elif act.context.deployment.begin_everywhere():
         await act.commit(notice=notices.BeginEverywhere())
     else:
-        raise Refusal(pb.ERROR_CODE_TOO_FEW_PLAYERS, "No table is able to begin, with enough players.")
+        raise Refusal(
+            pb.ERROR_CODE_TOO_FEW_PLAYERS,
+            "No table that has yet to play is able to begin, with enough players.",
+        )
 
 
 async def _skip(act: Act) -> None:
@@ -214,6 +151,8 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
     "grant_coins": _grant,
     "announce": _announce,
     "draining": _drain,
+    "party": organiser.organise,
+    "auto_play": lambda act: act.at_table(inputs.AutoPlay(act.body.auto_play)),
 }
 
 

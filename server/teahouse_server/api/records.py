@@ -5,8 +5,8 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import encoding
 from teahouse_server.api.accounts import account_message
 from teahouse_server.api.request import Request
-from teahouse_server.api.validation import check_key, check_line
 from teahouse_server.storage import ledger, message_board, records, results
+from teahouse_server.validation import check_key, check_line
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:

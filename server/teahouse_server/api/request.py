@@ -20,6 +20,7 @@ from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.node import Node
+from teahouse_server.party.party import Party
 from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
@@ -36,6 +37,7 @@ class Context:
     rooms: Rooms
     tables: OpenTables
     seating: Seating
+    party: Party
     deployment: Deployment
     listings: Listings
     passwords: Passwords
@@ -54,6 +56,8 @@ class ConnectionState:
     socket: ClientSocket
     address: str
     user: OnlineUser | None = None
+    is_screen: bool = False
+    """It shows the party, and needs no login."""
     token_digest: bytes = b""
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from teahouse_protocol import pb
-from teahouse_server.api import accounts, admin, records, tables
+from teahouse_server.api import accounts, admin, party, records, tables
 from teahouse_server.api.rate_limits import HEAVY, LIGHT, USUAL
 from teahouse_server.api.request import Handler, Request
 
@@ -17,7 +17,7 @@ def _ping(request: Request, _: pb.Ping) -> None:
     request.answer_at_once(request.done())
 
 
-BEFORE_LOGIN = ("ping", "login", "list_rooms")
+BEFORE_LOGIN = ("ping", "login", "list_rooms", "get_party")
 
 ROUTES = {
     "ping": Route(_ping, LIGHT),
@@ -31,6 +31,8 @@ ROUTES = {
     "list_tables": Route(tables.list_tables),
     "look": Route(tables.look),
     "watch": Route(tables.watch),
+    "get_party": Route(party.get_party),
+    "join_party": Route(party.join_party, 3 * USUAL),
     "sit": Route(tables.sit, 2 * USUAL),
     "leave": Route(tables.leave),
     "ready": Route(tables.ready),

@@ -7,13 +7,13 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
-from teahouse_server.api.validation import check_line
 from teahouse_server.lobby.listings import RoomCounts
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.storage import journal
 from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Visibility
+from teahouse_server.validation import check_line
 
 
 def _seat(request: Request) -> tuple[Runner, int]:

@@ -106,6 +106,9 @@ class Cluster:
     async def code_is_free(self, code: str) -> bool:
         return not await self._store.run(routing.find, routing.matching(pb.Place(code=code), None))
 
+    def check_party_is_here(self, connection: Connection) -> None:
+        routing.require_party_here(connection, self._node_id)
+
     # Acts that may concern other nodes
 
     async def table(self, place: pb.Place) -> Table:

@@ -4,10 +4,14 @@ from sqlalchemy import Connection, delete, select, update
 
 from teahouse_server.cluster.leases import LEASE_S, NOW
 from teahouse_server.storage import journal
-from teahouse_server.storage.schema import nodes, tables
+from teahouse_server.storage.schema import nodes, party, tables
+from teahouse_server.table.room import PARTY_PREFIX
 
 ADOPTIONS_PER_SYNC = 40
 """Few enough that play goes on meanwhile, and that the other nodes get their share."""
+
+_ORPHANED = tables.c.closed_at.is_(None), tables.c.node_id.is_(None)
+_OF_THE_PARTY = tables.c.room_id.startswith(PARTY_PREFIX)
 
 
 def remove_expired(connection: Connection, node_id: int) -> list[str]:
@@ -23,7 +27,7 @@ def remove_expired(connection: Connection, node_id: int) -> list[str]:
 
 
 def adopt_orphans(connection: Connection, node_id: int) -> list[journal.StoredTable]:
-    orphans = select(tables.c.id).where(tables.c.closed_at.is_(None), tables.c.node_id.is_(None))
+    orphans = select(tables.c.id).where(*_ORPHANED, ~_OF_THE_PARTY)
     some = (
         orphans.limit(ADOPTIONS_PER_SYNC)
         .with_for_update(skip_locked=True, key_share=True)
@@ -32,4 +36,14 @@ def adopt_orphans(connection: Connection, node_id: int) -> list[journal.StoredTa
     )
     taken = update(tables).where(tables.c.id.in_(select(some.c.id))).values(node_id=node_id)
     adopted = list(connection.scalars(taken.returning(tables.c.id)))
+    adopted += _adopt_party(connection, node_id)
     return journal.load_open_tables(connection, adopted) if adopted else []
+
+
+def _adopt_party(connection: Connection, node_id: int) -> list[int]:
+    """With all its tables at once, so that they are never on two nodes."""
+    unowned = select(party.c.id).where(party.c.node_id.is_(None)).with_for_update(skip_locked=True)
+    if not connection.execute(update(party).where(party.c.id.in_(unowned)).values(node_id=node_id)).rowcount:
+        return []
+    taken = update(tables).where(*_ORPHANED, _OF_THE_PARTY).values(node_id=node_id)
+    return list(connection.scalars(taken.returning(tables.c.id)))

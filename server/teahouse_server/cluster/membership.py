@@ -143,7 +143,7 @@ class Membership:
             notices.apply(notice, self._presence, self._tables)
         if result.can_hand_over and node.draining and self._tables.runners:
             self.request_hand_over()
-        return len(result.adopted) == failover.ADOPTIONS_PER_SYNC
+        return len(result.adopted) >= failover.ADOPTIONS_PER_SYNC
 
 
 def _exchange(

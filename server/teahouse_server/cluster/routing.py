@@ -9,7 +9,7 @@ from teahouse_server.cluster.leases import ALIVE, tables_are_moving
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.private_tables import read_code
-from teahouse_server.storage.schema import counters, nodes, openings, presence, seats, tables
+from teahouse_server.storage.schema import counters, nodes, openings, party, presence, seats, tables
 from teahouse_server.table.state import Visibility
 
 OPEN = tables.c.closed_at.is_(None)
@@ -50,6 +50,14 @@ def require_here(connection: Connection, node_id: int, which: ColumnElement[bool
         owner_id, url, alive = owner
         if owner_id != node_id:
             raise Redirect(url) if alive else tables_are_moving()
+
+
+def require_party_here(connection: Connection, node_id: int) -> None:
+    owner = connection.execute(
+        select(nodes.c.id, nodes.c.url, ALIVE).select_from(party.outerjoin(nodes))
+    ).first()
+    if owner and owner.id != node_id:
+        raise Redirect(owner.url) if owner[2] else tables_are_moving()
 
 
 # Waiting players

@@ -68,6 +68,9 @@ class Deployment(Protocol):
 
     async def code_is_free(self, code: str) -> bool: ...
 
+    def check_party_is_here(self, connection: Connection) -> None:
+        """One server runs all of the party. Part of any request about it, which it may redirect."""
+
     # Acts that may concern other servers
 
     async def table(self, place: pb.Place) -> Table:

@@ -12,7 +12,7 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage import journal
 from teahouse_server.storage.group_commit import Store
-from teahouse_server.table.room import Room
+from teahouse_server.table.room import PARTY_PREFIX, Room
 from teahouse_server.table.state import Visibility
 
 
@@ -41,12 +41,22 @@ class Matchmaking:
             case "room_id":
                 return await self._table_in(self._rooms.get(request.room_id), visibility, request.alone)
             case "table_id":
-                return await self._deployment.go_to(pb.Place(table_id=request.table_id), visibility)
+                runner = await self._deployment.go_to(pb.Place(table_id=request.table_id), visibility)
+                if runner.table.state.room.id.startswith(PARTY_PREFIX):
+                    raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "This table is the party's: join the party.")
+                return runner
             case "code":
                 return await self._deployment.go_to(pb.Place(code=request.code), visibility)
             case "open_private" if visibility is Visibility.PUBLIC:
                 return await self._open_private(private_room(request.open_private, self._rooms.games))
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
+
+    async def only_table(self, room: Room) -> Runner:
+        """For settings that belong to one table, which no other server may have."""
+        pool = self._tables.pools[room.id, Visibility.PUBLIC]
+        while pool.oldest() is None and not self._spare_ids:
+            await self._fetch_id()
+        return pool.oldest() or self._tables.open(self._spare_ids.pop(0), room, Visibility.PUBLIC)
 
     async def _open_private(self, room: Room) -> Runner:
         while not await self._deployment.code_is_free(code := new_code(self._random_bytes)):

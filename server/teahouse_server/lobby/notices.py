@@ -137,7 +137,7 @@ def _begin_everywhere(header_seqs: dict[int, int] | None, tables: OpenTables) ->
         meant = header_seqs is None or table.idle_from_seq <= header_seqs.get(runner.id, -1)
         if meant and not table.state.code and not table.environment.is_draining():
             with suppress(Refusal):
-                runner.submit(inputs.Begin(on_command=True, by_admin=True))
+                runner.submit(inputs.Begin(on_command=True, by_admin=True, unless_played=True))
 
 
 def _act_at_table(notice: AtTable, tables: OpenTables) -> None:

@@ -15,7 +15,7 @@ from teahouse_server.lobby.table_pool import TablePool
 from teahouse_server.storage import journal
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.table import effects, inputs
-from teahouse_server.table.room import Room
+from teahouse_server.table.room import PARTY_PREFIX, Room
 from teahouse_server.table.state import Hold, TableState, Visibility
 from teahouse_server.table.table import Table, TableEnvironment
 
@@ -107,7 +107,8 @@ class OpenTables:
         table, state = runner.table, runner.table.state
         if not runner.running:
             return
-        outdated = not state.code and state.room != self._rooms.by_id.get(state.room.id)
+        has_own_settings = state.code or state.room.id.startswith(PARTY_PREFIX)
+        outdated = not has_own_settings and state.room != self._rooms.by_id.get(state.room.id)
         if state.closed:
             runner.halt()
             self._presence.dismiss_viewers(runner.id)
@@ -194,7 +195,7 @@ class OpenTables:
         begun = 0
         for runner in [each for each in self.runners.values() if not each.table.state.code]:
             with suppress(Refusal):
-                runner.submit(inputs.Begin(on_command=True, by_admin=True))
+                runner.submit(inputs.Begin(on_command=True, by_admin=True, unless_played=True))
                 begun += 1
         return begun
 

@@ -98,8 +98,8 @@ class Runner:
                 if refusal.code != pb.ERROR_CODE_INTERNAL:
                     raise
 
-    def add_viewer(self, user: OnlineUser, reply: pb.Reply) -> None:
-        """Start sending this table to a user, beginning with a snapshot that carries the reply."""
+    def add_viewer(self, user: OnlineUser, reply: pb.Reply | None) -> None:
+        """Start sending this table to a user, beginning with a snapshot that carries any reply."""
         seat = self.table.seat_of(user.account_id)
         if seat and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
@@ -112,7 +112,7 @@ class Runner:
         self._presence.start_viewing(user, self.id, seat, self.outbox)
         self.send_snapshot(user, seat, reply)
 
-    def send_snapshot(self, user: OnlineUser, seat: int, reply: pb.Reply) -> None:
+    def send_snapshot(self, user: OnlineUser, seat: int, reply: pb.Reply | None) -> None:
         user.send(pb.ServerMessage(reply=reply, snapshot=self.snapshot(seat)).SerializeToString())
 
     def snapshot(self, viewer: int) -> pb.TableSnapshot:

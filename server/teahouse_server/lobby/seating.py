@@ -11,7 +11,7 @@ from teahouse_server.lobby.presence import Claim, OnlineUser, Presence
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
 from teahouse_server.settings.schema import Limits, Mode
-from teahouse_server.storage import seats
+from teahouse_server.storage import accounts, seats
 from teahouse_server.storage.accounts import Account
 from teahouse_server.table import inputs
 from teahouse_server.table.state import Player
@@ -86,6 +86,20 @@ class Seating:
         finally:
             self._tables.review(runner)
 
+    async def place(self, account_id: int, runner: Runner) -> None:
+        """Seat an account that did not ask, and may be offline."""
+        try:
+            with self._presence.claiming(account_id, runner.id) as claim:
+                game = runner.table.rules.name
+                account = await self._store.run(_place_row, account_id, runner.id, game)
+                self._submit_sit(account, runner, claim, wanted=True, untimed=False)
+            if user := self._presence.online.get(account_id):
+                runner.add_viewer(user, None)
+            else:
+                runner.tell(inputs.Disconnect(runner.table.seat_of(account_id)))
+        finally:
+            self._tables.review(runner)
+
     async def watch(self, user: OnlineUser, place: pb.Place, reply: pb.Reply) -> None:
         self._check_unseated(user)
         runner = await self._deployment.go_to(place, user.visibility)
@@ -106,8 +120,13 @@ class Seating:
     async def _claim(self, user: OnlineUser, runner: Runner, claim: Claim, untimed: bool) -> None:
         """The database grants the seat first; only then does the table hear of it."""
         account = await self._store.run(self._claim_row, user.account_id, runner.id, runner.table.rules.name)
+        self._submit_sit(account, runner, claim, wanted=self._presence.is_current(user), untimed=untimed)
+
+    def _submit_sit(
+        self, account: Account, runner: Runner, claim: Claim, *, wanted: bool, untimed: bool
+    ) -> None:
         try:
-            if not (self._presence.is_current(user) and runner.running):
+            if not (wanted and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
             player = Player(account.id, account.name, account.points, account.coins + claim.coins_since)
             runner.submit(inputs.Sit(player, untimed))
@@ -118,3 +137,8 @@ class Seating:
     def _claim_row(self, connection: Connection, account_id: int, table_id: int, game: str) -> Account:
         self._deployment.check_claim(connection, account_id)
         return seats.claim(connection, account_id, table_id, game)
+
+
+def _place_row(connection: Connection, account_id: int, table_id: int, game: str) -> Account:
+    accounts.lock(connection, account_id)  # against a login at another node
+    return seats.claim(connection, account_id, table_id, game)

@@ -62,6 +62,9 @@ class SingleServer:
     async def code_is_free(self, code: str) -> bool:
         return code not in self._tables.private
 
+    def check_party_is_here(self, connection: Connection) -> None:
+        pass
+
     async def table(self, place: pb.Place) -> Table:
         return self._tables.at(place).table
 

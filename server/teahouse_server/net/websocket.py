@@ -259,7 +259,8 @@ class Connection(WebSocketServerProtocol):
         self._silent_rounds += 1
         self._backlog_rounds += self._backlog is not None
         logged_in = self._session is None or self._session.client.user is not None
-        self._anonymous_rounds = 0 if logged_in else self._anonymous_rounds + 1
+        is_screen = self._session is not None and self._session.client.is_screen
+        self._anonymous_rounds = 0 if logged_in or is_screen else self._anonymous_rounds + 1
         # After a polite close Twisted waits for the peer to read the rest, which it may never do.
         self._closed_rounds += self.state == self.STATE_CLOSED
         if self._silent_rounds >= DEAD_AFTER_ROUNDS or self._closed_rounds > 1:

@@ -6,12 +6,12 @@ import msgspec
 from msgspec.structs import replace
 
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.validation import check_line
 from teahouse_server.settings.convert import check_keys, convert, suggest
 from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.toml_file import Toml
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import PRIVATE, Durations, Room
+from teahouse_server.validation import check_line
 
 ROOM_SECTIONS = ("durations", "games", "rooms")
 MOST_ROOMS = 500

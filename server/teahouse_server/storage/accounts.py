@@ -120,15 +120,18 @@ def register(connection: Connection, account_id: int, name: str, password_hash: 
     account = get(connection, account_id)
     if account.password_hash is not None:
         raise Refusal(pb.ERROR_CODE_ALREADY_REGISTERED, f"{account.name} has a password already.")
-    name = name or account.name
+    rename(connection, account_id, name or account.name)
+    change = update(accounts).where(accounts.c.id == account_id)
+    connection.execute(change.values(password_hash=password_hash, guest_seen_at=None))
+    return get(connection, account_id)
+
+
+def rename(connection: Connection, account_id: int, name: str) -> None:
     change = update(accounts).where(accounts.c.id == account_id)
     try:
-        connection.execute(
-            change.values(name=name, name_key=name_key(name), password_hash=password_hash, guest_seen_at=None)
-        )
+        connection.execute(change.values(name=name, name_key=name_key(name)))
     except IntegrityError:
         raise _taken(name) from None
-    return get(connection, account_id)
 
 
 def issue_token(connection: Connection, account_id: int, digest: bytes, now: int) -> None:

@@ -234,6 +234,36 @@ admin_acts = Table(
     UniqueConstraint("admin_id", "key"),
 )
 
+# At most one row.
+party = Table(
+    "party",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("setup", LargeBinary, nullable=False),  # a Party.Setup
+    Column("last_table", Integer, nullable=False),  # numbers are not used twice
+    Column("after_result", BigInteger, nullable=False),  # its games are the later results at its tables
+    Column("organiser_id", ForeignKey("accounts.id")),  # the account that `teahouse-server party` made
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),
+)
+
+party_guests = Table(
+    "party_guests",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
+    Column("table_number", Integer, nullable=False),
+    Column("removed", Boolean, nullable=False),
+)
+
+party_struck_games = Table("party_struck_games", metadata, Column("game_id", Text, primary_key=True))
+
+party_handouts = Table(
+    "party_handouts",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("game_id", Text, primary_key=True),
+    Column("rank", Integer, primary_key=True),
+)
+
 presence = Table(
     "presence",
     metadata,

@@ -13,6 +13,13 @@ def between_games(table: Table) -> None:
         raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
 
 
+def not_out_of_game(table: Table, account_id: int) -> None:
+    if table.match is not None and any(
+        each.account_id == account_id for each in table.match.info.participants
+    ):
+        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
+
+
 def command_to_begin(table: Table, begin: inputs.Begin) -> None:
     state, fewest = table.state, table.rules.seat_counts.start
     if table.rules.starts_when_ready:
@@ -22,6 +29,11 @@ def command_to_begin(table: Table, begin: inputs.Begin) -> None:
     if state.room.party and not begin.by_admin:
         raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
     between_games(table)
+    last_ending = pb.GameResult.FromString(state.last_result).ending
+    if begin.unless_played and last_ending not in (pb.ENDING_UNSPECIFIED, pb.ENDING_VOID):
+        raise Refusal(
+            pb.ERROR_CODE_INVALID_ARGUMENT, "This table has had its game; name it to begin another."
+        )
     unpaused(table)
     if begin.seed_hash:
         seed(table, begin.seed_hash)

@@ -3,9 +3,9 @@
 For a game in progress the first of these that applies decides:
 
 1. A hold (storage, admin, recovery): nothing happens.
-2. Every person in the game is offline: nothing is played until the first grace period ends.
+2. Every person in the game is offline, with no auto-play: nothing is played until a grace period ends.
 3. A seat's grace period ends.
-4. The seat is under trusteeship: the trustee moves after a pause.
+4. The seat is under trusteeship, or the whole table on auto-play: the trustee moves after a pause.
 5. The seat has been offline a while, or its turn runs out while it is: the offline move.
 6. The turn runs out: a timeout.
 """
@@ -25,6 +25,8 @@ from teahouse_server.table.table import Table
 
 GRACES_PER_DECISION = 3
 """Looking in for an instant renews a grace period, but cannot keep one decision open for ever."""
+
+AUTO_PLAY_PAUSE_MS = 250
 
 _ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
 
@@ -124,6 +126,9 @@ def _desertion(table: Table, match: Match, since: int) -> _Due:
 def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
     state, decision = table.state, match.decision
     durations, clock = state.room.durations, state.turn_clock
+    if match.auto_play:
+        yield clock.when(decision.opened + AUTO_PLAY_PAUSE_MS), _PendingMove(seat, Mover.TRUSTEE)
+        return
     if seat.bot:
         pause = ms(durations.bot_pause)
         if seat.pause_ms is not None:

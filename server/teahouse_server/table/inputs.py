@@ -8,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from teahouse_protocol import pb
+from teahouse_server.table.room import Room
 from teahouse_server.table.state import Hold, Player
 
 
@@ -53,6 +54,8 @@ class Begin(_Input):
     on_command: bool = False
     by_admin: bool = False
     seed_hash: bytes = b""
+    unless_played: bool = False
+    """Refused if the table's last game counted."""
 
 
 class Script(_Input):
@@ -119,6 +122,18 @@ class Amend(_Input):
     """Added to what the seat has."""
 
 
+class AutoPlay(_Input):
+    """The trustee moves for everyone, briskly, until the game ends."""
+
+    on: bool
+
+
+class Reconfigure(_Input):
+    """New settings, between games."""
+
+    room: Room
+
+
 class Stop(_Input):
     """Ends the game early with nobody to blame, as its rules provide."""
 
@@ -165,6 +180,8 @@ Input = (
     | PutOut
     | SetRewards
     | Amend
+    | AutoPlay
+    | Reconfigure
     | Stop
     | Void
     | Pause

@@ -25,6 +25,7 @@ class Decision(Struct, gc=False):
 
 class Match:
     __slots__ = (
+        "auto_play",
         "decision",
         "deserted_since",
         "escaped",
@@ -50,6 +51,7 @@ class Match:
             id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed), scripted=bool(state.script)
         )
         self.escaped: frozenset[int] = frozenset()
+        self.auto_play = False
         self.deserted_since: int | None = None
         self.untimed = [seat.untimed for seat in state.seats.values() if not seat.bot] == [True]
         for seat in state.seats.values():

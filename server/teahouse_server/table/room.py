@@ -11,6 +11,8 @@ Deadline = Annotated[float, Meta(ge=0.05, le=86_400)]
 
 PRIVATE = "private"
 """The id in every private table's settings."""
+PARTY_PREFIX = "party--"
+"""Of the ids of the party's tables, each of which has settings of its own."""
 
 
 def ms(seconds: float) -> int:

@@ -66,7 +66,7 @@ class Table:
         self._changed: tuple[int, ...] = ()
         self._new_views = False
         self._header_seq = state.seq
-        self._status = (self.pause, state.seed, self.rewards)
+        self._status = (self.pause, state.seed, self.rewards, self.auto_play)
 
     # Questions
 
@@ -80,6 +80,10 @@ class Table:
     @property
     def rewards(self) -> bool:
         return self.state.rewards if self.match is None else self.match.rewarded
+
+    @property
+    def auto_play(self) -> bool:
+        return self.match is not None and self.match.auto_play
 
     @property
     def admits_players(self) -> bool:
@@ -154,7 +158,12 @@ class Table:
         )
 
     def status_message(self) -> pb.TableStatus:
-        return pb.TableStatus(pause=self.pause, seed_hash=seed_hash(self.state.seed), rewards=self.rewards)
+        return pb.TableStatus(
+            pause=self.pause,
+            seed_hash=seed_hash(self.state.seed),
+            rewards=self.rewards,
+            auto_play=self.auto_play,
+        )
 
     def describe_decision(self, message: pb.Decision, decision: Decision, now: int) -> None:
         message.id = decision.id
@@ -257,7 +266,7 @@ class Table:
         for number in self._changed:
             if number in state.seats:
                 update.events.add(seat=self.seat_message(state.seats[number]))
-        if self._status != (status := (self.pause, state.seed, self.rewards)):
+        if self._status != (status := (self.pause, state.seed, self.rewards, self.auto_play)):
             self._status = status
             update.events.add(status=self.status_message())
         if match is not None:
@@ -291,7 +300,7 @@ class Table:
             state.holds.remove(Hold.RECOVERY)
         deserted = False
         if match is not None:
-            for number in match.game.playing:
+            for number in () if match.auto_play else match.game.playing:
                 seat = state.seats[number]
                 if not seat.bot:
                     deserted = seat.offline_since is not None

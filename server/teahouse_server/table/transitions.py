@@ -56,10 +56,7 @@ def apply(table: Table, cause: Input, now: int) -> Effects:
 
 def _sit(table: Table, sit: inputs.Sit) -> None:
     match = table.match
-    if match is not None and any(
-        each.account_id == sit.player.account_id for each in match.info.participants
-    ):
-        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
+    checks.not_out_of_game(table, sit.player.account_id)
     state = table.state
     bots = [seat for seat in state.seats.values() if seat.bot]
     if bots and match is None and state.room.single_table and len(state.seats) == state.room.seats:
@@ -272,6 +269,19 @@ def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
     table.dismiss_bots_if_rewarded()
 
 
+def _auto_play(table: Table, auto_play: inputs.AutoPlay) -> None:
+    if not table.state.room.party:
+        raise Refusal(
+            pb.ERROR_CODE_INVALID_ARGUMENT, "Only in a party room can the server play for everyone."
+        )
+    table.in_game().auto_play = auto_play.on
+
+
+def _reconfigure(table: Table, change: inputs.Reconfigure) -> None:
+    checks.between_games(table)
+    table.state.room = change.room
+
+
 def _stop(table: Table, _: inputs.Stop) -> None:
     match = table.in_game()
     table.apply_game_events(match, match.game.stop())
@@ -363,6 +373,8 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.PutOut: _put_out,
     inputs.Amend: _amend,
     inputs.SetRewards: _set_rewards,
+    inputs.AutoPlay: _auto_play,
+    inputs.Reconfigure: _reconfigure,
     inputs.Stop: _stop,
     inputs.Void: _void,
     inputs.Connect: _connect,

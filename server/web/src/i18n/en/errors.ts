@@ -77,6 +77,12 @@ const byCode: ByCode = {
   WRONG_KIND: () => "Play the same kind and number of cards, or a bomb.",
   TOO_LOW: () => "Those cards are not high enough. Choose higher ones, or pass.",
   MUST_LEAD: () => "You have the lead, so you must play.",
+  NO_PARTY: () => "There is no party on this server. Ask the organiser for the link.",
+  BAD_DOOR_CODE: () => "That is not the door code. Ask the organiser for it.",
+  PARTY_FULL: () => "Every table is full. Ask the organiser to add seats.",
+  REMOVED_FROM_PARTY: () => "The organiser has taken you off the guest list. Ask them to put you back.",
+  TABLE_IN_USE: ({ needed }) => needed ? `That table has ${needed} guests. Move some of them first.` : "That table has a game that counts. Strike the game first.",
+  OUT_OF_RANGE: ({ needed, limit }) => `Choose a number from ${needed} to ${limit}.`,
   BOMBS_VOID: () => "You yielded, so you cannot play a bomb in this deal. Split it instead.",
 };
 

@@ -1,0 +1,75 @@
+"""Requests about the party, from its guests and its big screen."""
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, USUAL
+from teahouse_server.api.request import Request
+from teahouse_server.party import views
+from teahouse_server.party.party import Standing
+from teahouse_server.storage import accounts, admins
+from teahouse_server.storage import party as stored
+from teahouse_server.table import checks
+from teahouse_server.table.state import Visibility
+
+_GUESTS_PER_UNIT = 20
+"""Reading the guest list costs this little; sending it costs as any list does."""
+
+
+async def get_party(request: Request, body: pb.GetParty) -> None:
+    context, user, detail = request.context, request.client.user, body.detail
+    if detail not in pb.GetParty.Detail.values():
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no detail {detail}.")
+    if detail == pb.GetParty.DETAIL_UNSPECIFIED:
+        request.answer(pb.Reply(party=views.invitation((await context.store.run(stored.get)).setup)))
+        return
+    account_id = user.account_id if user else 0
+    if detail >= pb.GetParty.DETAIL_ORGANISER:
+        if user is None:
+            raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
+        await context.store.run(admins.require, account_id)
+    handouts: set[stored.Handout] = set()
+    if detail in (pb.GetParty.DETAIL_GUEST, pb.GetParty.DETAIL_PRIZE_LIST):
+        whose = account_id if detail == pb.GetParty.DETAIL_GUEST else None
+        handouts = await context.store.run(stored.handouts, whose)
+    standing = await context.party.standing()
+    request.charge(_weight(standing, detail))
+    await _check_door(request, standing, body.door_code)
+    request.client.is_screen |= detail == pb.GetParty.DETAIL_SCREEN
+    await request.answer_once_stored(pb.Reply(party=views.describe(standing, detail, account_id, handouts)))
+
+
+def _weight(standing: Standing, detail: pb.GetParty.Detail.ValueType) -> int:
+    weight, items = len(standing.guests) // _GUESTS_PER_UNIT, len(standing.setup.tables)
+    if detail >= pb.GetParty.DETAIL_SCREEN:
+        weight += len(standing.setup.tables) * USUAL // 4
+    if detail >= pb.GetParty.DETAIL_ORGANISER:
+        items += len(standing.guests) // 3
+    if detail == pb.GetParty.DETAIL_PRIZE_LIST:
+        items += sum(len(game.winnings) for game in standing.counted) // 5
+    return weight + items // ITEMS_PER_UNIT
+
+
+async def join_party(request: Request, body: pb.JoinParty) -> None:
+    context = request.context
+    if request.user.visibility is Visibility.TEST:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "A test account cannot join a party.")
+    standing = await context.party.standing()
+    await _check_door(request, standing, body.door_code)
+    checks.not_draining(context.node.draining)
+    await context.party.join(standing, request.user.account_id, body.table)
+    await request.answer_once_stored(request.done())
+
+
+async def _check_door(request: Request, standing: Standing, door_code: str) -> None:
+    """Guests and admins need no code. Guesses are limited, whether right or wrong."""
+    context, user = request.context, request.client.user
+    guest = standing.guests.get(user.account_id) if user else None
+    if not standing.setup.door_code or guest is not None:
+        return
+    if door_code:
+        context.rate_limits.take("wrong_codes_per_address", request.client.address)
+        if standing.opens_to(door_code):
+            context.rate_limits.refund("wrong_codes_per_address", request.client.address)
+            return
+    if not (user and (await context.store.run(accounts.get, user.account_id)).admin):
+        raise Refusal(pb.ERROR_CODE_BAD_DOOR_CODE, "The party's door code is missing or wrong.")

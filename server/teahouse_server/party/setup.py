@@ -1,0 +1,160 @@
+"""Checking what an organiser has set up, and the settings that it gives each table."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage.accounts import name_key
+from teahouse_server.table.room import PARTY_PREFIX, Durations, Room, Stakes
+from teahouse_server.validation import check_line
+
+FINAL = 1000
+"""The final table's number."""
+SEATS = range(2, 21)
+TABLES = range(1, 21)
+LONGEST_NAME, LONGEST_TABLE_NAME, LONGEST_PRIZE_NAME, LONGEST_URL = 30, 12, 20, 200
+
+_DURATIONS = Durations(turn=15, offline=3, grace=86_400)
+"""A guest who locks their phone an hour before the game keeps their seat, and holds nobody up."""
+
+
+class RankRule(NamedTuple):
+    cake: str
+    """Its field in Bobing.Cakes."""
+    usual: int
+    most: int
+    """More would take well over a thousand rolls."""
+
+
+RANKS = {
+    pb.Party.RANK_YIXIU: RankRule("yixiu", 32, 200),
+    pb.Party.RANK_ERJU: RankRule("erju", 16, 100),
+    pb.Party.RANK_SIJIN: RankRule("sijin", 8, 50),
+    pb.Party.RANK_SANHONG: RankRule("sanhong", 4, 50),
+    pb.Party.RANK_DUITANG: RankRule("duitang", 2, 20),
+    pb.Party.RANK_ZHUANGYUAN: RankRule("zhuangyuan", 1, 10),
+    pb.Party.RANK_FINAL: RankRule("zhuangyuan", 1, 10),
+}
+
+
+def checked(wish: pb.Party.Setup, before: pb.Party.Setup, last_table: int) -> tuple[pb.Party.Setup, int]:
+    """Returns the set-up in its normal form, with new tables numbered, and the last number used."""
+    setup = pb.Party.Setup(
+        name=_line("name", wish.name, LONGEST_NAME, required=True),
+        prizes=_prizes(wish),
+        door_code=read_door_code(wish.door_code),
+        page_url=wish.page_url.strip(),
+    )
+    if not re.fullmatch(r"([^\W_]{3,16})?", setup.door_code):
+        raise _invalid("door_code", "A door code has 3 to 16 letters and digits.")
+    if len(setup.page_url) > LONGEST_URL or not re.fullmatch(
+        r"(https?://[^\s#?/]+(/[^\s#?]*)?)?", setup.page_url
+    ):
+        raise _invalid("page_url", "The address must be like http://192.168.1.20:8765/")
+    _line("page_url", setup.page_url, LONGEST_URL)
+    _within("tables", len(wish.tables), TABLES)
+    unclaimed = {table.number for table in before.tables}
+    for place, table in enumerate(wish.tables, 1):
+        name = _line(f"tables.{place}.name", table.name, LONGEST_TABLE_NAME)
+        if name and any(name_key(name) == name_key(other.name) for other in setup.tables):
+            raise Refusal(
+                pb.ERROR_CODE_NAME_TAKEN, f"Two tables are called {name}.", field=f"tables.{place}.name"
+            )
+        if table.number and table.number not in unclaimed:
+            raise _invalid(
+                f"tables.{place}.number", f"The party has no table {table.number}, or it is listed twice."
+            )
+        unclaimed.discard(table.number)
+        last_table += not table.number
+        seats = _within(f"tables.{place}.seats", table.seats, SEATS)
+        setup.tables.add(number=table.number or last_table, name=name, seats=seats)
+    if last_table >= FINAL:
+        raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, "The party has used every table number.", limit=FINAL - 1)
+    return setup, last_table
+
+
+def read_door_code(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip().upper()
+
+
+def _prizes(wish: pb.Party.Setup) -> Iterator[pb.Party.Prize]:
+    given = {prize.rank: prize for prize in wish.prizes}
+    if len(given) < len(wish.prizes) or given.keys() - RANKS.keys():
+        raise _invalid("prizes", "Each prize needs a rank of its own.")
+    for rank, rule in RANKS.items():
+        prize = given.get(rank, pb.Party.Prize(quantity=rule.usual))
+        name = _line(f"prizes.{rank}.name", prize.name, LONGEST_PRIZE_NAME)
+        quantity = _within(f"prizes.{rank}.quantity", prize.quantity, range(rule.most + 1))
+        yield pb.Party.Prize(rank=rank, name=name, quantity=quantity)
+
+
+def _line(field: str, typed: str, longest: int, *, required: bool = False) -> str:
+    text = typed.strip()
+    if text or required:
+        with _naming(field):
+            check_line(text, longest)
+    return text
+
+
+@contextmanager
+def _naming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        message = f"{field}: {refusal.message}"
+        raise Refusal(
+            refusal.code, message, limit=refusal.limit, character=refusal.character, field=field
+        ) from None
+
+
+def _within(field: str, number: int, allowed: range) -> int:
+    if number not in allowed:
+        message = f"{field} must be from {allowed[0]} to {allowed[-1]}."
+        raise Refusal(pb.ERROR_CODE_OUT_OF_RANGE, message, needed=allowed[0], limit=allowed[-1], field=field)
+    return number
+
+
+def _invalid(field: str, message: str) -> Refusal:
+    return Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message, field=field)
+
+
+# Tables
+
+
+def room_id(number: int) -> str:
+    return f"{PARTY_PREFIX}{number}"
+
+
+def table_number(room: str) -> int | None:
+    """None for a room that is not the party's."""
+    return int(room.removeprefix(PARTY_PREFIX)) if room.startswith(PARTY_PREFIX) else None
+
+
+def all_tables(setup: pb.Party.Setup) -> dict[int, pb.Party.Setup.Table]:
+    final = pb.Party.Setup.Table(number=FINAL, seats=SEATS[-1])
+    return {table.number: table for table in (*setup.tables, final)}
+
+
+def room_of(setup: pb.Party.Setup, table: pb.Party.Setup.Table) -> Room:
+    """Anyone may sit down during a game, as far as the table knows: the party decides who does."""
+    final = table.number == FINAL
+    options = {"final": int(final)} | {f"count_{rule.cake}": 0 for rule in RANKS.values()}
+    for prize in setup.prizes:
+        if (prize.rank == pb.Party.RANK_FINAL) == final:
+            options[f"count_{RANKS[prize.rank].cake}"] = prize.quantity
+    return Room(
+        room_id(table.number),
+        "bobing",
+        table.seats,
+        "王中王" if final else table.name or f"{setup.name} {table.number}",
+        stakes=Stakes.NONE,
+        single_table=True,
+        late_join=True,
+        party=True,
+        durations=_DURATIONS,
+        options=options,
+    )
