@@ -12,7 +12,10 @@ def health_response(request: bytes, node: Node) -> bytes | None:
     """None if the request is for neither. An answer at all shows that the process lives."""
     if request.startswith(b"GET / "):
         page = files("teahouse_server").joinpath("page/index.html").read_bytes()
-        return b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page)
+        return b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (
+            len(page),
+            page,
+        )
     asked = _REQUEST.match(request)
     if asked is None:
         return None

@@ -12,6 +12,7 @@ import { draftFor, observe, type Receipt } from "./session/receipts";
 import { type Login, type Request, Session } from "./session/session";
 
 const RETRY_MS = 1000;
+const RELOAD_MS = 30_000;
 
 type Answers = { [R in pb.Reply["result"] as NonNullable<R["case"]>]: R["value"] };
 type Listener = (event: SessionEvent) => void;
@@ -193,3 +194,13 @@ function onTableChange(table: pb.TableSnapshot): void {
 document.addEventListener("visibilitychange", () => document.hidden || socket.wake());
 addEventListener("pageshow", ({ persisted }) => persisted && socket.wake());
 addEventListener("online", () => socket.wake());
+// The policy names a cluster's nodes as they were when the page was fetched, so a newer node needs a new page.
+document.addEventListener("securitypolicyviolation", ({ violatedDirective }) => {
+  if (
+    violatedDirective.startsWith("connect-src") &&
+    Date.now() - (load<number>("reloaded") ?? 0) > RELOAD_MS
+  ) {
+    save("reloaded", Date.now());
+    location.reload();
+  }
+});
