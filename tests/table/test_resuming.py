@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from teahouse_protocol import pb
 from teahouse_server.app import GAMES
 from teahouse_server.default_rooms import DEFAULT_ROOMS
+from teahouse_server.node import Phase
 from teahouse_server.table import inputs, transitions
 from tests.postgresql import on_both_databases
 from tests.world import PASS, Client, World, begun, deal, doudizhu, in_play, on_turn, play_out, refused, step
@@ -269,3 +270,13 @@ def test_a_table_that_fails_as_its_player_logs_in_sends_them_to_reconnect(monkey
         world.wait()
     assert returning.close_code == pb.CLOSE_CODE_RELOAD
     assert player.again().table is None
+
+
+def test_a_login_that_completes_as_the_server_stops_is_not_told_that_its_table_failed(world):
+    (player,) = world.seated("bobing-1", 1)
+    player.drop()
+    returning = world.connect()
+    returning.post(login={"token": player.token})
+    world.context.node.enter(Phase.STOPPING)
+    world.wait()
+    assert (returning.close_code, returning.seat) == (None, 1)

@@ -101,7 +101,7 @@ class Runner:
     def add_viewer(self, user: OnlineUser, reply: pb.Reply) -> None:
         """Start sending this table to a user, beginning with a snapshot that carries the reply."""
         seat = self.table.seat_of(user.account_id)
-        if seat and not self.table.seat(seat).online:
+        if seat and self.running and not self.table.seat(seat).online:
             self.tell(inputs.Connect(seat))
             if not self.running:  # it has just failed, and they will be told how its game ended
                 user.socket.close(*_TABLE_FAILED)
