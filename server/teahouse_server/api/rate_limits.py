@@ -1,5 +1,6 @@
 """How much each connection, address and account may ask for."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 
@@ -59,6 +60,11 @@ class RateLimits:
         for buckets in (self._buckets["requests"], self._refusals, self._free):
             buckets.forget(connection)
 
+    def count_as_page(self, address: str) -> None:
+        """An admitted connection only asked for the page, and so should not keep a player out."""
+        if self._buckets["pages_per_address"].take(address):
+            self.refund("connections_per_address", address)
+
     def penalise_flood(self, address: str) -> None:
         buckets = self._buckets["connections_per_address"]
         if not buckets.take(address, FLOOD_PENALTY):
@@ -86,7 +92,7 @@ class RateLimits:
 
     def take(self, rate: str, key: object, count: int = 1) -> None:
         if not (self._lifted or self._buckets[rate].take(key, count)):
-            raise _too_fast(rate)
+            raise _too_fast(rate, self._buckets[rate].wait_for(key, count))
 
     def refund(self, rate: str, key: object) -> None:
         self._buckets[rate].refund(key)
@@ -96,7 +102,9 @@ class RateLimits:
             buckets.sweep()
 
 
-def _too_fast(rate: str) -> Refusal:
+def _too_fast(rate: str, wait_s: float) -> Refusal:
     return Refusal(
-        pb.ERROR_CODE_RATE_LIMITED, f"Over the server's limit on {rate.replace('_', ' ')}; wait a while."
+        pb.ERROR_CODE_RATE_LIMITED,
+        f"Over the server's limit on {rate.replace('_', ' ')}; wait a while.",
+        wait_seconds=max(1, math.ceil(wait_s - 1e-6)),
     )
