@@ -1,0 +1,54 @@
+import { t } from "../../i18n";
+import * as pb from "../../pb";
+import { Dice } from "./Dice";
+import { rollName } from "./names";
+
+const Kind = pb.Bobing_Kind;
+
+type Example = [kind: pb.Bobing_Kind, dice: string];
+
+const CAKES: Example[] = [
+  [Kind.ONE_FOUR, "400000"],
+  [Kind.TWO_FOURS, "440000"],
+  [Kind.FOUR_ALIKE, "222200"],
+  [Kind.THREE_FOURS, "444000"],
+  [Kind.STRAIGHT, "123456"],
+];
+const CLAIMS: Example[] = [
+  [Kind.FOUR_FOURS, "444400"],
+  [Kind.FIVE_ALIKE, "333330"],
+  [Kind.FIVE_FOURS, "444440"],
+  [Kind.SIX_RED, "444444"],
+  [Kind.GOLDEN_FLOWER, "444411"],
+];
+
+export function Rules() {
+  const { rules } = t.bobing;
+  return (
+    <div class="stack">
+      <p>{rules.cakes}</p>
+      <Examples examples={CAKES} />
+      <p>{rules.claims}</p>
+      <Examples examples={CLAIMS} />
+      <p>{rules.end}</p>
+      <Examples examples={[[Kind.SIX_BLACK, "666666"]]} />
+    </div>
+  );
+}
+
+function Examples({ examples }: { examples: Example[] }) {
+  const { notes } = t.bobing.rules;
+  return (
+    <ul class="panel roll-examples">
+      {examples.map(([kind, dice]) => (
+        <li key={kind}>
+          <p class="row">
+            <b class="grow">{rollName({ kind, rank: 0 })}</b>
+            <Dice dice={[...dice].map(Number)} />
+          </p>
+          <p class="faint">{notes[Kind[kind] as keyof typeof notes]}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
