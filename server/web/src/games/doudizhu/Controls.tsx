@@ -1,0 +1,85 @@
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../../i18n";
+import * as pb from "../../pb";
+import { Button } from "../../ui/Button";
+import { rankTyped } from "../cards/cards";
+import { afterTap } from "../cards/selection";
+import type { Turn } from "./turn";
+import type { Deal } from "./view";
+
+export function Controls({ turn, deal, trustee }: { turn: Turn; deal: Deal; trustee: boolean }) {
+  const words = t.doudizhu;
+  useKeys(turn);
+  if (trustee) {
+    return (
+      <div class="controls trustee" key="trustee">
+        <p>{words.trusteePlays}</p>
+        <Button look="gold" disabled={turn.busy} onPress={() => void turn.takeOver()}>
+          {t.table.trusteeOff}
+        </Button>
+      </div>
+    );
+  }
+  if (!turn.asked) {
+    return (
+      <div class="controls" key="waiting">
+        {turn.selected.size > 0 && deal.phase !== pb.Doudizhu_Phase.OVER && (
+          <Button look="quiet" disabled={turn.busy} onPress={() => turn.select(new Map())}>
+            {words.clear}
+          </Button>
+        )}
+      </div>
+    );
+  }
+  if (deal.phase !== pb.Doudizhu_Phase.PLAY) {
+    const grab = deal.phase === pb.Doudizhu_Phase.GRAB;
+    const answer = (value: boolean) => () => void turn.move({ case: grab ? "grab" : "yieldRole", value });
+    return (
+      <div class="controls" key={deal.phase}>
+        <Button disabled={turn.busy} onPress={answer(!grab)}>
+          {grab ? words.decline : words.yield}
+        </Button>
+        <Button look="gold" disabled={turn.busy} onPress={answer(grab)}>
+          {grab ? words.grab : words.keep}
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <div class="controls" key="play">
+      <Button look={turn.nothingBeats ? "gold" : ""} disabled={!turn.can.pass} onPress={turn.pass}>
+        {turn.nothingBeats ? words.cannotBeat : words.pass}
+      </Button>
+      <Button disabled={!turn.can.hint} onPress={turn.hint}>
+        {words.hint}
+      </Button>
+      <Button look="gold" disabled={!turn.can.play} onPress={turn.play}>
+        {words.play}
+      </Button>
+    </div>
+  );
+}
+
+function useKeys(turn: Turn): void {
+  useLayoutEffect(() => {
+    function onKeyDown(event: KeyboardEvent) {
+      const { key, ctrlKey, metaKey, altKey, repeat } = event;
+      const target = event.target as HTMLElement;
+      if (ctrlKey || metaKey || altKey || repeat || document.querySelector("[role=dialog]")) return;
+      const onButton = target.matches(".button:enabled");
+      if (key === "Enter" && onButton) return;
+      const rank = rankTyped(key);
+      const command = turn.held.has(rank)
+        ? () => turn.select(afterTap(rank, turn.held, turn.selected, turn.trick))
+        : { enter: turn.play, h: turn.hint, p: turn.pass, escape: () => turn.select(new Map()) }[
+            key.toLowerCase()
+          ];
+      if (!command) return;
+      event.preventDefault();
+      if (onButton) target.blur(); // so that Enter now plays
+      command();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  });
+}

@@ -1,0 +1,90 @@
+// The player's selection, hints and moves.
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ask, ignoring, makeMove, query } from "../../client";
+import * as pb from "../../pb";
+import { ownDecision } from "../../session/snapshot";
+import { useAction } from "../../ui/Button";
+import { type Counts, countRanks, rankOf } from "../cards/cards";
+import { stillHeld, type Trick } from "../cards/selection";
+import { type Deal, playIn } from "./view";
+
+/** The buttons rest this long after a move, so that a double tap cannot answer the next question too. */
+const REST_MS = 450;
+
+type Choice = MessageInitShape<typeof pb.Doudizhu_MoveSchema>["choice"];
+export type Turn = ReturnType<typeof useTurn>;
+
+export function useTurn(table: pb.TableSnapshot, deal: Deal) {
+  const cards = deal.hands.find(({ seat }) => seat === table.yourSeat)?.cards ?? [];
+  const held = countRanks(cards.map(rankOf));
+  const decision = ownDecision(table);
+  const playing = decision !== undefined && deal.phase === pb.Doudizhu_Phase.PLAY;
+  const answer = useHints(playing ? decision.id : 0);
+  const hints = (answer?.moves ?? []).flatMap(({ game }) =>
+    game.case === "doudizhu" && game.value.choice.case === "play"
+      ? [countRanks(game.value.choice.value.ranks)]
+      : [],
+  );
+  const trick: Trick = {
+    hints,
+    toBeat: countRanks((playing && playIn(deal.toBeat)?.cards.map(rankOf)) || []),
+  };
+
+  const [chosen, select] = useState<Counts>(new Map());
+  const selected = stillHeld(chosen, held);
+  const hinted = useRef<{ decision?: number; place: number; counts?: Counts }>({ place: 0 });
+  const { run, busy } = useAction();
+  const act = (request: () => Promise<unknown>) =>
+    run(() => Promise.all([request(), new Promise((resolve) => setTimeout(resolve, REST_MS))]));
+  const move = (choice: Choice, clears = false) =>
+    act(async () => {
+      await makeMove({ game: { case: "doudizhu", value: { choice } } });
+      if (clears) select((now) => (now === chosen ? new Map() : now));
+    });
+
+  const ready = playing && !busy;
+  const can = {
+    play: ready && selected.size > 0,
+    pass: ready && !!deal.toBeat,
+    hint: ready && hints.length > 0,
+  };
+  return {
+    cards,
+    held,
+    trick,
+    selected,
+    select,
+    busy,
+    can,
+    move,
+    asked: decision !== undefined,
+    nothingBeats: answer?.nothingBeats === true,
+    takeOver: () =>
+      act(() => ask({ case: "setTrustee", value: { on: false } }).catch(ignoring(pb.ErrorCode.NO_GAME))),
+    play() {
+      const ranks = [...selected].flatMap(([rank, size]) => Array<number>(size).fill(rank));
+      if (can.play) move({ case: "play", value: { ranks } }, true);
+    },
+    /** Cards that the player picked out stay selected; a hint does not. */
+    pass() {
+      if (can.pass) move({ case: "passTurn", value: {} }, chosen === hinted.current.counts);
+    },
+    hint() {
+      if (!can.hint) return;
+      const place = hinted.current.decision === decision?.id ? (hinted.current.place + 1) % hints.length : 0;
+      const counts = hints[place] as Counts;
+      hinted.current = { decision: decision?.id, place, counts };
+      select(counts);
+    },
+  };
+}
+
+function useHints(decisionId: number): pb.Hints | undefined {
+  const [hints, setHints] = useState<pb.Hints>();
+  useEffect(() => {
+    // A refusal means that the turn is over; and one can play without hints.
+    if (decisionId) query({ case: "getHints", value: {} }, "hints").then(setHints, () => {});
+  }, [decisionId]);
+  return hints?.decisionId === decisionId ? hints : undefined;
+}
