@@ -30,14 +30,18 @@ MISFITS = """() => {
     }
   });
   for (const each of [document.documentElement, document.querySelector('.ddz-table')])
-    if (each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth) problems.push('scrolls');
+    if (each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth)
+      problems.push('scrolls');
   return problems;
 }"""
 
 
 @pytest.fixture
 def settings():
-    return "[durations]\nbot_pause = 0.05\ntrustee_pause = 0.05\nturn = 300"
+    return """
+        durations = { bot_pause = 0.05, turn = 99 }
+        games.doudizhu.clocks = { grab = 99, yield = 99 }
+    """
 
 
 def ranks(letters):
@@ -136,8 +140,8 @@ def play_by_touch(player):
 def test_a_whole_deal_by_touch_with_the_terminal_client_at_the_table(server, phone, tmp_path):
     host = Raw(server)
     host.ask(sit=pb.Sit(room_id="doudizhu-3"))
-    hand = pb.Doudizhu.Script.Hand(seat=2, ranks=ranks("333444555666777888999TTTJJJQQQ222"))
-    host.ask(script={"doudizhu": {"hands": [hand], "kitty": ranks("KKKKAAAA"), "marked_seat": 2}})
+    hand = pb.Doudizhu.Script.Hand(seat=2, ranks=ranks("333444555666777888999TTTJJJQQQKKK"))
+    host.ask(script={"doudizhu": {"hands": [hand], "kitty": ranks("AAA22222"), "marked_seat": 2}})
     player = phone(server).enter("小明", "#/room/doudizhu-3")
     host.until(lambda table: len(table.seats) == 2)
     host.ask(add_bot={})
@@ -152,7 +156,7 @@ def test_a_whole_deal_by_touch_with_the_terminal_client_at_the_table(server, pho
     ) as terminal:
         try:
             player.button("当地主").or_(player.page.locator(".tag.landlord")).first.wait_for()
-            if player.button("当地主").count():
+            if player.button("当地主").count():  # unless the bot has grabbed
                 player.tap("当地主")
             play_by_touch(player)
             output = terminal.communicate(timeout=30)[0]
@@ -183,7 +187,7 @@ def test_four_seats_a_grab_auto_play_and_the_score(server, phone):
     swipe(player, "3", "Q")
     selects(player, PLANE)
     player.tap("Play")
-    player.page.locator(".near .tiles").wait_for()
+    player.page.locator(".near .rank-tiles").wait_for()
     player.tap("Auto-play")
     player.sees("Auto-play is on")
     fits(player, "auto")
@@ -208,8 +212,7 @@ def test_42_cards_fit_and_every_rank_can_be_selected(server, phone):
         move(other, grab=False)
     player.tap("当地主")
     player.sees("轮到你先出")
-    count = player.page.locator(".rank .card").count()
-    assert count == 42
+    assert player.page.locator(".rank .card").count() == 42
     for letter in LETTERS:
         stack(player, letter).tap()
     player.page.wait_for_function("() => document.querySelectorAll('.taken').length === 42")
@@ -225,18 +228,16 @@ def test_42_cards_fit_and_every_rank_can_be_selected(server, phone):
 @pytest.mark.parametrize("seats", [3, 4])
 def test_an_open_hand_and_a_big_play_fit(server, phone, seats):
     player = phone(server, size=SMALLEST, language="zh-CN" if seats == 3 else "en-US")
-    higher = "888999TTTJJJQQQ" + "3344556677"
-    hands = {1: PLANE, 2: higher, seats: "3456789TJQKA2SX"}
+    lower, higher = "333444555666" + "8899TTJJ", "888999TTTJJJ" + "33445566"
+    hands = {1: lower, 2: higher, seats: "3456789TJQKA2SX"}
     others = scripted(server, player, hands, marked=2, kitty="KKAA22SX", seats=seats)
     move(others[0], grab=True)
     player.page.locator(".open-hand").wait_for()
     fits(player, f"open-{seats}", [SMALLEST, SMALL])
-    move(others[0], PLANE)
+    move(others[0], lower)
+    move(others[1], higher)
     if seats == 4:
-        move(others[1])
         move(others[2])
-    else:
-        move(others[1], higher)
     player.page.locator(".prompt").wait_for()
     fits(player, f"big-{seats}")
 

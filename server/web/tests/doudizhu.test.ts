@@ -26,7 +26,15 @@ function result(id = "4-1") {
     const cards = sorted(seat === 1 ? [...drawn, ...KITTY] : drawn);
     return { seat, cards, count: cards.length };
   });
-  const value = { hands, kitty: [...KITTY], firstDrawer: 1, markedCard: 36, markedSeat: 3, landlord: 1, yielder: 3 };
+  const value = {
+    hands,
+    kitty: [...KITTY],
+    firstDrawer: 1,
+    markedCard: 36,
+    markedSeat: 3,
+    landlord: 1,
+    yielder: 3,
+  };
   const view = create(pb.GameViewSchema, { game: { case: "doudizhu", value } });
   for (const value of [
     { seat: 1, deed: { case: "grabbed", value: false } },
@@ -38,7 +46,10 @@ function result(id = "4-1") {
   ]) {
     doudizhu.applyAction(view, create(pb.GameActionSchema, { game: { case: "doudizhu", value } }));
   }
-  return create(pb.GameResultSchema, { game: { id, participants: hands.map(({ seat }) => ({ seat })) }, view });
+  return create(pb.GameResultSchema, {
+    game: { id, participants: hands.map(({ seat }) => ({ seat })) },
+    view,
+  });
 }
 
 test("the published deal follows from its draw", () => {
@@ -104,7 +115,10 @@ for (const [toBeat, hints, taps, selected] of [
   ["55588", ["66633", "77733"], "67", "66677"],
 ]) {
   test(`against "${toBeat}", taps on ${taps} select "${selected}"`, () => {
-    const after = ranks(taps).reduce((now, rank) => afterTap(rank, HAND, now, trick(toBeat, hints)), new Map());
+    const after = ranks(taps).reduce(
+      (now, rank) => afterTap(rank, HAND, now, trick(toBeat, hints)),
+      new Map(),
+    );
     assert.deepEqual(after, counts(selected));
   });
 }

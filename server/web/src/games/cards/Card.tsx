@@ -72,10 +72,10 @@ export function Cards({ cards, most = Infinity, played }: Props) {
   const ordered = groups.flatMap((group) => group.cards);
   const tiled = cards.length > most;
   return (
-    <span class={tiled ? "tiles" : "fan"} role="img" aria-label={spell(ordered)}>
+    <span class={tiled ? "rank-tiles" : "fan"} role="img" aria-label={spell(ordered)}>
       {tiled
         ? groups.map(({ rank, cards }) => (
-            <span key={rank} class={rank === BIG_JOKER ? "tile red" : "tile"}>
+            <span key={rank} class={rank === BIG_JOKER ? "rank-tile red" : "rank-tile"}>
               <b>{rankMark(rank)}</b>×{cards.length}
             </span>
           ))

@@ -54,7 +54,7 @@ export function Hand({ cards, selected, trick, onSelect }: Props) {
               <button
                 type="button"
                 key={rank}
-                class="rank"
+                class={cards.length > 1 ? "rank several" : "rank"}
                 data-rank={rank}
                 aria-pressed={taken > 0}
                 aria-label={t.doudizhu.stack(rankName(rank), cards.length, taken)}

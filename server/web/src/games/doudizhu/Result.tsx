@@ -60,7 +60,7 @@ export function Replay({ result, step }: { result: pb.GameResult; step: number }
   const nameOf = namesIn(result.game);
   const mover = deal.history[step - 1]?.seat;
   return (
-    <div class="ddz ddz-record replay">
+    <div class="ddz ddz-record ddz-replay">
       {deal.hands.map((hand) => {
         const action = lastAction(deal, hand.seat);
         return (

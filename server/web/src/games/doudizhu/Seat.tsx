@@ -10,6 +10,7 @@ import { type Action, type Deal, lastAction, playIn } from "./view";
 
 export const FEW_CARDS = 2;
 const MOST_FANNED = 10;
+const MOST_ENLARGED = 6;
 
 export function Role({ deal, seat }: { deal: Deal; seat: number }) {
   const words = t.doudizhu;
@@ -55,6 +56,7 @@ export function Seat({ table, deal, hand, player, side, children }: Props) {
   const action = lastAction(deal, seat);
   const deciding = table.decision?.seats.includes(seat);
   const over = deal.phase === pb.Doudizhu_Phase.OVER;
+  const short = (playIn(action)?.cards.length ?? Infinity) <= MOST_ENLARGED;
   const standing = action && (over || (deal.toBeat?.seat === seat && playIn(action)));
   return (
     <section class={`seat ${side} ${deciding ? "deciding" : ""}`} data-seat={seat}>
@@ -91,7 +93,10 @@ export function Seat({ table, deal, hand, player, side, children }: Props) {
             <Cards cards={hand.cards} most={MOST_FANNED} />
           ) : (
             action && (
-              <div key={deal.history.indexOf(action)} class={standing ? "deed to-beat" : "deed"}>
+              <div
+                key={deal.history.indexOf(action)}
+                class={`deed ${standing ? "to-beat" : ""} ${short ? "short" : ""}`}
+              >
                 <Deed action={action} />
               </div>
             )
