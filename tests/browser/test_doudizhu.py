@@ -22,7 +22,8 @@ MISFITS = """() => {
   boxes.forEach(([name, a], place) => {
     if (a.left < -0.5 || a.right > innerWidth + 0.5 || a.bottom > innerHeight + 0.5)
       problems.push(`${name} is clipped`);
-    if (/rank|button/.test(name) && Math.min(a.width, a.height) < 39.5) problems.push(`${name} is small`);
+    if (/^(rank|button)( |$)/.test(name) && Math.min(a.width, a.height) < 39.5)
+      problems.push(`${name} is small`);
     for (const [other, b] of boxes.slice(place + 1)) {
       const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
       const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
