@@ -3,11 +3,11 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { ask, getReady, ignoring, onSessionEvent, session } from "./client";
 import { DISPLAYS } from "./games/displays";
 import * as pb from "./pb";
-import { Refusal } from "./session/events";
 import { seatAt } from "./session/snapshot";
 
 export type SitPlace = NonNullable<MessageInitShape<typeof pb.SitSchema>["place"]>;
 export type WatchPlace = NonNullable<MessageInitShape<typeof pb.PlaceSchema>["place"]>;
+export type RoomEntry = pb.RoomList_Entry & { room: pb.Room };
 
 /** Whoever sits down wants to play, so they are ready at once. */
 export async function sit(place: SitPlace, alone = false): Promise<void> {
@@ -19,16 +19,45 @@ export async function watch(place: WatchPlace): Promise<void> {
   await ask({ case: "watch", value: { place: { place } } });
 }
 
-/** At a table of the player's own in the first of these rooms that has one free. */
-export async function playWithBots([room, ...others]: [pb.Room, ...pb.Room[]]): Promise<void> {
-  try {
-    await sit({ case: "roomId", value: room.id }, true);
-  } catch (problem) {
-    const taken = problem instanceof Refusal && problem.error.code === pb.ErrorCode.TABLE_FULL;
-    if (!taken || !others[0]) throw problem;
-    return playWithBots([others[0], ...others.slice(1)]);
+/** The game's rooms that should seat a newcomer now: the cheapest first, and then where most people wait. */
+function openRooms(rooms: RoomEntry[], game: string): RoomEntry[] {
+  const waiting = ({ room, players, games }: RoomEntry) =>
+    room.singleTable ? players : Math.max(0, players - games * room.seats);
+  const order = (a: RoomEntry, b: RoomEntry) =>
+    a.room.minCoins - b.room.minCoins || a.room.stake - b.room.stake || waiting(b) - waiting(a);
+  return rooms.filter((each) => each.room.game === game && !each.paused && hasSeat(each)).sort(order);
+}
+
+export function hasSeat({ room, players, games, rewards }: RoomEntry): boolean {
+  return !room.singleTable || (players < room.seats && (!games || (room.lateJoin && !rewards)));
+}
+
+/** False if every one of them has filled up or begun a game since it was listed. */
+async function sitInFirst(rooms: RoomEntry[], alone: boolean): Promise<boolean> {
+  const { TABLE_FULL, GAME_IN_PROGRESS, OUT_OF_GAME } = pb.ErrorCode;
+  for (const { room } of rooms) {
+    const attempt = sit({ case: "roomId", value: room.id }, alone).then(() => true);
+    if (await attempt.catch(ignoring(TABLE_FULL, GAME_IN_PROGRESS, OUT_OF_GAME))) return true;
   }
-  await addBots(DISPLAYS[room.game]?.botsFor(room) ?? 1);
+  return false;
+}
+
+/** False if no room has a seat. */
+export function playWithPeople(game: string, rooms: RoomEntry[]): Promise<boolean> {
+  return sitInFirst(openRooms(rooms, game), false);
+}
+
+export function suitsBots({ room, players, rewards, paused }: RoomEntry): boolean {
+  return room.botsAllowed && !paused && !room.party && !rewards && !(room.singleTable && players);
+}
+
+/** At a table of the player's own in one of these rooms, or else at a private table. */
+export async function playWithBots(game: string, rooms: RoomEntry[]): Promise<void> {
+  const suitable = rooms.filter((each) => each.room.game === game && suitsBots(each));
+  if (!(await sitInFirst(suitable, true))) await sit({ case: "openPrivate", value: { game } });
+  const room = session.table?.room;
+  if (!room) return;
+  await addBots(DISPLAYS[game]?.botsFor(room) ?? 1);
   if (!room.startsWhenReady) await begin();
 }
 

@@ -1,27 +1,79 @@
+import type { ComponentType } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { replaceRoute, route } from "../browser/router";
+import { load } from "../browser/storage";
 import { session } from "../client";
+import { Account } from "./account/Account";
+import { LoginLink, useLoginCode } from "./account/LoginLink";
+import { MoveAccount } from "./account/MoveAccount";
+import { ChangePassword, LogIn, Register } from "./account/passwords";
+import { Splash, Welcome } from "./account/Welcome";
+import { Lobby, Rules } from "./lobby/Lobby";
+import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
+import { Rooms, Tables } from "./lobby/Rooms";
+import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
+import { Board } from "./records/Board";
+import { FinishedGame } from "./records/FinishedGame";
+import { Leaderboards, Ledger, Results } from "./records/lists";
+import { Profile } from "./records/Profile";
 import { TableScreen } from "./table/TableScreen";
+import "./lobby/lobby.css";
+import "./records/records.css";
+
+interface Route {
+  /** `id` is the second part of the route, or empty. It can change while the screen stays. */
+  Screen: ComponentType<{ id: string }>;
+  withoutAccount?: boolean;
+  /** It covers the player's table until a game begins there. Any other screen waits until they leave. */
+  betweenGames?: boolean;
+}
+
+/** By the route's first part. Links that log in or take a seat are followed, and have no screen here. */
+const ROUTES = new Map<string, Route>([
+  ["rooms", { Screen: Rooms }],
+  ["tables", { Screen: Tables }],
+  ["rules", { Screen: Rules }],
+  ["private", { Screen: OpenPrivate }],
+  ["code", { Screen: JoinByCode }],
+  ["account", { Screen: Account }],
+  ["login", { Screen: LogIn, withoutAccount: true }],
+  ["register", { Screen: Register }],
+  ["password", { Screen: ChangePassword }],
+  ["move", { Screen: MoveAccount }],
+  ["board", { Screen: Board }],
+  ["player", { Screen: Profile }],
+  ["leaders", { Screen: Leaderboards }],
+  ["results", { Screen: Results }],
+  ["ledger", { Screen: Ledger }],
+  ["game", { Screen: FinishedGame, betweenGames: true }],
+]);
 
 /** Chooses the screen, by the account, the table and the route. */
 export function Screens() {
-  return session.table ? <TableScreen key={session.table.tableId} table={session.table} /> : <Scaffold />;
-}
+  const { account, table } = session;
+  const [code, forgetCode] = useLoginCode();
+  const seatLink = useSeatLink(account !== undefined && !code);
+  const [name = "", id = ""] = route();
+  const { Screen, withoutAccount, betweenGames }: Route = ROUTES.get(name) ?? { Screen: Lobby };
+  const givesWay = betweenGames && table?.game !== undefined;
+  useLayoutEffect(() => {
+    if (givesWay) replaceRoute();
+  }, [givesWay]);
 
-import { replaceRoute, route } from "../browser/router";
-// Temporary, until the lobby exists.
-import { logIn, loginKey } from "../client";
-import { sit } from "../seating";
-import { Form } from "../ui/Form";
-
-function Scaffold() {
-  async function enter(name: string) {
-    const [, room] = route();
-    if (!session.account) await logIn({ method: { case: "guest", value: { name, key: loginKey() } } });
-    if (room) await sit({ case: "roomId", value: room });
-    replaceRoute();
+  function page() {
+    if (code) return <LoginLink key={code} code={code} onDone={forgetCode} />;
+    if (table && (!betweenGames || givesWay)) return null;
+    if (!account && !withoutAccount) {
+      return session.identified && load("token") ? <Splash /> : <Welcome invited={seatLink} />;
+    }
+    return seatLink ? <Splash /> : <Screen id={id} />;
   }
+  const shown = page();
   return (
-    <Form action="Enter" onSubmit={(field) => enter(field("name"))}>
-      <input name="name" />
-    </Form>
+    <>
+      <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
+      {shown}
+      <SeatRefusal />
+    </>
   );
 }

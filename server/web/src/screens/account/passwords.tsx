@@ -1,0 +1,86 @@
+import { useState } from "preact/hooks";
+import { back } from "../../browser/router";
+import { ask, logIn, session } from "../../client";
+import { t } from "../../i18n";
+import { Form } from "../../ui/Form";
+import { Page } from "../../ui/Page";
+import { toast } from "../../ui/toasts";
+
+function Name({ initial }: { initial?: string }) {
+  return (
+    <label>
+      {t.account.name}
+      <input name="username" required maxLength={64} autocomplete="username" defaultValue={initial} />
+    </label>
+  );
+}
+
+function Password({ kind, label }: { kind: "current" | "new"; label: string }) {
+  return (
+    <label>
+      {label}
+      <input name={kind} type="password" required maxLength={256} autocomplete={`${kind}-password`} />
+    </label>
+  );
+}
+
+function finish(text: string): void {
+  toast(text);
+  back();
+}
+
+export function LogIn() {
+  const [displacesGuest] = useState(session.account?.registered === false);
+  async function submit(field: (name: string) => string) {
+    const value = { name: field("username").trim(), password: field("current") };
+    await logIn({ method: { case: "password", value } });
+    back();
+  }
+  return (
+    <Page title={t.account.logIn}>
+      {displacesGuest && <p class="problem">{t.account.guestAtRisk}</p>}
+      <Form action={t.account.logIn} onSubmit={submit}>
+        <Name />
+        <Password kind="current" label={t.account.password} />
+      </Form>
+      <p class="faint">{t.account.noPassword}</p>
+    </Page>
+  );
+}
+
+export function Register() {
+  async function submit(field: (name: string) => string) {
+    const name = field("username").trim();
+    const value = { name: name === session.account?.name ? "" : name, password: field("new") };
+    await ask({ case: "register", value });
+    finish(t.account.passwordSaved);
+  }
+  return (
+    <Page title={t.account.register}>
+      <p class="faint">{t.account.registerAdvice}</p>
+      <Form action={t.account.register} onSubmit={submit}>
+        <Name initial={session.account?.name} />
+        <Password kind="new" label={t.account.newPassword} />
+      </Form>
+    </Page>
+  );
+}
+
+export function ChangePassword() {
+  async function submit(field: (name: string) => string) {
+    await ask({
+      case: "changePassword",
+      value: { oldPassword: field("current"), newPassword: field("new") },
+    });
+    finish(t.account.passwordSaved);
+  }
+  return (
+    <Page title={t.account.changePassword}>
+      <p class="faint">{t.account.changeAdvice}</p>
+      <Form action={t.account.changePassword} onSubmit={submit}>
+        <Password kind="current" label={t.account.oldPassword} />
+        <Password kind="new" label={t.account.newPassword} />
+      </Form>
+    </Page>
+  );
+}

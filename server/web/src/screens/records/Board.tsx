@@ -1,0 +1,52 @@
+import { useRef, useState } from "preact/hooks";
+import { randomHex } from "../../browser/random";
+import { ask, query, session } from "../../client";
+import { t } from "../../i18n";
+import { Form } from "../../ui/Form";
+import { Page } from "../../ui/Page";
+import { Link } from "../lobby/Link";
+import { type Cursor, Listing } from "../lobby/Loaded";
+import { when } from "./wording";
+
+async function load(page: Cursor) {
+  const { posts, next } = await query({ case: "readBoard", value: { page } }, "board");
+  return { entries: posts, next };
+}
+
+export function Board() {
+  const [posted, setPosted] = useState(0);
+  /** The same text is tried again under the same key, so that it appears once. */
+  const draft = useRef<{ key: string; text: string }>();
+  async function post(text: string) {
+    if (draft.current?.text !== text) draft.current = { key: randomHex(), text };
+    await ask({ case: "writePost", value: draft.current });
+    draft.current = undefined;
+    setPosted((count) => count + 1);
+  }
+  return (
+    <Page title={t.records.board}>
+      <Form inline action={t.records.post} onSubmit={(field) => post(field("text").trim())}>
+        <input
+          name="text"
+          required
+          autocomplete="off"
+          enterKeyHint="send"
+          maxLength={session.greeting?.limits?.postCharacters}
+          placeholder={t.records.postPlaceholder}
+          aria-label={t.records.postPlaceholder}
+        />
+      </Form>
+      <Listing key={posted} load={load} empty={t.records.noPosts}>
+        {({ id, author, text, postedAt }) => (
+          <article key={id} class="post">
+            <Link to={["player", author]} look="row">
+              <bdi class="grow one-line busy">{author}</bdi>
+              <span class="faint">{when(postedAt)}</span>
+            </Link>
+            <p dir="auto">{text}</p>
+          </article>
+        )}
+      </Listing>
+    </Page>
+  );
+}
