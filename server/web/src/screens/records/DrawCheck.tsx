@@ -1,8 +1,7 @@
-import { toJson } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
 import { receipts } from "../../client";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
+import type * as pb from "../../pb";
 import { type Receipt, receiptOf, verify } from "../../session/receipts";
 import { Button } from "../../ui/Button";
 
@@ -44,7 +43,7 @@ export function DrawCheck({ result }: { result: pb.GameResult }) {
 /** The record that `teahouse verify` reads. */
 function download(file: string, result: pb.GameResult, receipt: Receipt | undefined): void {
   const record = {
-    result: toJson(pb.GameResultSchema, result),
+    result: protobufJson(result),
     receipt: receipt
       ? {
           seedHash: receipt.seedHash,
@@ -59,4 +58,18 @@ function download(file: string, result: pb.GameResult, receipt: Receipt | undefi
   link.download = file;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** A message as protobuf's JSON, with enums as numbers. The library's `toJson` would add 6 KB to the page. */
+function protobufJson(value: unknown): unknown {
+  if (value instanceof Uint8Array) return btoa(String.fromCharCode(...value));
+  if (Array.isArray(value)) return value.map(protobufJson);
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || !value) return value;
+  const fields = Object.entries(value)
+    .map(([name, field]) =>
+      field?.constructor === Object && "case" in field ? [field.case, field.value] : [name, field],
+    )
+    .filter(([name]) => name && !name.startsWith("$"));
+  return Object.fromEntries(fields.map(([name, field]) => [name, protobufJson(field)]));
 }
