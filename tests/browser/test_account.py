@@ -4,8 +4,8 @@ PASSWORD = "correct horse"
 NOTE_THE_NAME_FIELD = """new MutationObserver(() => {
   if (document.querySelector("input[name=name]")) window.welcomed = true;
 }).observe(document, { childList: true, subtree: true })"""
-ENTER_IS_PREVENTED = """(input, init) =>
-  !input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true, ...init }))"""
+ENTER_IS_PREVENTED = """(input, init) => !input.dispatchEvent(
+  new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true, ...init }))"""
 
 
 def submit(guest, **fields):

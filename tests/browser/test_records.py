@@ -102,5 +102,5 @@ def test_a_finished_game_is_replayed_checked_and_listed(server, phone):
 
     stranger = phone(server).enter("阿芳", "#/leaders/bobing.games")
     follow(stranger, "阿明")
-    follow(stranger, "赢家")
+    follow(stranger, "博饼")
     stranger.sees("未验证：这个浏览器开局前就见过")

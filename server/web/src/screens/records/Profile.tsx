@@ -16,7 +16,7 @@ export function Standing({ account }: { account: pb.Account }) {
       <Avatar player={{ accountId: id, name }} />
       <div class="grow">
         <h2>{name}</h2>
-        <p class="rank">{titleName(title)}</p>
+        <p class="earned-title">{titleName(title)}</p>
         <p>
           {t.common.points(Number(points))} · {t.common.coins(Number(coins))}
         </p>
