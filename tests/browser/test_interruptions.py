@@ -148,7 +148,7 @@ def test_a_restart_of_the_server(server, phone, end):
 def test_a_tap_whose_answer_is_lost_is_sent_again_and_acts_once(server, network, phone):
     table = Table(server, phone(network))
     table.friend_rolls()
-    roll = table.phone.page.get_by_role("button", name="博饼").last
+    roll = table.phone.page.get_by_role("button", name="掷骰子").last
     table.phone.page.wait_for_function("() => document.title.includes('轮到你了')")
     network.silence_open_connections(only_answers=True)
     roll.tap()

@@ -15,6 +15,7 @@ import { toast } from "../ui/toasts";
 import { Outcome } from "./table/Outcome";
 
 const MOST_MOVES_TOLD = 4;
+const READING_A_RESULT_MS = 7000;
 
 /** How far the player has seen. It is stored, so that it outlasts a reload. */
 interface Seen {
@@ -30,6 +31,7 @@ interface Notice {
 }
 
 let notices: Notice[] = [];
+let endedAt = -Infinity;
 let latestResult: pb.GameResult | undefined;
 
 export function trackWhatIsMissed(): void {
@@ -84,6 +86,7 @@ function onEvent(event: SessionEvent): void {
         ? event.table.lastResult
         : undefined;
       warnOfTimeout(event.table, event.update);
+      keepResultInSight(event.table, event.update);
       noteSeen(event.table, "live");
       break;
     case "leftTable":
@@ -144,6 +147,18 @@ function onLeftTable(reason: pb.SeatVacated_Reason, seated: boolean): void {
   save("seen", undefined);
   if (key) notices.push({ title: () => t.table.youLeft, text: () => t.table[key], result: latestResult });
   latestResult = undefined;
+}
+
+/** Where anyone may begin the next game, they may do so before this player has seen who won the last. */
+function keepResultInSight(table: pb.TableSnapshot, update: pb.TableUpdate): void {
+  const { lastResult: result, room } = table;
+  if (latestResult) endedAt = performance.now();
+  const begun = update.events.some(({ kind }) => kind.case === "game");
+  const unread = performance.now() - endedAt < READING_A_RESULT_MS && result?.ending === pb.Ending.PLAYED;
+  if (begun && unread && !room?.startsWhenReady && seatIn(result.game, session.account?.id)) {
+    notices = [...notices.filter((each) => !each.result), { title: () => t.table.previousGame, result }];
+    endedAt = -Infinity;
+  }
 }
 
 function warnOfTimeout(table: pb.TableSnapshot, update: pb.TableUpdate): void {

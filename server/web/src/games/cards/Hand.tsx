@@ -60,6 +60,8 @@ export function Hand({ cards, selected, trick, onSelect }: Props) {
                 aria-label={t.doudizhu.stack(rankName(rank), cards.length, taken)}
                 style={{ "--gaps": Math.max(1, cards.length - 1) }}
                 onPointerDown={(event) => begin(event, rank)}
+                // Or Chrome takes a fast stroke for a fling, and the next tap only for stopping it.
+                onTouchMove={(event) => event.preventDefault()}
                 onPointerMove={extend}
                 onPointerUp={end}
                 onPointerCancel={() => {

@@ -45,6 +45,7 @@ export const table = {
   leftKicked: "An admin has taken you off the table.",
   leftClosed: "The table has closed.",
   leftWhileAway: "Your seat was given up while you were away.",
+  previousGame: "The last game",
   whileAway: "While you were away",
   earlierMoves: (count: number) => `…and ${count} before these`,
   backInSeat: "You are back in your seat.",

@@ -44,6 +44,7 @@ export const table: typeof en = {
   leftKicked: "管理员请你离开了这桌。",
   leftClosed: "这桌已经散了。",
   leftWhileAway: "你不在的时候，座位已让出。",
+  previousGame: "上一局的结果",
   whileAway: "你不在的时候",
   earlierMoves: (count) => `……此前还有 ${count} 步`,
   backInSeat: "你已回到座位。",
