@@ -2,7 +2,7 @@ import type { doudizhu as en } from "../en/doudizhu";
 
 export const doudizhu: typeof en = {
   title: "斗地主",
-  tagline: "两副牌，三人或四人，农民联手斗地主",
+  tagline: "两副牌，三人或四人一桌",
   jokers: ["小王", "大王"],
   jokerMarks: ["小", "大"],
   jokerFaces: ["小王", "大王"],
