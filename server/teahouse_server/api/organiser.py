@@ -47,9 +47,10 @@ async def _set_up(act: Act, standing: Standing) -> None:
         place, seats = kept.get(table.number, (0, 0))
         guests, begun = guests_at[table.number], standing.status(table.number) != pb.Party.STATUS_WAITING
         if guests > seats or (begun and not place):
+            held = f"{guests} guests" if guests else "a game that counts"
             raise Refusal(
                 pb.ERROR_CODE_TABLE_IN_USE,
-                f"Table {table.name or table.number} has {f'{guests} guests' if guests else 'a game that counts'}.",
+                f"Table {table.name or table.number} has {held}.",
                 needed=guests,
                 field=f"tables.{place}.seats" if place else "tables",
             )

@@ -45,7 +45,7 @@ class PartyTables:
         return table_number(self._tables.runners[place.table_id].table.state.room.id) if place else None
 
     def apply_settings(self, setup: pb.Party.Setup, number: int) -> None:
-        """A game in progress keeps its own. The new snapshot also tells clients to ask for the party again."""
+        """A game in progress keeps its own. Clients take the new snapshot as a sign to ask for the party."""
         runner, room = self.runner(number), room_of(setup, all_tables(setup)[number])
         if runner is not None:
             if runner.table.match is None and runner.table.state.room != room:

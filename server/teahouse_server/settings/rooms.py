@@ -10,7 +10,7 @@ from teahouse_server.settings.convert import check_keys, convert, suggest
 from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.toml_file import Toml
 from teahouse_server.table.game_api import Rules
-from teahouse_server.table.room import PRIVATE, Durations, Room
+from teahouse_server.table.room import PARTY_PREFIX, PRIVATE, Durations, Room
 from teahouse_server.validation import check_line
 
 ROOM_SECTIONS = ("durations", "games", "rooms")
@@ -71,7 +71,11 @@ def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], 
     for number in range(1, count + 1):
         copy = {"id": f"{room.id}-{number}", "name": f"{room.name or room.id} {number}"} if count > 1 else {}
         each = _room(table | copy, games, where)
-        if each.id == PRIVATE or rooms.setdefault(each.id, each) is not each:
+        if (
+            each.id == PRIVATE
+            or each.id.startswith(PARTY_PREFIX)
+            or rooms.setdefault(each.id, each) is not each
+        ):
             raise SettingsError(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
 
 

@@ -23,6 +23,13 @@ def reward_option(prize: str) -> str:
     return f"reward_{prize}"
 
 
+def count_option(cake: str) -> str:
+    return f"count_{cake}"
+
+
+FINAL_OPTION = "final"
+
+
 class BobingGame:
     __slots__ = (
         "_first_seat",
@@ -52,7 +59,9 @@ class BobingGame:
         self._first_seat = first_seat if first_seat in seats else seats[(sum(opening_dice) - 1) % len(seats)]
         self._roll = roll
         self._options = options
-        self._stock = Counter(FULL_SET)
+        self._stock = Counter(
+            {cake: options.get(count_option(cake), usual) for cake, usual in FULL_SET.items()}
+        )
         self._winner: Player | None = None
         """Has won 状元, so later claims do not count."""
         self._history = History()
@@ -107,13 +116,12 @@ class BobingGame:
             player.cakes[cake] += 1
 
     def _take_all_duitang(self, player: Player) -> None:
-        for holder in self._players.values():
-            del holder.cakes[Cake.DUITANG]
-        self._stock[Cake.DUITANG], player.cakes[Cake.DUITANG] = 0, FULL_SET[Cake.DUITANG]
+        held = sum(holder.cakes.pop(Cake.DUITANG, 0) for holder in self._players.values())
+        player.cakes[Cake.DUITANG] = held + self._stock.pop(Cake.DUITANG, 0)
 
     def _award_zhuangyuan(self, player: Player) -> None:
         self._winner = player
-        self._take(player, Cake.ZHUANGYUAN)
+        player.cakes[Cake.ZHUANGYUAN] += self._stock.pop(Cake.ZHUANGYUAN, 0)
 
     def _leader(self) -> Player | None:
         claims = {player.claim[:2]: player for player in self._players.values() if player.claim}
