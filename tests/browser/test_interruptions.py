@@ -81,6 +81,29 @@ def test_a_locked_screen_that_leaves_a_dead_socket_looking_open(server, network,
     table.still_plays()
 
 
+def test_the_back_button_closes_a_sheet_and_never_leaves_the_table(server, phone):
+    table = Table(server, phone(server))
+    table.phone.tap("聊天")
+    table.phone.page.go_back()
+    table.phone.page.get_by_role("dialog").wait_for(state="detached")
+    table.phone.page.go_back()
+    table.phone.sees("要离开这桌")
+    table.friend_rolls()
+    table.still_plays()
+
+
+def test_a_player_is_warned_before_the_server_makes_them_ready(server, phone):
+    player = phone(server).enter("阿梅", "#/room/doudizhu-3")
+    others = [Raw(server) for _ in range(2)]
+    for other in others:
+        other.ask(sit={"room_id": "doudizhu-3"})
+        other.ask(ready={})
+    other.until(lambda table: table.HasField("game"))
+    other.ask(leave={"accept": {"points": 99}})
+    player.sees("秒后自动准备")
+    player.photograph("between-games")
+
+
 def test_a_hidden_tab_that_stays_connected(server, phone):
     table = Table(server, phone(server))
     set_hidden(table.phone.page, True)

@@ -16,6 +16,7 @@ import { Board } from "./records/Board";
 import { FinishedGame } from "./records/FinishedGame";
 import { Leaderboards, Ledger, Results } from "./records/lists";
 import { Profile } from "./records/Profile";
+import { useBackButtonStays } from "./table/backButton";
 import { TableScreen } from "./table/TableScreen";
 import "./lobby/lobby.css";
 import "./records/records.css";
@@ -69,6 +70,7 @@ export function Screens() {
     return seatLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
+  useBackButtonStays(shown === null);
   return (
     <>
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>

@@ -11,13 +11,28 @@ interface Props {
   children: ComponentChildren;
 }
 
+const open: { current?: () => void }[] = [];
+
+/** Returns whether there was one that can be closed. */
+export function closeTopSheet(): boolean {
+  const close = open[open.length - 1]?.current;
+  close?.();
+  return close !== undefined;
+}
+
 /** A dialog that rises from the foot of a phone's screen. */
 export function Sheet({ title, onClose, children }: Props) {
   const sheet = useRef<HTMLDivElement>(null);
+  const close = useRef(onClose);
+  close.current = onClose;
   useLayoutEffect(() => {
+    open.push(close);
     const before = document.activeElement as HTMLElement | null;
     sheet.current?.focus();
-    return () => before?.focus?.();
+    return () => {
+      open.splice(open.indexOf(close), 1);
+      before?.focus?.();
+    };
   }, []);
 
   function onKeyDown(event: KeyboardEvent) {

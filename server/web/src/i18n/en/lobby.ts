@@ -23,7 +23,7 @@ export const lobby = {
   privateAdvice: "Only those with its link or code can come in. No points or coins change hands.",
   game: "Game",
   seats: "Seats",
-  stake: "Stake",
+  stake: "Unit of score",
   turnTime: "Time for a turn",
   lateJoin: "Let people join during a game",
   open: "Open the table",

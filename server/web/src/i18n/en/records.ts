@@ -35,7 +35,7 @@ export const records = {
       six_red: "六勃红 Six reds",
     },
   } as Record<string, Record<string, string>>,
-  leaders: "Leaders",
+  leaders: "Leaderboard",
   points: "Points",
   coins: "Coins",
   rankBy: "Rank by",

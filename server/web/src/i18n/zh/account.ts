@@ -15,7 +15,7 @@ export const account: typeof en = {
   password: "密码",
   oldPassword: "原密码",
   newPassword: "新密码（至少 8 位）",
-  guest: "你现在是游客，设个密码账号就不会丢。",
+  guest: "你现在是游客，设个密码，账号就不会丢。",
   register: "注册",
   registerAdvice: "积分、金币和战绩都会保留，还可以顺便改名。",
   changePassword: "修改密码",

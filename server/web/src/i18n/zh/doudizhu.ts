@@ -36,7 +36,7 @@ export const doudizhu: typeof en = {
   yourLead: "轮到你先出",
   beat: (kind, count) => `要压过：${kind}${count > 3 ? `（${count} 张）` : ""}`,
   nothingBeats: "没有牌能大过这一手",
-  trusteePlays: "托管中，正在替你出牌",
+  trusteePlays: "托管中：只出最小的牌，不压别人",
   keys: "按点数键选牌（0 是 10，S 小王，X 大王）· 回车出牌 · H 提示 · P 不出 · Esc 重选",
   landlordWins: "地主获胜",
   farmersWin: "农民获胜",
@@ -49,7 +49,7 @@ export const doudizhu: typeof en = {
   tripled: "抢敞 ×3",
   doubled: "四王 ×2",
   waived: "地主出过四王，输了不赔",
-  friendly: "本局不计积分",
+  friendly: "只记输赢，不计入积分",
   coins: (change) => `金币 ${change}`,
   told: {
     played: (name, kind, cards) => `${name} 出${kind}：${cards}`,

@@ -12,6 +12,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
+import { AutoStart } from "./AutoStart";
 import { Outcome } from "./Outcome";
 
 export function BetweenGames({ table, display }: { table: pb.TableSnapshot; display: Display }) {
@@ -26,12 +27,11 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
           {showResult && (
             <section class="panel stack">
               <Outcome result={lastResult} />
-              <Button look="quiet faint" onPress={() => go("game", lastResult.game?.id ?? "")}>
-                {t.table.lastGame}
-              </Button>
+              <Button onPress={() => go("game", lastResult.game?.id ?? "")}>{t.table.lastGame}</Button>
             </section>
           )}
-          <Seats table={table} room={room} display={display} />
+          {table.code && <p class="centred">{t.table.gameAndSeats(display.text().title, room.seats)}</p>}
+          <Seats table={table} room={room} />
           {table.code && alone && (
             <section class="panel">
               <Invitation table={table} />
@@ -40,6 +40,7 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
         </div>
       </div>
       <footer class="stack">
+        <FillSeats table={table} room={room} display={display} />
         <NextStep table={table} room={room} />
       </footer>
     </div>
@@ -66,19 +67,26 @@ interface Props {
   room: pb.Room;
 }
 
-function Seats({ table, room, display }: Props & { display: Display }) {
+function Seats({ table, room }: Props) {
+  const free = room.seats - table.seats.length;
+  return (
+    <ul class="panel seat-list">
+      {table.seats.map((seat) => (
+        <SeatRow key={seat.number} seat={seat} table={table} room={room} />
+      ))}
+      {free > 0 && <li class="row faint">{t.table.emptySeats(free)}</li>}
+    </ul>
+  );
+}
+
+function FillSeats({ table, room, display }: Props & { display: Display }) {
   const [inviting, setInviting] = useState(false);
   const free = room.seats - table.seats.length;
   const bots = table.yourSeat > 0 && room.botsAllowed && !table.status?.rewards;
   const fill = room.startsWhenReady && display.botsFor(room) >= free;
   return (
     <>
-      <ul class="panel seat-list">
-        {table.seats.map((seat) => (
-          <SeatRow key={seat.number} seat={seat} table={table} room={room} />
-        ))}
-        {free > 0 && <li class="row faint">{t.table.emptySeats(free)}</li>}
-      </ul>
+      {" "}
       {free > 0 && table.yourSeat > 0 && (
         <div class="row">
           <Button look="grow" onPress={() => setInviting(true)}>
@@ -169,8 +177,11 @@ function NextStep({ table, room }: Props) {
     );
   }
   return (
-    <Button look="gold" onPress={getReady}>
-      {t.table.start}
-    </Button>
+    <>
+      <AutoStart readyMs={room.durations?.readyMs ?? 0} />
+      <Button look="gold" onPress={getReady}>
+        {t.table.start}
+      </Button>
+    </>
   );
 }
