@@ -174,7 +174,7 @@ def test_a_whole_deal_by_touch_with_the_terminal_client_at_the_table(server, pho
 def test_four_seats_a_grab_auto_play_and_the_score(server, phone):
     player = phone(server, language="en-US")
     others = scripted(server, player, {4: PLANE}, marked=1, kitty="KKKKAAAA", seats=4)
-    player.sees("cards face up")
+    player.sees("play face up")
     fits(player, "grab")
     player.tap("Grab open")
     player.sees("Your lead")

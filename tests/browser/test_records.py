@@ -97,6 +97,8 @@ def test_a_finished_game_is_replayed_checked_and_listed(server, phone):
 
     other.ask(begin={})
     guest.page.wait_for_url(guest.url + "#/")
+    if guest.page.get_by_role("dialog").count():  # the last result, if it is only seconds old
+        guest.tap("知道了")
     guest.tap(re.compile("聊天"))
     guest.page.locator(".chat-lines", has_text="再来一局").wait_for()
 

@@ -45,7 +45,7 @@ export const doudizhu = {
   yourLead: "Your lead",
   beat: (kind: string, count: number) => `To beat: ${kind}${count > 3 ? ` (${count} cards)` : ""}`,
   nothingBeats: "Nothing of yours beats that",
-  trusteePlays: "Auto-play is on: it only leads low, and passes",
+  trusteePlays: "Auto-play is on: it never beats a play",
   keys: "Type a rank to select it (0 for 10, S and X for jokers) · Enter plays · H hints · P passes · Esc clears",
   landlordWins: "The landlord wins",
   farmersWin: "The farmers win",
