@@ -8,7 +8,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing import messages
 from teahouse_server.games.bobing.history import History
 from teahouse_server.games.bobing.player import Claim, Player
-from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, classify
+from teahouse_server.games.bobing.rolls import FULL_SET, PRIZES, Cake, Kind, RollValue, classify
 from teahouse_server.table.game_api import NOBODY, Departure, GameEvents, Outcome, Question, Share
 
 _OUT = {
@@ -27,10 +27,9 @@ def count_option(cake: str) -> str:
     return f"count_{cake}"
 
 
-FINAL_OPTION = "final"
-
-
 class BobingGame:
+    _CAKES: Sequence[Cake] = tuple(Cake)
+
     __slots__ = (
         "_first_seat",
         "_history",
@@ -59,9 +58,7 @@ class BobingGame:
         self._first_seat = first_seat if first_seat in seats else seats[(sum(opening_dice) - 1) % len(seats)]
         self._roll = roll
         self._options = options
-        self._stock = Counter(
-            {cake: options.get(count_option(cake), usual) for cake, usual in FULL_SET.items()}
-        )
+        self._stock = Counter({cake: options.get(count_option(cake), FULL_SET[cake]) for cake in self._CAKES})
         self._winner: Player | None = None
         """Has won 状元, so later claims do not count."""
         self._history = History()
@@ -90,7 +87,13 @@ class BobingGame:
         player = self._players[seat]
         player.rolls += 1
         dice = self._roll(seat, player.rolls)
-        value, cakes_before, changed = classify(dice), player.cakes.copy(), [player]
+        value, cakes_before = classify(dice), player.cakes.copy()
+        changed = self._play(player, dice, value, turn)
+        return self._announce(messages.rolled(seat, dice, value, player.cakes - cakes_before), changed)
+
+    def _play(self, player: Player, dice: Sequence[int], value: RollValue, turn: Question) -> list[Player]:
+        """Returns the players whose standing the roll changed."""
+        changed = [player]
         if value.kind is Kind.SIX_BLACK:
             self._put_out(player, pb.Bobing.OUT_SIX_BLACK)
         elif value.is_claim and self._winner is None:
@@ -105,10 +108,9 @@ class BobingGame:
         player.six_red = value.kind is Kind.SIX_RED
         if player.six_red or (self._leader() and self._stock.total() == self._stock[Cake.ZHUANGYUAN]):
             self._end(pb.ENDING_PLAYED)
-            changed = list(self._players.values())
         else:
             self._pass_turn(turn)
-        return self._announce(messages.rolled(seat, dice, value, player.cakes - cakes_before), changed)
+        return changed
 
     def _take(self, player: Player, cake: Cake) -> None:
         if self._stock[cake]:
@@ -190,7 +192,7 @@ class BobingGame:
             seat: Share(
                 reward=0 if player.out == pb.Bobing.OUT_ESCAPED else self._reward(player),
                 won=player is leader,
-                tallies=player.winnings(),
+                tallies=player.tallies(won=player is leader),
             )
             for seat, player in self._players.items()
         }
@@ -201,6 +203,8 @@ class BobingGame:
 
     def _announce(self, deed: pb.Bobing.Deed, changed: Iterable[Player]) -> GameEvents:
         self._history.add(deed)
+        if self.outcome and self.outcome.ending == pb.ENDING_PLAYED:
+            changed = self._players.values()
         action = pb.Bobing.Action(
             deed=deed,
             players=[messages.player(player) for player in changed],

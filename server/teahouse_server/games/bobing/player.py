@@ -31,3 +31,7 @@ class Player:
 
     def winnings(self) -> dict[str, int]:
         return {**{cake.value: count for cake, count in self.cakes.items()}, SIX_RED: int(self.six_red)}
+
+    def tallies(self, *, won: bool) -> dict[str, int]:
+        """状元 counts titles, however many prizes came with this one."""
+        return self.winnings() | ({Cake.ZHUANGYUAN.value: 1} if won else {})

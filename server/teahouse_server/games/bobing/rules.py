@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import dice, pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.bobing.game import BobingGame, reward_option
+from teahouse_server.games.bobing.final import FinalGame
+from teahouse_server.games.bobing.game import BobingGame, count_option, reward_option
 from teahouse_server.games.bobing.player import SIX_RED
-from teahouse_server.games.bobing.rolls import Cake, classify
+from teahouse_server.games.bobing.rolls import FULL_SET, Cake, classify
 from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
 MOST_SCRIPTED_ROLLS = 200
+FINAL_OPTION = "final"
 
 _REWARDS = {
     Cake.YIXIU: 1,
@@ -30,7 +32,7 @@ def _roll() -> pb.GameMove:
 class BobingRules:
     name = "bobing"
     version = 1
-    seat_counts = range(2, 13)
+    seat_counts = range(2, 21)
     usual_seats = 12
     starts_when_ready = False
     pays_rewards = True
@@ -38,7 +40,11 @@ class BobingRules:
 
     def __init__(self) -> None:
         self.clocks: Mapping[str, float] = {}
-        self.options: Mapping[str, int] = {reward_option(prize): coins for prize, coins in _REWARDS.items()}
+        self.options: Mapping[str, int] = {
+            **{reward_option(prize): coins for prize, coins in _REWARDS.items()},
+            **{count_option(cake): usual for cake, usual in FULL_SET.items()},
+            FINAL_OPTION: 0,
+        }
 
     def start(self, setup: Setup) -> Game:
         options = {**self.options, **setup.options}
@@ -48,7 +54,8 @@ class BobingRules:
         def roll(seat: int, number: int) -> list[int]:
             return next(scripted, None) or dice.roll(setup.draw, seat, number)
 
-        return BobingGame(setup.seats, dice.opening_throw(setup.draw), roll, options, script.first_seat)
+        game = FinalGame if options[FINAL_OPTION] else BobingGame
+        return game(setup.seats, dice.opening_throw(setup.draw), roll, options, script.first_seat)
 
     def memo_after_void(self, view: pb.GameView) -> int:
         return 0
