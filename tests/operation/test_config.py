@@ -91,7 +91,7 @@ def test_a_room_name_in_gbk(name):
             "[games.doudizhu]\nparty = true",
             "games.doudizhu: party and late_join are not for doudizhu; remove them",
         ),
-        (HALL + "seats = 13", "rooms[1].seats: bobing seats 2 to 12"),
+        (HALL + "seats = 21", "rooms[1].seats: bobing seats 2 to 20"),
         (HALL + HALL, "rooms[2].id: 'hall' is taken; give each room an id of its own"),
         (
             HALL.replace('"hall"', '"大厅"'),

@@ -12,14 +12,24 @@ from teahouse_server.app import GAMES
 from teahouse_server.table.game_api import NOBODY, TURN, Absence, Departure, Setup
 
 SIZES = [
-    (rules, seats) for rules in GAMES.values() for seats in (rules.seat_counts[0], rules.seat_counts[-1])
+    *(
+        (rules, seats, {})
+        for rules in GAMES.values()
+        for seats in (rules.seat_counts[0], rules.seat_counts[-1])
+    ),
+    (GAMES["bobing"], 8, {"final": 1}),
+    (
+        GAMES["bobing"],
+        3,
+        {"count_yixiu": 9, "count_erju": 0, "count_sijin": 0, "count_duitang": 0, "count_zhuangyuan": 3},
+    ),
 ]
 
 
 class Match:
-    def __init__(self, rules, seats, seed):
+    def __init__(self, rules, seats, options, seed):
         self.rules, self.seats, self.chance = rules, range(1, seats + 1), random.Random(seed)
-        self.setup = Setup(tuple(self.seats), Draw(self.chance.randbytes(32), {}), stake=2)
+        self.setup = Setup(tuple(self.seats), Draw(self.chance.randbytes(32), {}), stake=2, options=options)
         self.game = rules.start(self.setup)
 
     def views(self):
@@ -48,7 +58,8 @@ def make(game, seat, move):
 
 
 @pytest.fixture(
-    params=[(*size, seed) for size in SIZES for seed in range(2)], ids=lambda p: f"{p[0].name}-{p[1]}-{p[2]}"
+    params=[(*size, seed) for size in SIZES for seed in range(2)],
+    ids=lambda p: "-".join(map(str, (p[0].name, p[1], *list(p[2])[:1], p[3]))),
 )
 def match(request):
     return Match(*request.param)

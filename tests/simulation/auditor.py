@@ -180,13 +180,17 @@ class Auditor:
         link.room, link.game_id = self._rooms.setdefault(table.room.id, table.room), table.game.id
         link.live_seed = self.books.live_seed(table.table_id, table.seq)
         require(hashlib.sha256(link.live_seed).digest() == table.status.seed_hash, "a seed's hash is wrong")
+        auto_play = key in self.books.auto_played
+        require(table.status.auto_play == auto_play, "auto-play is not as the admin left it")
+        require(table.room.party or not auto_play, "the server played for everyone outside a party")
+        self.checks["snapshots under auto-play"] += auto_play
         if table.HasField("last_result"):
             self._check_stored(table.last_result)
         if table.HasField("view"):
             self._on_view(link, table.view)
 
     def _on_view(self, link, view):
-        self._games[link.room.game].check_view(view, link.seat)
+        self._games[link.room.game].check_view(view, link.seat, link.room)
         self._announced[link.game_id].views.append((link.seat, link.seq, view))
         self.checks["views" if link.seat else "spectators' views"] += 1
 
@@ -282,7 +286,7 @@ class Auditor:
                 coins += reward
             require((share.points, share.coins) == (points, coins), "a game moved the wrong amounts")
         self.endings[room.game, ending + ", rewarded" * rewarded + ", at a party" * room.party] += 1
-        self.rarities.update(f"{room.game}: {name}" for name in game.rarities(result))
+        self.rarities.update(f"{room.game}: {name}" for name in game.rarities(result, room))
 
     def close(self, faults):
         """Once play is over, and every message about every game has been sent."""

@@ -1,32 +1,50 @@
 """All that the simulation knows of Bo Bing: rooms, the one move, and checking cakes and rewards."""
 
+from teahouse_client.games.bobing import positions as replayed
 from teahouse_protocol import pb
 from tests.simulation.complaint import require
-from tests.simulation.referee import FULL_SET, Bobing, Referee
-
-ROOMS = (
-    {"seats": 12, "bots": True, "single_table": True},
-    {"seats": 4, "bots": True, "late_join": True},
-    {"seats": 5, "party": True, "single_table": True},
-    {"seats": 3, "single_table": True, "options": {"reward_yixiu": 3, "reward_zhuangyuan": 500}},
-)
+from tests.simulation.referee import FULL_SET, Bobing, Referee, quantities
 
 _ROLL = pb.GameMove(bobing=Bobing.Move())
+
+
+def rooms(random):
+    party = {"party": True, "single_table": True}
+    rewards = {"reward_yixiu": 3, "reward_zhuangyuan": 500}
+    return (
+        {"seats": 12, "bots": True, "single_table": True},
+        {"seats": random.choice((4, 4, 20)), "bots": True, "late_join": True, "options": _counts(random)},
+        {"seats": random.choice((5, 20)), **party, "options": _counts(random)},
+        {"seats": 3, "single_table": True, "options": rewards | _counts(random)},
+        {
+            "seats": random.randint(2, 20),
+            "late_join": True,
+            **random.choice((party, {"bots": True})),
+            "options": _counts(random) | {"final": 1},
+        },
+    )
+
+
+def _counts(random):
+    return {
+        f"count_{cake}": random.choice((0, 1, usual, random.randint(2, usual + 4)))
+        for cake, usual in FULL_SET.items()
+    }
 
 
 def choose(_game_view, _seat, _random):
     return _ROLL
 
 
-def check_view(game_view, _viewer):
+def check_view(game_view, _viewer, room):
     """Nothing in a view is secret: the dice to come are kept by the seed."""
-    _check_conserved(game_view.bobing.players, game_view.bobing.stock)
+    _check_conserved(game_view.bobing.players, game_view.bobing.stock, room)
 
 
-def _check_conserved(players, stock):
+def _check_conserved(players, stock, room):
     heaps = [stock, *(player.cakes for player in players)]
     counts = {cake: sum(getattr(heap, cake) for heap in heaps) for cake in FULL_SET}
-    require(counts == FULL_SET, "cakes were not conserved")
+    require(counts == quantities(room), "cakes were not conserved")
 
 
 def still_in(game_view):
@@ -56,18 +74,31 @@ def check_story(result, room, story):
         referee.follow(deed)
         positions.append(_copy(referee.view))
     referee.crown()
-    _check_end(result, referee)
+    _check_end(result, referee, room)
     for place, action in story.placed_actions("bobing"):
         require(history[place : place + 1] == [action.deed], "an announced roll was lost")
-        _check_position(_applied(positions[place], action), positions[place + 1])
+        _check_position(_applied(positions[place], action), positions[place + 1], room)
     for _, _, game_view in story.views:
         told = game_view.bobing.history
         require(list(told) == history[: len(told)], "an announced roll was lost")
-        _check_position(game_view.bobing, positions[len(told)])
+        _check_position(game_view.bobing, positions[len(told)], room)
+    _check_replay(final, positions)
 
 
-def _check_end(result, referee):
-    _check_position(result.view.bobing, referee.view)
+def _check_replay(final, due):
+    """The client library's replay, which is given no room."""
+    due = [*due[:-1], final] if final.history else due
+    for shown, position in zip(replayed(final), due, strict=True):
+        same = shown.stock == position.stock and _holdings(shown) == _holdings(position)
+        require(same, "a replay shows another position")
+
+
+def _holdings(view):
+    return [(player.seat, player.cakes, player.out) for player in view.players]
+
+
+def _check_end(result, referee, room):
+    _check_position(result.view.bobing, referee.view, room)
     ending = pb.ENDING_PLAYED if referee.played_out else pb.ENDING_STOPPED
     require(result.ending == ending, "a game has the wrong ending")
     seats = [player.seat for player in referee.view.players]
@@ -98,16 +129,22 @@ def _applied(view, action):
     )
 
 
-def _check_position(told, due):
-    _check_conserved(told.players, told.stock)
+def _check_position(told, due, room):
+    _check_conserved(told.players, told.stock, room)
     require(told.opening_dice == due.opening_dice, "dice do not follow from the seed")
     require(told.first_seat == due.first_seat, "the wrong seat began")
     require((told.leader, told.settled) == (due.leader, due.settled), "the wrong claim leads")
     require(told.players == due.players and told.stock == due.stock, "a player's standing is wrong")
 
 
-def rarities(result):
-    return [name for deed in result.view.bobing.history if (name := _rarity(deed))]
+def rarities(result, room):
+    kinds = {
+        "final": room.options["final"],
+        "unusual quantities": not room.options["final"] and quantities(room) != FULL_SET,
+        "over 12 players": len(result.game.participants) > 12,
+    }
+    deeds = [name for deed in result.view.bobing.history if (name := _rarity(deed))]
+    return deeds + [kind for kind, holds in kinds.items() if holds]
 
 
 def _rarity(deed):

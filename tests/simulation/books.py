@@ -47,6 +47,8 @@ class Books:
         """Each a table and a number: one is written as a table opens, and with every result."""
         self.results = {}
         self.seated = set()
+        self.auto_played = set()
+        """Each a table and a number, after which the server is playing for everyone."""
         self._database = database
         self._blame = blame
         self._orders = orders
@@ -73,6 +75,7 @@ class Books:
                 self._enter(table_id, seq, Entry(account_id, decision_id, data, now))
                 if (table_id, seq) in self.headers:
                     self._playing.pop(table_id, None)
+                    self.auto_played.discard((table_id, seq))
             elif kind == "act":
                 self._orders.recorded(*json.loads(data))
             elif kind == "vacancy":
@@ -90,6 +93,8 @@ class Books:
         require((table_id, seq) not in self.entries, "a journal entry was written twice")
         require(seq == 1 or (table_id, seq - 1) in self.entries, "the journal has a gap")
         self.entries[table_id, seq] = entry
+        if (table_id, seq - 1) in self.auto_played:
+            self.auto_played.add((table_id, seq))
         if entry.account_id is not None:
             answer = table_id, entry.decision_id, entry.account_id
             require(answer not in self._answered, "a move took effect twice")
@@ -113,6 +118,8 @@ class Books:
                     self._blame.may_have_escaped(game_id, seat)
             case {"type": "Leave" | "GraceEnds", "seat": seat}:
                 self._blame.may_have_escaped(game_id, seat)
+            case {"type": "AutoPlay", "on": on}:
+                (self.auto_played.add if on else self.auto_played.discard)((table_id, seq))
             case {"type": "Pause", "hold": "admin"}:
                 self._blame.paused(table_id)
             case {"type": "Resume", "hold": "admin"}:

@@ -7,7 +7,7 @@ from tests.simulation.complaint import require
 
 Doudizhu = pb.Doudizhu
 
-ROOMS = (
+_ROOMS = (
     {"seats": 3, "bots": True},
     {"seats": 4, "bots": True},
     {"seats": 3, "stake": 10},
@@ -67,7 +67,11 @@ def _follow(held, play, may_bomb):
 # Auditing
 
 
-def check_view(game_view, viewer):
+def rooms(_random):
+    return _ROOMS
+
+
+def check_view(game_view, viewer, _room):
     """Of a view of a deal in progress. Who may see what is read from the history alone."""
     view = game_view.doudizhu
     grabber, holders = _kitty_holders(view, view.history[: len(view.hands)])
@@ -132,7 +136,7 @@ def check_story(result, _room, story):
         _check_cards(view.doudizhu, viewer, final, history, dealt)
 
 
-def rarities(result):
+def rarities(result, _room):
     return ["open deal" for action in result.view.doudizhu.history if action.grabbed]
 
 

@@ -25,10 +25,12 @@ from tests.simulation.timeline import Timeline
 from tests.world import memory_engine
 
 GAMES = {"doudizhu": doudizhu, "bobing": bobing}
-"""Each has ROOMS, choose, check_view, still_in, scores, rewards, check_story and rarities."""
+"""Each has rooms, choose, check_view, still_in, scores, rewards, check_story and rarities."""
 
 PLAYERS = 36
 SPECTATORS = 3
+CROWD_CHANCE = 0.25
+"""That half of an episode's players make for its largest room."""
 STORM_S = 200
 """Of service time."""
 TIME_LIMIT_S = 4 * 3600
@@ -89,8 +91,11 @@ class Episode:
             self._auditor = Auditor(connection.connection.driver_connection, self._timeline, GAMES, paying)
         settings = Settings(rooms=rooms)
         self._machine = Machine(settings, self._engine, self._timeline, self._auditor, random, Counter())
-        cast = [Admin] + [Spectator] * SPECTATORS + [Player] * PLAYERS
-        self._players = [role(self._machine, GAMES, rooms, random) for role in cast]
+        visited = rooms
+        if random.random() < CROWD_CHANCE:
+            visited += (max(random.sample(rooms, len(rooms)), key=lambda room: room.seats),) * len(rooms)
+        cast = [(Admin, rooms)] + [(Spectator, visited)] * SPECTATORS + [(Player, visited)] * PLAYERS
+        self._players = [role(self._machine, GAMES, choice, random) for role, choice in cast]
         Storm(self._machine, self._players, random)
 
     def run(self, figures):
@@ -156,7 +161,7 @@ class Episode:
 
 def _rooms(random):
     for name, game in GAMES.items():
-        for number, settings in enumerate(game.ROOMS):
+        for number, settings in enumerate(game.rooms(random)):
             durations = BRISK if random.random() < 0.6 else {}
             yield msgspec.convert(
                 {"id": f"{name}-{number}", "game": name, "durations": durations, **settings}, Room

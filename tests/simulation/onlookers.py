@@ -103,6 +103,8 @@ class Admin(Onlooker):
                 self._order(place=place, put_out=random.choice(table.seats).number)
             elif chance < 0.6:
                 self._order(place=place, skip={"decision_id": random.choice((0, 0, table.decision.id))})
+            elif table.room.party:
+                self._order(place=place, auto_play=not table.status.auto_play or random.random() < 0.6)
 
     def _somewhere(self, room_ids):
         return None if self.random.random() < 0.15 else {"room_id": self.random.choice(room_ids)}

@@ -58,6 +58,8 @@ class Orders:
                 self._done["skip", table_id] += 1
             case {"type": "PutOut"}:
                 self._done["put_out", table_id] += 1
+            case {"type": "AutoPlay"}:
+                self._done["auto_play", table_id] += 1
             case {"type": "Stop"}:
                 self._stops[table_id].append(seq)
             case {"type": "SetRewards", "on": on}:

@@ -51,6 +51,13 @@ _CLAIMS = (
 """From low to high."""
 
 
+def quantities(room):
+    given = {cake: room.options[f"count_{cake}"] for cake in FULL_SET}
+    return (
+        dict.fromkeys(FULL_SET, 0) | {"zhuangyuan": given["zhuangyuan"]} if room.options["final"] else given
+    )
+
+
 def read_roll(dice):
     others = Counter(face for face in dice if face != 4)
     fours = 6 - others.total()
@@ -78,6 +85,7 @@ class Referee:
         text = b"teahouse-draw-v1" + b"".join(bytes([seat, len(own)]) + own for seat, own in added)
         self._key = hmac.digest(result.seed, text, "sha256")
         self._room = room
+        self._final = room.options["final"]
         self._rolls = Counter()
         self._claimants = []
         """In the order of their latest claims."""
@@ -87,7 +95,7 @@ class Referee:
         starters = [each.seat for each in people[: len(people) - late]]
         opening = list(islice(_faces(self._key, "opening"), 2))
         self.turn = (starters * 6)[sum(opening) - 1]
-        self.view = Bobing.View(stock=FULL_SET, opening_dice=opening, first_seat=self.turn)
+        self.view = Bobing.View(stock=quantities(room), opening_dice=opening, first_seat=self.turn)
         """Without the history."""
         self._players = {seat: self.view.players.add(seat=seat, cakes={}) for seat in starters}
 
@@ -115,11 +123,13 @@ class Referee:
                 self._roll(deed)
         self._find_leader()
         cakes_left = any(getattr(self.view.stock, cake) for cake in FULL_SET if cake != "zhuangyuan")
-        self.played_out |= bool(self.view.leader) and not cakes_left
+        round_over = False
         if on_turn:
             order = list(self._players)
             circle = (order * 2)[order.index(seat) + 1 :]
             self.turn = next((each for each in circle if not self._players[each].out), None)
+            round_over = self.turn is None or self.view.first_seat in circle[: circle.index(self.turn) + 1]
+        self.played_out |= bool(self.view.leader) and (round_over if self._final else not cakes_left)
         if self.over:
             self.crown()
         won = Bobing.Cakes(**{cake: getattr(cakes, cake) - before for cake, before in held.items()})
@@ -128,7 +138,8 @@ class Referee:
     def crown(self):
         if self.view.leader:
             self.view.settled = True
-            self._take(self._players[self.view.leader], "zhuangyuan")
+            self._players[self.view.leader].cakes.zhuangyuan = quantities(self._room)["zhuangyuan"]
+            self.view.stock.zhuangyuan = 0
 
     def _roll(self, deed):
         player = self._players[deed.seat]
@@ -143,18 +154,18 @@ class Referee:
             self._claim(player, roll)
         if roll.kind == Bobing.KIND_SIX_BLACK:
             self._put_out(deed.seat, Bobing.OUT_SIX_BLACK)
-        elif roll.kind == Bobing.KIND_SIX_RED:
+        elif roll.kind == Bobing.KIND_SIX_RED and not self._final:
             player.six_red = self.played_out = True
 
     def _claim(self, player, roll):
         player.claim.CopyFrom(roll)
         self._claimants = [seat for seat in self._claimants if seat != player.seat] + [player.seat]
-        if roll.kind == Bobing.KIND_GOLDEN_FLOWER:
+        if roll.kind == Bobing.KIND_GOLDEN_FLOWER and not self._final:
             self.view.leader = player.seat
             self.crown()
             self.view.stock.duitang = 0
             for each in self._players.values():
-                each.cakes.duitang = 2 if each is player else 0
+                each.cakes.duitang = quantities(self._room)["duitang"] if each is player else 0
 
     def _take(self, player, cake):
         if left := getattr(self.view.stock, cake):

@@ -269,3 +269,34 @@ def test_an_escape_from_a_game_that_goes_on_is_told_at_the_next_login(world):
     assert (back.welcome.escaped_from, back.welcome.missed) == (other.table.game.id, [])
     back.account()
     assert gone.again().welcome.escaped_from == ""
+
+
+def test_twenty_play_a_final_that_survives_a_crash():
+    options = {"final": 1, "count_zhuangyuan": 3}
+    world = World(Room(ROOM, "bobing", 20, single_table=True, options=options))
+    players = begun(world, seats=20)
+    step(players)
+    world.crash()
+    for player in players:
+        player.reconnect()
+    result = play_out(players)
+    view = result.view.bobing
+    assert (result.ending, len(view.history) % 20) == (pb.ENDING_PLAYED, 0)
+    assert {player.seat: worth(player) for player in view.players if worth(player)} == {view.leader: 3 * 32}
+    winner = next(player for player in players if player.table.your_seat == view.leader)
+    assert winner.ask(get_profile={}).profile.tallies["bobing.zhuangyuan"] == 1
+    assert verify(result).fair
+
+
+def test_a_skip_can_end_a_final():
+    world = hall(options={"final": 1})
+    players, admin = begun(world), world.admin()
+    while not players[0].table.view.bobing.leader:
+        if players[0].deciding:
+            players[0].move(ROLL)
+        else:
+            admin.administer(ROOM, skip={})
+    for _ in players[1:]:
+        admin.administer(ROOM, skip={})
+    result = players[0].table.last_result
+    assert (result.ending, result.view.bobing.leader) == (pb.ENDING_PLAYED, players[0].table.your_seat)

@@ -66,6 +66,8 @@ def positions(final: pb.Bobing.View) -> Iterator[pb.Bobing.View]:
         _add(view.stock, player.cakes)
         if player.seat not in late:
             view.players.add(seat=player.seat)
+    last_claims = {player.seat: player.claim for player in final.players}
+    unbeatable = False
     yield view
     for deed in final.history:
         view.history.append(deed)
@@ -78,11 +80,26 @@ def positions(final: pb.Bobing.View) -> Iterator[pb.Bobing.View]:
                     other.cakes.duitang = 0
         _add(player.cakes, deed.won)
         _add(view.stock, deed.won, -1)
-        if deed.rolled.kind >= pb.Bobing.KIND_FOUR_FOURS:
+        # After the winning 插金花 only a final records claims, and there they stand to the end.
+        counts = not unbeatable or deed.rolled == last_claims[deed.seat]
+        if deed.rolled.kind >= pb.Bobing.KIND_FOUR_FOURS and counts:
             player.claim.CopyFrom(deed.rolled)
+        unbeatable |= deed.seat == final.leader and deed.rolled.kind == pb.Bobing.KIND_GOLDEN_FLOWER
         if deed.went_out or deed.rolled.kind == pb.Bobing.KIND_SIX_BLACK:
             player.out = deed.went_out or pb.Bobing.OUT_SIX_BLACK
+            if deed.seat != final.leader:
+                player.ClearField("claim")
+        if len(view.history) == len(final.history):
+            _crown(view, final.leader)
         yield view
+
+
+def _crown(view: pb.Bobing.View, leader: int) -> None:
+    """A game's end gives the leader the prizes for 状元, whoever made the last move."""
+    for player in view.players:
+        if player.seat == leader:
+            player.cakes.zhuangyuan += view.stock.zhuangyuan
+            view.stock.zhuangyuan = 0
 
 
 def _add(cakes: pb.Bobing.Cakes, more: pb.Bobing.Cakes, sign: int = 1) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from teahouse_protocol import pb
 from teahouse_server.games.bobing.game import BobingGame
 from teahouse_server.games.bobing.player import Claim, Player
-from teahouse_server.games.bobing.rolls import Cake, RollValue
+from teahouse_server.games.bobing.rolls import Cake, Kind, RollValue
 from teahouse_server.table.game_api import Question
 
 
@@ -15,7 +15,9 @@ class FinalGame(BobingGame):
     __slots__ = ()
 
     def _play(self, player: Player, dice: Sequence[int], value: RollValue, turn: Question) -> list[Player]:
-        if value.is_claim:
+        if value.kind is Kind.SIX_BLACK:
+            self._put_out(player, pb.Bobing.OUT_SIX_BLACK)
+        elif value.is_claim:
             player.claim = Claim(value, -turn.serial, dice)
         self._pass_turn(turn)
         return [player]
