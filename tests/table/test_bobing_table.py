@@ -2,6 +2,7 @@
 
 import pytest
 
+from teahouse_client import verify
 from teahouse_protocol import pb
 from teahouse_server.table.room import Room
 from tests.world import ROLL, World, begun, deal, on_turn, play_out, refused, step
@@ -276,9 +277,8 @@ def test_twenty_play_a_final_that_survives_a_crash():
     world = World(Room(ROOM, "bobing", 20, single_table=True, options=options))
     players = begun(world, seats=20)
     step(players)
-    world.crash()
-    for player in players:
-        player.reconnect()
+    world.restart()
+    players = [player.again() for player in players]
     result = play_out(players)
     view = result.view.bobing
     assert (result.ending, len(view.history) % 20) == (pb.ENDING_PLAYED, 0)
