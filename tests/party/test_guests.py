@@ -136,3 +136,14 @@ def test_a_guest_whose_battery_died_gets_their_seat_on_another_phone(world):
     ):
         with refused(code):
             asker.ask(create_login_code={"account_id": account_id})
+
+
+def test_a_guest_whose_table_was_taken_away_as_they_joined_gets_another(world):
+    evening = Evening(world)
+    guest = evening.guest("A")
+    guest.ask(leave={})
+    world.sql("UPDATE party_guests SET table_number = 9")
+
+    guest.ask(join_party={})
+
+    assert places(evening) == {"A": (1, True)}

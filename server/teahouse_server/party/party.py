@@ -90,12 +90,7 @@ class Party:
             raise Refusal(pb.ERROR_CODE_REMOVED_FROM_PARTY, "The organiser has removed you from the party.")
         if wish == FINAL:
             raise no_such_table(wish)
-        waiting = pb.Party.STATUS_WAITING
-        # Or a guest could win at one table after another.
-        may_choose = guest is None or (
-            wish and guest.table != FINAL and standing.status(guest.table) == standing.status(wish) == waiting
-        )
-        if guest is None or may_choose:
+        if guest is None or _may_choose_again(standing, guest, wish):
             self.tables.check_not_seated_elsewhere(account_id)
             number = await self.assign(standing, account_id, wish)
         else:
@@ -122,3 +117,11 @@ class Party:
         if assigned is None:
             raise Refusal(pb.ERROR_CODE_PARTY_FULL, "Every table of the party is full.")
         return assigned
+
+
+def _may_choose_again(standing: Standing, guest: Guest, wish: int) -> bool:
+    """Not once their table has begun, or a guest could win at one table after another."""
+    if guest.table not in all_tables(standing.setup):  # it was taken away just as they joined
+        return True
+    waiting = standing.status(guest.table) == standing.status(wish) == pb.Party.STATUS_WAITING
+    return bool(wish) and guest.table != FINAL and waiting
