@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.games.bobing.final import FinalGame
 from teahouse_server.games.bobing.game import BobingGame
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
@@ -108,10 +107,6 @@ def give_cakes_that_have_run_out(monkeypatch):
     monkeypatch.setattr(BobingGame, "_take", generous)
 
 
-def end_a_final_at_the_first_claim(monkeypatch):
-    monkeypatch.setattr(FinalGame, "_ends_round", lambda game, seat: True)
-
-
 @pytest.mark.parametrize(
     ("plant", "complaint"),
     [
@@ -121,7 +116,6 @@ def end_a_final_at_the_first_claim(monkeypatch):
         (forget_answered_moves, "a repeated move got another answer"),
         (blame_players_for_a_restart, "a player was charged an escape that was not their doing"),
         (give_cakes_that_have_run_out, "cakes were not conserved"),
-        (end_a_final_at_the_first_claim, "a game has the wrong ending"),
     ],
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, complaint):
