@@ -21,7 +21,11 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Bobing(_message.Message):
-    """Bo Bing (博饼), the mooncake dice game. Nothing in it is hidden but the dice yet to be rolled."""
+    """Bo Bing (博饼), the mooncake dice game. Nothing in it is hidden but the dice yet to be rolled.
+
+    A Room whose option "final" is 1 plays a final (王中王), with only 状元 in stock. It ends with the first round,
+    counted from View.first_seat, after which a claim stands. There 六勃红 and 插金花 are only the two best claims.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -58,9 +62,9 @@ class Bobing(_message.Message):
         KIND_FIVE_FOURS: Bobing._Kind.ValueType  # 12
         """五王: five 4s."""
         KIND_SIX_RED: Bobing._Kind.ValueType  # 13
-        """六勃红: six 4s or six 1s. Ends the game."""
+        """六勃红: six 4s or six 1s. Ends the game, except in a final."""
         KIND_GOLDEN_FLOWER: Bobing._Kind.ValueType  # 14
-        """状元插金花: four 4s and two 1s. Settles the title."""
+        """状元插金花: four 4s and two 1s. Settles the title and takes every 对堂, except in a final."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """The kinds of roll. Six dice have exactly one."""
@@ -92,9 +96,9 @@ class Bobing(_message.Message):
     KIND_FIVE_FOURS: Bobing.Kind.ValueType  # 12
     """五王: five 4s."""
     KIND_SIX_RED: Bobing.Kind.ValueType  # 13
-    """六勃红: six 4s or six 1s. Ends the game."""
+    """六勃红: six 4s or six 1s. Ends the game, except in a final."""
     KIND_GOLDEN_FLOWER: Bobing.Kind.ValueType  # 14
-    """状元插金花: four 4s and two 1s. Settles the title."""
+    """状元插金花: four 4s and two 1s. Settles the title and takes every 对堂, except in a final."""
 
     class _Out:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -133,8 +137,9 @@ class Bobing(_message.Message):
 
     @_typing.final
     class Cakes(_message.Message):
-        """A count of each cake. A Room's options hold the coins that each earns in a rewarded game, as
-        "reward_" and the field's name, and the 六勃红 bonus as "reward_six_red".
+        """A count of each cake. A Room's options hold how many a game has, as "count_" and the field's name (the
+        usual number if missing); the coins that each earns in a rewarded game, as "reward_" and the field's name;
+        and the 六勃红 bonus as "reward_six_red". A View's stock and players always add up to the game's quantities.
         """
 
         DESCRIPTOR: _descriptor.Descriptor
@@ -146,7 +151,7 @@ class Bobing(_message.Message):
         DUITANG_FIELD_NUMBER: _builtins.int
         ZHUANGYUAN_FIELD_NUMBER: _builtins.int
         yixiu: _builtins.int
-        """一秀; a set has 32."""
+        """一秀; the usual set has 32."""
         erju: _builtins.int
         """二举; 16."""
         sijin: _builtins.int
@@ -156,7 +161,7 @@ class Bobing(_message.Message):
         duitang: _builtins.int
         """对堂; 2."""
         zhuangyuan: _builtins.int
-        """状元; 1. It leaves the stock when the title is settled or the game ends."""
+        """状元; 1. All of them go to the winner when the title is settled or the game ends."""
         def __init__(
             self,
             *,
@@ -260,7 +265,7 @@ class Bobing(_message.Message):
         out: Global___Bobing.Out.ValueType
         """Why they are out, if they are."""
         six_red: _builtins.bool
-        """They rolled 六勃红 and earn its bonus."""
+        """They rolled 六勃红 and earn its bonus. Never in a final."""
         @_builtins.property
         def cakes(self) -> Global___Bobing.Cakes:
             """The cakes they hold."""
