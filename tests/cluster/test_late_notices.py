@@ -20,8 +20,8 @@ def delayed(node):
     node.wait(A_SYNC)
 
 
-def stop(player):
-    player.world.context.tables.runners[player.table.table_id].submit(inputs.Stop())
+def stop(player, how=inputs.Stop):
+    player.world.context.tables.runners[player.table.table_id].submit(how())
     player.world.wait()
 
 
@@ -58,12 +58,12 @@ def test_begin_starts_no_second_game_and_none_on_a_draining_node(nodes, room):
     with delayed(a):
         admin.administer(room, begin=True)
         player.ask(begin={})
-        stop(player)
+        stop(player, inputs.Void)  # "begin everywhere" leaves out a table whose last game counts
     assert not player.table.HasField("game")
     with delayed(a):
         admin.administer(room, begin=True)
     assert player.table.game.id == "1-2"
-    stop(player)
+    stop(player, inputs.Void)
     for node in nodes:
         node.sql("UPDATE nodes SET draining = true")
     with delayed(a):
@@ -77,7 +77,7 @@ def test_begin_everywhere_spares_a_table_that_was_playing_or_not_yet_open(nodes)
     playing, admin = begun(a)[0], b.admin()
     with delayed(a):
         admin.administer(begin=True)
-        stop(playing)
+        stop(playing, inputs.Void)
         later = a.seated("bobing-2", 2)[0]
     assert [each.table.HasField("game") for each in (playing, later)] == [False, False]
 
