@@ -92,6 +92,8 @@ def test_a_room_name_in_gbk(name):
             "games.doudizhu: party and late_join are not for doudizhu; remove them",
         ),
         (HALL + "seats = 21", "rooms[1].seats: bobing seats 2 to 20"),
+        (HALL + "options = {final = 2}", "rooms[1].options.final: must be from 0 to 1"),
+        (HALL + "options = {count_erju = 201}", "rooms[1].options.count_erju: must be from 0 to 200"),
         (HALL + HALL, "rooms[2].id: 'hall' is taken; give each room an id of its own"),
         (
             HALL.replace('"hall"', '"大厅"'),

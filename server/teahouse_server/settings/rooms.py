@@ -86,6 +86,9 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     rules = games[room.game]
     check_keys(room.clocks, rules.clocks, f"{where}.clocks")
     check_keys(room.options, rules.options, f"{where}.options")
+    for name, largest in rules.largest_options.items():
+        if room.options.get(name, 0) > largest:
+            raise SettingsError(f"{where}.options.{name}: must be from 0 to {largest}")
     if room.seats not in rules.seat_counts:
         raise SettingsError(
             f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"

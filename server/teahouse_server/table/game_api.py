@@ -155,6 +155,8 @@ class Rules(Protocol):
     """Durations of its own, besides `TURN`, with their defaults in seconds."""
     options: Mapping[str, int]
     """Room settings of its own, with their defaults."""
+    largest_options: Mapping[str, int]
+    """For those that have a lower limit than a room's settings allow in general."""
 
     def start(self, setup: Setup) -> Game: ...
 

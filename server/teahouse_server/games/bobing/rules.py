@@ -12,6 +12,7 @@ from teahouse_server.games.bobing.rolls import FULL_SET, Cake, classify
 from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
 MOST_SCRIPTED_ROLLS = 200
+MOST_OF_A_PRIZE = 200
 FINAL_OPTION = "final"
 
 _REWARDS = {
@@ -44,6 +45,10 @@ class BobingRules:
             **{reward_option(prize): coins for prize, coins in _REWARDS.items()},
             **{count_option(cake): usual for cake, usual in FULL_SET.items()},
             FINAL_OPTION: 0,
+        }
+        self.largest_options: Mapping[str, int] = {
+            **{count_option(cake): MOST_OF_A_PRIZE for cake in Cake},
+            FINAL_OPTION: 1,
         }
 
     def start(self, setup: Setup) -> Game:

@@ -23,6 +23,7 @@ class DoudizhuRules:
     def __init__(self) -> None:
         self.clocks: Mapping[str, float] = {GRAB_CLOCK: 10, YIELD_CLOCK: 15}
         self.options: Mapping[str, int] = {}
+        self.largest_options: Mapping[str, int] = {}
 
     def start(self, setup: Setup) -> Game:
         """The memo is the seat that drew first in the table's last deal, if its result shows one."""
