@@ -12,6 +12,7 @@ import { Lobby, Rules } from "./lobby/Lobby";
 import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
 import { Rooms, Tables } from "./lobby/Rooms";
 import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
+import { Organiser } from "./organiser/Organiser";
 import { Board } from "./records/Board";
 import { FinishedGame } from "./records/FinishedGame";
 import { Leaderboards, Ledger, Results } from "./records/lists";
@@ -27,6 +28,8 @@ interface Route {
   withoutAccount?: boolean;
   /** It covers the player's table until a game begins there. Any other screen waits until they leave. */
   betweenGames?: boolean;
+  /** It covers the player's table even during a game. */
+  overTable?: boolean;
 }
 
 /** By the route's first part. Links that log in or take a seat are followed, and have no screen here. */
@@ -47,6 +50,9 @@ const ROUTES = new Map<string, Route>([
   ["results", { Screen: Results }],
   ["ledger", { Screen: Ledger }],
   ["game", { Screen: FinishedGame, betweenGames: true }],
+  ["party", { Screen: Lobby }],
+  ["screen", { Screen: Lobby }],
+  ["organise", { Screen: Organiser, overTable: true }],
 ]);
 
 /** Chooses the screen, by the account, the table and the route. */
@@ -55,7 +61,7 @@ export function Screens() {
   const [code, forgetCode] = useLoginCode();
   const seatLink = useSeatLink(account !== undefined && !code);
   const [name = "", id = ""] = route();
-  const { Screen, withoutAccount, betweenGames }: Route = ROUTES.get(name) ?? { Screen: Lobby };
+  const { Screen, withoutAccount, betweenGames, overTable }: Route = ROUTES.get(name) ?? { Screen: Lobby };
   const givesWay = betweenGames && table?.game !== undefined;
   useLayoutEffect(() => {
     if (givesWay) replaceRoute();
@@ -63,7 +69,7 @@ export function Screens() {
 
   function page() {
     if (code) return <LoginLink key={code} code={code} onDone={forgetCode} />;
-    if (table && (!betweenGames || givesWay)) return null;
+    if (table && !overTable && (!betweenGames || givesWay)) return null;
     if (!account && !withoutAccount) {
       return session.identified && load("token") ? <Splash /> : <Welcome invited={seatLink} />;
     }

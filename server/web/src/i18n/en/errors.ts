@@ -81,7 +81,10 @@ const byCode: ByCode = {
   BAD_DOOR_CODE: () => "That is not the door code. Ask the organiser for it.",
   PARTY_FULL: () => "Every table is full. Ask the organiser to add seats.",
   REMOVED_FROM_PARTY: () => "The organiser has taken you off the guest list. Ask them to put you back.",
-  TABLE_IN_USE: ({ needed }) => needed ? `That table has ${needed} guests. Move some of them first.` : "That table has a game that counts. Strike the game first.",
+  TABLE_IN_USE: ({ needed }) =>
+    needed
+      ? `That table has ${needed} guests. Move some of them first.`
+      : "That table has a game that counts. Strike the game first.",
   OUT_OF_RANGE: ({ needed, limit }) => `Choose a number from ${needed} to ${limit}.`,
   BOMBS_VOID: () => "You yielded, so you cannot play a bomb in this deal. Split it instead.",
 };

@@ -67,12 +67,15 @@ export const errors: typeof en = {
     WRONG_KIND: () => "要出牌型和张数都相同的牌，或者炸弹。",
     TOO_LOW: () => "这手牌不够大。换大一点的，或者不出。",
     MUST_LEAD: () => "轮到你先出，不能不出。",
-  NO_PARTY: () => "这台服务器上没有博饼活动，请向主持人要链接。",
-  BAD_DOOR_CODE: () => "入场口令不对，请问问主持人。",
-  PARTY_FULL: () => "每一桌都坐满了，请让主持人加座位。",
-  REMOVED_FROM_PARTY: () => "主持人已把你移出名单。想回来请找主持人。",
-  TABLE_IN_USE: ({ needed }) => needed ? `这桌已有 ${needed} 人，请先把一些人换到别桌。` : "这桌已有计入成绩的对局，请先把它设为不计成绩。",
-  OUT_OF_RANGE: ({ needed, limit }) => `请填 ${needed} 到 ${limit} 之间的数字。`,
+    NO_PARTY: () => "这台服务器上没有博饼活动，请向主持人要链接。",
+    BAD_DOOR_CODE: () => "入场口令不对，请问问主持人。",
+    PARTY_FULL: () => "每一桌都坐满了，请让主持人加座位。",
+    REMOVED_FROM_PARTY: () => "主持人已把你移出名单。想回来请找主持人。",
+    TABLE_IN_USE: ({ needed }) =>
+      needed
+        ? `这桌已有 ${needed} 人，请先把一些人换到别桌。`
+        : "这桌已有计入成绩的对局，请先把它设为不计成绩。",
+    OUT_OF_RANGE: ({ needed, limit }) => `请填 ${needed} 到 ${limit} 之间的数字。`,
     BOMBS_VOID: () => "你让了庄，这局不能出炸弹，可以拆开出。",
   },
   unknown: (code) => `服务器拒绝了这个操作（错误 ${code}）。请刷新页面后重试。`,

@@ -1,0 +1,4 @@
+export const party = {
+  final: "Grand Final",
+  table: (number: number) => `Table ${number}`,
+};
