@@ -1,9 +1,11 @@
 // The session joined to a socket and to the browser's storage. Screens read it, and ask through it.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { randomHex } from "./browser/random";
 import { redraw } from "./browser/redraw";
+import { route } from "./browser/router";
 import { ReconnectingSocket, shouldReconnect } from "./browser/socket";
 import { load, save } from "./browser/storage";
 import * as pb from "./pb";
@@ -16,6 +18,9 @@ const RELOAD_MS = 30_000;
 
 type Answers = { [R in pb.Reply["result"] as NonNullable<R["case"]>]: R["value"] };
 type Listener = (event: SessionEvent) => void;
+
+/** A big screen never logs in: that would take the account from the organiser's own tab. */
+export const isBigScreen = route()[0] === "screen";
 
 const listeners = new Set<Listener>();
 let loginWaiter: { resolve(): void; reject(error: Error): void } | undefined;
@@ -54,7 +59,7 @@ export function connect(): void {
   const token = load<string>("token");
   connection.endedBy = connection.refusal = undefined;
   socket.start();
-  if (token) session.logIn({ method: { case: "token", value: token } });
+  if (token && !isBigScreen) session.logIn({ method: { case: "token", value: token } });
   redraw();
 }
 

@@ -2,7 +2,8 @@ import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { replaceRoute, route } from "../browser/router";
 import { load } from "../browser/storage";
-import { session } from "../client";
+import { isBigScreen, session } from "../client";
+import { partyTable } from "../games/bobing/offer";
 import { Account } from "./account/Account";
 import { LoginLink, useLoginCode } from "./account/LoginLink";
 import { MoveAccount } from "./account/MoveAccount";
@@ -13,6 +14,9 @@ import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
 import { Rooms, Tables } from "./lobby/Rooms";
 import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
 import { Organiser } from "./organiser/Organiser";
+import { BigScreen } from "./party/BigScreen";
+import { FollowParty, OwnPage } from "./party/Guest";
+import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
 import { FinishedGame } from "./records/FinishedGame";
 import { Leaderboards, Ledger, Results } from "./records/lists";
@@ -50,8 +54,8 @@ const ROUTES = new Map<string, Route>([
   ["results", { Screen: Results }],
   ["ledger", { Screen: Ledger }],
   ["game", { Screen: FinishedGame, betweenGames: true }],
-  ["party", { Screen: Lobby }],
-  ["screen", { Screen: Lobby }],
+  ["party", { Screen: OwnPage }],
+  ["screen", { Screen: BigScreen, withoutAccount: true }],
   ["organise", { Screen: Organiser, overTable: true }],
 ]);
 
@@ -60,6 +64,7 @@ export function Screens() {
   const { account, table } = session;
   const [code, forgetCode] = useLoginCode();
   const seatLink = useSeatLink(account !== undefined && !code);
+  const partyLink = usePartyLink(account !== undefined && !code);
   const [name = "", id = ""] = route();
   const { Screen, withoutAccount, betweenGames, overTable }: Route = ROUTES.get(name) ?? { Screen: Lobby };
   const givesWay = betweenGames && table?.game !== undefined;
@@ -67,13 +72,20 @@ export function Screens() {
     if (givesWay) replaceRoute();
   }, [givesWay]);
 
+  // Whether a page logs in is settled when it loads.
+  const wrongKind = !code && isBigScreen !== (name === "screen");
+  useLayoutEffect(() => {
+    if (wrongKind) location.reload();
+  }, [wrongKind]);
+
   function page() {
+    if (wrongKind) return <Splash />;
     if (code) return <LoginLink key={code} code={code} onDone={forgetCode} />;
     if (table && !overTable && (!betweenGames || givesWay)) return null;
     if (!account && !withoutAccount) {
       return session.identified && load("token") ? <Splash /> : <Welcome invited={seatLink} />;
     }
-    return seatLink ? <Splash /> : <Screen id={id} />;
+    return seatLink || partyLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
   useBackButtonStays(shown === null);
@@ -82,6 +94,7 @@ export function Screens() {
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
       {shown}
       <SeatRefusal />
+      {account && (partyTable() > 0 || (name === "party" && !partyLink)) && <FollowParty key={account.id} />}
     </>
   );
 }

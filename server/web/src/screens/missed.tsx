@@ -1,8 +1,11 @@
 // Telling a player what happened while the page was closed, hidden or offline, and why they lost a seat.
+
 import { redraw } from "../browser/redraw";
+import { route } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { onSessionEvent, session } from "../client";
 import { gameOf } from "../games";
+import { partyTable } from "../games/bobing/offer";
 import { DISPLAYS } from "../games/displays";
 import { t } from "../i18n";
 import { namesIn } from "../i18n/names";
@@ -12,6 +15,8 @@ import { seatIn } from "../session/snapshot";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
 import { toast } from "../ui/toasts";
+import { nameOfTable } from "./party/Guest";
+import { joining, showOwnPage } from "./party/joining";
 import { Outcome } from "./table/Outcome";
 
 const MOST_MOVES_TOLD = 4;
@@ -31,6 +36,7 @@ interface Notice {
 }
 
 let notices: Notice[] = [];
+let atParty = false;
 let endedAt = -Infinity;
 let latestResult: pb.GameResult | undefined;
 
@@ -79,6 +85,8 @@ function onEvent(event: SessionEvent): void {
       if (event.missed || document.hidden) tellResult(event.result);
       break;
     case "synced":
+      atParty = partyTable() > 0;
+      if (atParty) tellNewSeat(event.table);
       noteSeen(event.table, "resumed");
       break;
     case "updated":
@@ -90,9 +98,20 @@ function onEvent(event: SessionEvent): void {
       noteSeen(event.table, "live");
       break;
     case "leftTable":
+      if (atParty && route()[0] !== "organise") showOwnPage();
       onLeftTable(event.reason, event.seated);
       break;
   }
+}
+
+const yourSeat = () => t.party.yourSeat;
+
+/** The organiser may seat a guest at any time. */
+function tellNewSeat(table: pb.TableSnapshot): void {
+  if (!table.yourSeat || joining.busy || load<Seen>("seen")?.tableId === table.tableId) return;
+  const number = partyTable();
+  const text = () => t.party.seatedAt(nameOfTable(number));
+  notices = [...notices.filter(({ title }) => title !== yourSeat), { title: yourSeat, text }];
 }
 
 function tellResult(result: pb.GameResult): void {

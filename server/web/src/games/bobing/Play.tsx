@@ -12,7 +12,8 @@ import { CELEBRATION_MS, Celebration, Confetti } from "./Celebration";
 import { bobingView } from "./game";
 import { useLanding } from "./landing";
 import { gong, grade } from "./moments";
-import { consequence, isolated } from "./names";
+import { championTitle, consequence, isolated } from "./names";
+import { giftName } from "./offer";
 import { isClaim, playerAt, playersFrom, positionAt, rollOf } from "./position";
 import { Winnings } from "./Result";
 import { LeadingClaim, Players, Stock } from "./Standing";
@@ -26,7 +27,7 @@ export function Play({ table, view, info }: PlayProps) {
   const { yourSeat, decision, seats } = table;
   const { shown, tumbling, landed, known } = useLanding(
     game,
-    seatAt(table, yourSeat)?.trustee ? 0 : yourSeat,
+    seatAt(table, yourSeat)?.trustee || table.status?.autoPlay ? 0 : yourSeat,
   );
   const [listing, setListing] = useState(false);
   const nameOf = namesIn(info);
@@ -95,10 +96,10 @@ function NewLeader({ view, step, nameOf }: { view: pb.Bobing_View; step: number;
   if (done || !claim) return null;
   return (
     <Celebration
-      title={then.settled ? t.bobing.champion : t.bobing.claimed}
+      title={then.settled ? championTitle() : t.bobing.claimed}
       name={nameOf(then.leader)}
       roll={claim}
-      remark={then.settled ? "" : consequence(view, step - 1, isolated(nameOf))}
+      remark={then.settled ? giftName("zhuangyuan") : consequence(view, step - 1, isolated(nameOf))}
     />
   );
 }
@@ -123,6 +124,7 @@ function Turn({ table, view, nameOf, over }: TurnProps) {
   }, []);
 
   const { yourSeat } = table;
+  const auto = table.status?.autoPlay;
   const seat = table.decision?.seats[0] ?? 0;
   const ahead = playersFrom(view, seat)
     .filter(({ out }) => !out)
@@ -134,14 +136,14 @@ function Turn({ table, view, nameOf, over }: TurnProps) {
       : ahead > 0 && t.bobing.untilYours(ahead);
   return (
     <div class="bobing-turn" ref={bar}>
-      {ownDecision(table) && !seatAt(table, yourSeat)?.trustee ? (
+      {ownDecision(table) && !seatAt(table, yourSeat)?.trustee && !auto ? (
         <Button look="gold" onPress={roll}>
           {t.bobing.roll}
         </Button>
       ) : (
         <p>
           <b class="one-line">{over ? t.bobing.over : seat > 0 && t.bobing.turnOf(isolated(nameOf)(seat))}</b>
-          <small class="one-line">{seat > 0 && own}</small>
+          <small class="one-line">{seat > 0 && (auto ? t.party.autoPlay : own)}</small>
         </p>
       )}
       <Clock />

@@ -5,7 +5,8 @@ import type { NameOf } from "../display";
 import { Cake } from "./Cake";
 import { Plaque } from "./Celebration";
 import { bobingView } from "./game";
-import { outName, prizeName, rollName } from "./names";
+import { championTitle, outName, prizeName, rollName } from "./names";
+import { giftName } from "./offer";
 import { PRIZES, playerAt, prizesIn } from "./position";
 
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
@@ -15,7 +16,12 @@ export function Result({ result, seat }: { result: pb.GameResult; seat: number }
   return (
     <div class="stack">
       {claim ? (
-        <Plaque title={t.bobing.champion} name={nameOf(view.leader)} roll={claim} />
+        <Plaque
+          title={championTitle()}
+          remark={giftName("zhuangyuan")}
+          name={nameOf(view.leader)}
+          roll={claim}
+        />
       ) : (
         <h2 class="centred">{t.bobing.noChampion}</h2>
       )}
@@ -63,7 +69,7 @@ export function Winnings({ view, nameOf, seat, shares }: Props) {
             <p class="row prizes">
               {prizes.map(([prize, count]) => (
                 <span key={prize}>
-                  <Cake prize={prize} /> {prizeName(prize)} ×{count}
+                  <Cake prize={prize} /> {giftName(prize) || prizeName(prize)} ×{count}
                 </span>
               ))}
               {prizes.length === 0 && <span class="faint">{t.bobing.noCakes}</span>}

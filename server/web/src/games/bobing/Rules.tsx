@@ -2,6 +2,8 @@ import { t } from "../../i18n";
 import * as pb from "../../pb";
 import { Dice } from "./Dice";
 import { rollName } from "./names";
+import { giftName, inFinal, quantity } from "./offer";
+import { PRIZES, type Prize } from "./position";
 
 const Kind = pb.Bobing_Kind;
 
@@ -26,27 +28,30 @@ export function Rules() {
   const { rules } = t.bobing;
   return (
     <div class="stack">
-      <p>{rules.cakes}</p>
-      <Examples examples={CAKES} />
+      <p>{inFinal() ? t.bobing.finalRule : rules.cakes}</p>
+      {!inFinal() && <Examples examples={CAKES} prizes={PRIZES} />}
       <p>{rules.claims}</p>
       <Examples examples={CLAIMS} />
-      <p>{rules.end}</p>
+      {!inFinal() && <p>{rules.end}</p>}
       <Examples examples={[[Kind.SIX_BLACK, "666666"]]} />
     </div>
   );
 }
 
-function Examples({ examples }: { examples: Example[] }) {
+function Examples({ examples, prizes }: { examples: Example[]; prizes?: readonly Prize[] }) {
   const { notes } = t.bobing.rules;
   return (
     <ul class="panel roll-examples">
-      {examples.map(([kind, dice]) => (
+      {examples.map(([kind, dice], place) => (
         <li key={kind}>
           <p class="row">
             <b class="grow">{rollName({ kind, rank: 0 })}</b>
             <Dice dice={[...dice].map(Number)} />
           </p>
-          <p class="faint">{notes[Kind[kind] as keyof typeof notes]}</p>
+          <p class="faint">
+            {notes[Kind[kind] as keyof typeof notes]}
+            {prizes?.[place] && ` · ${giftName(prizes[place]) || t.bobing.cake} ×${quantity(prizes[place])}`}
+          </p>
         </li>
       ))}
     </ul>

@@ -1,11 +1,13 @@
 // How a game stands: the cakes left, the leading claim, and everyone's cakes.
+
 import { t } from "../../i18n";
 import type * as pb from "../../pb";
 import type { NameOf } from "../display";
 import { Cake } from "./Cake";
 import { Dice } from "./Dice";
 import { outName, prizeList, prizeName, rollName } from "./names";
-import { PRIZES, playerAt, playersFrom } from "./position";
+import { giftName, inFinal } from "./offer";
+import { offered, playerAt, playersFrom } from "./position";
 
 interface Props {
   view: pb.Bobing_View;
@@ -14,15 +16,17 @@ interface Props {
 
 /** `coins` is a room's options, where the game pays rewards. */
 export function Stock({ view, coins }: { view: pb.Bobing_View; coins?: Record<string, number> }) {
+  const named = offered(view).some(giftName);
   return (
-    <ul class="cake-stock" aria-label={t.bobing.cakesLeft}>
+    <ul class={named ? "cake-stock named" : "cake-stock"} aria-label={t.bobing.cakesLeft}>
       <li class="cake-stock-title" aria-hidden="true">
         {t.bobing.left}
       </li>
-      {PRIZES.map((prize) => (
+      {offered(view).map((prize) => (
         <li key={prize}>
           <Cake prize={prize} count={view.stock?.[prize] ?? 0} />
           <span class="one-line">{prizeName(prize)}</span>
+          {named && <small class="one-line">{giftName(prize) || "\u00a0"}</small>}
           {coins && <small class="one-line">{t.common.coins(coins[`reward_${prize}`] ?? 0)}</small>}
         </li>
       ))}
@@ -32,7 +36,7 @@ export function Stock({ view, coins }: { view: pb.Bobing_View; coins?: Record<st
 
 export function LeadingClaim({ view, nameOf }: Props) {
   const claim = playerAt(view, view.leader)?.claim;
-  if (!claim) return <p class="leading-claim vacant">{t.bobing.noClaim}</p>;
+  if (!claim) return <p class="leading-claim vacant">{inFinal() ? t.bobing.finalHint : t.bobing.noClaim}</p>;
   return (
     <p class="leading-claim">
       <span class="grow">
@@ -54,6 +58,7 @@ interface PlayersProps extends Props {
 
 /** A tile for each player, the reader's first. Each prize keeps its colour and its place. */
 export function Players({ view, nameOf, ownSeat = 0, onTurn, seats }: PlayersProps) {
+  const lesser = offered(view).filter((prize) => prize !== "zhuangyuan");
   const count = view.players.length;
   return (
     <ul class={`cake-holders ${count > 12 ? "crowd" : count > 4 || count === 3 ? "" : "few"}`}>
@@ -70,7 +75,7 @@ export function Players({ view, nameOf, ownSeat = 0, onTurn, seats }: PlayersPro
               {state && <small>{state}</small>}
             </p>
             <p aria-hidden="true">
-              {PRIZES.slice(0, -1).map((prize) => (
+              {lesser.map((prize) => (
                 <Cake key={prize} prize={prize} count={cakes?.[prize] ?? 0} />
               ))}
             </p>

@@ -1,16 +1,22 @@
 // Prizes, rolls and deeds in the reader's language.
+
 import { t } from "../../i18n";
 import * as pb from "../../pb";
 import type { NameOf } from "../display";
-import { isClaim, type Prize, positionAt, prizesIn, rollOf } from "./position";
+import { giftName, inFinal } from "./offer";
+import { isClaim, offered, type Prize, positionAt, prizesIn, rollOf } from "./position";
 
 export function prizeName(prize: Prize): string {
-  return t.bobing.prizes[prize];
+  return inFinal() && prize === "zhuangyuan" ? t.party.final : t.bobing.prizes[prize];
 }
+
+export const championTitle = () => (inFinal() ? t.party.final : t.bobing.champion);
 
 export function prizeList(cakes: pb.Bobing_Cakes | undefined): string {
   return t.common.list(
-    prizesIn(cakes).map(([prize, count]) => prizeName(prize) + (count > 1 ? ` ×${count}` : "")),
+    prizesIn(cakes).map(
+      ([prize, count]) => (giftName(prize) || prizeName(prize)) + (count > 1 ? ` ×${count}` : ""),
+    ),
   );
 }
 
@@ -30,7 +36,8 @@ export function consequence(view: pb.Bobing_View, index: number, nameOf: NameOf)
   if (!deed || !roll || roll.kind === pb.Bobing_Kind.NOTHING) return "";
   if (roll.kind === pb.Bobing_Kind.SIX_BLACK) return t.bobing.goesOut;
   if (prizesIn(deed.won).length) return t.bobing.wins(prizeList(deed.won));
-  if (!isClaim(roll)) return t.bobing.noneLeft;
+  if (!isClaim(roll))
+    return offered(view).some((prize) => prize !== "zhuangyuan") ? t.bobing.noneLeft : t.bobing.onlyClaims;
   const [before, after] = [positionAt(view, index), positionAt(view, index + 1)];
   if (before.settled) return t.bobing.alreadySettled;
   if (after.leader !== deed.seat) return t.bobing.behind(nameOf(after.leader));

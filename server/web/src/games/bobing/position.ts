@@ -10,6 +10,11 @@ export function prizesIn(cakes: pb.Bobing_Cakes | undefined): [Prize, number][] 
   return PRIZES.map((prize): [Prize, number] => [prize, cakes?.[prize] ?? 0]).filter(([, count]) => count);
 }
 
+/** The prizes of which the game had any. */
+export function offered({ stock, players }: pb.Bobing_View): Prize[] {
+  return PRIZES.filter((prize) => stock?.[prize] || players.some(({ cakes }) => cakes?.[prize]));
+}
+
 export function rollOf(deed: pb.Bobing_Deed | undefined): pb.Bobing_Roll | undefined {
   return deed?.what.case === "rolled" ? deed.what.value : undefined;
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { route } from "../../browser/router";
 import { logIn, loginKey } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
@@ -7,12 +8,15 @@ import * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { LanguageButton } from "../../ui/Preferences";
 import { Link } from "../lobby/Link";
+import { DoorCodeField, useInvitation } from "../party/Guest";
+import { joining, linked } from "../party/joining";
+import { isRefusal } from "../party/party";
 
 /** The teahouse's door: a moon gate with a bowl of tea. */
-export function Splash({ children }: { children?: ComponentChildren }) {
+export function Splash({ children, party }: { children?: ComponentChildren; party?: string }) {
   const games = Object.values(DISPLAYS).map((display) => display.text().title);
   return (
-    <main class="door">
+    <main class={party ? "door festive" : "door"}>
       <header>
         <svg viewBox="0 0 64 64" aria-hidden="true" fill="none" stroke="#e9c877" stroke-linecap="round">
           <circle cx="32" cy="32" r="31.5" stroke-width=".6" />
@@ -25,8 +29,8 @@ export function Splash({ children }: { children?: ComponentChildren }) {
             stroke-width="1.6"
           />
         </svg>
-        <h1>{t.common.appName}</h1>
-        <p>{games.join(" · ")}</p>
+        <h1>{party ?? t.common.appName}</h1>
+        <p>{party ? t.bobing.tagline : games.join(" · ")}</p>
       </header>
       {children && <div class="panel stack">{children}</div>}
     </main>
@@ -34,20 +38,24 @@ export function Splash({ children }: { children?: ComponentChildren }) {
 }
 
 export function Welcome({ invited }: { invited: boolean }) {
-  const [taken, setTaken] = useState(false);
-  async function enter(name: string) {
-    setTaken(false);
+  const [taken, setTaken] = useState("");
+  const invitation = useInvitation();
+  const [page] = route();
+  const toParty = page === "party";
+  const party = toParty || !page ? invitation?.setup?.name : undefined;
+  const named = toParty || party !== undefined;
+  async function enter(field: (name: string) => string) {
+    const name = field("name").trim();
+    joining.doorCode = field("code").trim();
+    setTaken("");
     await logIn({ method: { case: "guest", value: { name, key: loginKey() } } }).catch((problem) => {
-      setTaken(problem.error?.code === pb.ErrorCode.NAME_TAKEN);
+      if (isRefusal(problem, pb.ErrorCode.NAME_TAKEN)) setTaken(name);
       throw problem;
     });
   }
   return (
-    <Splash>
-      <Form
-        action={invited ? t.account.enterAndSit : t.account.enter}
-        onSubmit={(field) => enter(field("name").trim())}
-      >
+    <Splash party={party}>
+      <Form action={invited || toParty ? t.account.enterAndSit : t.account.enter} onSubmit={enter}>
         <label>
           {t.account.askName}
           <input
@@ -55,11 +63,14 @@ export function Welcome({ invited }: { invited: boolean }) {
             maxLength={64}
             autocomplete="nickname"
             enterKeyHint="go"
-            placeholder={t.account.anyName}
+            required={named}
+            pattern={named ? ".*\\S.*" : undefined}
+            placeholder={named ? t.party.realName : t.account.anyName}
           />
         </label>
+        {toParty && invitation?.needsDoorCode && !linked("code") && <DoorCodeField />}
       </Form>
-      {taken && <p class="faint">{t.account.takenAdvice}</p>}
+      {taken && <p class="faint">{named ? t.party.taken(taken) : t.account.takenAdvice}</p>}
       <footer class="row">
         <Link to={["login"]} look="button quiet">
           {t.account.haveAccount}

@@ -10,6 +10,7 @@ import { Icon, type IconName } from "../../ui/Icon";
 import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { toast } from "../../ui/toasts";
+import { PartyCard } from "../party/Guest";
 import { Link } from "./Link";
 import { gameTitle, RoomList, WithRooms } from "./Rooms";
 
@@ -36,6 +37,7 @@ export function Lobby() {
       <main class="page-body">
         <div class="stack">
           {greeting?.development && <p class="faint centred">{t.lobby.development}</p>}
+          <PartyCard />
           <WithRooms>{(rooms) => <Games rooms={rooms} />}</WithRooms>
           <nav class="tiles">
             {tile("plus", t.lobby.openPrivate, "private")}

@@ -1,14 +1,20 @@
 // Asking how the party stands, and naming its tables, prizes and links.
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import { href } from "../../browser/router";
 import { query } from "../../client";
 import { PRIZES } from "../../games/bobing/position";
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
+import * as pb from "../../pb";
+import { Refusal } from "../../session/events";
 import { linkTo } from "../../ui/ShareLink";
 
 /** The final table's number. */
 export const FINAL = 1000;
+
+export function isRefusal(problem: unknown, ...codes: pb.ErrorCode[]): boolean {
+  return problem instanceof Refusal && codes.includes(problem.error.code);
+}
 
 export function getParty(detail: pb.GetParty_Detail, doorCode?: string): Promise<pb.Party> {
   return query({ case: "getParty", value: { detail, doorCode } }, "party");
@@ -36,6 +42,7 @@ export function useParty(detail: pb.GetParty_Detail, everyMs: number, doorCode?:
       );
       if (!wanted) return;
       setState((old) => ({ ...old, ...outcome }));
+      if (isRefusal(outcome.error, pb.ErrorCode.BAD_DOOR_CODE)) return; // an address has few guesses
       timer = window.setTimeout(ifVisible, everyMs);
     }
     refresh.current = () => {

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { go, href } from "../../browser/router";
 import { ask, getReady, ignoring, session } from "../../client";
+import { inFinal, own, partyTable } from "../../games/bobing/offer";
 import type { Display } from "../../games/display";
 import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
@@ -12,6 +13,9 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
+import { OwnWinnings, TableCard } from "../party/Guest";
+import { join } from "../party/joining";
+import { FINAL, guestLink } from "../party/party";
 import { AutoStart } from "./AutoStart";
 import { Outcome } from "./Outcome";
 
@@ -24,6 +28,8 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
     <div class="between-games">
       <div class="page-body">
         <div class="stack">
+          {partyTable() > 0 && !showResult && <TableCard />}
+          {partyTable() > 0 && own.party?.winnings.length ? <OwnWinnings /> : null}
           {showResult && (
             <section class="panel stack">
               <Outcome result={lastResult} />
@@ -48,6 +54,8 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
 }
 
 export function Invitation({ table }: { table: pb.TableSnapshot }) {
+  const number = partyTable();
+  if (number) return <ShareLink url={guestLink(own.party?.setup, number === FINAL ? 0 : number)} />;
   const route = table.code ? href("join", table.code) : href("table", table.tableId);
   return (
     <div class="stack">
@@ -74,7 +82,7 @@ function Seats({ table, room }: Props) {
       {table.seats.map((seat) => (
         <SeatRow key={seat.number} seat={seat} table={table} room={room} />
       ))}
-      {free > 0 && <li class="row faint">{t.table.emptySeats(free)}</li>}
+      {free > 0 && !inFinal() && <li class="row faint">{t.table.emptySeats(free)}</li>}
     </ul>
   );
 }
@@ -82,12 +90,12 @@ function Seats({ table, room }: Props) {
 function FillSeats({ table, room, display }: Props & { display: Display }) {
   const [inviting, setInviting] = useState(false);
   const free = room.seats - table.seats.length;
-  const bots = table.yourSeat > 0 && room.botsAllowed && !table.status?.rewards;
+  const bots = table.yourSeat > 0 && !partyTable() && room.botsAllowed && !table.status?.rewards;
   const fill = room.startsWhenReady && display.botsFor(room) >= free;
   return (
     <>
       {" "}
-      {free > 0 && table.yourSeat > 0 && (
+      {free > 0 && table.yourSeat > 0 && !inFinal() && (
         <div class="row">
           <Button look="grow" onPress={() => setInviting(true)}>
             {t.table.invite}
@@ -146,19 +154,27 @@ function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
 }
 
 function NextStep({ table, room }: Props) {
-  const own = seatAt(table, table.yourSeat);
+  const seat = seatAt(table, table.yourSeat);
   const free = room.seats - table.seats.length;
-  if (!own) {
+  if (!seat) {
     const place = table.code
       ? ({ case: "code", value: table.code } as const)
       : ({ case: "tableId", value: table.tableId } as const);
     return free > 0 ? (
-      <Button look="gold" onPress={() => sit(place)}>
+      <Button look="gold" onPress={() => (partyTable() ? join() : sit(place))}>
         {t.table.sitDown}
       </Button>
     ) : null;
   }
-  if (room.party) return <p class="centred">{t.table.waitingForHost}</p>;
+  if (room.party)
+    return (
+      <p class="centred">
+        {partyTable() &&
+        own.party?.tables.find(({ number }) => number === partyTable())?.status === pb.Party_Status.FINISHED
+          ? t.party.greeting
+          : t.table.waitingForHost}
+      </p>
+    );
   if (!room.startsWhenReady) {
     return (
       <>
@@ -169,7 +185,7 @@ function NextStep({ table, room }: Props) {
       </>
     );
   }
-  if (own.ready) {
+  if (seat.ready) {
     return (
       <p class="centred" role="status">
         {free > 0 ? t.table.waitingForPlayers(free) : t.table.waitingForReady}

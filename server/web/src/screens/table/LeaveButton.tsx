@@ -1,14 +1,17 @@
 import { useState } from "preact/hooks";
-import { ask, ignoring, useSessionEvent } from "../../client";
+import { ask, ignoring, session, useSessionEvent } from "../../client";
+import { partyTable } from "../../games/bobing/offer";
 import { t } from "../../i18n";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 
-/** Leaves at once where that is free. An escape (逃跑) is quoted by the server, and must be confirmed. */
+/** Leaves at once where that is free. An escape (逃跑) is quoted by the server, and must be confirmed, as must leaving a party's table. */
 export function LeaveButton() {
   const [quote, setQuote] = useState<pb.Quote>();
+  const [asking, setAsking] = useState(false);
+  const { table } = session;
   useSessionEvent(({ kind }) => kind === "gameEnded" && setQuote(undefined));
   async function leave(accept?: pb.Quote) {
     const reply = await ask({ case: "leave", value: { accept } }).catch(ignoring(pb.ErrorCode.NOT_SEATED));
@@ -17,9 +20,26 @@ export function LeaveButton() {
   const costs = [quote?.points && t.common.points(quote.points), quote?.coins && t.common.coins(quote.coins)];
   return (
     <>
-      <Button look="quiet" label={t.table.leave} onPress={() => leave()}>
+      <Button
+        look="quiet"
+        label={t.table.leave}
+        onPress={() => (partyTable() && table?.yourSeat ? setAsking(true) : leave())}
+      >
         <Icon name="leave" />
       </Button>
+      {asking && (
+        <Sheet title={t.table.leave} onClose={() => setAsking(false)}>
+          <p>{table?.game ? t.party.leaveGame : t.party.leaveSeat}</p>
+          <div class="row">
+            <Button look="grow" onPress={() => leave()}>
+              {t.table.escapeYes}
+            </Button>
+            <Button look="primary grow" onPress={() => setAsking(false)}>
+              {t.party.stay}
+            </Button>
+          </div>
+        </Sheet>
+      )}
       {quote && (
         <Sheet title={t.table.escapeTitle} onClose={() => setQuote(undefined)}>
           <p>

@@ -1,6 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import { ask, ignoring, useSessionEvent } from "../../client";
+import { go } from "../../browser/router";
+import { ask, ignoring, session, useSessionEvent } from "../../client";
 import { gameOf } from "../../games";
+import { own, partyTable } from "../../games/bobing/offer";
 import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
@@ -11,6 +13,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { LanguageButton, SoundButton } from "../../ui/Preferences";
 import { Sheet } from "../../ui/Sheet";
+import { nameOfTable, OwnWinnings } from "../party/Guest";
 import { BetweenGames, Invitation } from "./BetweenGames";
 import { Chat } from "./Chat";
 import { LeaveButton } from "./LeaveButton";
@@ -20,7 +23,10 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
   const display = DISPLAYS[table.room?.game ?? ""];
   const ended = useJustEnded(display);
   const [view, info] = table.view ? [table.view, table.game] : [ended?.view, ended?.game];
-  const title = table.code ? t.table.privateTable(table.code) : table.room?.name;
+  const name = partyTable()
+    ? [nameOfTable(), own.party?.setup?.name].filter(Boolean).join(" · ")
+    : table.room?.name;
+  const title = table.code ? t.table.privateTable(table.code) : name;
   return (
     <div class="table-screen">
       <header class="top-bar">
@@ -71,19 +77,19 @@ function latestMove(display: Display, view: pb.GameView, info: pb.GameInfo): str
 }
 
 function TrusteeButton({ table }: { table: pb.TableSnapshot }) {
-  const own = seatAt(table, table.yourSeat);
-  if (!own || !table.game) return null;
+  const seat = seatAt(table, table.yourSeat);
+  if (!seat || !table.game) return null;
   const toggle = () =>
-    ask({ case: "setTrustee", value: { on: !own.trustee } }).catch(ignoring(pb.ErrorCode.NO_GAME));
+    ask({ case: "setTrustee", value: { on: !seat.trustee } }).catch(ignoring(pb.ErrorCode.NO_GAME));
   return (
-    <Button look={own.trustee ? "gold trustee-on" : "quiet"} onPress={toggle}>
-      {own.trustee ? t.table.trusteeOff : t.table.trustee}
+    <Button look={seat.trustee ? "gold trustee-on" : "quiet"} onPress={toggle}>
+      {seat.trustee ? t.table.trusteeOff : t.table.trustee}
     </Button>
   );
 }
 
 function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | undefined }) {
-  const [open, setOpen] = useState<"menu" | "rules" | "invite">();
+  const [open, setOpen] = useState<"menu" | "rules" | "invite" | "winnings">();
   const close = () => setOpen(undefined);
   return (
     <>
@@ -92,6 +98,17 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
       </Button>
       {open === "menu" && (
         <Sheet title={t.table.menu} onClose={close}>
+          {partyTable() > 0 && <Button onPress={() => setOpen("winnings")}>{t.party.winnings}</Button>}
+          {partyTable() > 0 && session.account?.admin && (
+            <Button
+              onPress={() => {
+                close();
+                go("organise");
+              }}
+            >
+              {t.party.organise}
+            </Button>
+          )}
           <Button onPress={() => setOpen("rules")}>{t.table.rules}</Button>
           <Button onPress={() => setOpen("invite")}>{t.table.invite}</Button>
           <SoundButton />
@@ -101,6 +118,11 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
       {open === "rules" && display && (
         <Sheet title={display.text().title} onClose={close}>
           <display.Rules />
+        </Sheet>
+      )}
+      {open === "winnings" && (
+        <Sheet title={t.party.winnings} onClose={close}>
+          <OwnWinnings fresh />
         </Sheet>
       )}
       {open === "invite" && (
