@@ -1,5 +1,5 @@
 // "#/organise", which may be followed by a tab.
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { replaceRoute } from "../../browser/router";
 import { session } from "../../client";
 import { t } from "../../i18n";
@@ -25,8 +25,9 @@ export function Organiser({ id }: { id: string }) {
   const code = refusalIn(error)?.code;
   const act = (act: Act) => organise(act).then(refresh);
   const known = Object.keys(words.tabs).includes(id);
-  useEffect(() => {
-    if (party && !known) replaceRoute("organise", party.guests.length ? "tables" : "setup");
+  const answered = party !== undefined || code === pb.ErrorCode.NO_PARTY;
+  useLayoutEffect(() => {
+    if (answered && !known) replaceRoute("organise", party?.guests.length ? "tables" : "setup");
   });
 
   if (code === pb.ErrorCode.NOT_ADMIN || code === pb.ErrorCode.NOT_LOGGED_IN) {
@@ -64,7 +65,7 @@ export function Organiser({ id }: { id: string }) {
           {party && Tab ? (
             <Tab party={party} act={act} />
           ) : (
-            (party ? known : code === pb.ErrorCode.NO_PARTY) && <Setup party={party} act={act} />
+            answered && known && <Setup party={party} act={act} />
           )}
         </div>
       </main>
