@@ -141,7 +141,7 @@ def test_a_refused_set_up_is_explained_and_loses_nothing(phone, server, admin):
 
 def test_acts_on_tables_and_guests(phone, server, admin):
     set_up(admin)
-    _connected = [guest(server, admin, name, 1) for name in ("小美", "阿强", "张伟", "老王")]
+    guests = [guest(server, admin, name, 1) for name in ("小美", "阿强", "张伟", "老王")]
     host = organiser(phone, server)
     shows(host, "研发部", "等待中")
     host.tap("来宾")
@@ -173,7 +173,7 @@ def test_acts_on_tables_and_guests(phone, server, admin):
     shows(host, "研发部", "进行中")
     assert [each.paused for each in party(admin).tables] == [False, True]
 
-    _connected.append(guest(server, admin, "小迟", 1))
+    guests.append(guest(server, admin, "小迟", 1))
     admit = host.button("让 小迟 加入 研发部")
     admit.wait_for()
     look(host, "tables")
@@ -183,11 +183,15 @@ def test_acts_on_tables_and_guests(phone, server, admin):
     tap_in(host, "研发部", "自动博完")
     tap_in(host, "研发部", "改回手动")
     tap_in(host, "研发部", "跳过")
+    guests[0].until(lambda table: any(deed.HasField("skipped") for deed in table.view.bobing.history))
     tap_in(host, "研发部", "结束")
     host.tap("确定")
     shows(host, "研发部", "已结束")
     tap_in(host, "研发部", "不计成绩")
     shows(host, "研发部", "等待中")
+    host.tap("奖品")
+    host.sees("有一桌博完")
+    host.tap("各桌")
     tap_in(host, "研发部", "恢复成绩")
     tap_in(host, "研发部", "再博一局")
     host.sees("多发一整套奖品")

@@ -48,6 +48,7 @@ export const organiser = {
     invite: "Show guests the QR code under Invite. A table needs two to begin.",
     begin: "Begin when everyone is here. You can admit latecomers.",
     play: "Short of time? “Finish for us” rolls for everyone, by the same rules.",
+    resume: "Play is paused until you resume it.",
     seatFinal: "The tables have finished. Hold a final, or hand out the prizes.",
     beginFinal: "The champions are seated.",
     prizes: "All done. Hand out the prizes under Prizes.",
@@ -93,7 +94,7 @@ export const organiser = {
 
   noPrizes: "Prizes appear when a table finishes.",
   by: { person: "By person", table: "By table" },
-  totals: ["Prize", "Won", "Given", "Left over"],
+  totals: ["Prize", "Won", "Given", "Left"],
   tickAll: "Tick all",
   download: "Download CSV",
   headings: ["Table", "Name", "Rank", "Prize", "Count", "Dice", "Handed out"],

@@ -50,6 +50,7 @@ export const organiser: typeof en = {
     invite: "请来宾扫「邀请」里的二维码，每桌满两人就能开始。",
     begin: "人到齐就可以开始，迟到的也能中途加入。",
     play: "赶时间？点「自动博完」，服务器按同样的规则替大家掷。",
+    resume: "已暂停，点「继续」接着博。",
     seatFinal: "各桌都博完了。可以加赛王中王，或直接发奖。",
     beginFinal: "各桌状元已入座。",
     prizes: "博完了，去「奖品」发奖吧。",

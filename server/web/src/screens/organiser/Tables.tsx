@@ -18,7 +18,8 @@ export function Tables({ party, act }: TabProps) {
   );
 
   function nextStep(): keyof typeof words.next {
-    if (party.tables.some((each) => each.status === PLAYING)) return "play";
+    const playing = party.tables.filter((each) => each.status === PLAYING);
+    if (playing.length) return playing.every((each) => each.paused) ? "resume" : "play";
     if (final?.status === WAITING && final.guests > 1) return "beginFinal";
     if (ready) return "begin";
     if (winners.size > 1 && final?.status !== FINISHED) return "seatFinal";
@@ -98,6 +99,7 @@ function Table({ party, act, table }: TabProps & { table: pb.Party_Table }) {
   const words = t.organiser;
   const { number, status, leader, claim } = table;
   const name = tableName(table);
+  const paused = table.paused && status !== FINISHED;
   const begin = () => act({ case: "begin", value: number });
   const left = prizesIn(table.stock).reduce((sum, [, count]) => sum + count, 0);
   const all = party.setup?.prizes.slice(0, 6).reduce((sum, each) => sum + each.quantity, 0) ?? 0;
@@ -108,8 +110,8 @@ function Table({ party, act, table }: TabProps & { table: pb.Party_Table }) {
         <span class="faint">
           {table.guests}/{table.seats}
         </span>
-        <b class={`status status-${table.paused ? 0 : status}`}>
-          {words.statuses[table.paused ? 0 : table.autoPlay ? 4 : status]}
+        <b class={`status status-${paused ? 0 : status}`}>
+          {words.statuses[paused ? 0 : table.autoPlay ? 4 : status]}
         </b>
       </header>
       {status === PLAYING && (
