@@ -5,6 +5,7 @@ import re
 from uuid import uuid4
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
 from tests.browser.phone import DESKTOP, SMALLEST
@@ -207,7 +208,10 @@ def test_acts_on_tables_and_guests(phone, server, admin):
     host.tap(re.compile("张大伟"))
     host.tap("换手机的链接")
     code = re.fullmatch(r".*#/login/(.+)/party", host.page.get_by_label("复制链接").input_value())[1]
-    phone(server).open(f"#/login/{code}/account").sees("张大伟")
+    borrowed = phone(server).open(f"#/login/{code}/party")
+    with pytest.raises(ConnectionClosed, match="4100"):
+        guests[2].until(lambda _: False)
+    borrowed.page.locator(".bobing").wait_for()
 
 
 def test_the_prize_list_the_final_and_starting_afresh(phone, server, admin):
