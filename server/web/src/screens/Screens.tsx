@@ -2,7 +2,8 @@ import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { replaceRoute, route } from "../browser/router";
 import { load } from "../browser/storage";
-import { session } from "../client";
+import { isBigScreen, session } from "../client";
+import { partyTable } from "../games/bobing/offer";
 import { Account } from "./account/Account";
 import { LoginLink, useLoginCode } from "./account/LoginLink";
 import { MoveAccount } from "./account/MoveAccount";
@@ -12,6 +13,10 @@ import { Lobby, Rules } from "./lobby/Lobby";
 import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
 import { Rooms, Tables } from "./lobby/Rooms";
 import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
+import { Organiser } from "./organiser/Organiser";
+import { BigScreen } from "./party/BigScreen";
+import { FollowParty, OwnPage } from "./party/Guest";
+import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
 import { FinishedGame } from "./records/FinishedGame";
 import { Leaderboards, Ledger, Results } from "./records/lists";
@@ -27,6 +32,8 @@ interface Route {
   withoutAccount?: boolean;
   /** It covers the player's table until a game begins there. Any other screen waits until they leave. */
   betweenGames?: boolean;
+  /** It covers the player's table even during a game. */
+  overTable?: boolean;
 }
 
 /** By the route's first part. Links that log in or take a seat are followed, and have no screen here. */
@@ -47,6 +54,9 @@ const ROUTES = new Map<string, Route>([
   ["results", { Screen: Results }],
   ["ledger", { Screen: Ledger }],
   ["game", { Screen: FinishedGame, betweenGames: true }],
+  ["party", { Screen: OwnPage }],
+  ["screen", { Screen: BigScreen, withoutAccount: true }],
+  ["organise", { Screen: Organiser, overTable: true }],
 ]);
 
 /** Chooses the screen, by the account, the table and the route. */
@@ -54,20 +64,28 @@ export function Screens() {
   const { account, table } = session;
   const [code, forgetCode] = useLoginCode();
   const seatLink = useSeatLink(account !== undefined && !code);
+  const partyLink = usePartyLink(account !== undefined && !code);
   const [name = "", id = ""] = route();
-  const { Screen, withoutAccount, betweenGames }: Route = ROUTES.get(name) ?? { Screen: Lobby };
+  const { Screen, withoutAccount, betweenGames, overTable }: Route = ROUTES.get(name) ?? { Screen: Lobby };
   const givesWay = betweenGames && table?.game !== undefined;
   useLayoutEffect(() => {
     if (givesWay) replaceRoute();
   }, [givesWay]);
 
+  // Whether a page logs in is settled when it loads.
+  const wrongKind = !code && isBigScreen !== (name === "screen");
+  useLayoutEffect(() => {
+    if (wrongKind) location.reload();
+  }, [wrongKind]);
+
   function page() {
+    if (wrongKind) return <Splash />;
     if (code) return <LoginLink key={code} code={code} onDone={forgetCode} />;
-    if (table && (!betweenGames || givesWay)) return null;
+    if (table && !overTable && (!betweenGames || givesWay)) return null;
     if (!account && !withoutAccount) {
       return session.identified && load("token") ? <Splash /> : <Welcome invited={seatLink} />;
     }
-    return seatLink ? <Splash /> : <Screen id={id} />;
+    return seatLink || partyLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
   useBackButtonStays(shown === null);
@@ -76,6 +94,7 @@ export function Screens() {
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
       {shown}
       <SeatRefusal />
+      {account && (partyTable() > 0 || (name === "party" && !partyLink)) && <FollowParty key={account.id} />}
     </>
   );
 }
