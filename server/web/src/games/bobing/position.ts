@@ -46,6 +46,8 @@ export function positionAt(final: pb.Bobing_View, step: number): pb.Bobing_View 
     settled: false,
   };
   for (const cakes of [final.stock, ...final.players.map((each) => each.cakes)]) add(view.stock, cakes);
+  // In a final, 插金花 is only the best claim. Any other game for 状元 alone ends with its first claim.
+  const settles = offered(final).some((prize) => prize !== "zhuangyuan");
   let claimants: pb.Bobing_Player[] = []; // the earliest claim first
   for (const deed of view.history) {
     const player = playerAt(view, deed.seat) ?? newPlayer(deed.seat);
@@ -53,7 +55,7 @@ export function positionAt(final: pb.Bobing_View, step: number): pb.Bobing_View 
     const roll = rollOf(deed);
     if (isClaim(roll) && !view.settled) {
       player.claim = roll;
-      view.settled = roll?.kind === pb.Bobing_Kind.GOLDEN_FLOWER;
+      view.settled = settles && roll?.kind === pb.Bobing_Kind.GOLDEN_FLOWER;
       claimants = [...claimants.filter((each) => each !== player), player];
       for (const { cakes } of view.settled ? view.players : []) {
         if (!cakes || !view.stock || cakes === player.cakes) continue;
