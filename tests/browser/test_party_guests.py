@@ -139,6 +139,7 @@ def test_a_guest_is_moved_wins_leaves_and_is_removed(server, organiser, phone):
     mei.tap("掷骰子")
     mei.sees("博得牙膏")
     assert mei.page.locator(".cake-stock .cake").count() == 5
+    assert mei.page.get_by_text("你已回到座位").count() == 0
     mei.photograph("playing")
     roll(friend)
     mei.tap("掷骰子")
@@ -229,6 +230,9 @@ def test_the_big_screen_follows_an_evening_beside_the_organisers_tab(server, org
     shows("4 号桌", "screen-4")
     organiser.set_up(tables=20, door_code="moon")
     shows("20 号桌", "screen-20")
+    laptop.tap("English")
+    shows("Table 20", "screen-20-en")
+    laptop.tap("中文")
     assert tab.get_by_role("dialog").count() == 0
     laptop.page.get_by_role("img", name="链接的二维码").wait_for()
 

@@ -37,6 +37,7 @@ interface Notice {
 
 let notices: Notice[] = [];
 let atParty = false;
+let loggingIn = false;
 let endedAt = -Infinity;
 let latestResult: pb.GameResult | undefined;
 
@@ -74,6 +75,7 @@ function onEvent(event: SessionEvent): void {
   switch (event.kind) {
     case "loggedIn":
       if (event.welcome.escapedFrom) notices.push({ title: whileAway, text: () => t.table.escapedWhileAway });
+      loggingIn = true;
       queueMicrotask(noteLostSeat); // once any snapshot in the same message has been taken
       break;
     case "announcement": {
@@ -87,7 +89,7 @@ function onEvent(event: SessionEvent): void {
     case "synced":
       atParty = partyTable() > 0;
       if (atParty) tellNewSeat(event.table);
-      noteSeen(event.table, "resumed");
+      noteSeen(event.table, atParty && !loggingIn ? "live" : "resumed"); // a party sends snapshots unasked
       break;
     case "updated":
       latestResult = event.update.events.some(({ kind }) => kind.case === "result")
@@ -146,6 +148,7 @@ function noteSeen(table: pb.TableSnapshot, how: "live" | "resumed" | "returned")
 
 /** After a reload the session knows of no earlier seat, but the browser does. */
 function noteLostSeat(): void {
+  loggingIn = false;
   if (!session.table && load<Seen>("seen")) onLeftTable(pb.SeatVacated_Reason.UNSPECIFIED, true);
   redraw();
 }

@@ -68,9 +68,10 @@ export function Welcome({ invited }: { invited: boolean }) {
             placeholder={named ? t.party.realName : t.account.anyName}
           />
         </label>
+        {taken && named && <p class="faint">{t.party.taken(taken)}</p>}
         {toParty && invitation?.needsDoorCode && !linked("code") && <DoorCodeField />}
       </Form>
-      {taken && <p class="faint">{named ? t.party.taken(taken) : t.account.takenAdvice}</p>}
+      {taken && !named && <p class="faint">{t.account.takenAdvice}</p>}
       <footer class="row">
         <Link to={["login"]} look="button quiet">
           {t.account.haveAccount}

@@ -27,10 +27,13 @@ const SELDOM_MS = 600_000;
 /** The party's name, if the server has one. */
 export const useInvitation = () => useParty(pb.GetParty_Detail.UNSPECIFIED, OFTEN_MS * 2).party;
 
-/** Keeps `own` current. A game's beginning or end changes the pace, and so asks again. */
+/** Keeps `own` current. */
 export function FollowParty() {
   const { party, refresh } = useParty(pb.GetParty_Detail.GUEST, session.table?.game ? SELDOM_MS : OFTEN_MS);
-  useSessionEvent(({ kind }) => (kind === "synced" || kind === "leftTable") && refresh());
+  useSessionEvent((event) => {
+    const ended = event.kind === "updated" && event.update.events.some(({ kind }) => kind.case === "result");
+    if (ended || event.kind === "synced" || event.kind === "leftTable") refresh();
+  });
   useLayoutEffect(() => {
     Object.assign(own, { party, refresh });
     redraw();

@@ -27,6 +27,8 @@ export function getParty(detail: pb.GetParty_Detail, doorCode?: string): Promise
 export function useParty(detail: pb.GetParty_Detail, everyMs: number, doorCode?: string) {
   const [state, setState] = useState<{ party?: pb.Party; error?: unknown }>({});
   const refresh = useRef(async () => {});
+  const pause = useRef(everyMs);
+  pause.current = everyMs;
   useEffect(() => {
     let wanted = true;
     let timer = 0;
@@ -43,7 +45,7 @@ export function useParty(detail: pb.GetParty_Detail, everyMs: number, doorCode?:
       if (!wanted) return;
       setState((old) => ({ ...old, ...outcome }));
       if (isRefusal(outcome.error, pb.ErrorCode.BAD_DOOR_CODE)) return; // an address has few guesses
-      timer = window.setTimeout(ifVisible, everyMs);
+      timer = window.setTimeout(ifVisible, pause.current);
     }
     refresh.current = () => {
       if (!queued) latest = latest.then(fetch);
@@ -58,7 +60,7 @@ export function useParty(detail: pb.GetParty_Detail, everyMs: number, doorCode?:
       clearTimeout(timer);
       document.removeEventListener("visibilitychange", ifVisible);
     };
-  }, [detail, everyMs, doorCode]);
+  }, [detail, doorCode]);
   return { ...state, refresh: () => refresh.current() };
 }
 
