@@ -4,13 +4,16 @@ PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
 RELEASE := f03517b9a13523f0f07e67b022ed925ab155b9f9
 
-.PHONY: play serve test test-release test-browser lint lint-web proto web bench
+.PHONY: play serve party test test-release test-browser lint lint-web proto web bench
 
 play: .venv/.run
 	@$(BIN)/teahouse play $(ARGS)
 
 serve: .venv/.run
 	@$(BIN)/teahouse-server serve $(ARGS)
+
+party: .venv/.run
+	@$(BIN)/teahouse-server party $(ARGS)
 
 test: .venv/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal $(ARGS)

@@ -18,6 +18,7 @@ from teahouse_server.app import GAMES
 from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.logs import start_logging
 from teahouse_server.net.tls import BadCertificate, Certificate
+from teahouse_server.party_command import default_database, run_party
 from teahouse_server.process import serve
 from teahouse_server.server import CannotServe
 from teahouse_server.settings import load
@@ -28,6 +29,7 @@ from teahouse_server.storage.location import is_shared, postgresql_url, sqlite_p
 
 DEFAULTS = Settings()
 DEV_DATABASE = "teahouse-dev.db"
+EVERY_ADDRESS = "0.0.0.0"
 LONGEST_CASE_BYTES = 4096
 
 
@@ -74,6 +76,8 @@ def _parser() -> argparse.ArgumentParser:
         "--dev", action="store_true", help=f"take scripted hands and dice; loopback only, in {DEV_DATABASE}"
     )
     command.set_defaults(run=_serve)
+
+    _add_party(commands.add_parser("party", help="run a Bo Bing party (博饼) for phones on this network"))
 
     command = commands.add_parser("audit", parents=[stored], help="check ledger, balances and results agree")
     command.set_defaults(run=_audit)
@@ -127,6 +131,30 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_party(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--host", help=f"default: {EVERY_ADDRESS}, which lets phones in")
+    command.add_argument(
+        "--port", type=_port, help=f"default: {DEFAULTS.listeners[0].port}; 0 takes any free one"
+    )
+    command.add_argument(
+        "--database", metavar="PATH_OR_URL", help=f"default: {default_database()}".replace("%", "%%")
+    )
+    command.add_argument("--no-browser", action="store_true", help="do not open the organiser's link")
+    command.add_argument(
+        "--config",
+        type=Path,
+        metavar="FILE",
+        help="a TOML settings file, whose host and database replace these defaults; flags override it",
+    )
+    command.add_argument(
+        "--advertise", metavar="URL", help="in a cluster or with TLS, where clients reach this very server"
+    )
+    command.add_argument(
+        "--dev", action="store_true", help=f"take scripted dice; loopback only, in {DEV_DATABASE}"
+    )
+    command.set_defaults(run=_party)
+
+
 def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"{text!r} is no port from 0 to 65535")
@@ -161,6 +189,17 @@ def _serve(arguments: argparse.Namespace) -> None:
         Mode(arguments.local is not None, arguments.load_test, arguments.dev),
         arguments.local,
     )
+
+
+def _party(arguments: argparse.Namespace) -> None:
+    if arguments.dev and arguments.database is None:
+        arguments.database = DEV_DATABASE
+    if not (arguments.config or arguments.dev):
+        arguments.host = arguments.host or EVERY_ADDRESS
+        arguments.database = arguments.database or str(default_database())
+    settings = _settings(arguments)
+    start_logging(settings.log)
+    run_party(settings, Mode(development=arguments.dev), open_browser=not arguments.no_browser)
 
 
 def _check_config(arguments: argparse.Namespace) -> None:

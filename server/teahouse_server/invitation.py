@@ -49,9 +49,13 @@ def page_invitation(listener: Listener, port: int, encoding: str) -> str:
     if (link := link_for_phones(listener, port)) is None:
         return f"To play in a browser:  {page_url(listener, port, listener.host)}"
     lines = ["", f"On a phone or in any browser, open:  {link}", _SCAN]
-    if _SCAN_IN_CHINESE.encode(encoding, "replace").decode(encoding) == _SCAN_IN_CHINESE:
+    if can_encode(_SCAN_IN_CHINESE, encoding):
         lines.append(_SCAN_IN_CHINESE)
     return "\n".join(lines)
+
+
+def can_encode(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 def _other_addresses(listener: Listener, port: int) -> str:

@@ -1,6 +1,7 @@
 """Running the server as a process: its reactor and its exit."""
 
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,16 @@ LOCAL_FIRST_WAIT_S = 30
 LOCAL_LINGER_S = 2
 
 
-def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
-    """Run until stopped. With an address file, this is a player's local server."""
+def serve(
+    settings: Settings,
+    mode: Mode,
+    address_file: Path | None = None,
+    announce: Callable[[Server], Awaitable[None]] | None = None,
+) -> None:
+    """Run until stopped. With an address file, this is a player's local server.
+
+    `announce` runs once the server has started, in place of printing its addresses.
+    """
     reactor = _install_reactor()
     fast_path.set_clock(reactor, MonotonicClock().seconds)
     reactor.suggestThreadPoolSize(1)  # for passwords, which may take one core and no more
@@ -33,7 +42,9 @@ def serve(settings: Settings, mode: Mode, address_file: Path | None) -> None:
 
     async def start() -> None:
         await server.start()
-        if address_file is None:
+        if announce is not None:
+            await announce(server)
+        elif address_file is None:
             _print_addresses(server, settings, mode)
         else:
             _write_address(

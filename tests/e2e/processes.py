@@ -19,6 +19,8 @@ def server_command(*args, stdin=None):
 class Server:
     """`teahouse-server serve` on a free port, which it keeps when started again."""
 
+    subcommand = ("serve",)
+
     def __init__(self, folder, *args, database=None, command=SERVER):
         self.command = command
         self.database = database or folder / "teahouse.db"
@@ -44,12 +46,13 @@ class Server:
 
     def start(self):
         flags = ["--port", str(self.port), "--database", str(self.database), *self.args]
-        command = [*self.command, "serve", *flags]
+        command = [*self.command, *self.subcommand, *flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8")
         try:
             listening = re.search(r":(\d+)/ws", self.process.stdout.readline())
             assert listening, self.log.read_text()
+            self._read_invitation()
         except BaseException:  # the test's time limit, for one
             self.kill()
             raise
@@ -72,9 +75,35 @@ class Server:
     def audit(self):
         return server_command("audit", "--database", self.database)
 
+    def _read_invitation(self):
+        """Whatever is wanted of the lines after the first."""
+
     def _end(self, how):
         if self.process.poll() is None:
             how()
         status = self.process.wait(timeout=20)
         self.process.stdout.close()
         return status
+
+
+class PartyServer(Server):
+    """`teahouse-server party`. Each start sets `guests_link`, `organisers_link` and `printed` anew."""
+
+    subcommand = ("party", "--host", "127.0.0.1", "--no-browser")
+
+    def run_again(self):
+        """The same command, while this one is running."""
+        return server_command(*self.subcommand, "--port", self.port, "--database", self.database, *self.args)
+
+    def _read_invitation(self):
+        self.printed = ""
+        while not self.printed.endswith("/organise\n"):
+            line = self.process.stdout.readline()
+            assert line, self.log.read_text()
+            self.printed += line
+        self.guests_link, self.organisers_link = party_links(self.printed)
+
+
+def party_links(printed):
+    """The guests' link and the organiser's."""
+    return tuple(re.findall(r"^  (http\S+#/\S+)$", printed, re.MULTILINE))
