@@ -84,7 +84,8 @@ def _check_port_is_free(listener: Listener) -> None:
             raise CannotServe(
                 f"port {listener.port} is in use by another program, perhaps another Teahouse;"
                 f" close that, or add {flag}\n"
-                f"端口 {listener.port} 已被别的程序占用，也可能是另一个 Teahouse。请关掉它，或在命令后加上 {flag}"
+                f"端口 {listener.port} 已被别的程序占用，也可能是另一个 Teahouse。"
+                f"请关掉它，或在命令后加上 {flag}"
             ) from None
 
 

@@ -96,6 +96,8 @@ KINDS = {
     "begin, script": (_seated, _in_turn({"begin": {}}, {"script": {}})),
     "sit, leave": (None, _in_turn({"sit": {"room_id": "spare-1", "alone": True}}, {"leave": {}})),
     "watch": (None, _in_turn({"watch": LONG_GAME})),
+    "get_party": (None, _in_turn({"get_party": {"detail": "DETAIL_PRIZE_LIST"}})),
+    "join_party, leave": (None, _in_turn({"join_party": {}}, {"leave": {}})),
     "get_snapshot": (_watching, _in_turn({"get_snapshot": {}})),
     "say": (_watching, _in_turn({"say": {"text": "茶" * 200}})),
     "look": (None, _in_turn({"look": LONG_GAME})),

@@ -9,6 +9,7 @@ from tests.benchmarks import scale
 from tests.world import World, begun, play_out, step
 
 ACCOUNTS, OPEN_TABLES, BOBING_RESULTS, POSTS, SPARE_ROOMS = 100_000, 7500, 1000, 50_000, 200
+PARTY_GUESTS = 300
 SETTINGS = f"""
 [[rooms]]
 id = "doudizhu-3"
@@ -41,6 +42,7 @@ def build(path, admins):
         world.sql("UPDATE counters SET value = 1000000 WHERE name = 'table_id'")  # past the results' ids
         _add_long_game(world)
         world.admin().administer("crowded", paused=True)
+        _add_party(world)
         _add_open_tables(world)
         world.crash()
 
@@ -62,6 +64,21 @@ def _add_long_game(world):
     while len(players[0].table.view.bobing.history) < 150:  # a rare roll can end a game early
         step(players) if players[0].table.HasField("game") else players[0].ask(begin=pb.Begin())
     world.admin().administer("long-game", paused=True)
+
+
+def _add_party(world):
+    """Twenty tables of twenty. Three hundred guests have played, which leaves seats for a hundred more."""
+    organiser = world.admin()
+    organiser.administer(party={"set_up": {"name": "中秋", "tables": [{"seats": 20}] * 20}})
+    for _ in range(PARTY_GUESTS):
+        client = world.connect()
+        client.post(login={"guest": {}})
+        client.post(join_party={})
+        world.wait(0.1)
+    organiser.administer(party={"begin": 0})
+    organiser.administer(party={"finish": 0})
+    while len(organiser.ask(get_party={"detail": "DETAIL_SCREEN"}).party.games) < 20:
+        world.wait(5)
 
 
 def _add_open_tables(world):
