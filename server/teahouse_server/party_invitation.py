@@ -67,7 +67,7 @@ def print_invitation(
     above += [f"  {database}", ""]
     if outdated:
         above += both(
-            f"注意：之前选的地址 {chosen} 已不是本机的地址。请在主持页面重新选择，并重印桌卡。",
+            f"注意：之前选的地址 {chosen} 已不是本机的地址。请在主持页面重新选择，并重印桌牌。",
             f"The address that you chose, {chosen}, is no longer this machine's."
             " Choose another on the organiser's page, and print the tables' cards again.",
         )
