@@ -16,6 +16,8 @@ from teahouse_server.party.setup import RANKS
 from tests.e2e.processes import PartyServer
 
 GUESTS, TABLES, DOOR_CODE = 200, 20, "2026"
+ARRIVING_S = 10
+"""Joining and beginning weigh about 26,000 in all. One address may spend 20,000, and 1,000 more a second."""
 OWN_ROLLS = 2
 """By each guest, before the organiser has the server finish."""
 
@@ -59,10 +61,12 @@ async def open_page(server, stack):
     return Phone(await stack.enter_async_context(calling))
 
 
-async def arrive(server, stack, name):
+async def arrive(server, stack, number):
+    await asyncio.sleep(ARRIVING_S * number / GUESTS)
     guest = await open_page(server, stack)
     assert (await guest.party("UNSPECIFIED")).needs_door_code
-    await guest.ask(login={"guest": {"name": name}})
+    await guest.ask(login={"guest": {"name": f"来宾{number}"}})
+    await guest.party("GUEST")
     await guest.ask(join_party={"door_code": DOOR_CODE})
     assert (await guest.party("GUEST")).guests[0].seated
     return guest
@@ -70,6 +74,7 @@ async def arrive(server, stack, name):
 
 async def roll(guest):
     """Until they have had their turns, or a rare roll has ended the game."""
+    await guest.party("GUEST")  # as the page does when a game begins
     answered = set()
     while len(answered) < OWN_ROLLS and not guest.table.HasField("last_result"):
         decision = guest.table.decision
@@ -107,7 +112,7 @@ async def evening(server):
                 await asyncio.gather(poll(screen, "SCREEN", until), poll(organiser, "PRIZE_LIST", until))
             )[0]
 
-        guests = await watching(arrive(server, stack, f"来宾{number}") for number in range(GUESTS))
+        guests = await watching(arrive(server, stack, number) for number in range(GUESTS))
         await organiser.organise(begin=0)
         await watching(map(roll, guests))
         await organiser.organise(finish=0)
