@@ -1,6 +1,7 @@
 """What an admin (巫师) may do."""
 
 from teahouse_client.async_session import AsyncSession
+from teahouse_client.organiser import Organiser
 from teahouse_client.queries import new_key, place_of
 from teahouse_protocol import pb
 
@@ -16,6 +17,7 @@ class Admin:
 
     def __init__(self, session: AsyncSession) -> None:
         self._session = session
+        self.party = Organiser(self._act)
 
     async def set_rewards(self, on: bool, room_id: str | None = None) -> None:
         """start and stop: in one room, or in all."""
@@ -26,7 +28,7 @@ class Admin:
         await self._act(pb.Administer(paused=on), room_id)
 
     async def begin(self, where: str | int | None = None) -> None:
-        """startbp: at one table, or at every one that has enough players."""
+        """startbp: at one table, or at every one that has enough players and has yet to play."""
         await self._act(pb.Administer(begin=True), where)
 
     async def skip(self, where: str | int, decision_id: int = 0) -> None:
@@ -40,6 +42,15 @@ class Admin:
     async def stop(self, where: str | int) -> None:
         """stopbp: ends the game now."""
         await self._act(pb.Administer(stop=True), where)
+
+    async def auto_play(self, where: str | int, on: bool = True) -> None:
+        """finish: in a party room, has the server roll for everyone until the game ends."""
+        await self._act(pb.Administer(auto_play=on), where)
+
+    async def login_code(self, account_id: int) -> pb.LoginCode:
+        """A secret that logs a guest of the party in once. It replaces any earlier one."""
+        asked = pb.CreateLoginCode(account_id=account_id)
+        return (await self._session.request(pb.ClientMessage(create_login_code=asked))).login_code
 
     async def remove_post(self, post_id: int) -> None:
         await self._act(pb.Administer(remove_post=post_id))

@@ -60,6 +60,11 @@ class AsyncSession:
         return self._session.watching
 
     @property
+    def url(self) -> str:
+        """The address of the latest connection."""
+        return self._socket.url
+
+    @property
     def greeting(self) -> pb.Greeting:
         """The server's version and limits, and whether it is a `development` server."""
         return self._session.greeting

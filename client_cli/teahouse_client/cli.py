@@ -30,7 +30,7 @@ from teahouse_client.terminal.games.bobing_export import read_since
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.local_server import LocalServer
 from teahouse_client.terminal.options import PlayOptions
-from teahouse_client.terminal.parsing import sendable
+from teahouse_client.terminal.parsing import sendable, split_command
 from teahouse_client.terminal.profiles import Profiles, data_folder
 from teahouse_client.terminal.ui.screen import LineScreen, Screen, at_terminal, print_line
 from teahouse_client.terminal.ui.table_panel import panel
@@ -38,7 +38,19 @@ from teahouse_client.terminal.ui.trace_output import STANDARD_ERROR, TraceOutput
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
-_TERMINAL_ONLY = ("auto", "watch", "private", "games", "bots", "easy", "fast", "clock", "trace")
+_TERMINAL_ONLY = (
+    "auto",
+    "watch",
+    "private",
+    "games",
+    "bots",
+    "easy",
+    "fast",
+    "clock",
+    "trace",
+    "table",
+    "door_code",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -75,6 +87,8 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         args.game, args.trace = str(args.trace), STANDARD_ERROR
     if (args.private or args.code is not None) and (args.no_seat or args.watch is not None):
         raise ClientError(CliSay.NEEDS_SEAT())
+    if args.door_code and (args.room or args.private or args.code is not None):
+        raise ClientError(CliSay.ONLY_AT_PARTY())
     local = not args.servers
     options = PlayOptions(
         game=args.game,
@@ -90,6 +104,8 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         no_seat=args.no_seat,
         private=args.private,
         code=args.code,
+        table=args.table or "",
+        door_code=args.door_code or "",
         watch=args.room if args.watch == "" and args.room else args.watch,
     )
     if args.web:
@@ -100,7 +116,7 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
 def _play_in_browser(server: Dial, options: PlayOptions, profiles: Profiles, args: argparse.Namespace) -> int:
     for flag in _TERMINAL_ONLY:
         if getattr(args, flag) not in (None, False):
-            raise ClientError(CliSay.NOT_WITH_WEB(flag=f"--{flag}"))
+            raise ClientError(CliSay.NOT_WITH_WEB(flag=f"--{flag.replace('_', '-')}"))
     ask_name = None
     if at_terminal():
         from teahouse_client.terminal.ui import fullscreen  # slow to load
@@ -158,7 +174,7 @@ def _password(args: argparse.Namespace, server: Dial, profiles: Profiles) -> Non
 
 def _admin(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     identity = Identity.for_subcommand(profiles, args.profile, print_line)
-    asyncio.run(subcommands.administer(server, identity, args.act.lower(), args.words))
+    asyncio.run(subcommands.administer(server, identity, split_command(args.act)[0], args.words))
 
 
 def _rooms(_: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
@@ -170,7 +186,9 @@ def _export(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
         identity = Identity(profiles, profiles.claim_free(empty=False), print_line)
     else:
         identity = Identity.for_subcommand(profiles, args.profile, print_line)
-    asyncio.run(subcommands.export_cakes(server, identity, args.file, args.since, force=args.force))
+    asyncio.run(
+        subcommands.export_cakes(server, identity, args.file, args.since, force=args.force, rooms=args.rooms)
+    )
 
 
 def _finished_game(
@@ -271,6 +289,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("file", type=Path, metavar="FILE", help=CliSay.FLAG_FILE())
     export.add_argument("--since", type=_since, metavar="WHEN", help=CliSay.FLAG_SINCE())
     export.add_argument("--force", action="store_true", help=CliSay.FLAG_FORCE())
+    export.add_argument("--rooms", action="store_true", help=CliSay.FLAG_ROOMS())
     replay = command("replay", CliSay.ABOUT_REPLAY, _replay)
     check = command("verify", CliSay.ABOUT_VERIFY, _verify)
     for sub in (replay, check):
@@ -301,6 +320,8 @@ def _add_play_arguments(play: argparse.ArgumentParser) -> None:
     place.add_argument("--room", metavar="ID", help=CliSay.FLAG_ROOM())
     place.add_argument("--private", action="store_true", help=CliSay.FLAG_PRIVATE())
     place.add_argument("--code", type=_text, help=CliSay.FLAG_CODE())
+    place.add_argument("--table", type=_text, help=CliSay.FLAG_TABLE())
+    play.add_argument("--door-code", type=_text, metavar="CODE", help=CliSay.FLAG_DOOR_CODE())
     manner = play.add_mutually_exclusive_group()
     manner.add_argument("--auto", action="store_true", help=CliSay.FLAG_AUTO())
     manner.add_argument(

@@ -149,6 +149,11 @@ class Client(Queries):
     async def join_private(self, code: str) -> pb.TableSnapshot:
         return await self._sit(pb.Sit(code=code))
 
+    async def join_party(self, door_code: str = "", table: int = 0) -> pb.TableSnapshot | None:
+        """At this table, or the emptiest. None if it is playing: `table` is set once you are admitted."""
+        await self.request(pb.ClientMessage(join_party=pb.JoinParty(door_code=door_code, table=table)))
+        return self._own_table()
+
     async def watch(self, where: str | int = "", *, code: str = "") -> None:
         """Makes `table` one that you do not sit at, until you leave or sit, or it closes."""
         place = pb.Place(code=code) if code else place_of(where)

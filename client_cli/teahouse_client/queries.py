@@ -25,6 +25,13 @@ class Queries(AsyncSession):
     async def rooms(self) -> list[pb.RoomList.Entry]:
         return list((await self.request(pb.ClientMessage(list_rooms=pb.ListRooms()))).room_list.rooms)
 
+    async def party(
+        self, detail: pb.GetParty.Detail.ValueType = pb.GetParty.DETAIL_GUEST, *, door_code: str = ""
+    ) -> pb.Party:
+        """How the party stands. Guests and admins need no door code."""
+        asked = pb.GetParty(detail=detail, door_code=door_code)
+        return (await self.request(pb.ClientMessage(get_party=asked))).party
+
     async def look(self, where: str | int) -> pb.TableSnapshot:
         """How a table stands (joiner), by its number or by the id of a room that has only one."""
         return (await self.request(pb.ClientMessage(look=pb.Look(place=place_of(where))))).table

@@ -58,6 +58,10 @@ class ReconnectingSocket:
         self._use_socket(socket)
         self._task = asyncio.create_task(self._run())
 
+    @property
+    def url(self) -> str:
+        return self._url
+
     def flush(self) -> None:
         # Unlike `send`, `broadcast` never yields, so messages keep their order. The session's limit on
         # unanswered requests bounds the buffer.

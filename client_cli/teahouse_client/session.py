@@ -25,7 +25,7 @@ from teahouse_protocol.refusal import Refusal
 PROTOCOL_VERSION = 1
 TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
-_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look"}
+_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_party"}
 _ADMIN_READS = {"get_overview", "list_online"}
 _QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
 _REPEATABLE = frozenset(
@@ -34,6 +34,7 @@ _REPEATABLE = frozenset(
         "ready",
         "set_trustee",
         "watch",
+        "join_party",
         "script",
         "create_login_code",
         *_READS,

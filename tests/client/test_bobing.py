@@ -1,12 +1,12 @@
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.terminal.commands.party import overview_line
 from teahouse_client.terminal.games.bobing_dice import large_dice, small_dice
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import split_command
 from teahouse_client.terminal.room_lookup import match_room
 from teahouse_client.terminal.seating import choose_rooms
+from teahouse_client.terminal.ui.overview import overview_line
 from teahouse_client.terminal.ui.table_panel import describe_table
 from teahouse_protocol import pb
 from tests.client.test_terminal import panel_of

@@ -3,7 +3,8 @@
 from teahouse_client.i18n.command_line import CliSay
 from teahouse_client.i18n.errors import explain
 from teahouse_client.i18n.guide import Guide
+from teahouse_client.i18n.party import PartySay
 from teahouse_client.i18n.say import Say
 from teahouse_client.i18n.sentence import Sentence, sanitised
 
-__all__ = ["CliSay", "Guide", "Say", "Sentence", "explain", "sanitised"]
+__all__ = ["CliSay", "Guide", "PartySay", "Say", "Sentence", "explain", "sanitised"]

@@ -32,7 +32,9 @@ class CliSay(Sentence):
     FLAG_EVERYWHERE = "revoke the account's logins on every machine"
     FLAG_ACT = (
         "who, kick, mute, unmute, ban, unban, announce, grant, void, drain, undrain, unpost, repost; "
-        "for Bo Bing, overview, start, stop, pause, resume, startbp, nextbp, kout, stopbp"
+        "for Bo Bing, overview, start, stop, pause, resume, startbp, nextbp, kout, stopbp, finish, unfinish; "
+        "for a party, setup, guests, move, admit, rename, remove, link, final, prizes, tick, untick, strike, "
+        "unstrike, afresh"
     )
     FLAG_WORDS = "what follows the command in the client, such as a name and a time (10m, 2h, 7d)"
     FLAG_PROFILE = "which of this machine's players to be; a second terminal gets a new one by itself"
@@ -52,6 +54,10 @@ class CliSay(Sentence):
     ABOUT_VERIFY = "check a finished game's cards or dice against its seed"
     FLAG_LANG = "the language (default: the locale's)"
     FLAG_PRIVATE = "open a private table, and get a code for your friends"
+    FLAG_TABLE = "join the server's party at this table, by its name or number"
+    FLAG_DOOR_CODE = "the party's door code; without it, you are asked if there is one"
+    FLAG_ROOMS = "on a server with a party, write the rooms' games instead of the party's"
+    ONLY_AT_PARTY = "--door-code is for the party, so it does not go with --room, --private or --code"
     FLAG_CODE = "sit at the private table with this code"
     FLAG_WATCH = "watch a room, table '#7' or a private table's code; without one, any game"
     FLAG_GAME_ID = "such as 17-3 (default: your latest game), or a file that the browser or --save wrote"

@@ -16,5 +16,7 @@ def explain(error: BaseException, **refusal_fields: str) -> str:
         key = pb.ErrorCode.Name(error.code)
     elif isinstance(error, Closed | Unreachable) and error.code in pb.CloseCode.values():
         key = pb.CloseCode.Name(pb.CloseCode.ValueType(error.code or 0))
+    if isinstance(error, Refusal):
+        refusal_fields = {"needed": str(error.needed), "limit": str(error.limit), **refusal_fields}
     template = catalogue(current_language(), "errors").get(key, "{detail}")
     return strip_glosses(sanitised(template.format_map(defaultdict(str, refusal_fields, detail=str(error)))))

@@ -22,7 +22,7 @@ from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised, split_command
 from teahouse_client.terminal.ui.event_log import EventLog, describe_account
 from teahouse_client.terminal.ui.screen import Screen
-from teahouse_client.terminal.ui.table_panel import room_name
+from teahouse_client.terminal.ui.table_panel import describe_place
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -145,7 +145,9 @@ class App:
             self._prompted = "watching"
         elif not table.room.starts_when_ready and not table.HasField("game"):
             prompt_key = (
-                None if self._options.auto else ("begin", table.status.seed_hash, len(table.seats) > 1)
+                None
+                if self._options.auto
+                else ("begin", table.table_id, table.status.seed_hash, len(table.seats) > 1)
             )
         elif table.room.starts_when_ready and len(table.seats) < table.room.seats:
             prompt_key = (
@@ -156,7 +158,7 @@ class App:
         elif self._options.auto:
             return
         elif own_decision(table):
-            prompt_key = ("decision", table.decision.id)
+            prompt_key = ("decision", table.table_id, table.decision.id)
         elif table.HasField("last_result") and not table.HasField("game"):
             own = seat_at(table, table.your_seat)
             prompt_key = None if own and own.ready else ("ready", table.last_result.game.id)
@@ -167,7 +169,7 @@ class App:
 
     async def _play(self) -> int:
         if table := self._client.table:
-            self._screen.show(Say.BACK_IN_SEAT(table=table.table_id, room=room_name(table.room)))
+            self._screen.show(describe_place(table, Say.BACK_IN_SEAT, Say.BACK_IN_ROOM))
             await self._client.get_account()  # any request tells the server that missed results arrived
             await self._commands.lobby.prepare_to_play()
         elif self._options.no_seat:
@@ -181,6 +183,7 @@ class App:
     async def _autoplay(self) -> int:
         begin_with = self._options.seats or FEWEST_PLAYERS
         while True:
+            await self._client.until(lambda: self._client.table)  # a latecomer waits to be admitted
             try:
                 await self._client.play_game(lambda _, hints: hints.moves[0], begin_with=begin_with)
                 await self._commands.lobby.prepare_to_play()

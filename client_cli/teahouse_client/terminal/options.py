@@ -20,5 +20,8 @@ class PlayOptions:
     no_seat: bool = False
     private: bool = False
     code: str | None = None
+    table: str = ""
+    """A table of the party, by its name or number."""
+    door_code: str = ""
     watch: str | None = None
     """What to watch; empty for any game."""

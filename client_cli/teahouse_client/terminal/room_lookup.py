@@ -4,8 +4,10 @@ import re
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say
+from teahouse_client.i18n import PartySay, Say
 from teahouse_client.terminal.parsing import normalised
+from teahouse_client.terminal.party_lookup import find_party, match_table, table_name
+from teahouse_client.terminal.text import legible
 from teahouse_protocol import pb
 
 
@@ -33,12 +35,32 @@ async def find_room(client: Client, word: str) -> pb.RoomList.Entry:
 
 
 async def find_table(client: Client, word: str) -> pb.TableSnapshot:
-    """A room's only table, table `#7`, or without a word the player's own."""
+    """A table of the party, a room's only table, table `#7`, or without a word the player's own."""
     if not word:
         return own_table(client)
     if number := table_number(word):
         return await client.look(number)
+    if table_id := await party_table_id(client, word):
+        return await client.look(table_id)
     return await client.look((await find_room(client, word)).room.id)
+
+
+async def party_table_id(client: Client, word: str) -> int:
+    """0 if the word names no table of the party."""
+    party = await find_party(client)
+    if party is None or (table := match_table(party, word)) is None:
+        return 0
+    if not table.table_id:
+        raise ClientError(PartySay.NOBODY_THERE(table=table_name(party, table.number)))
+    return table.table_id
+
+
+async def room_names(client: Client) -> dict[str, str]:
+    """By id, with the party's tables."""
+    names = {each.room.id: legible(each.room.name) for each in await client.rooms()}
+    if party := await find_party(client):
+        names |= {each.room_id: table_name(party, each.number) for each in party.tables}
+    return names
 
 
 def table_number(word: str) -> int:

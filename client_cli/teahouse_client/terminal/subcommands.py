@@ -11,8 +11,8 @@ from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, explain
-from teahouse_client.terminal.commands.moderation import FOR_GOOD, ModerationCommands
-from teahouse_client.terminal.commands.party import PartyCommands
+from teahouse_client.terminal.commands.admin import admin_commands
+from teahouse_client.terminal.commands.moderation import FOR_GOOD
 from teahouse_client.terminal.finished_games import finished_game
 from teahouse_client.terminal.games.bobing_export import export
 from teahouse_client.terminal.identity import Identity
@@ -87,7 +87,7 @@ async def administer(server: Dial, identity: Identity, command: str, words: list
         words = [*words, FOR_GOOD]
     async with await connect(server) as client:
         screen = LineScreen(list, reads=False)
-        commands = ModerationCommands(client, screen).commands | PartyCommands(client, screen).commands
+        commands = admin_commands(client, screen)
         if command not in commands:
             raise ClientError(Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(commands)))
         await _log_in_with_token(client, player)
@@ -101,11 +101,11 @@ async def show_rooms(server: Dial) -> None:
 
 
 async def export_cakes(
-    server: Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool
+    server: Dial, identity: Identity, path: Path, since: datetime | None, *, force: bool, rooms: bool
 ) -> None:
     async with await connect(server) as client:
         await _log_in(client, identity)
-        print_line(await export(client, path, since, force=force))
+        print_line(await export(client, path, since, force=force, rooms=rooms))
 
 
 async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:

@@ -9,10 +9,10 @@ from teahouse_client.errors import ClientError, Closed, Unreachable
 from teahouse_client.i18n import Say, explain, sanitised
 from teahouse_client.i18n.language import Language, set_language
 from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.terminal.commands.admin import admin_commands
 from teahouse_client.terminal.commands.help import TOPICS, help_page
 from teahouse_client.terminal.commands.lobby import LobbyCommands
-from teahouse_client.terminal.commands.moderation import ModerationCommands
-from teahouse_client.terminal.commands.party import PartyCommands
+from teahouse_client.terminal.commands.party_setup import SETTINGS
 from teahouse_client.terminal.commands.records import BOARDS, RecordCommands
 from teahouse_client.terminal.commands.replay import ReplayCommand
 from teahouse_client.terminal.commands.verify import VerifyCommand
@@ -46,6 +46,8 @@ _TAKE_A_ROOM = (
     "startbp",
     "nextbp",
     "stopbp",
+    "finish",
+    "unfinish",
 )
 
 
@@ -79,8 +81,7 @@ class Dispatcher:
             **RecordCommands(client, screen, pager, options).commands,
             **ReplayCommand(client, pager).commands,
             **VerifyCommand(client, screen, identity.receipts).commands,
-            **PartyCommands(client, screen).commands,
-            **ModerationCommands(client, screen).commands,
+            **admin_commands(client, screen),
         }
         self._room_ids: list[str] = []
         screen.set_completion(TabCompletion(client, self._vocabulary))
@@ -120,6 +121,8 @@ class Dispatcher:
                 return [*sorted(words), *(word for word in ALIASES if not word.isascii())]
             case "help":
                 return list(TOPICS)
+            case "setup":
+                return list(SETTINGS)
             case "lang":
                 return ["en", "zh"]
             case "rules":

@@ -7,7 +7,12 @@ from teahouse_client.i18n import Guide
 from teahouse_client.snapshot import own_decision
 from teahouse_client.terminal.games import display_for
 
-TOPICS = {"all": Guide.ALL, "admin": Guide.ADMIN, "server": Guide.SERVER}
+TOPICS = {
+    **dict.fromkeys(("all", "全部"), Guide.ALL),
+    **dict.fromkeys(("admin", "管理"), Guide.ADMIN),
+    **dict.fromkeys(("party", "主持"), Guide.PARTY),
+    **dict.fromkeys(("server", "服务器"), Guide.SERVER),
+}
 
 
 def help_page(client: Client, topic: str) -> list[Text]:

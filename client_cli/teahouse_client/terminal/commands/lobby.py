@@ -12,13 +12,15 @@ from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
-from teahouse_client.terminal.room_lookup import find_room, match_room, table_number
+from teahouse_client.terminal.party_guest import PartyGuest, goes_to_party
+from teahouse_client.terminal.party_lookup import find_party, match_table
+from teahouse_client.terminal.room_lookup import find_room, match_room, party_table_id, table_number
 from teahouse_client.terminal.room_watcher import RoomWatcher
 from teahouse_client.terminal.seating import list_rooms, players_wanted, sit_down, usual_game
-from teahouse_client.terminal.text import column
+from teahouse_client.terminal.text import column, legible
 from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
 from teahouse_client.terminal.ui.screen import Screen
-from teahouse_client.terminal.ui.table_panel import room_name
+from teahouse_client.terminal.ui.table_panel import describe_place, room_name
 from teahouse_protocol import pb
 
 _CODE = re.compile("[2-9a-z]{6}")
@@ -32,6 +34,7 @@ class LobbyCommands:
         self._screen = screen
         self._pager = pager
         self._options = options
+        self._guest = PartyGuest(client, screen, options)
         self.room_watcher = RoomWatcher(client, screen, self._show_watched)
         self.commands: dict[str, Command] = {
             "rooms": self._rooms,
@@ -52,7 +55,17 @@ class LobbyCommands:
         elif options.private:
             await self._open_private(f"seats={options.seats}" if options.seats else "")
         else:
+            await self._sit_anywhere(options)
+
+    async def _sit_anywhere(self, options: PlayOptions) -> None:
+        if await goes_to_party(self._client, options):
+            await self._join_party("")
+        else:
             await self._on_seated(await sit_down(self._client, options))
+
+    async def _join_party(self, word: str) -> None:
+        if await self._guest.join(word) and (table := self._client.table):
+            await self._on_seated(table, bots=False)
 
     async def prepare_to_play(self, *, bots: bool = True) -> None:
         """Adds the bots that the options ask for, and gets ready."""
@@ -68,7 +81,7 @@ class LobbyCommands:
 
     async def _on_seated(self, table: pb.TableSnapshot, *, bots: bool = True) -> None:
         await self._check_showable(table)
-        self._screen.show(Say.SEATED(table=table.table_id, room=room_name(table.room)))
+        self._screen.show(describe_place(table, Say.SEATED, Say.SEATED_IN_ROOM))
         if table.code:
             self._screen.show(Text(Say.YOUR_CODE(code=table.code), "bold green"))
         await self.prepare_to_play(bots=bots)
@@ -94,7 +107,7 @@ class LobbyCommands:
         ids = [each.room.id for each in rooms if each.tables]
         if not ids:
             raise ClientError(Say.NO_TABLES())
-        seats = {each.room.id: each.room.seats for each in rooms}
+        by_id = {each.room.id: each.room for each in rooms}
 
         async def tables(cursor: str) -> tuple[list[Text], str]:
             """The cursor is a place in `ids`, and the server's own within that room."""
@@ -102,7 +115,7 @@ class LobbyCommands:
             place, lines = int(number or 0), list[Text]()
             while place < len(ids) and len(lines) < PAGE_ITEMS:
                 page = await self._client.tables(ids[place], cursor=within, size=PAGE_ITEMS - len(lines))
-                lines += [_describe_table(each, ids[place], seats[ids[place]]) for each in page.tables]
+                lines += [_describe_table(each, by_id[ids[place]]) for each in page.tables]
                 within = page.next
                 place += not within
             return lines, f"{place} {within}" if place < len(ids) else ""
@@ -115,9 +128,13 @@ class LobbyCommands:
         if number := table_number(word):
             await self._on_seated(await client.sit(number), bots=False)
         elif not word:
-            await self._on_seated(await sit_down(client, options))
+            await self._sit_anywhere(options)
         elif (game := GAME_ALIASES.get(plain, plain)) in DISPLAYS:
-            await self._on_seated(await sit_down(client, replace(options, game=game, room=None, seats=None)))
+            await self._sit_anywhere(
+                replace(options, game=game, room=None, seats=None, table="", door_code="")
+            )
+        elif match_table(await find_party(client), word):
+            await self._join_party(word)
         elif await self._is_code(plain):
             await self._on_seated(await client.join_private(plain), bots=False)
         else:
@@ -156,7 +173,7 @@ class LobbyCommands:
     async def _watch(self, word: str) -> None:
         self._require_no_seat()
         client, plain = self._client, normalised(word)
-        if number := table_number(word):
+        if number := table_number(word) or (await party_table_id(client, word) if word else 0):
             await client.watch(number)
         elif GAME_ALIASES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
             await client.watch(code=plain)
@@ -175,7 +192,7 @@ class LobbyCommands:
     async def _show_watched(self) -> None:
         if table := self._client.table:
             await self._check_showable(table)
-            self._screen.show(Say.WATCHING(table=table.table_id, room=room_name(table.room)))
+            self._screen.show(describe_place(table, Say.WATCHING, Say.WATCHING_ROOM))
             self._screen.show_table()
 
     async def _table_to_watch(self, word: str) -> int:
@@ -195,10 +212,12 @@ def _game_names() -> list[str]:
     return [display.aliases[0] if chinese else game for game, display in DISPLAYS.items()]
 
 
-def _describe_table(entry: pb.TableList.Entry, room_id: str, seats: int) -> Text:
+def _describe_table(entry: pb.TableList.Entry, room: pb.Room) -> Text:
     state = Say.TABLE_OPEN if entry.open else Say.TABLE_PLAYING if entry.playing else Say.TABLE_FULL
     line = Text.assemble(
-        f"#{entry.table_id:<4} {sanitised(room_id):17} {len(entry.seats):2}/{seats:<2} ",
+        " " * 6 if room.single_table else f"#{entry.table_id:<4} ",
+        column(legible(room.name), 13),
+        f" {sanitised(room.id):11} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
         ", ".join(sanitised(seat.name) for seat in entry.seats),

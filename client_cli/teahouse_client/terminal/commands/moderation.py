@@ -9,7 +9,8 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, Sentence, sanitised
 from teahouse_client.terminal.parsing import Command, normalised
-from teahouse_client.terminal.room_lookup import find_room
+from teahouse_client.terminal.party_lookup import is_party_table
+from teahouse_client.terminal.room_lookup import find_room, party_table_id, room_names
 from teahouse_client.terminal.text import column
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
@@ -17,7 +18,7 @@ from teahouse_protocol import pb
 FOR_GOOD = "forever"
 MOST_COINS = 1_000_000
 _UNIT_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
-_WHO_COLUMNS = (18, 22, 24)
+_WHO_COLUMNS = (12, 18, 16, 20)
 
 
 class ModerationCommands:
@@ -46,7 +47,12 @@ class ModerationCommands:
         heading = _who_row(*Say.WHO_COLUMNS().split(","))
         heading.stylize("bold")
         total = Text(Say.WHO_TOTAL(players=online.total, games=online.games))
-        self._screen.show_page([heading, *map(_who_line, online.players), total])
+        names = await room_names(self._client)
+        single = {each.room.id for each in await self._client.rooms() if each.room.single_table}
+        lines = [
+            _who_line(each, names.get(each.room_id, ""), each.room_id in single) for each in online.players
+        ]
+        self._screen.show_page([heading, *lines, total])
 
     async def _kick(self, name: str) -> None:
         await self._admin.kick(_named(name, "kick"))
@@ -87,7 +93,11 @@ class ModerationCommands:
         """A bare number is a table's here, since a shell takes #7 for a comment."""
         if not word:
             raise ClientError(Say.USAGE_VOID())
-        where = _number(word) or (await find_room(self._client, word)).room.id
+        where = (
+            _number(word)
+            or await party_table_id(self._client, word)
+            or (await find_room(self._client, word)).room.id
+        )
         await self._admin.void(where)
         self._screen.show(Say.DID_VOID(place=f"#{where}" if isinstance(where, int) else where))
 
@@ -109,7 +119,7 @@ class ModerationCommands:
 def read_duration(words: str) -> tuple[str, int | None]:
     """A name, which may hold spaces, and the seconds that follow it. None is for good."""
     name, last = _split_last(words)
-    if name and last == FOR_GOOD:
+    if name and last in (FOR_GOOD, "永久"):
         return name, None
     if not (name and (time := re.fullmatch("([-+.0-9]+)([smhdw])", last))):
         return words, None
@@ -144,9 +154,11 @@ def _post_id(word: str, usage: Sentence) -> int:
     return post_id
 
 
-def _who_line(player: pb.Online.Player) -> Text:
-    table = f"#{player.table_id} {player.room_id}" if player.table_id else ""
-    return _who_row(player.name, player.address, table, Say.IS_MUTED() if player.muted else "")
+def _who_line(player: pb.Online.Player, room: str, single_table: bool) -> Text:
+    table = player.room_id if single_table else f"#{player.table_id} {player.room_id}"
+    if not player.table_id or is_party_table(player.room_id):
+        table = ""
+    return _who_row(room, player.name, player.address, table, Say.IS_MUTED() if player.muted else "")
 
 
 def _who_row(*cells: str) -> Text:

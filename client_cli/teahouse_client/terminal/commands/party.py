@@ -1,6 +1,7 @@
 """The commands of an admin (巫师) who runs games. The server decides who is one."""
 
 import re
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -9,18 +10,20 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, sanitised
-from teahouse_client.terminal.games import display_of
+from teahouse_client.i18n import PartySay, Say, explain
+from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.terminal.games.bobing_export import export, read_since
 from teahouse_client.terminal.parsing import Command, normalised
-from teahouse_client.terminal.room_lookup import find_room, find_table
-from teahouse_client.terminal.text import column
+from teahouse_client.terminal.party_lookup import find_party, is_party_table, match_table, table_name
+from teahouse_client.terminal.room_lookup import find_room, find_table, own_table
+from teahouse_client.terminal.ui.overview import party_overview, rooms_overview
 from teahouse_client.terminal.ui.screen import Screen
-from teahouse_client.terminal.ui.table_panel import names_of
+from teahouse_client.terminal.ui.table_panel import names_of, room_name
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 
-_ALL = "all"
-_OVERVIEW_COLUMNS = (11, 10, 13, 28, 7, 6)
+_ALL = ("all", "全部")
+_CANNOT_BEGIN = (pb.ERROR_CODE_TOO_FEW_PLAYERS, pb.ERROR_CODE_NO_GAME, pb.ERROR_CODE_PAUSED)
 
 
 class PartyCommands:
@@ -38,12 +41,14 @@ class PartyCommands:
             "kout": self._put_out,
             "kkout": self._put_out,
             "stopbp": self._stop,
+            "finish": partial(self._finish, True),
+            "unfinish": partial(self._finish, False),
             "overview": self._overview,
             "export": self._export,
         }
 
     async def _room_or_all(self, word: str) -> str | None:
-        return None if normalised(word) in ("", _ALL) else (await find_room(self._client, word)).room.id
+        return None if normalised(word) in ("", *_ALL) else (await find_room(self._client, word)).room.id
 
     async def _set_rewards(self, on: bool, word: str) -> None:
         room_id = await self._room_or_all(word)
@@ -51,19 +56,28 @@ class PartyCommands:
         self._screen.show((Say.DID_START if on else Say.DID_STOP)(room=room_id or Say.EVERY_ROOM()))
 
     async def _set_paused(self, on: bool, word: str) -> None:
-        room_id = await self._room_or_all(word)
-        await self._admin.set_paused(on, room_id)
-        self._screen.show((Say.DID_PAUSE if on else Say.DID_RESUME)(room=room_id or Say.EVERY_ROOM()))
+        party = await find_party(self._client)
+        if party and (table := match_table(party, word)):
+            await self._admin.party.set_paused(on, table.number)
+            place = table_name(party, table.number)
+        else:
+            room_id = await self._room_or_all(word)
+            await self._admin.set_paused(on, room_id)
+            if party and room_id is None:
+                await self._admin.party.set_paused(on)
+            place = room_id or Say.EVERY_ROOM()
+        self._screen.show((Say.DID_PAUSE if on else Say.DID_RESUME)(room=place))
 
     async def _begin(self, word: str) -> None:
         """Also a seated player's own command, which needs no role outside a party."""
         client = self._client
-        if normalised(word) == _ALL:
-            await self._admin.begin()
-            rooms = [each for each in await client.rooms() if not each.room.starts_when_ready]
-            self._screen.show(Say.DID_BEGIN_ALL(games=sum(each.games for each in rooms)))
-            if waiting := [each.room.id for each in rooms if each.players and not each.games]:
-                self._screen.show(Text(Say.NOT_BEGUN(rooms=", ".join(waiting)), "yellow"))
+        if normalised(word) in _ALL:
+            await self._begin_all()
+            return
+        party = await find_party(client) if word or is_party_table(own_table(client).room.id) else None
+        if party and (chosen := match_table(party, word or own_table(client).room.id)):
+            await self._admin.party.begin(chosen.number)
+            self._screen.show(Say.DID_BEGIN(room=table_name(party, chosen.number)))
             return
         table = await find_table(client, word)
         own = client.table is not None and client.table.table_id == table.table_id
@@ -71,18 +85,91 @@ class PartyCommands:
             await client.begin()
         else:
             await self._admin.begin(table.table_id)
-            self._screen.show(Say.DID_BEGIN(room=table.room.id))
+            self._screen.show(Say.DID_BEGIN(room=_label(table.room)))
+
+    async def _begin_all(self) -> None:
+        """Beside a party the rooms are begun one by one, since beginning everywhere could include its final."""
+        beginnings: list[Callable[[], Awaitable[None]]] = [self._admin.begin]
+        if await find_party(self._client):
+            waiting = [each for each in await self._idle_in_rooms() if not _has_played(each)]
+            beginnings = [
+                self._admin.party.begin,
+                *(partial(self._admin.begin, each.table_id) for each in waiting),
+            ]
+        refusals = 0
+        for begin in beginnings:
+            try:
+                await begin()
+            except Refusal as refusal:
+                if refusal.code not in _CANNOT_BEGIN:
+                    raise
+                refusals += 1
+        await self._report_beginning()
+        if refusals == len(beginnings):
+            raise ClientError(PartySay.NONE_BEGUN())
+
+    async def _idle_in_rooms(self) -> list[pb.TableSnapshot]:
+        """With their last results, which the overview leaves out."""
+        rooms = await self._client.rooms()
+        ids = {each.room.id for each in rooms}
+        idle = [
+            each for each in await self._tables(rooms) if each.room.id in ids and not each.HasField("game")
+        ]
+        return [await self._client.look(each.table_id) for each in idle if each.seats]
+
+    async def _report_beginning(self) -> None:
+        idle = await self._idle_in_rooms()
+        finished = [each.room.id for each in idle if _has_played(each)]
+        waiting = [each.room.id for each in idle if not _has_played(each)]
+        games = sum(each.games for each in await self._client.rooms() if not each.room.starts_when_ready)
+        party = await find_party(self._client) or pb.Party()
+        for table in party.tables:
+            if table.status == pb.Party.STATUS_PLAYING:
+                games += 1
+            elif table.status == pb.Party.STATUS_FINISHED:
+                finished.append(table_name(party, table.number))
+            elif table.guests and table.number != FINAL_TABLE:
+                waiting.append(table_name(party, table.number))
+        self._screen.show(Say.DID_BEGIN_ALL(games=games))
+        for sentence, names in ((PartySay.ALREADY_PLAYED, finished), (Say.NOT_BEGUN, waiting)):
+            if names:
+                self._screen.show(Text(sentence(rooms=", ".join(names)), "yellow"))
+
+    async def _at_tables(self, word: str, act: Callable[[pb.TableSnapshot], Awaitable[str]]) -> None:
+        """At one table; or with `all`, wherever a party's game is in progress."""
+        if normalised(word) not in _ALL:
+            self._screen.show(await act(await find_table(self._client, word)))
+            return
+        tables = await self._tables(await self._client.rooms())
+        if not (playing := [each for each in tables if each.room.party and each.HasField("game")]):
+            raise ClientError(PartySay.NONE_PLAYING())
+        for table in playing:
+            try:
+                self._screen.show(await act(table))
+            except Refusal as refusal:  # one table must not hold up the others
+                self._screen.show(Text(f"{_label(table.room)}: {explain(refusal)}", "red"))
 
     async def _skip(self, word: str) -> None:
-        table = await find_table(self._client, word)
-        names = ", ".join(map(names_of(table), table.decision.seats))
-        await self._admin.skip(table.table_id, table.decision.id)
-        self._screen.show(Say.DID_SKIP(name=names, room=table.room.id))
+        async def skip(table: pb.TableSnapshot) -> str:
+            names = ", ".join(map(names_of(table), table.decision.seats))
+            await self._admin.skip(table.table_id, table.decision.id)
+            return Say.DID_SKIP(name=names, room=_label(table.room))
+
+        await self._at_tables(word, skip)
 
     async def _stop(self, word: str) -> None:
-        table = await find_table(self._client, word)
-        await self._admin.stop(table.table_id)
-        self._screen.show(Say.DID_END(room=table.room.id))
+        async def stop(table: pb.TableSnapshot) -> str:
+            await self._admin.stop(table.table_id)
+            return Say.DID_END(room=_label(table.room))
+
+        await self._at_tables(word, stop)
+
+    async def _finish(self, on: bool, word: str) -> None:
+        async def finish(table: pb.TableSnapshot) -> str:
+            await self._admin.auto_play(table.table_id, on)
+            return (PartySay.DID_FINISH if on else PartySay.DID_UNFINISH)(room=_label(table.room))
+
+        await self._at_tables(word, finish)
 
     async def _put_out(self, words: str) -> None:
         if not words:
@@ -90,7 +177,7 @@ class PartyCommands:
         table, seat = await self._find_seat(words)
         name = seat.name
         await self._admin.put_out(table.table_id, seat.number)
-        self._screen.show(Say.DID_PUT_OUT(name=name, room=table.room.id))
+        self._screen.show(Say.DID_PUT_OUT(name=name, room=_label(table.room)))
 
     async def _find_seat(self, words: str) -> tuple[pb.TableSnapshot, pb.Seat]:
         """A person's name wherever they sit; or a seat or name, and a room unless it is the admin's own."""
@@ -114,57 +201,43 @@ class PartyCommands:
     async def _tables(self, rooms: list[pb.RoomList.Entry]) -> list[pb.TableSnapshot]:
         """Those whose games somebody has to begin: the others run themselves."""
         games = dict.fromkeys(each.room.game for each in rooms if not each.room.starts_when_ready)
+        if await find_party(self._client, pb.GetParty.DETAIL_UNSPECIFIED):
+            games["bobing"] = None
         return [table for game in games for table in await self._admin.overview(game)]
 
     async def _overview(self, _: str) -> None:
         rooms = [each for each in await self._client.rooms() if not each.room.starts_when_ready]
         tables = await self._tables(rooms)
-        lines = [_overview_row(*Say.OVERVIEW_COLUMNS().split(","))]
-        lines[0].stylize("bold")
-        for entry in rooms:
-            open_here = [table for table in tables if table.room.id == entry.room.id]
-            lines += [overview_line(entry, table) for table in open_here or [pb.TableSnapshot()]]
+        lines = []
+        if party := await find_party(self._client, pb.GetParty.DETAIL_ORGANISER):
+            lines = party_overview(party)
+            rooms = [each for each in rooms if each.players or each.room.party]
+        if rooms or party is None:
+            lines += rooms_overview(rooms, tables)
         self._screen.show_page(lines)
 
     async def _export(self, words: str) -> None:
         """Not split as a shell would, for Windows paths hold backslashes and spaces."""
         words, force = re.subn(r"(^|\s)--force(?=\s|$)", "", words)
+        words, rooms = re.subn(r"(^|\s)--rooms(?=\s|$)", "", words)
         name, *since = re.split(r"(?:^|\s)--since(?:[\s=]|$)", words, maxsplit=1)
         if not (name := name.strip().strip("\"'")) or re.search(r"(^|\s)--", name):
             raise ClientError(Say.USAGE_EXPORT())
         path = Path(name).expanduser() if name.startswith(("~/", "~\\")) else Path(name)
         moment = read_since(since[0], datetime.now()) if since else None
-        self._screen.show(await export(self._client, path, moment, force=bool(force)))
+        self._screen.show(await export(self._client, path, moment, force=bool(force), rooms=bool(rooms)))
+
+
+def _label(room: pb.Room) -> str:
+    """What the admin would type for it."""
+    return room_name(room) if is_party_table(room.id) else room.id
+
+
+def _has_played(table: pb.TableSnapshot) -> bool:
+    return table.last_result.ending not in (pb.ENDING_UNSPECIFIED, pb.ENDING_VOID)
 
 
 def _seat_called(table: pb.TableSnapshot, word: str) -> pb.Seat | None:
     word = normalised(word)
     numbered = [seat for seat in table.seats if str(seat.number) == word]
     return next(iter(numbered or [seat for seat in table.seats if normalised(seat.name) == word]), None)
-
-
-def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot) -> Text:
-    room, names = entry.room, names_of(table)
-    players = Text(f"{len(table.seats):2}")
-    if offline := sum(not (seat.online or seat.bot) for seat in table.seats):
-        players.append(Say.OVERVIEW_OFFLINE(count=offline), "red")
-    state = Text(Say.OVERVIEW_WAITING() if table.seats else Say.EMPTY_SEAT(), "dim")
-    rewards = Say.IS_ON() if entry.rewards else Say.IS_OFF()
-    if display := display_of(table.view):
-        state = display.summary(table.view, names)
-        if entry.rewards and not table.status.rewards:
-            rewards = Say.FROM_NEXT_GAME()
-    return _overview_row(
-        sanitised(room.id) if room.single_table or not table.table_id else f"#{table.table_id} {room.id}",
-        players,
-        ", ".join(map(names, table.decision.seats)),
-        state,
-        rewards,
-        Text(Say.IS_PAUSED() if entry.paused or table.status.pause else "", "yellow"),
-    )
-
-
-def _overview_row(room: str, *cells: str | Text) -> Text:
-    """A long id pushes its line out rather than lose the number that ends it."""
-    first, *widths = _OVERVIEW_COLUMNS
-    return Text(" ").join([Text(room.ljust(first)), *map(column, cells, widths)])

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from teahouse_client.client import Client
@@ -14,7 +15,8 @@ from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
-from teahouse_client.terminal.room_lookup import find_room, find_table, match_room
+from teahouse_client.terminal.party_lookup import is_party_table
+from teahouse_client.terminal.room_lookup import find_room, find_table, match_room, room_names
 from teahouse_client.terminal.seating import describe_room, usual_game
 from teahouse_client.terminal.text import column, legible
 from teahouse_client.terminal.ui.event_log import describe_result
@@ -77,9 +79,9 @@ class RecordCommands:
 
     async def _sign(self, word: str) -> None:
         table = self._client.table
-        private = table and table.code and not word
+        unlisted = table and (table.code or is_party_table(table.room.id)) and not word
         entry = (
-            pb.RoomList.Entry(room=table.room) if table and private else await find_room(self._client, word)
+            pb.RoomList.Entry(room=table.room) if table and unlisted else await find_room(self._client, word)
         )
         room = entry.room
         lines = [describe_room(entry)]
@@ -121,9 +123,11 @@ class RecordCommands:
     async def _list_games(
         self, heading: list[Text], ask: Callable[..., Awaitable[pb.ResultList]], account_id: int = 0
     ) -> None:
+        names = await room_names(self._client)
+
         async def games(cursor: str) -> tuple[list[Text], str]:
             page = await ask(cursor=cursor, size=PAGE_ITEMS)
-            return [_describe_game(entry, account_id) for entry in page.entries], page.next
+            return [_describe_game(entry, account_id, names) for entry in page.entries], page.next
 
         await self._page([*heading, Text(Say.RESULTS(), "bold")], games)
 
@@ -197,7 +201,7 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
     return lines if len(lines) > 1 else [*lines, Text(Say.NO_GAMES_PLAYED(), "dim")]
 
 
-def _describe_game(entry: pb.ResultList.Entry, account_id: int) -> Text:
+def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str, str]) -> Text:
     """What it brought this account, or without one, who won."""
     result = entry.result
     display = display_of(result.view)
@@ -209,4 +213,10 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int) -> Text:
         seats = {share.seat for share in result.shares if share.won}
         winners = ", ".join(each.name for each in result.game.participants if each.seat in seats)
         outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
-    return Text(sanitised(f"{result.game.id:7} {_when(entry.ended_at)}  {result.room_id:10} {outcome}"))
+    room = (
+        f"{names.get(result.room_id, '')} {'' if is_party_table(result.room_id) else result.room_id}".strip()
+    )
+    start = f"{result.game.id:7} {_when(entry.ended_at)}  "
+    return Text.assemble(
+        sanitised(start), column(sanitised(room), max(22, cell_len(room))), " ", sanitised(outcome)
+    )

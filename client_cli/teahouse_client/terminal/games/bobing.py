@@ -25,6 +25,7 @@ Bobing = pb.Bobing
 _NAME_COLUMNS = 16
 _STANDING_NAME_COLUMNS = 22
 _CAPTION_COLUMNS = 31
+_USUAL_SET = dict(zip(CAKES, (32, 16, 8, 4, 2, 1), strict=True))
 _ROLL_WORDS = ("bp", "roll", "博", "博饼", "")
 _OUT = {
     Bobing.OUT_SIX_BLACK: BobingSay.SIX_BLACK,
@@ -54,7 +55,8 @@ class BobingDisplay:
 
     def rules(self, room: pb.Room) -> str:
         rewards = {prize: room.options.get(f"reward_{prize}", 0) for prize in (*CAKES, "six_red")}
-        return Guide.BB_RULES(**rewards)
+        sets = {f"{cake}_set": room.options.get(f"count_{cake}", usual) for cake, usual in _USUAL_SET.items()}
+        return Guide.BB_RULES(**rewards, **sets)
 
     def stage(self, view: pb.GameView, names: Names) -> str:
         game = view.bobing

@@ -1,7 +1,5 @@
 """The `export` command: who won which Bo Bing cakes, as a CSV file for Excel."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -13,29 +11,19 @@ from typing import NamedTuple
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, Sentence, sanitised
+from teahouse_client.i18n import PartySay, Say, Sentence
 from teahouse_client.terminal.games.bobing_dice import CAKES, counts
+from teahouse_client.terminal.games.party_export import party_rows
+from teahouse_client.terminal.party_lookup import find_party, is_party_table
+from teahouse_client.terminal.spreadsheet import as_csv, as_text
 from teahouse_protocol import pb
 
 _GAME = "bobing"
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_LETTERED_VALUE = re.compile(
-    rf"(true|false)\s*$|({_MONTHS})[a-z]*\W*\d|[〇一二三四五六七八九十]+[年月时]|[上下]午\s*\d", re.IGNORECASE
-)
-# Where Excel splits lines at semicolons, one inside a name begins a cell.
-_INNER_FORMULA = re.compile(r'(?<=;)(?=[\s"]*[-=+@－＝＋＠])')
 
 
 class _Person(NamedTuple):
     name: str
     account_id: int
-
-
-def as_text(name: str) -> str:
-    """With an apostrophe before it, if a spreadsheet could take it for a formula, number or date."""
-    name = _INNER_FORMULA.sub("'", sanitised(name))
-    narrow = unicodedata.normalize("NFKC", name)
-    return name if narrow[:1].isalpha() and not _LETTERED_VALUE.match(narrow) else f"'{name}"
 
 
 def read_since(text: str, now: datetime) -> datetime:
@@ -56,9 +44,7 @@ def read_since(text: str, now: datetime) -> datetime:
 
 def prize_list(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> bytes:
     """The file, for results that come newest first. `rooms` holds the names by id, in their order."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\r\n").writerows(_rows(results, rooms))
-    return text.getvalue().encode("utf-8-sig")
+    return as_csv(_rows(results, rooms))
 
 
 def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterator[list[str | int]]:
@@ -93,18 +79,39 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
         yield row(Say.EXPORT_LEFT, room_id, "", left[room_id])
 
 
-async def export(client: Client, path: Path, since: datetime | None, *, force: bool) -> str:
-    """Writes the file and says what it holds."""
+async def export(client: Client, path: Path, since: datetime | None, *, force: bool, rooms: bool) -> str:
+    """Writes the file and says what it holds: the party's prizes once it has any, or else the rooms' cakes."""
+    if not rooms and await find_party(client, pb.GetParty.DETAIL_UNSPECIFIED):
+        if not (await client.get_account()).admin:
+            raise ClientError(PartySay.EXPORT_NEEDS_ADMIN(name=client.account.name))
+        party = await client.party(pb.GetParty.DETAIL_PRIZE_LIST)
+        start = since.timestamp() if since else 0
+        if games := [game for game in party.games if not game.struck and game.ended_at >= start]:
+            _write(path, as_csv(party_rows(party, games)), force)
+            playing = sum(table.status == pb.Party.STATUS_PLAYING for table in party.tables)
+            return _report(path, len(games), games[0].ended_at, playing)
+    return await _export_rooms(client, path, since, force)
+
+
+async def _export_rooms(client: Client, path: Path, since: datetime | None, force: bool) -> str:
     entries = [entry async for entry in client.results_since(_GAME, since.timestamp() if since else 0)]
-    entries = [entry for entry in entries if entry.result.ending != pb.ENDING_VOID]
+    entries = [
+        entry
+        for entry in entries
+        if entry.result.ending != pb.ENDING_VOID and not is_party_table(entry.result.room_id)
+    ]
     if not entries:
         raise ClientError(Say.NOTHING_SINCE(since=f"{since:%Y-%m-%d %H:%M}") if since else Say.NOTHING_YET())
     rooms = [entry for entry in await client.rooms() if entry.room.game == _GAME]
     names = {entry.room.id: entry.room.name for entry in rooms}
     _write(path, prize_list([entry.result for entry in entries], names), force)
-    first = f"{datetime.fromtimestamp(entries[-1].ended_at):%Y-%m-%d %H:%M}"
-    report = Say.EXPORTED(path=path.absolute(), games=len(entries), first=first)
-    if unfinished := sum(entry.games for entry in rooms):
+    return _report(path, len(entries), entries[-1].ended_at, sum(entry.games for entry in rooms))
+
+
+def _report(path: Path, games: int, first_ended_at: int, unfinished: int) -> str:
+    first = f"{datetime.fromtimestamp(first_ended_at):%Y-%m-%d %H:%M}"
+    report = Say.EXPORTED(path=path.absolute(), games=games, first=first)
+    if unfinished:
         return f"{report}\n{Say.NOT_EXPORTED(games=unfinished)}"
     return report
 

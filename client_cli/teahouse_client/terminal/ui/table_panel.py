@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from teahouse_client.client import FEWEST_PLAYERS, Client
-from teahouse_client.i18n import Guide, Say, sanitised
+from teahouse_client.i18n import Guide, PartySay, Say, Sentence, sanitised
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
@@ -40,6 +40,12 @@ def room_name(room: pb.Room) -> str:
     return Say.PRIVATE_ROOM() if room.id == "private" else legible(room.name, room.id)
 
 
+def describe_place(table: pb.TableSnapshot, numbered: Sentence, unnumbered: Sentence) -> str:
+    """A room of one table needs no table number."""
+    sentence = unnumbered if table.room.single_table and not table.code else numbered
+    return sentence(table=table.table_id, room=room_name(table.room))
+
+
 def why_paused(pause: pb.Pause.ValueType) -> str:
     return _PAUSES.get(pause, Say.PAUSED)()
 
@@ -60,7 +66,9 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
     heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
     board = []
     if display := display_of(table.view):
-        board = display.board(table.view, table.your_seat, names_of(table), brief)
+        board = display.board(
+            table.view, table.your_seat, names_of(table), brief or len(table.seats) > 2 * _MOST_ROWS
+        )
     if brief:
         return [heading, *board, status_line(client)]
     seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
@@ -99,6 +107,8 @@ def status_line(client: Client) -> Text:
         if not table.your_seat:
             return Text(Say.WATCHED_WAITS())
         return _between_games(table) if table.room.starts_when_ready else _before_beginning(table, client)
+    if table.status.auto_play:
+        return Text(PartySay.AUTO_PLAY(), "yellow")
     line = Text()
     if (left_s := client.time_left()) is not None:
         line.append(Say.COUNTDOWN(seconds=ceil(left_s)), "bold red" if left_s <= _HURRY_S else "")
@@ -137,6 +147,9 @@ def _heading(table: pb.TableSnapshot) -> Text:
     room, terms = table.room, terms_of(table.room, table.status.rewards)
     if table.code:
         return Text(Say.HEADING_PRIVATE(code=table.code, terms=terms), "bold")
+    if room.single_table:
+        name = room_name(room) if room.party else f"{legible(room.name, room.game)} ({room.id})"
+        return Text(Say.HEADING_ONE_TABLE(room=name, terms=terms), "bold")
     return Text(
         Say.HEADING(room=legible(room.name, room.game), id=room.id, table=table.table_id, terms=terms), "bold"
     )

@@ -1,0 +1,134 @@
+"""The party's prize list: reading it, ticking it off, and striking games from it."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from itertools import groupby
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_client.i18n import PartySay, Say, sanitised
+from teahouse_client.terminal.games.bobing_dice import claim_digits
+from teahouse_client.terminal.parsing import Command, normalised
+from teahouse_client.terminal.party_lookup import (
+    describe_prize,
+    describe_prizes,
+    match_guest,
+    match_table,
+    read_rank,
+    require_guest,
+    split_guest,
+    table_name,
+)
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_protocol import pb
+
+_BY_TABLE = ("tables", "按桌")
+_MOST_ROLLS = 4  # on one line; the export has them all
+
+
+class PrizeCommands:
+    def __init__(self, client: Client, screen: Screen) -> None:
+        self._client = client
+        self._organiser = client.admin.party
+        self._screen = screen
+        self.commands: dict[str, Command] = {
+            "prizes": self._list,
+            "tick": partial(self._tick, True),
+            "untick": partial(self._tick, False),
+            "strike": partial(self._strike, True),
+            "unstrike": partial(self._strike, False),
+        }
+
+    async def _list(self, word: str) -> None:
+        """A guest sees only their own."""
+        if not word and not (await self._client.get_account()).admin:
+            party = await self._client.party()
+            self._screen.show_page(
+                [Text(describe_prizes(party)), *own_winnings(party, self._client.account.id)]
+            )
+            return
+        party = await self._client.party(pb.GetParty.DETAIL_PRIZE_LIST)
+        winnings = sorted(party.winnings, key=lambda each: (each.name, -each.rank))
+        table = None if match_guest(party, word) else match_table(party, word)
+        if table or normalised(word) in _BY_TABLE:
+            chosen = [each for each in winnings if table is None or each.table == table.number]
+            chosen.sort(key=lambda each: (each.table, -each.rank))
+            lines = _grouped(
+                party, chosen, lambda each: table_name(party, each.table), lambda each: each.name
+            )
+        else:
+            only = require_guest(party, word).account_id if word else None
+            chosen = [each for each in winnings if only in (None, each.account_id)]
+            lines = _grouped(
+                party, chosen, lambda each: each.name, lambda each: table_name(party, each.table)
+            )
+        self._screen.show_page(lines or [Text(Say.EMPTY_LIST())])
+
+    async def _tick(self, on: bool, words: str) -> None:
+        if not words:
+            raise ClientError(PartySay.USAGE_TICK())
+        party = await self._client.party(pb.GetParty.DETAIL_PRIZE_LIST)
+        guest, rest = split_guest(party, words)
+        rank = read_rank(rest) if rest else pb.Party.RANK_UNSPECIFIED
+        won = [
+            each for each in party.winnings if each.account_id == guest.account_id and rank in (0, each.rank)
+        ]
+        if not won:
+            raise ClientError(PartySay.NOTHING_TO_TICK(name=guest.name))
+        for game_id in dict.fromkeys(each.game_id for each in won):
+            await self._organiser.hand_out(
+                pb.Party.Winning(game_id=game_id, account_id=guest.account_id, rank=rank), on
+            )
+        prizes = ", ".join(describe_prize(party, each.rank, each.count) for each in won)
+        self._screen.show((PartySay.DID_TICK if on else PartySay.DID_UNTICK)(name=guest.name, prizes=prizes))
+
+    async def _strike(self, on: bool, word: str) -> None:
+        """A game by its id, or a table's latest that is not yet as wanted. Without a word, lists the games."""
+        party = await self._client.party(pb.GetParty.DETAIL_ORGANISER)
+        if not word:
+            games = [Text(_describe_game(party, game)) for game in party.games]
+            self._screen.show_page(
+                [Text(PartySay.USAGE_STRIKE(), "bold"), *(games or [Text(Say.EMPTY_LIST())])]
+            )
+            return
+        table = match_table(party, word)
+        for game in reversed(party.games):
+            if game.id == normalised(word) or (table and game.table == table.number and game.struck != on):
+                await self._organiser.strike(game.id, on)
+                done = PartySay.DID_STRIKE if on else PartySay.DID_UNSTRIKE
+                self._screen.show(done(id=game.id, table=table_name(party, game.table)))
+                return
+        raise ClientError(PartySay.NO_SUCH_GAME(word=word[:40]))
+
+
+def own_winnings(party: pb.Party, account_id: int) -> list[Text]:
+    own = [each for each in party.winnings if each.account_id == account_id]
+    lines = _grouped(party, own, lambda _: PartySay.YOUR_PRIZES(), lambda each: table_name(party, each.table))
+    return lines or [Text(PartySay.NOTHING_WON())]
+
+
+def _grouped(
+    party: pb.Party,
+    winnings: list[pb.Party.Winning],
+    heading: Callable[[pb.Party.Winning], str],
+    remark: Callable[[pb.Party.Winning], str],
+) -> list[Text]:
+    lines = []
+    for title, group in groupby(winnings, heading):
+        lines.append(Text(sanitised(title), "bold"))
+        for each in group:
+            prize = describe_prize(party, each.rank, each.count)
+            dice = Text(" ").join(map(claim_digits, each.rolls[:_MOST_ROLLS]))
+            more = " ..." if len(each.rolls) > _MOST_ROLLS else ""
+            tick = "[x]" if each.handed_out else "[ ]"
+            lines.append(Text.assemble(f"  {tick} {prize}  {sanitised(remark(each))}  ", dice, more))
+    return lines
+
+
+def _describe_game(party: pb.Party, game: pb.Party.Game) -> str:
+    winner = Say.WON_BY(names=game.winner) if game.winner else Say.NO_WINNER()
+    line = f"{game.id:7} {datetime.fromtimestamp(game.ended_at):%H:%M}  {table_name(party, game.table)}  {winner}"
+    return f"{line}  {PartySay.IS_STRUCK()}" if game.struck else line
