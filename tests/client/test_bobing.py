@@ -53,6 +53,17 @@ def test_the_table_leaves_room_for_the_log(players):
     assert sum(line.plain.count("32 16  .  .  . 444426") for line in lines) == players
 
 
+def test_twenty_players_and_the_largest_quantities_fit():
+    table = table_of(20)
+    for player in table.view.bobing.players:
+        player.cakes.yixiu = 200
+    lines = panel_of(table)
+    assert len(lines) <= 15
+    assert max(line.cell_len for line in lines) <= 80
+    assert sum(line.plain.count("200 16  .  .  . 444426") for line in lines) == 20
+    assert "table" not in lines[0].plain
+
+
 def test_names_move_no_cursor():
     table = table_of(12, "\x1b[2J\n\u202e")
     lines = [*panel_of(table), *describe_table(table), overview_line(room(16), table)]

@@ -56,6 +56,22 @@ def test_other_names_stay_as_they_are(name):
     assert as_text(name) == name
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["Mar2", "1E5", "Sept. 3", "5 May", "2-Mar-26", "9 pm", "上午9时", "3月5日", "$5", "(5)", "5%", "#N/A"],
+)
+def test_dates_times_and_amounts_are_marked_too(name):
+    assert as_text(name) == f"'{name}"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Mark2", "Junior 1", "Maya5", "May 5 Li", "五月天", "三年二班", "1号桌", "7up", "_mei", "🎉", "A1"],
+)
+def test_a_name_that_only_begins_like_a_value_stays(name):
+    assert as_text(name) == name
+
+
 def test_no_formula_hides_behind_another_separator():
     assert as_text("a;=1+1") == "a;'=1+1"
     assert as_text("a\t=1\r\n=2") == "a?=1??=2"

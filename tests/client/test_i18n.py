@@ -1,6 +1,7 @@
 import re
 from importlib import import_module
 from string import Formatter
+from unittest.mock import Mock
 
 import pytest
 from rich.cells import cell_len
@@ -8,6 +9,8 @@ from rich.cells import cell_len
 from teahouse_client import Closed, Refusal, pb
 from teahouse_client.i18n import Guide, Say, Sentence, explain, language
 from teahouse_client.i18n.language import Language, catalogue, set_language
+from teahouse_client.terminal.commands.admin import admin_commands
+from teahouse_client.terminal.parsing import ALIASES
 
 import_module("teahouse_client.terminal.games")  # each display brings its game's sentences
 KINDS = Sentence.__subclasses__()
@@ -48,6 +51,12 @@ def test_the_help_fits_the_screen(chosen, monkeypatch):
     monkeypatch.setattr(language, "_current", chosen)
     lines = [line for each in Guide for line in each(**dict.fromkeys(fields(each.value), 100)).splitlines()]
     assert [line for line in lines if cell_len(line) > 80] == []
+
+
+def test_every_admin_command_has_a_chinese_name_in_the_help(chinese):
+    commands = set(admin_commands(Mock(), Mock())) - {"kkout"}
+    shown = Guide.ADMIN() + Guide.PARTY() + Guide.SERVER()
+    assert commands - {name for alias, name in ALIASES.items() if f"{alias} {name}" in shown} == set()
 
 
 def test_refusals_keep_their_detail_and_unknown_codes_their_english(chinese):

@@ -21,7 +21,7 @@ FIELDS = dict(zip(COINS, ("yixiu", "erju", "sijin", "sanhong", "duitang", "zhuan
 @pytest.fixture
 def party(tmp_path):
     """A server with the manual's settings."""
-    manual = (Path(__file__).parents[2] / "docs" / "party.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
     settings = tmp_path / "party.toml"
     settings.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     with Server(tmp_path, "--config", settings) as server:
@@ -131,6 +131,7 @@ def test_an_organiser_without_a_seat_directs_a_room(party, teahouse, tmp_path):
     mei.type("joiner 3").expect(r"1 Lan 2 .* put out")
     mei.type("stopbp 3").expect("Ended the game in party-3")
     game = ming.expect(r"Game (\S+) is over: it was stopped. Nobody is 状元")[1]
+    mei.type("startbp all").expect("Left out, having finished.*: party-3")
     mei.type("kout 2 3").expect("Put 小明 out")
     ming.expect("An admin takes 小明's seat away")
     ming.type("join 4").expect("You sit")
@@ -149,6 +150,73 @@ def test_an_organiser_without_a_seat_directs_a_room(party, teahouse, tmp_path):
     assert file.read_text(encoding="utf-8").endswith(",,1,32,16,8,4,2,1,63,0,0\n")
     for each in (mei, lan, ming):
         each.finish()
+
+
+@pytest.mark.slow
+def test_an_evening_from_the_terminal_in_chinese(server, teahouse, tmp_path):
+    at = ("play", "bobing", "--server", server.address, "--lang", "zh")
+    mei = teahouse(*at, "--name", "Mei", "--no-seat")
+    mei.type("设置").expect("巫师|管理员")
+    grant(server, "Mei")
+    mei.type("设置 座位 3").expect("请先输入：设置 名称")
+    mei.type("设置 名称 中秋").type("设置 桌子 研发部 市场部").expect("1. 研发部.*2. 市场部")
+    mei.type("设置 座位 21").expect("须在 2 到 20 之间")
+    mei.type("设置 奖品 状元 平板电脑 1").type("设置 奖品 一秀 纸巾 200").type("设置 口令 moon")
+    mei.expect("入场口令：MOON")
+
+    mark = teahouse(*at, "--name", "Mark2", "--table", "市场部")
+    mark.type("sun").expect("入场口令不对")
+    mark.type("ｍｏｏｎ").expect("奖品：.*状元 平板电脑 x1")
+    assert "已在「市场部」入座" in mark.output
+    lan = teahouse(*at, "--name", "Lan 2", "--door-code", "moon")
+    lan.expect("已在「研发部」入座")
+    mei.type("换桌 lan 2 市场部").expect("已安排 Lan 2 坐到「市场部」")
+    lan.expect("主持人已安排你坐到「市场部」")
+    mei.type("开始 全部").expect("进行中的对局：1")
+    late = teahouse(*at, "--name", "007", "--door-code", "moon", "--table", "2", "--auto", "--games", 1)
+    late.expect("「市场部」已经开局")
+    mei.type("暂停 市场部").type("总览").expect("市场部 +3/10，1 人待入席 +进行中, .*暂停")
+    mei.type("继续 2").type("入席 007").expect("已安排 007")
+    late.expect("主持人已安排你坐到「市场部」")
+    mei.type("代博 全部").expect("「市场部」已由服务器代博")
+    mark.expect("你博到了 一秀 纸巾")
+    mei.type("结束 市场部").expect("已结束 市场部")
+    mark.expect("你的奖品")
+    late.finish()
+    mei.type("开始 全部").expect("已博完，未重开.*市场部")
+    mei.type("已领 mark2 一秀").expect("Mark2 已领：一秀 纸巾")
+    mei.type("奖品 按桌").expect(r"\[x\] 一秀 纸巾 x\d+  Mark2  [1-6]{6}")
+    mei.type("链接 Mark2").expect(f"^http://{server.address}/#/login/.+")
+    mei.type("改名 Lan 2 小兰").type("移除 小兰").type("宾客").expect("小兰（已移除）")
+    mei.type("王中王").expect("人数不够")
+
+    file = tmp_path / "prizes.csv"
+    mei.type(f"导出 {file}").expect("prizes.csv")
+    rows = file.read_text(encoding="utf-8-sig")
+    assert re.search(r",市场部,Mark2,一秀,纸巾,\d+,[1-6 ]+,是\n", rows)
+    assert "is for admins" in teahouse("export", file, "--server", server.address).finish(1)
+    mei.type("划掉 市场部").expect("已划掉「市场部」")
+    mei.type(f"导出 {file} --force").expect("没有")
+    mei.type("取消划掉 2").expect("已重新计入")
+    for each in (mei, lan, mark):
+        each.finish()
+
+    teahouse("export", file, "--force", "--server", server.address, "--lang", "zh").finish()
+    assert file.read_text(encoding="utf-8-sig") == rows
+    admin = ("admin", "--server", server.address)
+    assert "afresh yes" in teahouse(*admin, "afresh").finish(1)
+    assert "starts afresh" in teahouse(*admin, "重新开始", "确定").finish()
+
+
+def test_the_server_finishes_a_game_in_a_party_room(party, teahouse):
+    at = ("play", "bobing", "--server", party.address)
+    mei, lan = (teahouse(*at, "--name", name, "--room", "party-3", home=name) for name in ("Mei", "Lan"))
+    for each in (mei, lan):
+        each.expect("You sit in 中秋")
+    grant(party, "Mei")
+    mei.type("startbp").type("finish").expect("The server is rolling for everyone in party-3")
+    lan.expect("^Lan +([⚀-⚅] ){6}")
+    mei.type("unfinish 3").expect("roll for themselves again")
 
 
 @pytest.fixture

@@ -88,7 +88,7 @@ class PartyCommands:
             self._screen.show(Say.DID_BEGIN(room=_label(table.room)))
 
     async def _begin_all(self) -> None:
-        """Beside a party the rooms are begun one by one, since beginning everywhere could include its final."""
+        """Beside a party the rooms are begun one by one: beginning everywhere could include its final."""
         beginnings: list[Callable[[], Awaitable[None]]] = [self._admin.begin]
         if await find_party(self._client):
             waiting = [each for each in await self._idle_in_rooms() if not _has_played(each)]

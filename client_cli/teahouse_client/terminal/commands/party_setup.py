@@ -81,7 +81,7 @@ def _set_name(party: pb.Party, name: str) -> None:
 
 
 def _set_tables(party: pb.Party, words: str) -> None:
-    """A count, or every table's name. A table keeps its guests if its name stays, or else takes a new name."""
+    """A count, or every table's name. A name that stays keeps its table; the others' tables are renamed."""
     old = list(pb.Party.Setup(tables=party.setup.tables).tables)
     seats = old[-1].seats
     if (count := _number(words)) is not None:

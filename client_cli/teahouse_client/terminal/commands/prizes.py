@@ -86,7 +86,7 @@ class PrizeCommands:
         self._screen.show((PartySay.DID_TICK if on else PartySay.DID_UNTICK)(name=guest.name, prizes=prizes))
 
     async def _strike(self, on: bool, word: str) -> None:
-        """A game by its id, or a table's latest that is not yet as wanted. Without a word, lists the games."""
+        """A game by its id, or a table's latest that is not yet as wanted. Without a word, lists them."""
         party = await self._client.party(pb.GetParty.DETAIL_ORGANISER)
         if not word:
             games = [Text(_describe_game(party, game)) for game in party.games]
@@ -130,5 +130,6 @@ def _grouped(
 
 def _describe_game(party: pb.Party, game: pb.Party.Game) -> str:
     winner = Say.WON_BY(names=game.winner) if game.winner else Say.NO_WINNER()
-    line = f"{game.id:7} {datetime.fromtimestamp(game.ended_at):%H:%M}  {table_name(party, game.table)}  {winner}"
+    ended = datetime.fromtimestamp(game.ended_at)
+    line = f"{game.id:7} {ended:%H:%M}  {table_name(party, game.table)}  {winner}"
     return f"{line}  {PartySay.IS_STRUCK()}" if game.struck else line

@@ -80,7 +80,7 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
 
 
 async def export(client: Client, path: Path, since: datetime | None, *, force: bool, rooms: bool) -> str:
-    """Writes the file and says what it holds: the party's prizes once it has any, or else the rooms' cakes."""
+    """Writes the file and says what it holds: the party's prizes if it has any, or else the rooms' cakes."""
     if not rooms and await find_party(client, pb.GetParty.DETAIL_UNSPECIFIED):
         if not (await client.get_account()).admin:
             raise ClientError(PartySay.EXPORT_NEEDS_ADMIN(name=client.account.name))
