@@ -67,3 +67,4 @@ class PartySay(Sentence):
     EXPORT_NEEDS_ADMIN = (
         "the party's list is for admins, and {name} is none: use an admin's --profile, or --rooms"
     )
+    TICKED = "yes"

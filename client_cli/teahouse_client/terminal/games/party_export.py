@@ -19,7 +19,7 @@ def party_rows(party: pb.Party, games: Sequence[pb.Party.Game]) -> Iterator[Row]
 
     def won(same: list[pb.Party.Winning]) -> Row:
         dice = " ".join(claim_digits(roll).plain for each in same for roll in each.rolls)
-        ticked = Say.YES() if all(each.handed_out for each in same) else Say.NO()
+        ticked = PartySay.TICKED() if all(each.handed_out for each in same) else Say.NO()
         return [as_text(same[0].name), *prize(same[0].rank), sum(each.count for each in same), dice, ticked]
 
     def by_guest(winning: pb.Party.Winning) -> tuple[str, int, int]:
