@@ -4,6 +4,7 @@ import ssl
 from collections.abc import Sequence
 from functools import cache
 from os import PathLike
+from urllib.parse import urljoin
 
 from teahouse_client.dial import DIAL_TIMEOUT_S, OpenSocket, dial, is_secure, server_url
 from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
@@ -72,3 +73,7 @@ class Addresses:
 
     async def _dial_one(self, url: str, timeout_s: float) -> OpenSocket:
         return await dial(url, timeout_s, (self._tls or _system_trust()) if is_secure(url) else None)
+
+
+def page_of(websocket_url: str) -> str:
+    return urljoin("http" + websocket_url.removeprefix("ws"), ".")

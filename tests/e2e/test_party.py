@@ -208,6 +208,7 @@ def test_an_evening_from_the_terminal_in_chinese(server, teahouse, tmp_path):
     assert "starts afresh" in teahouse(*admin, "重新开始", "确定").finish()
 
 
+@pytest.mark.slow
 def test_the_server_finishes_a_game_in_a_party_room(party, teahouse):
     at = ("play", "bobing", "--server", party.address)
     mei, lan = (teahouse(*at, "--name", name, "--room", "party-3", home=name) for name in ("Mei", "Lan"))

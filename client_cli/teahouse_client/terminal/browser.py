@@ -4,8 +4,9 @@ import asyncio
 import webbrowser
 from contextlib import suppress
 from threading import Thread
-from urllib.parse import quote, urljoin
+from urllib.parse import quote
 
+from teahouse_client.addresses import page_of
 from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.i18n import CliSay
@@ -39,10 +40,6 @@ async def play_in_browser(
             held = await _renew(server, held)
     finally:
         await held.websocket.close()
-
-
-def page_of(websocket_url: str) -> str:
-    return urljoin("http" + websocket_url.removeprefix("ws"), ".")
 
 
 async def _announce_link(client: Client, websocket_url: str, options: PlayOptions) -> str:

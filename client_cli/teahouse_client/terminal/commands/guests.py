@@ -4,11 +4,11 @@ from urllib.parse import quote
 
 from rich.text import Text
 
+from teahouse_client.addresses import page_of
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.organiser import FINAL_TABLE
-from teahouse_client.terminal.browser import page_of
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.party_lookup import require_guest, require_table, split_guest, table_name
 from teahouse_client.terminal.ui.screen import Screen
