@@ -1,12 +1,12 @@
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.terminal.commands.party import overview_line
 from teahouse_client.terminal.games.bobing_dice import large_dice, small_dice
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import split_command
 from teahouse_client.terminal.room_lookup import match_room
 from teahouse_client.terminal.seating import choose_rooms
+from teahouse_client.terminal.ui.overview import overview_line
 from teahouse_client.terminal.ui.table_panel import describe_table
 from teahouse_protocol import pb
 from tests.client.test_terminal import panel_of
@@ -51,6 +51,17 @@ def test_the_table_leaves_room_for_the_log(players):
         "[12 s] Your turn. Press Enter, or type bp, to roll.",
     ]
     assert sum(line.plain.count("32 16  .  .  . 444426") for line in lines) == players
+
+
+def test_twenty_players_and_the_largest_quantities_fit():
+    table = table_of(20)
+    for player in table.view.bobing.players:
+        player.cakes.yixiu = 200
+    lines = panel_of(table)
+    assert len(lines) <= 15
+    assert max(line.cell_len for line in lines) <= 80
+    assert sum(line.plain.count("200 16  .  .  . 444426") for line in lines) == 20
+    assert "table" not in lines[0].plain
 
 
 def test_names_move_no_cursor():

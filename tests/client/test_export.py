@@ -5,7 +5,8 @@ from datetime import datetime
 import pytest
 
 from teahouse_client import ClientError
-from teahouse_client.terminal.games.bobing_export import as_text, prize_list, read_since
+from teahouse_client.terminal.games.bobing_export import prize_list, read_since
+from teahouse_client.terminal.spreadsheet import as_text
 from teahouse_protocol import pb
 
 
@@ -52,6 +53,22 @@ def test_a_name_that_could_be_a_value_is_marked_as_text(name):
 
 @pytest.mark.parametrize("name", ["小梅", "Mei 2", "May", "Trueman", "a=b", "七妹"])
 def test_other_names_stay_as_they_are(name):
+    assert as_text(name) == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Mar2", "1E5", "Sept. 3", "5 May", "2-Mar-26", "9 pm", "上午9时", "3月5日", "$5", "(5)", "5%", "#N/A"],
+)
+def test_dates_times_and_amounts_are_marked_too(name):
+    assert as_text(name) == f"'{name}"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Mark2", "Junior 1", "Maya5", "May 5 Li", "五月天", "三年二班", "1号桌", "7up", "_mei", "🎉", "A1"],
+)
+def test_a_name_that_only_begins_like_a_value_stays(name):
     assert as_text(name) == name
 
 
