@@ -83,7 +83,7 @@ def test_a_whole_evening(party, phone):
     mei = join(phone(party, size=SMALLEST), guests_link, "小美")
     wei = join(phone(party), guests_link, "张伟")
     mark, agent = scripted_guest(party, "Mark2", 1), scripted_guest(party, "007", 2)
-    screen.get_by_text("已到 4 人").wait_for()
+    screen.get_by_text("已到 2 人").nth(1).wait_for()
     mei.photograph("evening-seated")
 
     # A practice round at one table, which is struck.
@@ -135,7 +135,7 @@ def test_a_whole_evening(party, phone):
     heading, *rows = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
 
     assert heading == ["桌", "名字", "奖项", "奖品", "数量", "骰子", "已发放"]
-    assert sorted((*row[:5], re.sub(r"\D", "", row[5]), bool(row[6])) for row in rows) == sorted(
+    assert sorted((*row[:5], re.sub(r"\D", "", row[5])[-6:], row[6] == "是") for row in rows) == sorted(
         [
             ("研发部", "小美", "状元", "平板电脑", "1", FOUR_FOURS, False),
             ("研发部", "小美", "一秀", "纸巾", "1", ONE_FOUR, False),
