@@ -215,8 +215,8 @@ def _game_names() -> list[str]:
 def _describe_table(entry: pb.TableList.Entry, room: pb.Room) -> Text:
     state = Say.TABLE_OPEN if entry.open else Say.TABLE_PLAYING if entry.playing else Say.TABLE_FULL
     line = Text.assemble(
-        " " * 6 if room.single_table else f"#{entry.table_id:<4} ",
         column(legible(room.name), 13),
+        " " * 6 if room.single_table else f" #{entry.table_id:<4}",
         f" {sanitised(room.id):11} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
