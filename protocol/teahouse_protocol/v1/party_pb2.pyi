@@ -265,7 +265,7 @@ class Party(_message.Message):
         table_id: _builtins.int
         """For Watch; 0 while nobody sits there."""
         room_id: _builtins.str
-        """The Room.id of its snapshots and results."""
+        """The Room.id of its snapshots and results: "party--" and its number. No other room's id starts so."""
         game_id: _builtins.str
         """From DETAIL_SCREEN: the game's id; empty while the table is waiting."""
         rolls: _builtins.int
