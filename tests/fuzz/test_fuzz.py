@@ -158,7 +158,7 @@ def state_of(world):
     context = world.context
     presence = context.presence
     return (
-        [world.sql(f"SELECT * FROM {name} ORDER BY 1, 2") for name in tables],
+        [sorted(world.sql(f"SELECT * FROM {name}"), key=repr) for name in tables],
         [(journal.encode(each.table.state), dict(each.viewers)) for each in context.tables.runners.values()],
         (dict(presence.seats), world.watching(), dict(presence.online), context.node.draining),
     )
