@@ -261,3 +261,15 @@ def test_the_prize_list_the_final_and_starting_afresh(phone, server, admin):
     host.tap("Confirm")
     host.page.get_by_role("dialog").wait_for(state="detached")
     assert (len(party(admin).guests), len(party(admin).winnings)) == (0, 0)
+
+
+def test_the_address_in_the_qr_code_can_be_typed(phone, server, admin):
+    set_up(admin)
+    host = organiser(phone, server)
+    host.tap("设置")
+    host.page.locator("[name=page_url]").fill("http://198.51.100.7:8765/")
+    host.tap("保存")
+    host.sees("已保存")
+    host.tap("邀请")
+    link = host.page.get_by_role("textbox", name="复制链接")
+    assert link.input_value() == "http://198.51.100.7:8765/#/party"
