@@ -49,10 +49,10 @@ def ranks(letters):
     return [LETTERS.index(letter) + 3 for letter in letters]
 
 
-def escape_until_seat_3_draws_first(server, others):
+def escape_until_next_to_draw_first(server, others, seat):
     """The first drawer gets the 34th card. That is chance at a new table, and then goes round."""
-    drawer = 0
-    while drawer != 2:
+    drawer = None
+    while drawer is None or drawer % 3 + 1 != seat:
         third = Raw(server)
         third.ask(sit=pb.Sit(room_id="doudizhu-3"))
         for each in (*others, third):
@@ -62,13 +62,13 @@ def escape_until_seat_3_draws_first(server, others):
         third.ask(leave=pb.Leave(accept=third.ask(leave={}).quote))
 
 
-def scripted(server, player, hands, marked, kitty="", seats=3, draws_first=False):
+def scripted(server, player, hands, marked, kitty="", seats=3, first_drawer=None):
     """Deals to raw clients and, in the last seat, the phone. Returns the raw clients."""
     others = [Raw(server) for _ in range(seats - 1)]
     for other in others:
         other.ask(sit=pb.Sit(room_id=f"doudizhu-{seats}"))
-    if draws_first:
-        escape_until_seat_3_draws_first(server, others)
+    if first_drawer:
+        escape_until_next_to_draw_first(server, others, first_drawer)
     script = pb.Doudizhu.Script(kitty=ranks(kitty), marked_seat=marked)
     for seat, letters in hands.items():
         script.hands.add(seat=seat, ranks=ranks(letters))
@@ -208,7 +208,7 @@ def test_four_seats_a_grab_auto_play_and_the_score(server, phone):
 def test_42_cards_fit_and_every_rank_can_be_selected(server, phone):
     player = phone(server, size=SMALLEST)
     hands = {3: "344556677888999TTJJQQKKKAA22222SX"}
-    others = scripted(server, player, hands, marked=3, kitty="3222KASX", draws_first=True)
+    others = scripted(server, player, hands, marked=3, kitty="3222KASX", first_drawer=3)
     for other in others:
         move(other, grab=False)
     player.tap("当地主")
@@ -246,7 +246,7 @@ def test_an_open_hand_and_a_big_play_fit(server, phone, seats):
 def test_a_yield_voids_bombs_and_selections_are_kept_swiped_and_explained(server, phone):
     player = phone(server)
     hands = {3: "33444556667777" + "88899TTJJJQQQKKAA22", 1: "55SSXX"}
-    others = scripted(server, player, hands, marked=3)
+    others = scripted(server, player, hands, marked=3, first_drawer=1)
     for other in others:
         move(other, grab=False)
     player.sees("本局不能出炸弹")
