@@ -13,6 +13,8 @@ from teahouse_server.table.state import Visibility
 
 _GUESTS_PER_UNIT = 20
 """Reading the guest list costs this little; sending it costs as any list does."""
+_GUESTS_PER_UNIT_OF_JOINING = 3
+"""Spent from the server's budget only, so that a whole party can arrive from one address."""
 
 
 async def get_party(request: Request, body: pb.GetParty) -> None:
@@ -27,12 +29,14 @@ async def get_party(request: Request, body: pb.GetParty) -> None:
         if user is None:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
         await context.store.run(admins.require, account_id)
+    # Before the work, or a dozen such requests would start together and be answered in one turn.
+    if last := context.party.last_standing:
+        await request.queue_for(_weight(last, detail))
     handouts: set[stored.Handout] = set()
     if detail in (pb.GetParty.DETAIL_GUEST, pb.GetParty.DETAIL_PRIZE_LIST):
         whose = account_id if detail == pb.GetParty.DETAIL_GUEST else None
         handouts = await context.store.run(stored.handouts, whose)
     standing = await context.party.standing()
-    request.charge(_weight(standing, detail))
     await _check_door(request, standing, body.door_code)
     request.client.is_screen |= detail == pb.GetParty.DETAIL_SCREEN
     await request.answer_once_stored(pb.Reply(party=views.describe(standing, detail, account_id, handouts)))
@@ -53,6 +57,8 @@ async def join_party(request: Request, body: pb.JoinParty) -> None:
     context = request.context
     if request.user.visibility is Visibility.TEST:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "A test account cannot join a party.")
+    if last := context.party.last_standing:
+        context.queue.spend(len(last.guests) // _GUESTS_PER_UNIT_OF_JOINING)
     standing = await context.party.standing()
     await _check_door(request, standing, body.door_code)
     checks.not_draining(context.node.draining)

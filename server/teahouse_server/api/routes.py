@@ -33,7 +33,7 @@ ROUTES = {
     "watch": Route(tables.watch),
     "get_party": Route(party.get_party),
     "join_party": Route(party.join_party, 3 * USUAL),
-    "sit": Route(tables.sit, 2 * USUAL),
+    "sit": Route(tables.sit, 3 * USUAL),
     "leave": Route(tables.leave),
     "ready": Route(tables.ready),
     "begin": Route(tables.begin),

@@ -60,6 +60,8 @@ class Party:
         self._deployment = deployment
         self._finished: dict[str, FinishedGame | None] = {}
         """Results never change, so each is read once."""
+        self.last_standing: Standing | None = None
+        """Out of date, but it foretells what the next will cost."""
 
     async def standing(self) -> Standing:
         """Refused if there is no party, and redirected if another server runs it."""
@@ -67,7 +69,8 @@ class Party:
         for result in map(pb.GameResult.FromString, records):
             self._finished[result.game.id] = FinishedGame.of(result)
         finished = [(entry, game) for entry in games if (game := self._finished[entry.id])]
-        return Standing(found.setup, found.last_table, guests, finished, self.tables)
+        self.last_standing = Standing(found.setup, found.last_table, guests, finished, self.tables)
+        return self.last_standing
 
     def _read(
         self, connection: Connection, known: Collection[str]
