@@ -2,7 +2,7 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, USUAL
+from teahouse_server.api.rate_limits import HEAVY, ITEMS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
 from teahouse_server.party import views
 from teahouse_server.party.party import Standing
@@ -13,6 +13,8 @@ from teahouse_server.table.state import Visibility
 
 _GUESTS_PER_UNIT = 20
 """Reading the guest list costs this little; sending it costs as any list does."""
+_FIRST_LOOK = 2 * HEAVY
+"""The weight while the party's size is unknown, and its results are still to be read."""
 _GUESTS_PER_UNIT_OF_JOINING = 3
 """Spent from the server's budget only, so that a whole party can arrive from one address."""
 
@@ -30,8 +32,8 @@ async def get_party(request: Request, body: pb.GetParty) -> None:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
         await context.store.run(admins.require, account_id)
     # Before the work, or a dozen such requests would start together and be answered in one turn.
-    if last := context.party.last_standing:
-        await request.queue_for(_weight(last, detail))
+    last = context.party.last_standing
+    await request.queue_for(_weight(last, detail) if last else _FIRST_LOOK)
     handouts: set[stored.Handout] = set()
     if detail in (pb.GetParty.DETAIL_GUEST, pb.GetParty.DETAIL_PRIZE_LIST):
         whose = account_id if detail == pb.GetParty.DETAIL_GUEST else None
