@@ -41,7 +41,9 @@ async def get_party(request: Request, body: pb.GetParty) -> None:
     standing = await context.party.standing()
     await _check_door(request, standing, body.door_code)
     request.client.is_screen |= detail == pb.GetParty.DETAIL_SCREEN
-    await request.answer_once_stored(pb.Reply(party=views.describe(standing, detail, account_id, handouts)))
+    with context.queue.timing():  # the weight does not count the rolls of the games in progress
+        reply = pb.Reply(party=views.describe(standing, detail, account_id, handouts))
+    await request.answer_once_stored(reply)
 
 
 def _weight(standing: Standing, detail: pb.GetParty.Detail.ValueType) -> int:
