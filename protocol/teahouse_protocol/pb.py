@@ -8,6 +8,7 @@ from teahouse_protocol.v1.doudizhu_pb2 import *
 from teahouse_protocol.v1.envelope_pb2 import *
 from teahouse_protocol.v1.error_pb2 import *
 from teahouse_protocol.v1.game_pb2 import *
+from teahouse_protocol.v1.moderation_pb2 import *
 from teahouse_protocol.v1.party_pb2 import *
 from teahouse_protocol.v1.records_pb2 import *
 from teahouse_protocol.v1.room_pb2 import *

@@ -16,6 +16,8 @@ class Refusal(Exception):
         wait_seconds: int = 0,
         character: str = "",
         field: str = "",
+        reason: str = "",
+        relief: int = 0,
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -25,6 +27,8 @@ class Refusal(Exception):
         self.wait_seconds = wait_seconds
         self.character = character
         self.field = field
+        self.reason = reason
+        self.relief = relief
 
     @staticmethod
     def from_error(error: Error) -> "Refusal":
@@ -36,6 +40,8 @@ class Refusal(Exception):
             wait_seconds=error.wait_seconds,
             character=error.character,
             field=error.field,
+            reason=error.reason,
+            relief=error.relief,
         )
 
     def to_error(self) -> Error:
@@ -47,4 +53,6 @@ class Refusal(Exception):
             wait_seconds=self.wait_seconds,
             character=self.character,
             field=self.field,
+            reason=self.reason,
+            relief=self.relief,
         )

@@ -26,6 +26,7 @@ from teahouse_server.cluster.membership import Membership
 from teahouse_server.cluster.publisher import Publisher
 from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.counters import Counters
+from teahouse_server.days import Calendar
 from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.games import bobing, doudizhu
 from teahouse_server.lobby.deployment import Deployment
@@ -82,6 +83,7 @@ def assemble(
     """A server without its sockets. Time, chance, threads and files are handed in, so it can be simulated."""
     clustered, limits = is_shared(settings.database), settings.limits
     node, counters = Node(), Counters()
+    calendar = Calendar(round(settings.utc_offset_hours * 3600))
     # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
     give_up_after_s = LONG_OUTAGE_S if clustered else math.inf
     store = Store(engine, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
@@ -135,6 +137,9 @@ def assemble(
         rate_limits=RateLimits(limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local),
         queue=RequestQueue(settings.rates.requests_in_all, clock, node, store),
         limits=limits,
+        account_rules=settings.accounts,
+        fair_play=settings.fair_play,
+        calendar=calendar,
         mode=mode,
         epoch=epoch,
         random_bytes=random_bytes,

@@ -244,7 +244,9 @@ def _reset_password(arguments: argparse.Namespace) -> None:
     with database.for_command(_settings(arguments).database, write=True) as connection:
         account = accounts.named(connection, arguments.name)
         accounts.set_password(connection, account.id, password_hash)
-        admins.log_act(connection, None, None, f"reset password: {account.name}", int(time.time()))
+        admins.log_act(
+            connection, None, None, f"reset password: {account.name}", int(time.time()), account.id
+        )
     print(f"Every token of {account.name} is revoked. Their password is now:\n{password}")
 
 

@@ -11,6 +11,7 @@ from twisted.internet.task import LoopingCall, deferLater
 
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.request import Context
+from teahouse_server.days import DAY_S
 from teahouse_server.settings.schema import Retention
 from teahouse_server.storage import accounts, pruning, trusted_time
 
@@ -21,7 +22,6 @@ PRUNE_REST_S = 0.1
 """Between batches, so that play does not notice."""
 SWEEP_EVERY_S = 60
 LAG_EVERY_S = 0.1
-DAY_S = 86_400
 
 
 class Maintenance:

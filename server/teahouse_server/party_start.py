@@ -30,7 +30,7 @@ def prepare(connection: Connection, node_id: int | None, login_code: str, now: i
     if not organiser.admin:
         admins.set_role(connection, organiser.name, True, now)
     login_codes.issue(connection, organiser.id, login_code, now, LINK_HOURS * 3600)
-    admins.log_act(connection, None, None, f"login link for: {organiser.name}", now)
+    admins.log_act(connection, None, None, f"login link for: {organiser.name}", now, organiser.id)
     return Prepared(found.setup, is_new, login_code)
 
 

@@ -79,6 +79,7 @@ class Login(_message.Message):
         NAME_FIELD_NUMBER: _builtins.int
         KEY_FIELD_NUMBER: _builtins.int
         TEST_FIELD_NUMBER: _builtins.int
+        INVITATION_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """The name to play under. Empty lets the server choose."""
         key: _builtins.str
@@ -87,16 +88,19 @@ class Login(_message.Message):
         """
         test: _builtins.bool
         """A load tester's account: it is seated only with other test accounts, and is on no leaderboard or result list."""
+        invitation: _builtins.str
+        """An Invitation's code, which a server with ACCESS_INVITED asks for."""
         def __init__(
             self,
             *,
             name: _builtins.str = ...,
             key: _builtins.str = ...,
             test: _builtins.bool = ...,
+            invitation: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "name", b"name", "test", b"test"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "key", b"key", "name", b"name", "test", b"test"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -228,6 +232,25 @@ class GetAccount(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetAccount: _TypeAlias = GetAccount  # noqa: Y015
+
+@_typing.final
+class ClaimRelief(_message.Message):
+    """Claims the day's relief (救济金), for an account that is short of the cheapest coin room's minimum and has
+    no seat. Answered by Account.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimRelief: _TypeAlias = ClaimRelief  # noqa: Y015
 
 @_typing.final
 class Logout(_message.Message):

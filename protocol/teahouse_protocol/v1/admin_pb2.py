@@ -28,7 +28,7 @@ from teahouse_protocol.v1 import room_pb2 as teahouse__protocol_dot_v1_dot_room_
 from teahouse_protocol.v1 import table_pb2 as teahouse__protocol_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n teahouse_protocol/v1/admin.proto\x12\x14teahouse_protocol.v1\x1a teahouse_protocol/v1/party.proto\x1a\"teahouse_protocol/v1/records.proto\x1a\x1fteahouse_protocol/v1/room.proto\x1a teahouse_protocol/v1/table.proto\"\x91\x04\n\nAdminister\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05place\x18\x02 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Place\x12\x0e\n\x06player\x18\n \x01(\t\x12\x11\n\x07rewards\x18\x03 \x01(\x08H\x00\x12\x10\n\x06paused\x18\x04 \x01(\x08H\x00\x12\x0f\n\x05\x62\x65gin\x18\x05 \x01(\x08H\x00\x12\x35\n\x04skip\x18\x06 \x01(\x0b\x32%.teahouse_protocol.v1.Administer.SkipH\x00\x12\x11\n\x07put_out\x18\x07 \x01(\rH\x00\x12\x0e\n\x04stop\x18\x08 \x01(\x08H\x00\x12\x15\n\x0bremove_post\x18\t \x01(\rH\x00\x12\x16\n\x0crestore_post\x18\x0b \x01(\rH\x00\x12\x13\n\tvoid_game\x18\x0c \x01(\x08H\x00\x12\x0e\n\x04kick\x18\r \x01(\x08H\x00\x12\x16\n\x0cmute_seconds\x18\x0e \x01(\rH\x00\x12\x15\n\x0b\x62\x61n_seconds\x18\x0f \x01(\rH\x00\x12\x15\n\x0bgrant_coins\x18\x10 \x01(\x11H\x00\x12\x12\n\x08\x61nnounce\x18\x11 \x01(\tH\x00\x12\x12\n\x08\x64raining\x18\x12 \x01(\x08H\x00\x12/\n\x05party\x18\x13 \x01(\x0b\x32\x1e.teahouse_protocol.v1.PartyActH\x00\x12\x13\n\tauto_play\x18\x14 \x01(\x08H\x00\x1a\x1b\n\x04Skip\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\rB\x05\n\x03\x61\x63t\"E\n\x0bGetOverview\x12\x0c\n\x04game\x18\x01 \x01(\t\x12(\n\x04page\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"M\n\x08Overview\x12\x33\n\x06tables\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.TableSnapshot\x12\x0c\n\x04next\x18\x02 \x01(\t\"6\n\nListOnline\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"\xd9\x01\n\x06Online\x12\x34\n\x07players\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.Online.Player\x12\x0c\n\x04next\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\x12\r\n\x05games\x18\x04 \x01(\r\x1am\n\x06Player\x12\x12\n\naccount_id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t\x12\x10\n\x08table_id\x18\x04 \x01(\r\x12\x0f\n\x07room_id\x18\x05 \x01(\t\x12\r\n\x05muted\x18\x06 \x01(\x08\"+\n\x0c\x41nnouncement\x12\r\n\x05\x61\x64min\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\tBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n teahouse_protocol/v1/admin.proto\x12\x14teahouse_protocol.v1\x1a teahouse_protocol/v1/party.proto\x1a\"teahouse_protocol/v1/records.proto\x1a\x1fteahouse_protocol/v1/room.proto\x1a teahouse_protocol/v1/table.proto\"\x85\x05\n\nAdminister\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05place\x18\x02 \x01(\x0b\x32\x1b.teahouse_protocol.v1.Place\x12\x0e\n\x06player\x18\n \x01(\t\x12\x0e\n\x06reason\x18\x15 \x01(\t\x12\x11\n\x07rewards\x18\x03 \x01(\x08H\x00\x12\x10\n\x06paused\x18\x04 \x01(\x08H\x00\x12\x0f\n\x05\x62\x65gin\x18\x05 \x01(\x08H\x00\x12\x35\n\x04skip\x18\x06 \x01(\x0b\x32%.teahouse_protocol.v1.Administer.SkipH\x00\x12\x11\n\x07put_out\x18\x07 \x01(\rH\x00\x12\x0e\n\x04stop\x18\x08 \x01(\x08H\x00\x12\x15\n\x0bremove_post\x18\t \x01(\rH\x00\x12\x16\n\x0crestore_post\x18\x0b \x01(\rH\x00\x12\x13\n\tvoid_game\x18\x0c \x01(\x08H\x00\x12\x0e\n\x04kick\x18\r \x01(\x08H\x00\x12\x16\n\x0cmute_seconds\x18\x0e \x01(\rH\x00\x12\x15\n\x0b\x62\x61n_seconds\x18\x0f \x01(\rH\x00\x12\x15\n\x0bgrant_coins\x18\x10 \x01(\x11H\x00\x12\x12\n\x08\x61nnounce\x18\x11 \x01(\tH\x00\x12\x12\n\x08\x64raining\x18\x12 \x01(\x08H\x00\x12/\n\x05party\x18\x13 \x01(\x0b\x32\x1e.teahouse_protocol.v1.PartyActH\x00\x12\x13\n\tauto_play\x18\x14 \x01(\x08H\x00\x12\x17\n\radjust_points\x18\x16 \x01(\x11H\x00\x12\x17\n\rreverse_since\x18\x17 \x01(\x04H\x00\x12\x16\n\x0c\x63lose_report\x18\x18 \x01(\rH\x00\x12\x18\n\x0e\x64\x65lete_account\x18\x19 \x01(\x08H\x00\x1a\x1b\n\x04Skip\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\rB\x05\n\x03\x61\x63t\"F\n\x08Reversal\x12\r\n\x05games\x18\x01 \x01(\r\x12\x0e\n\x06points\x18\x02 \x01(\x12\x12\r\n\x05\x63oins\x18\x03 \x01(\x12\x12\x0c\n\x04more\x18\x04 \x01(\x08\"E\n\x0bGetOverview\x12\x0c\n\x04game\x18\x01 \x01(\t\x12(\n\x04page\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"M\n\x08Overview\x12\x33\n\x06tables\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.TableSnapshot\x12\x0c\n\x04next\x18\x02 \x01(\t\"6\n\nListOnline\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"\xd9\x01\n\x06Online\x12\x34\n\x07players\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.Online.Player\x12\x0c\n\x04next\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\r\x12\r\n\x05games\x18\x04 \x01(\r\x1am\n\x06Player\x12\x12\n\naccount_id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t\x12\x10\n\x08table_id\x18\x04 \x01(\r\x12\x0f\n\x07room_id\x18\x05 \x01(\t\x12\r\n\x05muted\x18\x06 \x01(\x08\"+\n\x0c\x41nnouncement\x12\r\n\x05\x61\x64min\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\tBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,19 +37,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
   _globals['_ADMINISTER']._serialized_start=196
-  _globals['_ADMINISTER']._serialized_end=725
-  _globals['_ADMINISTER_SKIP']._serialized_start=691
-  _globals['_ADMINISTER_SKIP']._serialized_end=718
-  _globals['_GETOVERVIEW']._serialized_start=727
-  _globals['_GETOVERVIEW']._serialized_end=796
-  _globals['_OVERVIEW']._serialized_start=798
-  _globals['_OVERVIEW']._serialized_end=875
-  _globals['_LISTONLINE']._serialized_start=877
-  _globals['_LISTONLINE']._serialized_end=931
-  _globals['_ONLINE']._serialized_start=934
-  _globals['_ONLINE']._serialized_end=1151
-  _globals['_ONLINE_PLAYER']._serialized_start=1042
-  _globals['_ONLINE_PLAYER']._serialized_end=1151
-  _globals['_ANNOUNCEMENT']._serialized_start=1153
-  _globals['_ANNOUNCEMENT']._serialized_end=1196
+  _globals['_ADMINISTER']._serialized_end=841
+  _globals['_ADMINISTER_SKIP']._serialized_start=807
+  _globals['_ADMINISTER_SKIP']._serialized_end=834
+  _globals['_REVERSAL']._serialized_start=843
+  _globals['_REVERSAL']._serialized_end=913
+  _globals['_GETOVERVIEW']._serialized_start=915
+  _globals['_GETOVERVIEW']._serialized_end=984
+  _globals['_OVERVIEW']._serialized_start=986
+  _globals['_OVERVIEW']._serialized_end=1063
+  _globals['_LISTONLINE']._serialized_start=1065
+  _globals['_LISTONLINE']._serialized_end=1119
+  _globals['_ONLINE']._serialized_start=1122
+  _globals['_ONLINE']._serialized_end=1339
+  _globals['_ONLINE_PLAYER']._serialized_start=1230
+  _globals['_ONLINE_PLAYER']._serialized_end=1339
+  _globals['_ANNOUNCEMENT']._serialized_start=1341
+  _globals['_ANNOUNCEMENT']._serialized_end=1384
 # @@protoc_insertion_point(module_scope)

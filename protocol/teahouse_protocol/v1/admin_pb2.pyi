@@ -51,6 +51,7 @@ class Administer(_message.Message):
     KEY_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     REWARDS_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     BEGIN_FIELD_NUMBER: _builtins.int
@@ -68,10 +69,18 @@ class Administer(_message.Message):
     DRAINING_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
     AUTO_PLAY_FIELD_NUMBER: _builtins.int
+    ADJUST_POINTS_FIELD_NUMBER: _builtins.int
+    REVERSE_SINCE_FIELD_NUMBER: _builtins.int
+    CLOSE_REPORT_FIELD_NUMBER: _builtins.int
+    DELETE_ACCOUNT_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """1 to 64 characters of your choosing, new for each act. Sent again with it, an act happens once."""
     player: _builtins.str
     """The name of the player, for an act on one."""
+    reason: _builtins.str
+    """Why. One line, as long as a line of chat may be. A banned or muted player is told it, and a player whose
+    points or coins change finds it in their ledger.
+    """
     rewards: _builtins.bool
     """Turns rewards on (start) or off (stop). Turning them on sends bots away between games."""
     paused: _builtins.bool
@@ -110,6 +119,16 @@ class Administer(_message.Message):
     """
     auto_play: _builtins.bool
     """In a party room: has the server roll for everyone, briskly, until the game ends; false stops that."""
+    adjust_points: _builtins.int
+    """Gives the player up to a million points from the system account, or takes them."""
+    reverse_since: _builtins.int
+    """Undoes, for everyone who was in them, the points and coins of the player's games that ended at or after
+    this time, in seconds since the Unix epoch. A game is undone once at most. Answered by Reversal.
+    """
+    close_report: _builtins.int
+    """Closes this report, with `reason` as its note."""
+    delete_account: _builtins.bool
+    """Deletes the player's account for good. Must be true."""
     @_builtins.property
     def place(self) -> _room_pb2.Place:
         """Where it applies. `rewards` and `paused` take a room; they and `begin` take none for everywhere."""
@@ -128,6 +147,7 @@ class Administer(_message.Message):
         key: _builtins.str = ...,
         place: _room_pb2.Place | None = ...,
         player: _builtins.str = ...,
+        reason: _builtins.str = ...,
         rewards: _builtins.bool = ...,
         paused: _builtins.bool = ...,
         begin: _builtins.bool = ...,
@@ -145,16 +165,54 @@ class Administer(_message.Message):
         draining: _builtins.bool = ...,
         party: _party_pb2.PartyAct | None = ...,
         auto_play: _builtins.bool = ...,
+        adjust_points: _builtins.int = ...,
+        reverse_since: _builtins.int = ...,
+        close_report: _builtins.int = ...,
+        delete_account: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "adjust_points", b"adjust_points", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "close_report", b"close_report", "delete_account", b"delete_account", "draining", b"draining", "grant_coins", b"grant_coins", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "reverse_since", b"reverse_since", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "draining", b"draining", "grant_coins", b"grant_coins", "key", b"key", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "player", b"player", "put_out", b"put_out", "remove_post", b"remove_post", "restore_post", b"restore_post", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "adjust_points", b"adjust_points", "announce", b"announce", "auto_play", b"auto_play", "ban_seconds", b"ban_seconds", "begin", b"begin", "close_report", b"close_report", "delete_account", b"delete_account", "draining", b"draining", "grant_coins", b"grant_coins", "key", b"key", "kick", b"kick", "mute_seconds", b"mute_seconds", "party", b"party", "paused", b"paused", "place", b"place", "player", b"player", "put_out", b"put_out", "reason", b"reason", "remove_post", b"remove_post", "restore_post", b"restore_post", "reverse_since", b"reverse_since", "rewards", b"rewards", "skip", b"skip", "stop", b"stop", "void_game", b"void_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post", "restore_post", "void_game", "kick", "mute_seconds", "ban_seconds", "grant_coins", "announce", "draining", "party", "auto_play"]  # noqa: Y015
+    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["rewards", "paused", "begin", "skip", "put_out", "stop", "remove_post", "restore_post", "void_game", "kick", "mute_seconds", "ban_seconds", "grant_coins", "announce", "draining", "party", "auto_play", "adjust_points", "reverse_since", "close_report", "delete_account"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_act) -> _WhichOneofReturnType_act | None: ...
 
 Global___Administer: _TypeAlias = Administer  # noqa: Y015
+
+@_typing.final
+class Reversal(_message.Message):
+    """What `reverse_since` undid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    COINS_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    games: _builtins.int
+    """How many games."""
+    points: _builtins.int
+    """The change to the player's points."""
+    coins: _builtins.int
+    """The change to their coins."""
+    more: _builtins.bool
+    """More games are left than one act undoes. Send it again, with a new key."""
+    def __init__(
+        self,
+        *,
+        games: _builtins.int = ...,
+        points: _builtins.int = ...,
+        coins: _builtins.int = ...,
+        more: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "games", b"games", "more", b"more", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reversal: _TypeAlias = Reversal  # noqa: Y015
 
 @_typing.final
 class GetOverview(_message.Message):

@@ -7,10 +7,12 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import account_pb2 as _account_pb2
 from teahouse_protocol.v1 import admin_pb2 as _admin_pb2
 from teahouse_protocol.v1 import error_pb2 as _error_pb2
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
+from teahouse_protocol.v1 import moderation_pb2 as _moderation_pb2
 from teahouse_protocol.v1 import party_pb2 as _party_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
@@ -25,6 +27,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Access:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _AccessEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Access.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ACCESS_UNSPECIFIED: _Access.ValueType  # 0
+    """Anyone."""
+    ACCESS_REGISTERED: _Access.ValueType  # 1
+    """A guest can look around, and must Register before sitting down, chatting, posting or reporting."""
+    ACCESS_INVITED: _Access.ValueType  # 2
+    """A new account needs an invitation."""
+
+class Access(_Access, metaclass=_AccessEnumTypeWrapper):
+    """Who may play on a server."""
+
+ACCESS_UNSPECIFIED: Access.ValueType  # 0
+"""Anyone."""
+ACCESS_REGISTERED: Access.ValueType  # 1
+"""A guest can look around, and must Register before sitting down, chatting, posting or reporting."""
+ACCESS_INVITED: Access.ValueType  # 2
+"""A new account needs an invitation."""
+Global___Access: _TypeAlias = Access  # noqa: Y015
 
 @_typing.final
 class ClientMessage(_message.Message):
@@ -51,6 +77,9 @@ class ClientMessage(_message.Message):
     LOGOUT_FIELD_NUMBER: _builtins.int
     CHANGE_PASSWORD_FIELD_NUMBER: _builtins.int
     CREATE_LOGIN_CODE_FIELD_NUMBER: _builtins.int
+    CLAIM_RELIEF_FIELD_NUMBER: _builtins.int
+    GET_ACCOUNT_DATA_FIELD_NUMBER: _builtins.int
+    DELETE_ACCOUNT_FIELD_NUMBER: _builtins.int
     LIST_ROOMS_FIELD_NUMBER: _builtins.int
     SIT_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
@@ -64,9 +93,15 @@ class ClientMessage(_message.Message):
     READ_BOARD_FIELD_NUMBER: _builtins.int
     WRITE_POST_FIELD_NUMBER: _builtins.int
     READ_LEDGER_FIELD_NUMBER: _builtins.int
+    REPORT_PLAYER_FIELD_NUMBER: _builtins.int
     ADMINISTER_FIELD_NUMBER: _builtins.int
     GET_OVERVIEW_FIELD_NUMBER: _builtins.int
     LIST_ONLINE_FIELD_NUMBER: _builtins.int
+    FIND_ACCOUNTS_FIELD_NUMBER: _builtins.int
+    INSPECT_ACCOUNT_FIELD_NUMBER: _builtins.int
+    LIST_REPORTS_FIELD_NUMBER: _builtins.int
+    GET_DAILY_FIGURES_FIELD_NUMBER: _builtins.int
+    CREATE_INVITATION_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Any number but 0. The one reply to this request quotes it."""
     @_builtins.property
@@ -142,6 +177,18 @@ class ClientMessage(_message.Message):
         """Asks for a one-time code that logs the account in elsewhere."""
 
     @_builtins.property
+    def claim_relief(self) -> _account_pb2.ClaimRelief:
+        """Claims the day's relief."""
+
+    @_builtins.property
+    def get_account_data(self) -> _moderation_pb2.GetAccountData:
+        """Asks for all that is kept about an account."""
+
+    @_builtins.property
+    def delete_account(self) -> _moderation_pb2.DeleteAccount:
+        """Deletes the account."""
+
+    @_builtins.property
     def list_rooms(self) -> _room_pb2.ListRooms:
         """Asks for the rooms."""
 
@@ -194,6 +241,10 @@ class ClientMessage(_message.Message):
         """Asks for the account's ledger entries."""
 
     @_builtins.property
+    def report_player(self) -> _moderation_pb2.ReportPlayer:
+        """Reports a player to the admins."""
+
+    @_builtins.property
     def administer(self) -> _admin_pb2.Administer:
         """Acts as an admin."""
 
@@ -204,6 +255,26 @@ class ClientMessage(_message.Message):
     @_builtins.property
     def list_online(self) -> _admin_pb2.ListOnline:
         """Asks, as an admin, who is online."""
+
+    @_builtins.property
+    def find_accounts(self) -> _moderation_pb2.FindAccounts:
+        """Asks, as an admin, for accounts."""
+
+    @_builtins.property
+    def inspect_account(self) -> _moderation_pb2.InspectAccount:
+        """Asks, as an admin, about one account."""
+
+    @_builtins.property
+    def list_reports(self) -> _moderation_pb2.ListReports:
+        """Asks, as an admin, for reports."""
+
+    @_builtins.property
+    def get_daily_figures(self) -> _moderation_pb2.GetDailyFigures:
+        """Asks, as an admin, for each day's figures."""
+
+    @_builtins.property
+    def create_invitation(self) -> _moderation_pb2.CreateInvitation:
+        """Asks, as an admin, for a code that lets new players in."""
 
     def __init__(
         self,
@@ -227,6 +298,9 @@ class ClientMessage(_message.Message):
         logout: _account_pb2.Logout | None = ...,
         change_password: _account_pb2.ChangePassword | None = ...,
         create_login_code: _account_pb2.CreateLoginCode | None = ...,
+        claim_relief: _account_pb2.ClaimRelief | None = ...,
+        get_account_data: _moderation_pb2.GetAccountData | None = ...,
+        delete_account: _moderation_pb2.DeleteAccount | None = ...,
         list_rooms: _room_pb2.ListRooms | None = ...,
         sit: _room_pb2.Sit | None = ...,
         look: _table_pb2.Look | None = ...,
@@ -240,15 +314,21 @@ class ClientMessage(_message.Message):
         read_board: _records_pb2.ReadBoard | None = ...,
         write_post: _records_pb2.WritePost | None = ...,
         read_ledger: _records_pb2.ReadLedger | None = ...,
+        report_player: _moderation_pb2.ReportPlayer | None = ...,
         administer: _admin_pb2.Administer | None = ...,
         get_overview: _admin_pb2.GetOverview | None = ...,
         list_online: _admin_pb2.ListOnline | None = ...,
+        find_accounts: _moderation_pb2.FindAccounts | None = ...,
+        inspect_account: _moderation_pb2.InspectAccount | None = ...,
+        list_reports: _moderation_pb2.ListReports | None = ...,
+        get_daily_figures: _moderation_pb2.GetDailyFigures | None = ...,
+        create_invitation: _moderation_pb2.CreateInvitation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "create_login_code", b"create_login_code", "get_account", b"get_account", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "administer", "get_overview", "list_online"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -269,6 +349,8 @@ class ServerMessage(_message.Message):
     SERVER_STATUS_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
+    RESTRICTED_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
         """The reply to a request."""
@@ -297,6 +379,14 @@ class ServerMessage(_message.Message):
     def announcement(self) -> _admin_pb2.Announcement:
         """An admin has something to tell everyone."""
 
+    @_builtins.property
+    def restricted(self) -> _moderation_pb2.Restricted:
+        """An admin has banned or muted you."""
+
+    @_builtins.property
+    def account(self) -> _account_pb2.Account:
+        """An admin has changed your points or coins; this is the account now."""
+
     def __init__(
         self,
         *,
@@ -307,12 +397,14 @@ class ServerMessage(_message.Message):
         server_status: Global___ServerStatus | None = ...,
         chat: _table_pb2.Chat | None = ...,
         announcement: _admin_pb2.Announcement | None = ...,
+        restricted: _moderation_pb2.Restricted | None = ...,
+        account: _account_pb2.Account | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -344,6 +436,13 @@ class Reply(_message.Message):
     ONLINE_FIELD_NUMBER: _builtins.int
     LOGIN_CODE_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
+    ACCOUNT_LIST_FIELD_NUMBER: _builtins.int
+    INSPECTION_FIELD_NUMBER: _builtins.int
+    REPORT_LIST_FIELD_NUMBER: _builtins.int
+    DAILY_FIGURES_FIELD_NUMBER: _builtins.int
+    INVITATION_FIELD_NUMBER: _builtins.int
+    ACCOUNT_DATA_FIELD_NUMBER: _builtins.int
+    REVERSAL_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -372,7 +471,7 @@ class Reply(_message.Message):
 
     @_builtins.property
     def account(self) -> _account_pb2.Account:
-        """To Register and GetAccount."""
+        """To Register, GetAccount and ClaimRelief."""
 
     @_builtins.property
     def room_list(self) -> _room_pb2.RoomList:
@@ -422,6 +521,34 @@ class Reply(_message.Message):
     def party(self) -> _party_pb2.Party:
         """To GetParty."""
 
+    @_builtins.property
+    def account_list(self) -> _moderation_pb2.AccountList:
+        """To FindAccounts."""
+
+    @_builtins.property
+    def inspection(self) -> _moderation_pb2.Inspection:
+        """To InspectAccount."""
+
+    @_builtins.property
+    def report_list(self) -> _moderation_pb2.ReportList:
+        """To ListReports."""
+
+    @_builtins.property
+    def daily_figures(self) -> _moderation_pb2.DailyFigures:
+        """To GetDailyFigures."""
+
+    @_builtins.property
+    def invitation(self) -> _moderation_pb2.Invitation:
+        """To CreateInvitation."""
+
+    @_builtins.property
+    def account_data(self) -> _moderation_pb2.AccountData:
+        """To GetAccountData."""
+
+    @_builtins.property
+    def reversal(self) -> _admin_pb2.Reversal:
+        """To Administer, for `reverse_since`."""
+
     def __init__(
         self,
         *,
@@ -445,12 +572,19 @@ class Reply(_message.Message):
         online: _admin_pb2.Online | None = ...,
         login_code: _account_pb2.LoginCode | None = ...,
         party: _party_pb2.Party | None = ...,
+        account_list: _moderation_pb2.AccountList | None = ...,
+        inspection: _moderation_pb2.Inspection | None = ...,
+        report_list: _moderation_pb2.ReportList | None = ...,
+        daily_figures: _moderation_pb2.DailyFigures | None = ...,
+        invitation: _moderation_pb2.Invitation | None = ...,
+        account_data: _moderation_pb2.AccountData | None = ...,
+        reversal: _admin_pb2.Reversal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "board", b"board", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "result", b"result", "result_list", b"result_list", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -540,6 +674,7 @@ class Greeting(_message.Message):
     LOAD_TEST_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     PAGE_URLS_FIELD_NUMBER: _builtins.int
+    ACCESS_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
@@ -550,6 +685,8 @@ class Greeting(_message.Message):
     """A development server: players can fix the cards and dice. Tell your user."""
     load_test: _builtins.bool
     """The server runs for load tests, without its rate and per-address limits."""
+    access: Global___Access.ValueType
+    """Who may play here."""
     @_builtins.property
     def limits(self) -> Global___Greeting.Limits:
         """Its limits."""
@@ -575,10 +712,11 @@ class Greeting(_message.Message):
         load_test: _builtins.bool = ...,
         status: Global___ServerStatus | None = ...,
         page_urls: _abc.Iterable[_builtins.str] | None = ...,
+        access: Global___Access.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "page_urls", b"page_urls", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "page_urls", b"page_urls", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,16 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """An admin has muted the account, so it cannot chat or post."""
     ERROR_CODE_BAD_LOGIN_CODE: _ErrorCode.ValueType  # 30
     """The one-time code is unknown, used or expired."""
+    ERROR_CODE_REGISTRATION_NEEDED: _ErrorCode.ValueType  # 31
+    """On this server only a registered account may do this."""
+    ERROR_CODE_INVITATION_NEEDED: _ErrorCode.ValueType  # 32
+    """On this server a new account needs an invitation, and this one is missing, unknown, used up or expired."""
+    ERROR_CODE_NAME_RESERVED: _ErrorCode.ValueType  # 33
+    """The name is kept for the server or its staff."""
+    ERROR_CODE_NO_RELIEF: _ErrorCode.ValueType  # 34
+    """The account is not short of coins, or the server gives no relief."""
+    ERROR_CODE_RELIEF_CLAIMED: _ErrorCode.ValueType  # 35
+    """The account has had the day's relief."""
     ERROR_CODE_NO_SUCH_ROOM: _ErrorCode.ValueType  # 40
     """There is no such room."""
     ERROR_CODE_NO_SUCH_TABLE: _ErrorCode.ValueType  # 41
@@ -103,6 +113,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """Games in this room start by themselves, once everyone is ready."""
     ERROR_CODE_OUT_OF_GAME: _ErrorCode.ValueType  # 54
     """You are out of a game, and until it ends cannot rejoin it, or, if it pays rewards, join another."""
+    ERROR_CODE_ESCAPED_TOO_OFTEN: _ErrorCode.ValueType  # 55
+    """You have escaped (逃跑) too often today, and must wait before sitting at a table that moves points."""
     ERROR_CODE_STALE_DECISION: _ErrorCode.ValueType  # 60
     """The decision is over, and this was not your answer to it."""
     ERROR_CODE_NOT_YOUR_TURN: _ErrorCode.ValueType  # 61
@@ -195,6 +207,16 @@ ERROR_CODE_MUTED: ErrorCode.ValueType  # 29
 """An admin has muted the account, so it cannot chat or post."""
 ERROR_CODE_BAD_LOGIN_CODE: ErrorCode.ValueType  # 30
 """The one-time code is unknown, used or expired."""
+ERROR_CODE_REGISTRATION_NEEDED: ErrorCode.ValueType  # 31
+"""On this server only a registered account may do this."""
+ERROR_CODE_INVITATION_NEEDED: ErrorCode.ValueType  # 32
+"""On this server a new account needs an invitation, and this one is missing, unknown, used up or expired."""
+ERROR_CODE_NAME_RESERVED: ErrorCode.ValueType  # 33
+"""The name is kept for the server or its staff."""
+ERROR_CODE_NO_RELIEF: ErrorCode.ValueType  # 34
+"""The account is not short of coins, or the server gives no relief."""
+ERROR_CODE_RELIEF_CLAIMED: ErrorCode.ValueType  # 35
+"""The account has had the day's relief."""
 ERROR_CODE_NO_SUCH_ROOM: ErrorCode.ValueType  # 40
 """There is no such room."""
 ERROR_CODE_NO_SUCH_TABLE: ErrorCode.ValueType  # 41
@@ -225,6 +247,8 @@ ERROR_CODE_STARTS_WHEN_READY: ErrorCode.ValueType  # 53
 """Games in this room start by themselves, once everyone is ready."""
 ERROR_CODE_OUT_OF_GAME: ErrorCode.ValueType  # 54
 """You are out of a game, and until it ends cannot rejoin it, or, if it pays rewards, join another."""
+ERROR_CODE_ESCAPED_TOO_OFTEN: ErrorCode.ValueType  # 55
+"""You have escaped (逃跑) too often today, and must wait before sitting at a table that moves points."""
 ERROR_CODE_STALE_DECISION: ErrorCode.ValueType  # 60
 """The decision is over, and this was not your answer to it."""
 ERROR_CODE_NOT_YOUR_TURN: ErrorCode.ValueType  # 61
@@ -303,6 +327,8 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     """An admin banned the account."""
     CLOSE_CODE_BAD_ORIGIN: _CloseCode.ValueType  # 4104
     """The web page's origin is not on the server's list."""
+    CLOSE_CODE_DELETED: _CloseCode.ValueType  # 4105
+    """The account has been deleted."""
 
 class CloseCode(_CloseCode, metaclass=_CloseCodeEnumTypeWrapper):
     """The WebSocket close codes that the server sends. Reconnect after a code from 4000 to 4099, after
@@ -341,6 +367,8 @@ CLOSE_CODE_BANNED: CloseCode.ValueType  # 4103
 """An admin banned the account."""
 CLOSE_CODE_BAD_ORIGIN: CloseCode.ValueType  # 4104
 """The web page's origin is not on the server's list."""
+CLOSE_CODE_DELETED: CloseCode.ValueType  # 4105
+"""The account has been deleted."""
 Global___CloseCode: _TypeAlias = CloseCode  # noqa: Y015
 
 @_typing.final
@@ -357,6 +385,8 @@ class Error(_message.Message):
     WAIT_SECONDS_FIELD_NUMBER: _builtins.int
     CHARACTER_FIELD_NUMBER: _builtins.int
     FIELD_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    RELIEF_FIELD_NUMBER: _builtins.int
     code: Global___ErrorCode.ValueType
     """The cause, for a program to act on or translate."""
     message: _builtins.str
@@ -364,17 +394,25 @@ class Error(_message.Message):
     url: _builtins.str
     """With ERROR_CODE_REDIRECT: the WebSocket URL to go to."""
     needed: _builtins.int
-    """With ERROR_CODE_NOT_ENOUGH_COINS: the coins that are needed. With ERROR_CODE_TOO_FEW_PLAYERS: the players."""
+    """With ERROR_CODE_NOT_ENOUGH_COINS: the coins that are needed. With ERROR_CODE_TOO_FEW_PLAYERS: the players.
+    With ERROR_CODE_NO_RELIEF: the coins that one must be short of.
+    """
     limit: _builtins.int
     """With ERROR_CODE_LIMIT_REACHED, ERROR_CODE_BAD_TEXT, ERROR_CODE_BAD_NAME or ERROR_CODE_BAD_PASSWORD: the
     most that is allowed, if that is what was passed.
     """
     wait_seconds: _builtins.int
-    """With ERROR_CODE_BANNED, ERROR_CODE_MUTED or ERROR_CODE_RATE_LIMITED: how long until it is allowed again."""
+    """With ERROR_CODE_BANNED, ERROR_CODE_MUTED, ERROR_CODE_RATE_LIMITED, ERROR_CODE_ESCAPED_TOO_OFTEN or
+    ERROR_CODE_RELIEF_CLAIMED: how long until it is allowed again.
+    """
     character: _builtins.str
     """With ERROR_CODE_BAD_NAME or ERROR_CODE_BAD_TEXT: the character that is not allowed, if that is the cause."""
     field: _builtins.str
     """The value that was refused, in a request that has many; the request says how they are named."""
+    reason: _builtins.str
+    """With ERROR_CODE_BANNED or ERROR_CODE_MUTED: why, in the admin's words."""
+    relief: _builtins.int
+    """With ERROR_CODE_NOT_ENOUGH_COINS: the coins that ClaimRelief would give now, if any."""
     def __init__(
         self,
         *,
@@ -386,10 +424,12 @@ class Error(_message.Message):
         wait_seconds: _builtins.int = ...,
         character: _builtins.str = ...,
         field: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        relief: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "field", b"field", "limit", b"limit", "message", b"message", "needed", b"needed", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "field", b"field", "limit", b"limit", "message", b"message", "needed", b"needed", "reason", b"reason", "relief", b"relief", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -198,7 +198,7 @@ class Participant(_message.Message):
     account_id: _builtins.int
     """The player's account; 0 for a bot."""
     name: _builtins.str
-    """The player's name."""
+    """The player's name. Once their account is deleted it is "#" and the account's id, which no name can be."""
     entropy: _builtins.bytes
     """The bytes that the seat added to the draw, if any."""
     def __init__(
@@ -306,6 +306,7 @@ class GameResult(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     REWARDED_FIELD_NUMBER: _builtins.int
+    FOR_NOTHING_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The room it was played in."""
     ending: Global___Ending.ValueType
@@ -314,6 +315,8 @@ class GameResult(_message.Message):
     """The secret seed, now revealed."""
     rewarded: _builtins.bool
     """Rewards were on from its beginning to its end."""
+    for_nothing: _builtins.bool
+    """It moved no points or coins, because of the limit on a day's gains."""
     @_builtins.property
     def game(self) -> Global___GameInfo:
         """The game and who was in it."""
@@ -336,10 +339,11 @@ class GameResult(_message.Message):
         seed: _builtins.bytes = ...,
         view: Global___GameView | None = ...,
         rewarded: _builtins.bool = ...,
+        for_nothing: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "game", b"game", "rewarded", b"rewarded", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "for_nothing", b"for_nothing", "game", b"game", "rewarded", b"rewarded", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

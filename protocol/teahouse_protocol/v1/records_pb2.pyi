@@ -195,6 +195,12 @@ class Profile(_message.Message):
 
     ACCOUNT_FIELD_NUMBER: _builtins.int
     TALLIES_FIELD_NUMBER: _builtins.int
+    NEXT_TITLE_FIELD_NUMBER: _builtins.int
+    POINTS_TO_NEXT_TITLE_FIELD_NUMBER: _builtins.int
+    next_title: _builtins.str
+    """The title after their present one; empty if theirs is the highest."""
+    points_to_next_title: _builtins.int
+    """The points that they lack for it."""
     @_builtins.property
     def account(self) -> _account_pb2.Account:
         """Who they are."""
@@ -210,10 +216,12 @@ class Profile(_message.Message):
         *,
         account: _account_pb2.Account | None = ...,
         tallies: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        next_title: _builtins.str = ...,
+        points_to_next_title: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "next_title", b"next_title", "points_to_next_title", b"points_to_next_title", "tallies", b"tallies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -249,7 +257,7 @@ Global___GetLeaderboard: _TypeAlias = GetLeaderboard  # noqa: Y015
 
 @_typing.final
 class Leaderboard(_message.Message):
-    """A page of a leaderboard. Bots are never on one."""
+    """A page of a leaderboard. It lists those who have finished a public game, less the banned. Bots are never on one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -263,7 +271,7 @@ class Leaderboard(_message.Message):
         ACCOUNT_FIELD_NUMBER: _builtins.int
         TOTAL_FIELD_NUMBER: _builtins.int
         place: _builtins.int
-        """From 1 down. Of equal totals, the newer account comes first."""
+        """From 1 down. Equal totals share a place (1, 2, 2, 4), and of them the newer account comes first."""
         total: _builtins.int
         """How much they have."""
         @_builtins.property
@@ -285,21 +293,27 @@ class Leaderboard(_message.Message):
 
     ENTRIES_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
+    OWN_FIELD_NUMBER: _builtins.int
     next: _builtins.str
     """The cursor of the next page."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Leaderboard.Entry]:
         """The places."""
 
+    @_builtins.property
+    def own(self) -> Global___Leaderboard.Entry:
+        """On the first page: your own row, if you are on this leaderboard. Below the 10,000th, its place is 0."""
+
     def __init__(
         self,
         *,
         entries: _abc.Iterable[Global___Leaderboard.Entry] | None = ...,
         next: _builtins.str = ...,
+        own: Global___Leaderboard.Entry | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["own", b"own"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next", b"next"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next", b"next", "own", b"own"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -307,11 +321,14 @@ Global___Leaderboard: _TypeAlias = Leaderboard  # noqa: Y015
 
 @_typing.final
 class ReadLedger(_message.Message):
-    """Asks for your own ledger entries, newest first. Answered by Ledger."""
+    """Asks for an account's ledger entries, newest first. Answered by Ledger."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PAGE_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    """For an admin: the player's name. Empty for your own account."""
     @_builtins.property
     def page(self) -> Global___Page:
         """Which part of the list."""
@@ -320,10 +337,11 @@ class ReadLedger(_message.Message):
         self,
         *,
         page: Global___Page | None = ...,
+        player: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -349,6 +367,12 @@ class Ledger(_message.Message):
         """A game's score, penalty or rewards."""
         REASON_GRANT: Ledger._Reason.ValueType  # 3
         """An admin gave or took coins."""
+        REASON_RELIEF: Ledger._Reason.ValueType  # 4
+        """The day's relief (救济金)."""
+        REASON_ADJUSTMENT: Ledger._Reason.ValueType  # 5
+        """An admin gave or took points."""
+        REASON_REVERSAL: Ledger._Reason.ValueType  # 6
+        """An admin undid a game."""
 
     class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
         """Why points or coins moved."""
@@ -361,6 +385,12 @@ class Ledger(_message.Message):
     """A game's score, penalty or rewards."""
     REASON_GRANT: Ledger.Reason.ValueType  # 3
     """An admin gave or took coins."""
+    REASON_RELIEF: Ledger.Reason.ValueType  # 4
+    """The day's relief (救济金)."""
+    REASON_ADJUSTMENT: Ledger.Reason.ValueType  # 5
+    """An admin gave or took points."""
+    REASON_REVERSAL: Ledger.Reason.ValueType  # 6
+    """An admin undid a game."""
 
     @_typing.final
     class Entry(_message.Message):
@@ -373,16 +403,19 @@ class Ledger(_message.Message):
         POINTS_FIELD_NUMBER: _builtins.int
         COINS_FIELD_NUMBER: _builtins.int
         MADE_AT_FIELD_NUMBER: _builtins.int
+        NOTE_FIELD_NUMBER: _builtins.int
         reason: Global___Ledger.Reason.ValueType
         """Why."""
         game_id: _builtins.str
-        """The game, if that is why."""
+        """The game that was played or undone, if that is why."""
         points: _builtins.int
         """Points."""
         coins: _builtins.int
         """Coins."""
         made_at: _builtins.int
         """When, in seconds since the Unix epoch."""
+        note: _builtins.str
+        """The admin's reason, if they gave one."""
         def __init__(
             self,
             *,
@@ -391,10 +424,11 @@ class Ledger(_message.Message):
             points: _builtins.int = ...,
             coins: _builtins.int = ...,
             made_at: _builtins.int = ...,
+            note: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "coins", b"coins", "points", b"points"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "coins", b"coins", "game_id", b"game_id", "made_at", b"made_at", "points", b"points", "reason", b"reason"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "coins", b"coins", "game_id", b"game_id", "made_at", b"made_at", "note", b"note", "points", b"points", "reason", b"reason"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType_amount: _TypeAlias = _typing.Literal["points", "coins"]  # noqa: Y015
         _WhichOneofArgType_amount: _TypeAlias = _typing.Literal["amount", b"amount"]  # noqa: Y015
@@ -488,6 +522,7 @@ class Board(_message.Message):
         AUTHOR_FIELD_NUMBER: _builtins.int
         TEXT_FIELD_NUMBER: _builtins.int
         POSTED_AT_FIELD_NUMBER: _builtins.int
+        ADMIN_FIELD_NUMBER: _builtins.int
         id: _builtins.int
         """Names it for removal."""
         author: _builtins.str
@@ -496,6 +531,8 @@ class Board(_message.Message):
         """What they wrote."""
         posted_at: _builtins.int
         """When, in seconds since the Unix epoch."""
+        admin: _builtins.bool
+        """Its author is an admin. Show a mark that no name can have."""
         def __init__(
             self,
             *,
@@ -503,10 +540,11 @@ class Board(_message.Message):
             author: _builtins.str = ...,
             text: _builtins.str = ...,
             posted_at: _builtins.int = ...,
+            admin: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "id", b"id", "posted_at", b"posted_at", "text", b"text"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "author", b"author", "id", b"id", "posted_at", b"posted_at", "text", b"text"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -96,6 +96,7 @@ class Seat(_message.Message):
     ENTROPY_FIELD_NUMBER: _builtins.int
     TRUSTEE_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
+    ADMIN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 1 up. The game's view gives the order of play."""
     account_id: _builtins.int
@@ -120,6 +121,8 @@ class Seat(_message.Message):
     """The seat is under trusteeship (托管)."""
     timeouts: _builtins.int
     """Turns that the player has let run out in this game. The third is an escape."""
+    admin: _builtins.bool
+    """The player is an admin. Show a mark that no name can have."""
     def __init__(
         self,
         *,
@@ -135,10 +138,11 @@ class Seat(_message.Message):
         entropy: _builtins.bytes = ...,
         trustee: _builtins.bool = ...,
         timeouts: _builtins.int = ...,
+        admin: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "coins", b"coins", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "bot", b"bot", "coins", b"coins", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -154,6 +158,8 @@ class TableStatus(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     REWARDS_FIELD_NUMBER: _builtins.int
     AUTO_PLAY_FIELD_NUMBER: _builtins.int
+    FOR_NOTHING_FIELD_NUMBER: _builtins.int
+    RUNNING_SCORES_FIELD_NUMBER: _builtins.int
     pause: Global___Pause.ValueType
     """Why the table stands still, if it does."""
     seed_hash: _builtins.bytes
@@ -162,6 +168,14 @@ class TableStatus(_message.Message):
     """The game in progress pays rewards, or else the next one will, unless an admin turns them off."""
     auto_play: _builtins.bool
     """The server is moving for everyone, until the game ends."""
+    for_nothing: _builtins.bool
+    """The game in progress, or else the next one with these players, moves no points or coins: someone here has
+    gained the day's limit from the others. Say so before the deal.
+    """
+    @_builtins.property
+    def running_scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___RunningScore]:
+        """At a private table: each player's scores, added up over its games, highest first. Those who have left stay."""
+
     def __init__(
         self,
         *,
@@ -169,14 +183,50 @@ class TableStatus(_message.Message):
         seed_hash: _builtins.bytes = ...,
         rewards: _builtins.bool = ...,
         auto_play: _builtins.bool = ...,
+        for_nothing: _builtins.bool = ...,
+        running_scores: _abc.Iterable[Global___RunningScore] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_play", b"auto_play", "pause", b"pause", "rewards", b"rewards", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_play", b"auto_play", "for_nothing", b"for_nothing", "pause", b"pause", "rewards", b"rewards", "running_scores", b"running_scores", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableStatus: _TypeAlias = TableStatus  # noqa: Y015
+
+@_typing.final
+class RunningScore(_message.Message):
+    """One player's scores at a private table, added up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.int
+    """The player's account; 0 for a bot."""
+    name: _builtins.str
+    """Their name."""
+    score: _builtins.int
+    """The sum."""
+    games: _builtins.int
+    """Over this many games."""
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.int = ...,
+        name: _builtins.str = ...,
+        score: _builtins.int = ...,
+        games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "games", b"games", "name", b"name", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RunningScore: _TypeAlias = RunningScore  # noqa: Y015
 
 @_typing.final
 class Decision(_message.Message):
@@ -678,19 +728,23 @@ class Quote(_message.Message):
 
     POINTS_FIELD_NUMBER: _builtins.int
     COINS_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
     points: _builtins.int
     """Points lost."""
     coins: _builtins.int
     """Coins lost or forfeited."""
+    score: _builtins.int
+    """The score lost by the rules. Where no points move, as at a private table, it is the only cost."""
     def __init__(
         self,
         *,
         points: _builtins.int = ...,
         coins: _builtins.int = ...,
+        score: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "points", b"points"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "points", b"points", "score", b"score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -957,7 +1011,7 @@ Global___Say: _TypeAlias = Say  # noqa: Y015
 
 @_typing.final
 class Chat(_message.Message):
-    """Something said at a table. Chat is neither numbered nor stored: whoever is offline misses it."""
+    """Something said at a table. Chat is not numbered, and is stored only with a report: whoever is offline misses it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -965,6 +1019,7 @@ class Chat(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    ADMIN_FIELD_NUMBER: _builtins.int
     table_id: _builtins.int
     """The table."""
     seat: _builtins.int
@@ -973,6 +1028,8 @@ class Chat(_message.Message):
     """The speaker's name."""
     text: _builtins.str
     """What they said, as typed."""
+    admin: _builtins.bool
+    """The speaker is an admin. Show a mark that no name can have."""
     def __init__(
         self,
         *,
@@ -980,10 +1037,11 @@ class Chat(_message.Message):
         seat: _builtins.int = ...,
         name: _builtins.str = ...,
         text: _builtins.str = ...,
+        admin: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "seat", b"seat", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "name", b"name", "seat", b"seat", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -54,7 +54,15 @@ async def login(request: Request, body: pb.Login) -> None:
         return
     visibility = Visibility.TEST if account.standing == Standing.TEST else Visibility.PUBLIC
     client.user = OnlineUser(
-        account.id, account.name, client.socket, visibility, client.address, account.muted_until, number
+        account.id,
+        account.name,
+        client.socket,
+        visibility,
+        client.address,
+        account.muted_until,
+        number,
+        account.admin,
+        account.mute_reason,
     )
     client.token_digest = digest
     client.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
@@ -222,7 +230,7 @@ def _issue_guests_code(connection: Connection, admin_id: int, guest_id: int, cod
     admins.require(connection, admin_id)
     guest = party.ordinary_guest(connection, guest_id)
     login_codes.issue(connection, guest_id, code, now)
-    admins.log_act(connection, admin_id, None, f"login link for: {guest.name}", now)
+    admins.log_act(connection, admin_id, None, f"login link for: {guest.name}", now, guest_id)
 
 
 async def logout(request: Request, body: pb.Logout) -> None:
@@ -244,4 +252,17 @@ def account_message(account: Account) -> pb.Account:
         coins=account.coins,
         title=title(account.points),
         admin=account.admin,
+    )
+
+
+def details_message(account: Account, now: int) -> pb.AccountDetails:
+    def restriction(until: int, reason: str) -> pb.Restriction | None:
+        return pb.Restriction(seconds=until - now, reason=reason) if until > now else None
+
+    return pb.AccountDetails(
+        account=account_message(account),
+        created_at=account.created_at,
+        ban=restriction(account.banned_until, account.ban_reason),
+        mute=restriction(account.muted_until, account.mute_reason),
+        test=account.standing == Standing.TEST,
     )

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api import organiser
+from teahouse_server.api import organiser, personal_data
 from teahouse_server.api.admin_act import Act
 from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
 from teahouse_server.api.request import Request
@@ -18,8 +18,8 @@ from teahouse_server.table.room import PRIVATE
 from teahouse_server.validation import check_key, check_line
 
 LARGEST_GRANT = 1_000_000
-_TRUE_ONLY = ("begin", "stop", "void_game", "kick")
-_ABOUT_A_PLAYER = ("kick", "mute_seconds", "ban_seconds", "grant_coins")
+_TRUE_ONLY = ("begin", "stop", "void_game", "kick", "delete_account")
+_ABOUT_A_PLAYER = ("kick", "mute_seconds", "ban_seconds", "grant_coins", "delete_account")
 
 
 async def administer(request: Request, body: pb.Administer) -> None:
@@ -149,6 +149,7 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
     "mute_seconds": _mute,
     "ban_seconds": _ban,
     "grant_coins": _grant,
+    "delete_account": personal_data.delete_player,
     "announce": _announce,
     "draining": _drain,
     "party": organiser.organise,

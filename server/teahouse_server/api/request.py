@@ -12,6 +12,7 @@ from teahouse_server.api.passwords import Passwords
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RateLimits
 from teahouse_server.api.request_queue import RequestQueue
 from teahouse_server.counters import Counters
+from teahouse_server.days import Calendar
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings
 from teahouse_server.lobby.open_tables import OpenTables
@@ -21,7 +22,8 @@ from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.node import Node
 from teahouse_server.party.party import Party
-from teahouse_server.settings.schema import Limits, Mode
+from teahouse_server.settings.schema import Accounts, FairPlay, Limits, Mode
+from teahouse_server.storage.accounts import because
 from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 
@@ -44,6 +46,9 @@ class Context:
     rate_limits: RateLimits
     queue: RequestQueue
     limits: Limits
+    account_rules: Accounts
+    fair_play: FairPlay
+    calendar: Calendar
     mode: Mode
     epoch: Callable[[], int]
     random_bytes: Callable[[int], bytes]
@@ -112,7 +117,12 @@ class Request(Struct):
 
     def check_may_speak(self, rate: str) -> None:
         if (left_s := self.user.muted_until - self.context.epoch()) > 0:
-            raise Refusal(pb.ERROR_CODE_MUTED, "An admin has muted you.", wait_seconds=left_s)
+            raise Refusal(
+                pb.ERROR_CODE_MUTED,
+                "An admin has muted you." + because(self.user.mute_reason),
+                wait_seconds=left_s,
+                reason=self.user.mute_reason,
+            )
         self.context.rate_limits.take(rate, self.user.account_id)
 
     def paging(self, page: pb.Page) -> Paging:

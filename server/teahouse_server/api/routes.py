@@ -3,7 +3,20 @@
 from typing import NamedTuple
 
 from teahouse_protocol import pb
-from teahouse_server.api import accounts, admin, party, records, tables
+from teahouse_server.api import (
+    accounts,
+    admin,
+    chat,
+    daily_figures,
+    invitations,
+    moderation,
+    party,
+    personal_data,
+    records,
+    relief,
+    reports,
+    tables,
+)
 from teahouse_server.api.rate_limits import HEAVY, LIGHT, USUAL
 from teahouse_server.api.request import Handler, Request
 
@@ -27,6 +40,9 @@ ROUTES = {
     "get_account": Route(accounts.get_account),
     "create_login_code": Route(accounts.create_login_code, 2 * USUAL),
     "logout": Route(accounts.logout),
+    "claim_relief": Route(relief.claim_relief, 2 * USUAL),
+    "get_account_data": Route(personal_data.get_account_data, HEAVY),
+    "delete_account": Route(personal_data.delete_account, HEAVY),
     "list_rooms": Route(tables.list_rooms),
     "list_tables": Route(tables.list_tables),
     "look": Route(tables.look),
@@ -44,14 +60,20 @@ ROUTES = {
     "get_snapshot": Route(tables.get_snapshot),
     "get_hints": Route(tables.get_hints, LIGHT),
     "make_move": Route(tables.make_move, LIGHT),
-    "say": Route(tables.say),
+    "say": Route(chat.say),
     "list_results": Route(records.list_results, HEAVY),
     "get_profile": Route(records.get_profile),
     "get_leaderboard": Route(records.get_leaderboard),
     "read_ledger": Route(records.read_ledger),
     "read_board": Route(records.read_board),
     "write_post": Route(records.write_post),
+    "report_player": Route(reports.report_player, 3 * USUAL),
     "administer": Route(admin.administer),
     "get_overview": Route(admin.get_overview, 2 * HEAVY),
     "list_online": Route(admin.list_online, HEAVY),
+    "find_accounts": Route(moderation.find_accounts, HEAVY),
+    "inspect_account": Route(moderation.inspect_account, 2 * HEAVY),
+    "list_reports": Route(reports.list_reports, HEAVY),
+    "get_daily_figures": Route(daily_figures.get_daily_figures, 2 * HEAVY),
+    "create_invitation": Route(invitations.create_invitation, 2 * USUAL),
 }

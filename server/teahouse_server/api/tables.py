@@ -13,7 +13,6 @@ from teahouse_server.storage import journal
 from teahouse_server.table import checks, inputs, views
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Visibility
-from teahouse_server.validation import check_line
 
 
 def _seat(request: Request) -> tuple[Runner, int]:
@@ -64,16 +63,6 @@ async def sit(request: Request, body: pb.Sit) -> None:
 
 async def watch(request: Request, body: pb.Watch) -> None:
     await request.context.seating.watch(request.user, body.place, request.done())
-
-
-def say(request: Request, body: pb.Say) -> None:
-    runner, seat = request.context.seating.table_of(request.user)
-    check_line(body.text, request.context.limits.chat_characters)
-    _charge_for_telling(request, runner)
-    request.check_may_speak("chat")
-    chat = pb.Chat(table_id=runner.id, seat=seat, name=request.user.name, text=body.text)
-    runner.broadcast(pb.ServerMessage(chat=chat))
-    request.answer(request.done())
 
 
 def leave(request: Request, body: pb.Leave) -> None:

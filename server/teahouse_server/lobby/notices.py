@@ -16,6 +16,7 @@ import msgspec
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby import deleted_accounts
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import REPLACED, Presence
 from teahouse_server.table import checks, inputs, journal
@@ -95,8 +96,22 @@ class Renamed(_Notice):
     name: str
 
 
+class Deleted(_Notice):
+    account_id: int
+
+
 Notice = (
-    Switched | BeginEverywhere | AtTable | Announced | Replaced | Kicked | Muted | Banned | Granted | Renamed
+    Switched
+    | BeginEverywhere
+    | AtTable
+    | Announced
+    | Replaced
+    | Kicked
+    | Muted
+    | Banned
+    | Granted
+    | Renamed
+    | Deleted
 )
 
 encode = msgspec.json.encode
@@ -129,6 +144,8 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
         case Renamed(account_id, name):
             presence.rename(account_id, name)
             tables.amend_seat(account_id, name=name)
+        case Deleted(account_id):
+            deleted_accounts.forget(account_id, presence, tables)
 
 
 def _begin_everywhere(header_seqs: dict[int, int] | None, tables: OpenTables) -> None:

@@ -31,6 +31,9 @@ class OnlineUser:
     muted_until: int
     login_number: int
     """Numbers the account's latest login among all on this server."""
+    admin: bool = False
+    """As of the login: for the mark beside their name, never for permission."""
+    mute_reason: str = ""
     viewing: int | None = None
     """The table whose updates they are sent."""
     outbox: Outbox | None = None

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from teahouse_server.table.room import Room
 
 Count = Annotated[int, Meta(ge=1, le=10**7)]
+Amount = Annotated[int, Meta(ge=0, le=10**6)]
 Port = Annotated[int, Meta(ge=0, le=65_535)]
 Days = Annotated[int, Meta(ge=1, le=36_500)]
 
@@ -41,6 +42,7 @@ class Rates(_Section, frozen=True):
     table_changes: Rate = Rate(100, 100)
     chat: Rate = Rate(10, 10)
     posts: Rate = Rate(5, 150)
+    reports: Rate = Rate(5, 3600)
 
 
 class Limits(_Section, frozen=True):
@@ -95,6 +97,47 @@ class Log(_Section, frozen=True):
 class Retention(_Section, frozen=True):
     journal_days: Days = 30
     guest_days: Days = 90
+    report_days: Days = 90
+
+
+class FairPlay(_Section, frozen=True):
+    daily_gain: Amount = 300
+    escapes_before_wait: Count = 3
+    first_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 60
+    longest_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 3600
+    relief_coins: Amount = 100
+
+
+class Access(StrEnum):
+    OPEN = "open"
+    REGISTERED = "registered"
+    INVITED = "invited"
+
+
+RESERVED_NAMES = (
+    "admin",
+    "administrator",
+    "moderator",
+    "system",
+    "server",
+    "teahouse",
+    "管理员",
+    "管理員",
+    "巫师",
+    "巫師",
+    "主持人",
+    "系统",
+    "系統",
+    "客服",
+    "官方",
+    "茶馆",
+    "茶館",
+)
+
+
+class Accounts(_Section, frozen=True):
+    access: Access = Access.OPEN
+    reserved_names: Annotated[tuple[str, ...], Meta(max_length=1000)] = RESERVED_NAMES
 
 
 class Settings(_Section, frozen=True):
@@ -107,6 +150,9 @@ class Settings(_Section, frozen=True):
     metrics: Metrics = Metrics()
     log: Log = Log()
     retention: Retention = Retention()
+    utc_offset_hours: Annotated[float, Meta(ge=-12, le=14)] = 8
+    accounts: Accounts = Accounts()
+    fair_play: FairPlay = FairPlay()
     limits: Limits = Limits()
     rates: Rates = Rates()
     rooms: tuple[Room, ...] = ()

@@ -38,6 +38,9 @@ class Account:
     muted_until: int
     banned_until: int
     escaped_from: str | None
+    ban_reason: str
+    mute_reason: str
+    created_at: int
 
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
@@ -163,12 +166,17 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
         term = f"for {hours} more hours" if hours < 24 * 365 * 50 else "for good"
         raise Refusal(
             pb.ERROR_CODE_BANNED,
-            f"An admin has banned this account {term}.",
+            f"An admin has banned this account {term}." + because(account.ban_reason),
+            reason=account.ban_reason,
             wait_seconds=account.banned_until - now,
         )
     if account.password_hash is None:
         connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_seen_at=seen_at))
     return account
+
+
+def because(reason: str) -> str:
+    return f" The reason: {reason}" if reason else ""
 
 
 def revoke_token(connection: Connection, digest: bytes) -> None:

@@ -26,7 +26,9 @@ def set_role(connection: Connection, name: str, admin: bool, now: int) -> str:
     """From the server's command line. Returns the name as it is stored."""
     account = account_store.named(connection, name)
     connection.execute(update(accounts).where(accounts.c.id == account.id).values(admin=admin))
-    log_act(connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now)
+    log_act(
+        connection, None, None, f"{'grant' if admin else 'revoke'} admin: {account.name}", now, account.id
+    )
     return account.name
 
 
@@ -47,8 +49,18 @@ def has_done(connection: Connection, admin_id: int, key: str) -> bool:
     return connection.scalar(this) is not None
 
 
-def log_act(connection: Connection, admin_id: int | None, key: str | None, act: str, now: int) -> None:
-    connection.execute(insert(admin_acts), {"admin_id": admin_id, "key": key, "act": act, "done_at": now})
+def log_act(
+    connection: Connection,
+    admin_id: int | None,
+    key: str | None,
+    act: str,
+    now: int,
+    player_id: int | None = None,
+) -> None:
+    connection.execute(
+        insert(admin_acts),
+        {"admin_id": admin_id, "key": key, "act": act, "done_at": now, "player_id": player_id},
+    )
 
 
 def acts(connection: Connection) -> Iterator[tuple[int, str | None, str]]:

@@ -28,12 +28,14 @@ def game_key(game_id: str) -> str:
     return f"game:{game_id}"
 
 
-def transfer(connection: Connection, key: str, changes: Iterable[Change], now: int) -> None:
+def transfer(connection: Connection, key: str, changes: Iterable[Change], now: int, note: str = "") -> None:
     """Move amounts, once for each key. The system account gives or takes whatever they do not cover."""
     moving = sorted(change for change in changes if change.d_points or change.d_coins)
     if not moving:
         return
-    transfer_id = connection.execute(_ADD_TRANSFER, {"key": key, "made_at": now}).scalar_one()
+    transfer_id = connection.execute(
+        _ADD_TRANSFER, {"key": key, "made_at": now, "note": note or None}
+    ).scalar_one()
     entries = []
     for currency, amounts in (
         (POINTS, {change.account_id: change.d_points for change in moving}),

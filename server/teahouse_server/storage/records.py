@@ -58,15 +58,24 @@ def list_results(
 
 
 def ledger_of(connection: Connection, account_id: int, paging: Paging) -> pb.Ledger:
-    query = select(ledger.c.id, ledger.c.currency, ledger.c.amount, transfers.c.key, transfers.c.made_at)
+    query = select(
+        ledger.c.id,
+        ledger.c.currency,
+        ledger.c.amount,
+        transfers.c.key,
+        transfers.c.made_at,
+        transfers.c.note,
+    )
     theirs = query.join(transfers).where(ledger.c.account_id == account_id)
     rows, following = paging.newest_first(connection, theirs, ledger.c.id)
     listing = pb.Ledger(next=following)
-    for _, currency, amount, key, made_at in rows:
+    for _, currency, amount, key, made_at, note in rows:
         kind, _, subject = key.partition(":")
-        entry = listing.entries.add(reason=pb.Ledger.Reason.Value(f"REASON_{kind.upper()}"), made_at=made_at)
+        entry = listing.entries.add(
+            reason=pb.Ledger.Reason.Value(f"REASON_{kind.upper()}"), made_at=made_at, note=note
+        )
         setattr(entry, currency, amount)
-        if entry.reason == pb.Ledger.REASON_GAME:
+        if entry.reason in (pb.Ledger.REASON_GAME, pb.Ledger.REASON_REVERSAL):
             entry.game_id = subject
     return listing
 

@@ -16,6 +16,7 @@ TALLIES = ("games", "wins", "escapes")
 
 _ADD_RESULT = insert(results).returning(results.c.id)
 _ADD_PARTICIPATION = insert(participations)
+_MARK_PLAYED = text("UPDATE accounts SET played = TRUE WHERE id = :account_id AND NOT played")
 _TALLY = text(
     "INSERT INTO tallies (account_id, name, total) VALUES (:account_id, :name, :total)"
     " ON CONFLICT (account_id, name) DO UPDATE SET total = tallies.total + excluded.total"
@@ -49,6 +50,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
     if result.ending != pb.ENDING_VOID and settlement.visibility is Visibility.PUBLIC:
         connection.execute(_TALLY, list(_tallies(settlement, shares)))
+        connection.execute(_MARK_PLAYED, [{"account_id": each} for each in sorted(shares)])
 
 
 def _tallies(settlement: Settlement, shares: dict[int, pb.GameResult.Share]) -> Iterator[dict[str, object]]:

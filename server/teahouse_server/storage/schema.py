@@ -47,9 +47,17 @@ accounts = Table(
     Column("escaped_from", Text),  # a game's id, until the player has been told
     Column("standing", Text, nullable=False),
     Column("guest_key_digest", LargeBinary, unique=True),
+    Column("ban_reason", Text, nullable=False, server_default=""),
+    Column("mute_reason", Text, nullable=False, server_default=""),
+    Column("played", Boolean, nullable=False, server_default=false()),  # has a tally
     CheckConstraint("coins >= 0", name="coins"),
     Index(None, "standing", "points", "id"),
     Index(None, "standing", "coins", "id"),
+    Index(None, "played", "points", "id"),
+    Index(None, "played", "coins", "id"),
+    Index(None, "banned_until"),
+    Index(None, "muted_until"),
+    Index(None, "created_at"),
     sqlite_autoincrement=True,
 )
 
@@ -68,6 +76,14 @@ login_codes = Table(
     Column("digest", LargeBinary, nullable=False, unique=True),
     Column("expires_at", BigInteger, nullable=False, index=True),
     Column("key_digest", LargeBinary),  # NULL until it is used; empty if that login had no key
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("uses_left", Integer, nullable=False),
+    Column("expires_at", BigInteger, nullable=False, index=True),
 )
 
 counters = Table(
@@ -158,6 +174,7 @@ transfers = Table(
     Column("id", Serial, primary_key=True),
     Column("key", Text, nullable=False, unique=True),
     Column("made_at", BigInteger, nullable=False),
+    Column("note", Text),  # an admin's reason
 )
 
 ledger = Table(
@@ -211,6 +228,74 @@ tallies = Table(
     sqlite_with_rowid=False,
 )
 
+# Days are numbered as in days.py.
+daily_games = Table(
+    "daily_games",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("shard", Integer, primary_key=True, autoincrement=False),  # so that nodes seldom wait for one row
+    Column("games", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+daily_totals = Table(
+    "daily_totals",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("games", Integer, nullable=False),
+    Column("escapes", Integer, nullable=False),
+    Column("points", BigInteger, nullable=False),
+    Column("coins", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+daily_gains = Table(
+    "daily_gains",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("points", BigInteger, nullable=False),
+    Column("coins", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reporter_id", ForeignKey("accounts.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    Column("player_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    Column("text", Text, nullable=False),
+    Column("room_id", Text, nullable=False),
+    Column("made_at", BigInteger, nullable=False),
+    Column("closed_at", BigInteger, index=True),
+    Column("closed_by", ForeignKey("accounts.id")),
+    Column("note", Text, nullable=False, server_default=""),
+    UniqueConstraint("reporter_id", "key"),
+    sqlite_autoincrement=True,
+)
+
+report_lines = Table(
+    "report_lines",
+    metadata,
+    Column("report_id", ForeignKey("reports.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    Column("text", Text, nullable=False),
+    Column("said_at", BigInteger, nullable=False),
+)
+
+# Deleted accounts whose names are still being taken out of what is stored.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
+    Column("progress", LargeBinary, nullable=False),
+)
+
 posts = Table(
     "posts",
     metadata,
@@ -231,6 +316,7 @@ admin_acts = Table(
     Column("key", Text),
     Column("act", Text, nullable=False),
     Column("done_at", BigInteger, nullable=False),
+    Column("player_id", Integer, index=True),  # whom `act` names, if anyone
     UniqueConstraint("admin_id", "key"),
 )
 

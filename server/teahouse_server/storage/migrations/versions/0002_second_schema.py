@@ -21,6 +21,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_login_codes_expires_at"), "login_codes", ["expires_at"])
     _add_party()
+    _add_account_facts()
+    _add_daily_totals()
+    _add_moderation()
 
 
 def _add_party() -> None:
@@ -59,3 +62,108 @@ def _add_party() -> None:
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_party_handouts_account_id")),
         sa.PrimaryKeyConstraint("account_id", "game_id", "rank", name=op.f("pk_party_handouts")),
     )
+
+
+def _account(table: str, column: str = "account_id") -> sa.ForeignKeyConstraint:
+    return sa.ForeignKeyConstraint([column], ["accounts.id"], name=op.f(f"fk_{table}_{column}"))
+
+
+def _index(table: str, *columns: str) -> None:
+    op.create_index(op.f(f"ix_{table}_{'_'.join(columns)}"), table, list(columns))
+
+
+def _add_account_facts() -> None:
+    op.add_column("accounts", sa.Column("ban_reason", sa.Text(), server_default="", nullable=False))
+    op.add_column("accounts", sa.Column("mute_reason", sa.Text(), server_default="", nullable=False))
+    op.add_column("accounts", sa.Column("played", sa.Boolean(), server_default=sa.false(), nullable=False))
+    op.execute("UPDATE accounts SET played = TRUE WHERE id IN (SELECT account_id FROM tallies)")
+    _index("accounts", "played", "points", "id")
+    _index("accounts", "played", "coins", "id")
+    for column in ("banned_until", "muted_until", "created_at"):
+        _index("accounts", column)
+    op.create_table(
+        "invitations",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("uses_left", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_invitations")),
+    )
+    _index("invitations", "expires_at")
+    op.create_table(
+        "erasures",
+        sa.Column("account_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("progress", sa.LargeBinary(), nullable=False),
+        _account("erasures"),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_erasures")),
+    )
+
+
+def _add_daily_totals() -> None:
+    op.create_table(
+        "daily_games",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("shard", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("games", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "shard", name=op.f("pk_daily_games")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "daily_totals",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("escapes", sa.Integer(), nullable=False),
+        sa.Column("points", sa.BigInteger(), nullable=False),
+        sa.Column("coins", sa.BigInteger(), nullable=False),
+        _account("daily_totals"),
+        sa.PrimaryKeyConstraint("day", "account_id", name=op.f("pk_daily_totals")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "daily_gains",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("points", sa.BigInteger(), nullable=False),
+        sa.Column("coins", sa.BigInteger(), nullable=False),
+        _account("daily_gains"),
+        sa.PrimaryKeyConstraint("day", "account_id", "source", name=op.f("pk_daily_gains")),
+        sqlite_with_rowid=False,
+    )
+
+
+def _add_moderation() -> None:
+    op.add_column("transfers", sa.Column("note", sa.Text(), nullable=True))
+    op.add_column("admin_acts", sa.Column("player_id", sa.Integer(), nullable=True))
+    _index("admin_acts", "player_id")
+    op.create_table(
+        "reports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("reporter_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.Column("closed_at", sa.BigInteger(), nullable=True),
+        sa.Column("closed_by", sa.Integer(), nullable=True),
+        sa.Column("note", sa.Text(), server_default="", nullable=False),
+        *(_account("reports", column) for column in ("reporter_id", "player_id", "closed_by")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reports")),
+        sa.UniqueConstraint("reporter_id", "key", name=op.f("uq_reports_reporter_id_key")),
+        sqlite_autoincrement=True,
+    )
+    _index("reports", "player_id")
+    _index("reports", "closed_at")
+    op.create_table(
+        "report_lines",
+        sa.Column("report_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("said_at", sa.BigInteger(), nullable=False),
+        _account("report_lines"),
+        sa.ForeignKeyConstraint(["report_id"], ["reports.id"], name=op.f("fk_report_lines_report_id")),
+        sa.PrimaryKeyConstraint("report_id", "number", name=op.f("pk_report_lines")),
+    )
+    _index("report_lines", "account_id")
