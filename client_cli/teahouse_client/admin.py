@@ -1,5 +1,6 @@
 """What an admin (巫师) may do."""
 
+from teahouse_client.account_data import fetch_account_data
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.organiser import Organiser
 from teahouse_client.queries import new_key, place_of
@@ -66,23 +67,82 @@ class Admin:
         """Closes the player's connection. They keep their seat."""
         await self._act(pb.Administer(player=name, kick=True))
 
-    async def mute(self, name: str, seconds: int | None = None) -> None:
+    async def mute(self, name: str, seconds: int | None = None, *, reason: str = "") -> None:
         """Stops the player's chat and posts for this long, or for good."""
-        await self._act(pb.Administer(player=name, mute_seconds=_duration_s(seconds)))
+        await self._act(pb.Administer(player=name, mute_seconds=_duration_s(seconds), reason=reason))
 
     async def unmute(self, name: str) -> None:
         await self.mute(name, 0)
 
-    async def ban(self, name: str, seconds: int | None = None) -> None:
+    async def ban(self, name: str, seconds: int | None = None, *, reason: str = "") -> None:
         """Bars the account for this long, or for good, and takes its seat at no cost."""
-        await self._act(pb.Administer(player=name, ban_seconds=_duration_s(seconds)))
+        await self._act(pb.Administer(player=name, ban_seconds=_duration_s(seconds), reason=reason))
 
     async def unban(self, name: str) -> None:
         await self.ban(name, 0)
 
-    async def grant(self, name: str, coins: int) -> None:
+    async def grant(self, name: str, coins: int, *, reason: str = "") -> None:
         """Gives coins from the system account, or with a negative number takes them back."""
-        await self._act(pb.Administer(player=name, grant_coins=coins))
+        await self._act(pb.Administer(player=name, grant_coins=coins, reason=reason))
+
+    async def adjust_points(self, name: str, points: int, *, reason: str = "") -> None:
+        """Gives points from the system account, or with a negative number takes them."""
+        await self._act(pb.Administer(player=name, adjust_points=points, reason=reason))
+
+    async def reverse(self, name: str, since: float, *, reason: str = "") -> pb.Reversal:
+        """Undoes, for all who were in them, the player's games that ended at or after a Unix time."""
+        total = pb.Reversal(more=True)
+        while total.more:
+            act = pb.Administer(key=new_key(), player=name, reverse_since=int(since), reason=reason)
+            part = (await self._session.request(pb.ClientMessage(administer=act))).reversal
+            total.games += part.games
+            total.points += part.points
+            total.coins += part.coins
+            total.more = part.more
+        return total
+
+    async def delete_account(self, name: str) -> None:
+        """For good."""
+        await self._act(pb.Administer(player=name, delete_account=True))
+
+    async def account_data(self, name: str) -> pb.AccountData:
+        """All that the server keeps about the player."""
+        return await fetch_account_data(self._session, name)
+
+    async def find_accounts(
+        self,
+        text: str = "",
+        *,
+        only: pb.FindAccounts.Filter.ValueType = pb.FindAccounts.FILTER_UNSPECIFIED,
+        cursor: str = "",
+        size: int = 0,
+    ) -> pb.AccountList:
+        """Those whose names hold the text, newest first. A page may be empty and still have a `next`."""
+        asked = pb.FindAccounts(text=text, filter=only, page=self._session.page(cursor, size))
+        return (await self._session.request(pb.ClientMessage(find_accounts=asked))).account_list
+
+    async def inspect(self, name: str) -> pb.Inspection:
+        """An account, and its usual opponents."""
+        asked = pb.InspectAccount(player=name)
+        return (await self._session.request(pb.ClientMessage(inspect_account=asked))).inspection
+
+    async def reports(self, *, closed: bool = False, cursor: str = "", size: int = 0) -> pb.ReportList:
+        """Players' reports of one another, newest first."""
+        asked = pb.ListReports(closed=closed, page=self._session.page(cursor, size))
+        return (await self._session.request(pb.ClientMessage(list_reports=asked))).report_list
+
+    async def close_report(self, report_id: int, note: str = "") -> None:
+        await self._act(pb.Administer(close_report=report_id, reason=note))
+
+    async def daily_figures(self, *, cursor: str = "", size: int = 0) -> pb.DailyFigures:
+        """From today backwards."""
+        asked = pb.GetDailyFigures(page=self._session.page(cursor, size))
+        return (await self._session.request(pb.ClientMessage(get_daily_figures=asked))).daily_figures
+
+    async def invite(self, uses: int = 0, seconds: int = 0) -> pb.Invitation:
+        """A code that opens new accounts: by default one, within a week."""
+        asked = pb.CreateInvitation(uses=uses, seconds=seconds)
+        return (await self._session.request(pb.ClientMessage(create_invitation=asked))).invitation
 
     async def announce(self, text: str) -> None:
         await self._act(pb.Administer(announce=text))

@@ -41,7 +41,7 @@ class AsyncSession:
 
     @property
     def account(self) -> pb.Account:
-        """The account as of the last login, `register` or `get_account`."""
+        """The account as of the last login, `AccountChanged`, or call that returned it."""
         return self._session.account
 
     @property

@@ -26,12 +26,12 @@ from teahouse_client.terminal.commands.replay import replay_steps
 from teahouse_client.terminal.commands.verify import describe_verdict
 from teahouse_client.terminal.finished_games import read_saved_game, save_game
 from teahouse_client.terminal.games import DISPLAYS
-from teahouse_client.terminal.games.bobing_export import read_since
-from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.local_server import LocalServer
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import sendable, split_command
 from teahouse_client.terminal.profiles import Profiles, data_folder
+from teahouse_client.terminal.times import read_since
 from teahouse_client.terminal.ui.screen import LineScreen, Screen, at_terminal, print_line
 from teahouse_client.terminal.ui.table_panel import panel
 from teahouse_client.terminal.ui.trace_output import STANDARD_ERROR, TraceOutput
@@ -117,14 +117,18 @@ def _play_in_browser(server: Dial, options: PlayOptions, profiles: Profiles, arg
     for flag in _TERMINAL_ONLY:
         if getattr(args, flag) not in (None, False):
             raise ClientError(CliSay.NOT_WITH_WEB(flag=f"--{flag.replace('_', '-')}"))
-    ask_name = None
-    if at_terminal():
-        from teahouse_client.terminal.ui import fullscreen  # slow to load
-
-        ask_name = fullscreen.ask_name
     identity = Identity.for_play(profiles, args.profile, args.name, print_line)
-    asyncio.run(play_in_browser(server, options, identity, args.name, ask_name))
+    identity.invitation = args.invitation
+    asyncio.run(play_in_browser(server, options, identity, args.name, _asker()))
     return 0
+
+
+def _asker() -> Ask | None:
+    if not at_terminal():
+        return None
+    from teahouse_client.terminal.ui import fullscreen  # slow to load
+
+    return fullscreen.ask
 
 
 async def _run_app(server: Dial, options: PlayOptions, profiles: Profiles, args: argparse.Namespace) -> int:
@@ -132,23 +136,25 @@ async def _run_app(server: Dial, options: PlayOptions, profiles: Profiles, args:
     async with await connect(server, trace=tracer) as client:
         screen: Screen
         if options.auto or not at_terminal():
-            screen, ask_name = LineScreen(partial(panel, client), reads=not options.auto), None
+            screen, ask = LineScreen(partial(panel, client), reads=not options.auto), None
         else:
             from teahouse_client.terminal.ui import (
                 fullscreen,  # slow to load, and only a real terminal needs it
             )
 
-            screen, ask_name = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask_name
+            screen, ask = fullscreen.FullScreen(partial(panel, client)), fullscreen.ask
             if tracer:
                 tracer.screen = screen
         identity = Identity.for_play(profiles, args.profile, args.name, screen.show)
-        return await App(client, screen, options, identity).run(args.name, ask_name)
+        identity.invitation = args.invitation
+        return await App(client, screen, options, identity).run(args.name, ask)
 
 
 def _register(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     holder = profiles.holding(args.name) if args.name and args.profile is None else None
     identity = Identity.for_subcommand(profiles, holder.name if holder else args.profile, print_line)
-    asyncio.run(subcommands.register(server, identity, args.name, subcommands.read_password(new=True)))
+    identity.invitation, password = args.invitation, subcommands.read_password(new=True)
+    asyncio.run(subcommands.register(server, identity, args.name, password, _asker()))
 
 
 def _login(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
@@ -175,6 +181,17 @@ def _password(args: argparse.Namespace, server: Dial, profiles: Profiles) -> Non
 def _admin(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
     identity = Identity.for_subcommand(profiles, args.profile, print_line)
     asyncio.run(subcommands.administer(server, identity, split_command(args.act)[0], args.words))
+
+
+def _as_player(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
+    words = [getattr(args, "first", ""), *getattr(args, "words", [])]
+    asyncio.run(subcommands.act_as_player(server, identity, args.command, words))
+
+
+def _delete_account(args: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
+    identity = Identity.for_subcommand(profiles, args.profile, print_line)
+    asyncio.run(subcommands.delete_account(server, identity))
 
 
 def _rooms(_: argparse.Namespace, server: Dial, profiles: Profiles) -> None:
@@ -281,6 +298,13 @@ def _parser() -> argparse.ArgumentParser:
     logout = command("logout", CliSay.ABOUT_LOGOUT, _logout)
     logout.add_argument("--everywhere", action="store_true", help=CliSay.FLAG_EVERYWHERE())
     password = command("password", CliSay.ABOUT_PASSWORD, _password)
+    relief = command("relief", CliSay.ABOUT_RELIEF, _as_player)
+    report = command("report", CliSay.ABOUT_REPORT, _as_player)
+    report.add_argument("first", type=_text, metavar="NAME", help=CliSay.FLAG_REPORTED())
+    report.add_argument("words", nargs="+", type=_text, metavar="WORD", help=CliSay.FLAG_COMPLAINT())
+    download = command("download", CliSay.ABOUT_DOWNLOAD, _as_player)
+    download.add_argument("first", nargs="?", default="", metavar="FILE", help=CliSay.FLAG_DATA_FILE())
+    delete = command("delete-account", CliSay.ABOUT_DELETE, _delete_account)
     admin = command("admin", CliSay.ABOUT_ADMIN, _admin)
     admin.add_argument("act", type=_text, metavar="COMMAND", help=CliSay.FLAG_ACT())
     admin.add_argument("words", nargs="*", default=[], type=_text, metavar="WORD", help=CliSay.FLAG_WORDS())
@@ -297,11 +321,29 @@ def _parser() -> argparse.ArgumentParser:
         source.add_argument("game_id", nargs="?", type=_text, metavar="GAME", help=CliSay.FLAG_GAME_ID())
         source.add_argument("--file", type=Path, help=CliSay.FLAG_SAVED_GAME())
         sub.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
-    for sub in (play, register, login, logout, password, admin, export, replay, check):
+    for sub in (
+        play,
+        register,
+        login,
+        logout,
+        password,
+        relief,
+        report,
+        download,
+        delete,
+        admin,
+        export,
+        replay,
+        check,
+    ):
         sub.add_argument("--profile", help=CliSay.FLAG_PROFILE())
     for sub in (play, register, login, replay, check):
         about = CliSay.FLAG_NEW_NAME if sub is register else CliSay.FLAG_NAME
         sub.add_argument("--name", type=_text, default="", help=about())
+    for sub in (play, register):
+        sub.add_argument(
+            "--invitation", type=_text, default="", metavar="CODE", help=CliSay.FLAG_INVITATION()
+        )
     _add_play_arguments(play)
 
     protos = commands.add_parser("protos", help=CliSay.ABOUT_PROTOS(), description=CliSay.ABOUT_PROTOS())

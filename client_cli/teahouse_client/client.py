@@ -10,7 +10,7 @@ from teahouse_client import events
 from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
 from teahouse_client.dial import Dial, OpenSocket
-from teahouse_client.errors import ClientError, Interrupted
+from teahouse_client.errors import ClientError, Closed, Interrupted
 from teahouse_client.games import wrap_script
 from teahouse_client.queries import Queries, new_key, place_of
 from teahouse_client.receipts import Receipt, ReceiptTracker
@@ -89,9 +89,11 @@ class Client(Queries):
             self._game_over = False  # that is history, not the end of a game being played
         return welcome
 
-    async def log_in_as_guest(self, name: str = "") -> pb.Welcome:
+    async def log_in_as_guest(self, name: str = "", *, invitation: str = "") -> pb.Welcome:
         """Opens a new account. Keep `token` to come back to it."""
-        return await self.log_in(pb.Login(guest=pb.Login.Guest(name=name, key=new_key())))
+        return await self.log_in(
+            pb.Login(guest=pb.Login.Guest(name=name, key=new_key(), invitation=invitation))
+        )
 
     async def log_in_with_token(self, token: str) -> pb.Welcome:
         return await self.log_in(pb.Login(token=token))
@@ -114,6 +116,20 @@ class Client(Queries):
 
     async def get_account(self) -> pb.Account:
         return (await self.request(pb.ClientMessage(get_account=pb.GetAccount()))).account
+
+    async def claim_relief(self) -> pb.Account:
+        """The day's relief (救济金), for an account that is short of coins and has no seat."""
+        return (await self.request(pb.ClientMessage(claim_relief=pb.ClaimRelief()))).account
+
+    async def delete_account(self, name: str, password: str = "") -> None:
+        """Deletes your account for good, and so ends the session. Its name is the confirmation."""
+        try:
+            await self.request(
+                pb.ClientMessage(delete_account=pb.DeleteAccount(name=name, password=password))
+            )
+        except Closed as closed:
+            if closed.code != pb.CLOSE_CODE_DELETED:
+                raise
 
     async def change_password(self, old: str, new: str) -> None:
         """Also revokes every token of the account but this one."""

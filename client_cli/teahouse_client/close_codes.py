@@ -17,6 +17,7 @@ _CAUSES: dict[int, str] = {
     pb.CLOSE_CODE_FLOODING: "the server closed the link: too many requests",
     pb.CLOSE_CODE_KICKED: "an admin disconnected you; you may log in again",
     pb.CLOSE_CODE_BANNED: "an admin has banned this account",
+    pb.CLOSE_CODE_DELETED: "this account has been deleted",
     pb.CLOSE_CODE_BAD_ORIGIN: "the server does not accept connections from this origin",
 }
 

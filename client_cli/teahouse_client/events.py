@@ -98,6 +98,20 @@ class Announced:
 
 
 @dataclass(frozen=True, slots=True)
+class Restricted:
+    """An admin has banned you, and the session is about to end; or muted you, or lifted the mute."""
+
+    restricted: pb.Restricted
+
+
+@dataclass(frozen=True, slots=True)
+class AccountChanged:
+    """An admin has changed your points or coins."""
+
+    account: pb.Account
+
+
+@dataclass(frozen=True, slots=True)
 class StatusChanged:
     """The state of the server as a whole changed."""
 
@@ -138,6 +152,8 @@ Event = (
     | WatchEnded
     | Chatted
     | Announced
+    | Restricted
+    | AccountChanged
     | StatusChanged
     | Disconnected
     | Redirected

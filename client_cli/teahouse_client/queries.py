@@ -1,12 +1,17 @@
-"""What any player may read of a server, seated or not, and the message board."""
+"""What any player may read of a server, seated or not, the message board, and reports."""
 
 import secrets
 from collections.abc import AsyncIterator
 from typing import Any
 
+from teahouse_client.account_data import fetch_account_data
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
+
+_UNLESS_RATE_LIMITED = TEMPORARY - {
+    pb.ERROR_CODE_RATE_LIMITED
+}  # that wait is long, and the writer should know
 
 
 def new_key() -> str:
@@ -41,9 +46,9 @@ class Queries(AsyncSession):
         asked = pb.ListTables(room_id=room_id, page=self.page(cursor, size))
         return (await self.request(pb.ClientMessage(list_tables=asked))).table_list
 
-    async def ledger(self, *, cursor: str = "", size: int = 0) -> pb.Ledger:
-        """The movements of your points and coins, newest first."""
-        asked = pb.ReadLedger(page=self.page(cursor, size))
+    async def ledger(self, *, cursor: str = "", size: int = 0, player: str = "") -> pb.Ledger:
+        """The movements of your points and coins, newest first. An admin may name another `player`."""
+        asked = pb.ReadLedger(page=self.page(cursor, size), player=player)
         return (await self.request(pb.ClientMessage(read_ledger=asked))).ledger
 
     async def results(
@@ -92,5 +97,15 @@ class Queries(AsyncSession):
     async def post(self, text: str) -> pb.Board.Post:
         """Writes on the board: once, however often the connection breaks meanwhile."""
         asked = pb.WritePost(key=new_key(), text=text)
-        retry = TEMPORARY - {pb.ERROR_CODE_RATE_LIMITED}  # that wait is long, and the writer should know
-        return (await self.request(pb.ClientMessage(write_post=asked), retry=retry)).board.posts[0]
+        return (
+            await self.request(pb.ClientMessage(write_post=asked), retry=_UNLESS_RATE_LIMITED)
+        ).board.posts[0]
+
+    async def report(self, name: str, text: str) -> None:
+        """Reports a player to the admins, once, with your table's recent chat."""
+        asked = pb.ReportPlayer(key=new_key(), player=name, text=text)
+        await self.request(pb.ClientMessage(report_player=asked), retry=_UNLESS_RATE_LIMITED)
+
+    async def account_data(self) -> pb.AccountData:
+        """All that the server keeps about your account."""
+        return await fetch_account_data(self, "")

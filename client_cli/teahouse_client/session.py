@@ -26,7 +26,14 @@ PROTOCOL_VERSION = 1
 TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
 _READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_party"}
-_ADMIN_READS = {"get_overview", "list_online"}
+_ADMIN_READS = {
+    "get_overview",
+    "list_online",
+    "find_accounts",
+    "inspect_account",
+    "list_reports",
+    "get_daily_figures",
+}
 _QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
 _REPEATABLE = frozenset(
     {
@@ -37,6 +44,7 @@ _REPEATABLE = frozenset(
         "join_party",
         "script",
         "create_login_code",
+        "get_account_data",
         *_READS,
         *_ADMIN_READS,
         *_QUERIES,
@@ -57,7 +65,12 @@ class Phase(Enum):
 
 def _repeatable(message: pb.ClientMessage) -> bool:
     """A key or a seed hash lets the server know a copy for what it is."""
-    marked = message.administer.key or message.write_post.key or message.begin.seed_hash
+    marked = (
+        message.administer.key
+        or message.write_post.key
+        or message.report_player.key
+        or message.begin.seed_hash
+    )
     return bool(marked) or message.WhichOneof("request") in _REPEATABLE
 
 
@@ -237,6 +250,11 @@ class Session:
                 return [events.Chatted(message.chat)]
             case "announcement":
                 return [events.Announced(message.announcement)]
+            case "restricted":
+                return [events.Restricted(message.restricted)]
+            case "account":
+                self.account = message.account
+                return [events.AccountChanged(message.account)]
             case "server_status":
                 self.status = message.server_status
                 self._catch_up()

@@ -10,12 +10,12 @@ from teahouse_protocol import pb
 Trace = Callable[[str], None]
 """Is given one line for each message sent or received."""
 
-_SECRETS = frozenset({"token", "password", "old_password", "new_password", "key"})
-_LOGIN_CODES = (pb.Login.Code, pb.LoginCode)
+_SECRETS = frozenset({"token", "password", "old_password", "new_password", "key", "invitation"})
+_LOGIN_CODES = (pb.Login.Code, pb.LoginCode, pb.Invitation)
 
 
 def trace_line(data: bytes, *, sent: bool) -> str:
-    """`->` is to the server. Tokens, passwords, login codes and keys are hidden."""
+    """`->` is to the server. Tokens, passwords, login codes, invitations and keys are hidden."""
     message = (pb.ClientMessage if sent else pb.ServerMessage).FromString(data)
     _hide_secrets(message)
     text = MessageToString(message, as_one_line=True, as_utf8=True, use_short_repeated_primitives=True)

@@ -57,6 +57,8 @@ class Guide(Sentence):
         "games, ledger your own, in pages        results       [GAME, ROOM or NAME]\n"
         "replay [GAME] step through a game       verify [GAME] check its draw\n"
         "board, more   read messages; next page  post TEXT     write one\n"
+        "relief        coins, if you are short   score         a private table's totals\n"
+        "report NAME: WHY   tell the admins      download, delete-account   your data\n"
         "register      set a password            lang en|zh    change the language\n"
         "quit, Ctrl-C  leave (asks if it costs)  disconnect    go, but keep the seat\n"
         "PLACE is a room, a table such as #7, or a code. Organisers: help admin."
@@ -73,7 +75,7 @@ class Guide(Sentence):
         "stopbp ROOM|all       end the game as it stands\n"
         "finish ROOM|all       the server rolls for everyone (unfinish undoes it)\n"
         "help party            set-up, guests, prizes; its tables count as ROOMs above\n"
-        "help server           who, kick, mute, ban, announce, unpost, drain and more\n"
+        "help server           who, ban, reports, accounts, reverse, announce and more\n"
         "export FILE [--since 18:00] [--force]    who won which cakes, for Excel"
     )
     PARTY = (
@@ -95,13 +97,21 @@ class Guide(Sentence):
         "For admins (巫师). TIME is like 10m, 2h or 7d; without it, for good.\n"
         "who                   who is online, and how many games are in progress\n"
         "kick NAME             close their connection; they keep their seat\n"
-        "mute NAME [TIME]      stop their chat and posts (unmute NAME)\n"
-        "ban NAME [TIME]       bar the account and take its seat (unban NAME)\n"
+        "mute NAME [TIME WHY]  stop their chat and posts (unmute NAME; mutes lists them)\n"
+        "ban NAME [TIME WHY]   bar the account, take its seat (unban NAME; bans)\n"
+        "accounts [TEXT]       find accounts; inspect NAME and ledger NAME show one\n"
+        "reports [closed]      players' reports, with the chat (close NUMBER [NOTE])\n"
+        "adjust NAME N [WHY]   give points; a negative number takes them\n"
+        "reverse NAME SINCE    undo their games since 18:00, 3h, 2d, today, 2026-09-25\n"
+        "figures [DAYS]        each day's players, games, escapes and biggest winners\n"
+        "invite [N] [TIME]     a code that lets N new players in\n"
+        "data NAME, erase NAME save a player's data to a file; delete their account\n"
         "announce TEXT         tell everyone who is online\n"
         "grant NAME COINS      give coins; a negative number takes them back\n"
         "void TABLE            end a stuck game, with nothing won or lost\n"
         "drain, undrain        seat nobody and begin no game; go back to normal\n"
-        "unpost, repost NUMBER remove a post from the board; put it back"
+        "unpost, repost NUMBER remove a post from the board; put it back\n"
+        'Quotation marks say where a name ends: ban "Lin 3D" 2h rude'
     )
 
     DDZ_GRAB = (

@@ -233,7 +233,7 @@ class Say(Sentence):
     DID_REPOST = "Put post #{id} back."
     USAGE_NAME = "Type {command} and the player's name."
     USAGE_ANNOUNCE = "Type announce and then your message, on one line."
-    USAGE_GRANT = "Type grant NAME COINS, with 1 to {most} coins. A negative number takes them back."
+    USAGE_GRANT = "Type grant NAME COINS [REASON], with 1 to {most} coins, or minus as many."
     USAGE_VOID = "Type void and the table's number, which who shows."
     USAGE_DRAIN = "Type drain or undrain, with nothing after it."
     USAGE_REPOST = "Type repost and the number of the post that was removed."

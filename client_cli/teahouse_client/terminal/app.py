@@ -4,22 +4,24 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from rich.text import Text
 
 from teahouse_client import events
 from teahouse_client.client import FEWEST_PLAYERS, Client
-from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, explain
+from teahouse_client.errors import ClientError, Closed
+from teahouse_client.i18n import AccountSay, Say, explain
 from teahouse_client.receipts import Receipt
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.commands.dispatch import Dispatcher
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.games.display import describe_quote
-from teahouse_client.terminal.identity import AskName, Identity
+from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised, split_command
+from teahouse_client.terminal.personal_data import delete_own_account
 from teahouse_client.terminal.ui.event_log import EventLog, describe_account
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_client.terminal.ui.table_panel import describe_place
@@ -49,14 +51,15 @@ class App:
         self._games_left = options.games
         self._prompted: object = None
         self._quitting = False
+        self._deleting = False
         self._task: asyncio.Task[int] | None = None
         self._exit: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
-    async def run(self, name: str, ask_name: AskName | None) -> int:
+    async def run(self, name: str, ask: Ask | None) -> int:
         """Returns the exit status."""
         self._client.listen(self._on_event)
         self._client.keep_receipts(self._keep_receipt)
-        await self._identity.log_in(self._client, name, ask_name)
+        await self._identity.log_in(self._client, name, ask)
         self._screen.show(describe_account(self._client.account))
         if self._client.greeting.development:
             self._screen.show(Text(Say.DEVELOPMENT(), "bold yellow"))
@@ -118,6 +121,10 @@ class App:
     def _follow(self, event: events.Event) -> None:
         self._screen.refresh()
         if isinstance(event, events.Ended):
+            if isinstance(event.error, Closed) and event.error.code == pb.CLOSE_CODE_DELETED:
+                self._identity.forget(self._client.account.id)
+                if self._deleting:
+                    return
             self._finish(event.error)
         elif self._options.auto and event == events.Unseated(pb.SeatVacated.REASON_KICKED):
             self._finish(ClientError(Say.SEAT_TAKEN_AWAY()))  # rather than sit straight down again
@@ -175,7 +182,7 @@ class App:
         elif self._options.no_seat:
             self._screen.show_table()
         else:
-            await self._commands.lobby.enter()
+            await self._commands.enter_first_room()
         if not self._screen.piped:
             await self._commands.load_room_ids()
         return await (self._autoplay() if self._options.auto else self._read_commands())
@@ -202,6 +209,9 @@ class App:
             if text == "leave":
                 if await self._leave_table():
                     return 0
+            elif text == "delete-account":
+                if await self._delete_account():
+                    return 0
             elif text != "quit":
                 await self._commands.run(line)
             elif await self._quit():
@@ -210,6 +220,22 @@ class App:
             await self._client.until(lambda: not self._client.watching)
         await self._quit(ask=False)
         return 0
+
+    async def _delete_account(self) -> bool:
+        async def read_name() -> str | None:
+            name = await self._screen.read(AccountSay.ASK_NAME_TO_DELETE())
+            self._deleting = True
+            return name
+
+        read_password = partial(self._screen.read, Say.ASK_PASSWORD(), secret=True)
+        try:
+            await delete_own_account(
+                self._client, self._identity, self._screen.show, read_name, read_password
+            )
+        except (Refusal, ClientError) as error:
+            self._screen.show(Text(explain(error), "red"))
+            self._deleting = False
+        return self._deleting
 
     async def _interrupted(self) -> int:
         if await self._quit(ask=not self._options.auto and not self._screen.piped):
@@ -262,7 +288,8 @@ class App:
         quote = await self._leave(None)
         while quote is not None:
             self._screen.show(Text(self._describe_cost(quote), "bold yellow"))
-            answer = await self._screen.read(Say.ASK_LEAVE()) if ask else None
+            question = Say.ASK_LEAVE if quote.points or quote.coins else AccountSay.ASK_LEAVE
+            answer = await self._screen.read(question()) if ask else None
             if answer is None or normalised(answer) in ("d", "disconnect"):
                 return _LeaveOutcome.DISCONNECTS
             if normalised(answer) not in ("y", "yes", "是"):
@@ -273,7 +300,7 @@ class App:
 
     def _describe_cost(self, quote: pb.Quote) -> str:
         if (table := self._client.table) and (display := DISPLAYS.get(table.room.game)):
-            return display.leaving_cost(quote)
+            return display.leaving_cost(quote, bool(table.code))
         return describe_quote(quote)
 
     async def _leave(self, accept: pb.Quote | None) -> pb.Quote | None:

@@ -10,7 +10,7 @@ from teahouse_client.addresses import page_of
 from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.i18n import CliSay
-from teahouse_client.terminal.identity import AskName, Identity
+from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised
 from teahouse_client.terminal.seating import choose_rooms
@@ -21,7 +21,7 @@ RENEW_S = 20
 
 
 async def play_in_browser(
-    server: Dial, options: PlayOptions, identity: Identity, name: str, ask_name: AskName | None
+    server: Dial, options: PlayOptions, identity: Identity, name: str, ask: Ask | None
 ) -> None:
     """A local server stops when nobody is connected, so a connection is held to it until Ctrl-C."""
     held, opened = await server(), ""
@@ -30,7 +30,7 @@ async def play_in_browser(
             if held.url != opened:  # or again, if the local server died and came back on another port
                 opened = held.url
                 async with await connect(server) as client:
-                    await identity.log_in(client, name, ask_name)
+                    await identity.log_in(client, name, ask)
                     link = await _announce_link(client, opened, options)
                 # Some browsers' commands return only when the browser is closed.
                 Thread(target=webbrowser.open, args=[link], daemon=options.local).start()

@@ -5,19 +5,23 @@ from collections.abc import Awaitable, Callable
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, explain
+from teahouse_client.i18n import AccountSay, Say, explain
 from teahouse_client.terminal.profiles import DEFAULT, Profile, Profiles, SavedPlayer
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 Show = Callable[[str], None]
-AskName = Callable[[str], Awaitable[str]]
-"""Asks for a name, given what was wrong with the last one."""
+Ask = Callable[[str, str], Awaitable[str]]
+"""Asks a question, after a remark such as what was wrong with the last answer."""
+
+_BAD_NAMES = (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME, pb.ERROR_CODE_NAME_RESERVED)
 
 
 class Identity:
     def __init__(self, profiles: Profiles, profile: Profile, show: Show) -> None:
         self.profile = profile
+        self.invitation = ""
+        """A code or link, in case a new account needs one."""
         self.receipts = profiles.receipts
         self._profiles = profiles
         self._show = show
@@ -62,9 +66,9 @@ class Identity:
         while not self.profile.claim():
             await asyncio.sleep(0.2)
 
-    async def log_in(self, client: Client, name: str = "", ask_name: AskName | None = None) -> pb.Welcome:
+    async def log_in(self, client: Client, name: str = "", ask: Ask | None = None) -> pb.Welcome:
         """As the profile's player, or else as a new guest."""
-        welcome = await self._log_in_as_saved_player(client) or await self._new_guest(client, name, ask_name)
+        welcome = await self._log_in_as_saved_player(client) or await self._new_guest(client, name, ask)
         self.remember(client)
         return welcome
 
@@ -72,6 +76,11 @@ class Identity:
         player = SavedPlayer(client.account.name, client.token, client.account.registered)
         if player != self.profile.load():
             self.profile.save(player)
+
+    def forget(self, account_id: int) -> None:
+        """Empties the profile of an account that has been deleted."""
+        self.profile.forget()
+        self.receipts.forget(account_id)
 
     def remember_seat(self, client: Client) -> None:
         if (seated := bool(client.table and client.table.your_seat)) != self._seated:
@@ -98,15 +107,31 @@ class Identity:
         self._show(Say.GUEST_FORGOTTEN(name=player.name))
         return None
 
-    async def _new_guest(self, client: Client, name: str, ask_name: AskName | None) -> pb.Welcome:
-        cause = ""
+    async def _new_guest(self, client: Client, name: str, ask: Ask | None) -> pb.Welcome:
+        invitation = self.invitation
+        if client.greeting.access == pb.ACCESS_INVITED and not invitation:
+            invitation = await _ask_invitation(ask, AccountSay.BY_INVITATION())
+        chosen = name or (await ask(Say.ASK_NAME(), "") if ask else "")
         while True:
             try:
-                return await client.log_in_as_guest(name or (await ask_name(cause) if ask_name else ""))
+                return await client.log_in_as_guest(chosen, invitation=invitation.rpartition("/invite/")[2])
             except Refusal as refusal:
-                if refusal.code not in (pb.ERROR_CODE_NAME_TAKEN, pb.ERROR_CODE_BAD_NAME):
+                if refusal.code == pb.ERROR_CODE_INVITATION_NEEDED:
+                    if invitation and ask is None:
+                        raise ClientError(AccountSay.BAD_INVITATION()) from None
+                    remark = AccountSay.BAD_INVITATION if invitation else AccountSay.BY_INVITATION
+                    invitation = await _ask_invitation(ask, remark())
+                    continue
+                if refusal.code not in _BAD_NAMES:
                     raise
                 taken = refusal.code == pb.ERROR_CODE_NAME_TAKEN
                 cause = Say.NAME_TAKEN(cause=explain(refusal)) if taken else explain(refusal)
-                if name or ask_name is None:
+                if name or ask is None:
                     raise ClientError(cause) from None
+                chosen = await ask(Say.ASK_NAME(), cause)
+
+
+async def _ask_invitation(ask: Ask | None, remark: str) -> str:
+    if ask and (answer := await ask(AccountSay.ASK_INVITATION(), remark)):
+        return answer
+    raise ClientError(AccountSay.NEEDS_INVITATION())

@@ -1,5 +1,6 @@
 """A typed line, and the commands that it may name."""
 
+import re
 import unicodedata
 from collections.abc import Awaitable, Callable
 
@@ -76,6 +77,23 @@ ALIASES = {
     "取消停机": "undrain",
     "删留言": "unpost",
     "恢复留言": "repost",
+    "查账号": "accounts",
+    "查看": "inspect",
+    "封禁名单": "bans",
+    "禁言名单": "mutes",
+    "调积分": "adjust",
+    "撤销对局": "reverse",
+    "举报列表": "reports",
+    "结案": "close",
+    "日报": "figures",
+    "邀请": "invite",
+    "导出数据": "data",
+    "删除账号": "erase",
+    "救济金": "relief",
+    "举报": "report",
+    "比分": "score",
+    "下载数据": "download",
+    "注销账号": "delete-account",
 }
 """Other words for the commands, whatever the current language."""
 
@@ -88,7 +106,7 @@ def normalised(line: str) -> str:
 
 def split_command(line: str) -> tuple[str, str]:
     """The command that the first word names, and the rest untouched: it may be a name, a post or a file."""
-    word, rest, *_ = *line.split(maxsplit=1), "", ""
+    word, rest, *_ = *re.split(r"\s+|(?<=\w)(?=[“「『])", line.strip(), maxsplit=1), ""
     word = normalised(word)
     return ALIASES.get(word, word), rest.strip()
 

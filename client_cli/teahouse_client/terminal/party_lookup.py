@@ -1,5 +1,7 @@
 """The server's party, and the table, guest or rank that a typed word means."""
 
+from collections.abc import Callable
+
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Sentence, sanitised
@@ -7,6 +9,7 @@ from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.session import TEMPORARY
 from teahouse_client.terminal.games.bobing_dice import CAKES
 from teahouse_client.terminal.parsing import normalised
+from teahouse_client.terminal.player_argument import Reading, T, split_name, unquoted
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -61,7 +64,8 @@ def require_table(party: pb.Party, word: str) -> pb.Party.Table:
 
 
 def match_guest(party: pb.Party, name: str) -> pb.Party.Guest | None:
-    return next((each for each in party.guests if normalised(each.name) == normalised(name)), None)
+    name = normalised(unquoted(name))
+    return next((each for each in party.guests if normalised(each.name) == name), None)
 
 
 def require_guest(party: pb.Party, name: str) -> pb.Party.Guest:
@@ -70,13 +74,16 @@ def require_guest(party: pb.Party, name: str) -> pb.Party.Guest:
     raise ClientError(PartySay.NO_SUCH_GUEST(name=name[:40]))
 
 
-def split_guest(party: pb.Party, words: str) -> tuple[pb.Party.Guest, str]:
-    """The guest with the longest name that the words begin with, and the words after it."""
-    parts = words.split()
-    for length in range(len(parts), 1, -1):
-        if guest := match_guest(party, " ".join(parts[:length])):
-            return guest, " ".join(parts[length:])
-    return require_guest(party, "".join(parts[:1])), " ".join(parts[1:])
+async def split_guest(
+    party: pb.Party, command: str, words: str, read: Callable[[Reading], T]
+) -> tuple[pb.Party.Guest, T]:
+    """The guest whom the words begin with, and what `read` makes of the rest."""
+
+    async def exists(name: str) -> bool:
+        return match_guest(party, name) is not None
+
+    name, value = await split_name(command, words, read, exists, PartySay.NO_SUCH_GUEST)
+    return require_guest(party, name), value
 
 
 def read_rank(word: str) -> pb.Party.Rank.ValueType:

@@ -32,6 +32,10 @@ class ReceiptStore:
                 for oldest in kept[:-MOST_RECEIPTS]:
                     oldest.unlink()
 
+    def forget(self, account_id: int) -> None:
+        for path in self._folder.glob(f"*-{account_id}.json"):
+            path.unlink(missing_ok=True)
+
     def find(self, game_id: str, account_id: int | None = None) -> list[Receipt]:
         """One account's, or those of all who play on this machine."""
         receipts = []

@@ -10,18 +10,35 @@ from teahouse_client import events
 from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, explain
+from teahouse_client.i18n import AccountSay, Say, explain
 from teahouse_client.terminal.commands.admin import admin_commands
-from teahouse_client.terminal.commands.moderation import FOR_GOOD
+from teahouse_client.terminal.commands.player import PlayerCommands
 from teahouse_client.terminal.finished_games import finished_game
 from teahouse_client.terminal.games.bobing_export import export
-from teahouse_client.terminal.identity import Identity
+from teahouse_client.terminal.identity import Ask, Identity
+from teahouse_client.terminal.parsing import Command, sendable
+from teahouse_client.terminal.personal_data import delete_own_account
+from teahouse_client.terminal.player_argument import AmbiguousName, is_quoted
 from teahouse_client.terminal.profiles import SavedPlayer
 from teahouse_client.terminal.seating import list_rooms
 from teahouse_client.terminal.ui.event_log import describe_account, describe_result
 from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+
+_NAME_THEN_OPTIONS = ("ban", "mute", "erase", "data")
+_NAME_THEN_VALUE = (
+    "grant",
+    "adjust",
+    "reverse",
+    "report",
+    "move",
+    "rename",
+    "tick",
+    "untick",
+    "kout",
+    "kkout",
+)
 
 
 class _LoginExpired(ClientError):
@@ -41,9 +58,9 @@ def read_password(*, new: bool) -> str:
     return password
 
 
-async def register(server: Dial, identity: Identity, name: str, password: str) -> None:
+async def register(server: Dial, identity: Identity, name: str, password: str, ask: Ask | None) -> None:
     async with await connect(server) as client:
-        await _log_in(client, identity, name)
+        await _log_in(client, identity, name, ask)
         account = await client.register(password, name)
         identity.remember(client)
         print_line(Say.REGISTERED(name=account.name))
@@ -83,15 +100,55 @@ async def administer(server: Dial, identity: Identity, command: str, words: list
     """One of the terminal's admin commands, as whoever has logged in here."""
     if (player := identity.profile.load()) is None:
         raise ClientError(Say.ADMIN_NEEDS_LOGIN(profile=identity.profile.name))
-    if command in ("mute", "ban") and len(words) == 1:  # all of it is the name, however it ends
-        words = [*words, FOR_GOOD]
     async with await connect(server) as client:
         screen = LineScreen(list, reads=False)
         commands = admin_commands(client, screen)
         if command not in commands:
             raise ClientError(Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(commands)))
         await _log_in_with_token(client, player)
-        await commands[command](" ".join(words).strip())
+        await _run(commands[command], typed_line(command, words))
+
+
+async def act_as_player(server: Dial, identity: Identity, command: str, words: list[str]) -> None:
+    """One of `PlayerCommands`."""
+    player = identity.player()
+    async with await connect(server) as client:
+        await _log_in_with_token(client, player)
+        commands = PlayerCommands(client, LineScreen(list, reads=False)).commands
+        await _run(commands[command], typed_line(command, words))
+
+
+async def delete_account(server: Dial, identity: Identity) -> None:
+    """From a pipe, it reads the name and then the password."""
+
+    async def read_name() -> str:
+        question = AccountSay.ASK_NAME_TO_DELETE() if sys.stdin.isatty() else ""
+        print(question, end="", flush=True)
+        return sendable(sys.stdin.readline(MAX_LINE_CHARS))
+
+    async def read_own_password() -> str:
+        return read_password(new=False)
+
+    player = identity.player()
+    async with await connect(server) as client:
+        await _log_in_with_token(client, player)
+        await delete_own_account(client, identity, print_line, read_name, read_own_password)
+
+
+def typed_line(command: str, words: list[str]) -> str:
+    """A first argument that holds a space was quoted to the shell, and so is one name."""
+    first, *others = words or [""]
+    whole = command in _NAME_THEN_OPTIONS or (command in _NAME_THEN_VALUE and others)
+    if whole and len(first.split()) > 1 and not is_quoted(first):
+        first = f'"{first}"'
+    return " ".join([first, *others]).strip()
+
+
+async def _run(command: Command, line: str) -> None:
+    try:
+        await command(line)
+    except AmbiguousName as ambiguous:
+        raise ambiguous.for_shell() from None
 
 
 async def show_rooms(server: Dial) -> None:
@@ -130,9 +187,9 @@ def copy_protos(folder: Path, *, force: bool) -> None:
     print_line(Say.PROTOS_COPIED(count=len(copies), path=target))
 
 
-async def _log_in(client: Client, identity: Identity, name: str = "") -> None:
+async def _log_in(client: Client, identity: Identity, name: str = "", ask: Ask | None = None) -> None:
     client.listen(_print_retries)
-    _print_missed(await identity.log_in(client, name))
+    _print_missed(await identity.log_in(client, name, ask))
 
 
 async def _log_in_with_token(client: Client, player: SavedPlayer) -> None:

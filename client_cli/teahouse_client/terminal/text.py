@@ -16,3 +16,12 @@ def column(content: str | Text, width: int) -> Text:
 def legible(name: str, instead: str = "") -> str:
     """A name of the server's, or what stands in for it on a terminal that cannot show it."""
     return sanitised(name if can_show(name) else instead)
+
+
+def in_columns(heading: str, rows: list[list[str]]) -> list[Text]:
+    """The heading's cells are separated by commas. No cell is cut short."""
+    cells = [[Text(sanitised(cell)) for cell in row] for row in (heading.split(","), *rows)]
+    widths = [max(cell.cell_len for cell in each) for each in zip(*cells, strict=True)]
+    lines = [Text("  ").join(map(column, row, widths)) for row in cells]
+    lines[0].stylize("bold")
+    return lines

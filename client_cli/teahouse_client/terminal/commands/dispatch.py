@@ -6,13 +6,14 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError, Closed, Unreachable
-from teahouse_client.i18n import Say, explain, sanitised
+from teahouse_client.i18n import AccountSay, Say, explain, sanitised
 from teahouse_client.i18n.language import Language, set_language
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.commands.admin import admin_commands
 from teahouse_client.terminal.commands.help import TOPICS, help_page
 from teahouse_client.terminal.commands.lobby import LobbyCommands
 from teahouse_client.terminal.commands.party_setup import SETTINGS
+from teahouse_client.terminal.commands.player import PlayerCommands
 from teahouse_client.terminal.commands.records import BOARDS, RecordCommands
 from teahouse_client.terminal.commands.replay import ReplayCommand
 from teahouse_client.terminal.commands.verify import VerifyCommand
@@ -30,7 +31,13 @@ from teahouse_protocol.refusal import Refusal
 
 HINTS_AT_ONCE = 8
 _NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
-_UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect")
+_UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect", "delete-account")
+# The lobby has a remedy for these, so they do not end the client as it starts.
+_REMEDIABLE = (
+    pb.ERROR_CODE_REGISTRATION_NEEDED,
+    pb.ERROR_CODE_NOT_ENOUGH_COINS,
+    pb.ERROR_CODE_ESCAPED_TOO_OFTEN,
+)
 _TAKE_A_ROOM = (
     "join",
     "sit",
@@ -81,7 +88,8 @@ class Dispatcher:
             **RecordCommands(client, screen, pager, options).commands,
             **ReplayCommand(client, pager).commands,
             **VerifyCommand(client, screen, identity.receipts).commands,
-            **admin_commands(client, screen),
+            **PlayerCommands(client, screen).commands,
+            **admin_commands(client, screen, pager),
         }
         self._room_ids: list[str] = []
         screen.set_completion(TabCompletion(client, self._vocabulary))
@@ -102,13 +110,41 @@ class Dispatcher:
             elif action := self._actions.get(text):
                 await action()
             elif command := self._commands.get(word):
-                await command(rest)
+                await self._registering_if_needed(lambda: command(rest))
             else:
                 await self._move(text)
         except (Closed, Unreachable):
             raise
         except (Refusal, ClientError) as error:
             self._refused(error)
+
+    async def enter_first_room(self) -> None:
+        """Goes where the command line said."""
+        try:
+            await self._registering_if_needed(self.lobby.enter)
+        except Refusal as refusal:
+            if refusal.code not in _REMEDIABLE or not self._attended():
+                raise
+            self._refused(refusal)
+
+    def _attended(self) -> bool:
+        """A script's next line must never be taken for a password."""
+        return not (self._screen.piped or self._options.auto)
+
+    async def _registering_if_needed(self, act: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await act()
+        except Refusal as refusal:
+            if refusal.code != pb.ERROR_CODE_REGISTRATION_NEEDED or not self._attended():
+                raise
+            self._screen.show(Text(AccountSay.REGISTER_NOW(), "yellow"))
+            try:
+                await self._register()
+            except Refusal as refused_password:
+                self._refused(refused_password)
+            if not self._client.account.registered:
+                raise
+            await act()
 
     async def load_room_ids(self) -> None:
         """So that Tab can complete their ids without asking the server."""

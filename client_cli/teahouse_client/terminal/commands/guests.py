@@ -1,5 +1,6 @@
 """The organiser's commands on the party's guests."""
 
+from functools import partial
 from urllib.parse import quote
 
 from rich.text import Text
@@ -11,6 +12,7 @@ from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.party_lookup import require_guest, require_table, split_guest, table_name
+from teahouse_client.terminal.player_argument import COLONS, Reading, unquoted
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 
@@ -48,11 +50,9 @@ class GuestCommands:
         self._screen.show_page(lines)
 
     async def _move(self, words: str) -> None:
-        if len(words.split()) < 2:
-            raise ClientError(PartySay.USAGE_MOVE())
         party = await self._party()
-        guest, where = split_guest(party, words)
-        await self._seat(party, guest, require_table(party, where).number)
+        guest, table = await split_guest(party, "move", words, partial(_read_table, party))
+        await self._seat(party, guest, table)
 
     async def _admit(self, name: str) -> None:
         party, guest = await self._named(name, "admit")
@@ -63,11 +63,7 @@ class GuestCommands:
         self._screen.show(PartySay.DID_MOVE(name=guest.name, table=table_name(party, table)))
 
     async def _rename(self, words: str) -> None:
-        if len(words.split()) < 2:
-            raise ClientError(PartySay.USAGE_RENAME())
-        guest, name = split_guest(await self._party(), words)
-        if not name:
-            raise ClientError(PartySay.USAGE_RENAME())
+        guest, name = await split_guest(await self._party(), "rename", words, _read_new_name)
         await self._organiser.rename(guest.account_id, name)
         self._screen.show(PartySay.DID_RENAME(name=guest.name, new=name))
 
@@ -90,6 +86,18 @@ class GuestCommands:
         guests = (await self._party()).guests
         names = ", ".join(each.name for each in guests if each.table == FINAL_TABLE and not each.removed)
         self._screen.show(PartySay.DID_SEAT_FINAL(names=names))
+
+
+def _read_table(party: pb.Party, reading: Reading) -> int:
+    if not reading.rest:
+        raise ClientError(PartySay.USAGE_MOVE())
+    return require_table(party, unquoted(reading.rest)).number
+
+
+def _read_new_name(reading: Reading) -> str:
+    if not reading.rest or any(colon in reading.rest for colon in COLONS):
+        raise ClientError(PartySay.USAGE_RENAME())
+    return unquoted(reading.rest)
 
 
 def _describe(guest: pb.Party.Guest) -> str:

@@ -10,6 +10,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, sanitised
 from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
+from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_guest import PartyGuest, goes_to_party
@@ -220,6 +221,6 @@ def _describe_table(entry: pb.TableList.Entry, room: pb.Room) -> Text:
         f" {sanitised(room.id):11} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
-        ", ".join(sanitised(seat.name) for seat in entry.seats),
+        ", ".join(player_name(seat.name, admin=seat.admin) for seat in entry.seats),
     )
     return column(line, 80)

@@ -1,4 +1,4 @@
-"""An admin's (巫师) commands on players, posts and the server as a whole."""
+"""An admin's (巫师) commands on posts, tables and the server as a whole."""
 
 import re
 from functools import partial
@@ -15,9 +15,6 @@ from teahouse_client.terminal.text import column
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 
-FOR_GOOD = "forever"
-MOST_COINS = 1_000_000
-_UNIT_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
 _WHO_COLUMNS = (12, 18, 16, 20)
 
 
@@ -28,13 +25,7 @@ class ModerationCommands:
         self._screen = screen
         self.commands: dict[str, Command] = {
             "who": self._who,
-            "kick": self._kick,
-            "mute": self._mute,
-            "unmute": self._unmute,
-            "ban": self._ban,
-            "unban": self._unban,
             "announce": self._announce,
-            "grant": self._grant,
             "void": self._void,
             "drain": partial(self._set_draining, True),
             "undrain": partial(self._set_draining, False),
@@ -54,40 +45,11 @@ class ModerationCommands:
         ]
         self._screen.show_page([heading, *lines, total])
 
-    async def _kick(self, name: str) -> None:
-        await self._admin.kick(_named(name, "kick"))
-        self._screen.show(Say.DID_KICK(name=name))
-
-    async def _mute(self, words: str) -> None:
-        name, seconds = read_duration(_named(words, "mute"))
-        await self._admin.mute(name, seconds)
-        self._screen.show(Say.DID_MUTE(name=name, term=_describe_duration(words, seconds)))
-
-    async def _unmute(self, name: str) -> None:
-        await self._admin.unmute(_named(name, "unmute"))
-        self._screen.show(Say.DID_UNMUTE(name=name))
-
-    async def _ban(self, words: str) -> None:
-        name, seconds = read_duration(_named(words, "ban"))
-        await self._admin.ban(name, seconds)
-        self._screen.show(Say.DID_BAN(name=name, term=_describe_duration(words, seconds)))
-
-    async def _unban(self, name: str) -> None:
-        await self._admin.unban(_named(name, "unban"))
-        self._screen.show(Say.DID_UNBAN(name=name))
-
     async def _announce(self, text: str) -> None:
         if not text:
             raise ClientError(Say.USAGE_ANNOUNCE())
         await self._admin.announce(text)
         self._screen.show(Say.DID_ANNOUNCE())
-
-    async def _grant(self, words: str) -> None:
-        name, amount = _split_last(words)
-        if not (name and re.fullmatch("[-+]?[0-9]{1,7}", amount) and 0 < abs(int(amount)) <= MOST_COINS):
-            raise ClientError(Say.USAGE_GRANT(most=MOST_COINS))
-        await self._admin.grant(name, coins := int(amount))
-        self._screen.show((Say.DID_GRANT if coins > 0 else Say.DID_TAKE_BACK)(name=name, coins=abs(coins)))
 
     async def _void(self, word: str) -> None:
         """A bare number is a table's here, since a shell takes #7 for a comment."""
@@ -114,33 +76,6 @@ class ModerationCommands:
     async def _restore_post(self, word: str) -> None:
         await self._admin.restore_post(post_id := _post_id(word, Say.USAGE_REPOST))
         self._screen.show(Say.DID_REPOST(id=post_id))
-
-
-def read_duration(words: str) -> tuple[str, int | None]:
-    """A name, which may hold spaces, and the seconds that follow it. None is for good."""
-    name, last = _split_last(words)
-    if name and last in (FOR_GOOD, "永久"):
-        return name, None
-    if not (name and (time := re.fullmatch("([-+.0-9]+)([smhdw])", last))):
-        return words, None
-    if not re.fullmatch("[0-9]{1,9}", time[1]) or not int(time[1]):
-        raise ClientError(Say.BAD_TERM(text=last[:40]))
-    return name, int(time[1]) * _UNIT_S[time[2]]
-
-
-def _describe_duration(words: str, seconds: int | None) -> str:
-    return Say.FOR_GOOD() if seconds is None else Say.FOR_A_TIME(time=_split_last(words)[1])
-
-
-def _split_last(words: str) -> tuple[str, str]:
-    *before, last = words.rsplit(maxsplit=1) or [""]
-    return "".join(before), normalised(last)
-
-
-def _named(words: str, command: str) -> str:
-    if not words:
-        raise ClientError(Say.USAGE_NAME(command=command))
-    return words
 
 
 def _number(word: str) -> int:

@@ -12,10 +12,13 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, explain
 from teahouse_client.organiser import FINAL_TABLE
-from teahouse_client.terminal.games.bobing_export import export, read_since
+from teahouse_client.session import TEMPORARY
+from teahouse_client.terminal.games.bobing_export import export
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import find_party, is_party_table, match_table, table_name
+from teahouse_client.terminal.player_argument import AmbiguousName, Reading, readings
 from teahouse_client.terminal.room_lookup import find_room, find_table, own_table
+from teahouse_client.terminal.times import read_since
 from teahouse_client.terminal.ui.overview import party_overview, rooms_overview
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_client.terminal.ui.table_panel import names_of, room_name
@@ -181,20 +184,32 @@ class PartyCommands:
 
     async def _find_seat(self, words: str) -> tuple[pb.TableSnapshot, pb.Seat]:
         """A person's name wherever they sit; or a seat or name, and a room unless it is the admin's own."""
-        everywhere = await self._tables(await self._client.rooms())
-        if not normalised(words).isdecimal():
-            for table in everywhere:
-                for seat in table.seats:
-                    if not seat.bot and normalised(seat.name) == normalised(words):
-                        return table, seat
-        if (own := self._client.table) and (found := _seat_called(own, words)):
-            return own, found
-        who, _, room = normalised(words).rpartition(" ")
-        if who:
-            table = await find_table(self._client, room)
-            if found := _seat_called(table, who):
-                return table, found
-        elif own is None and room.isdecimal():
+        everywhere, own = await self._tables(await self._client.rooms()), self._client.table
+        found: dict[tuple[int, int], tuple[Reading, pb.TableSnapshot, pb.Seat]] = {}
+        for reading in readings(words):
+            name = normalised(reading.name)
+            if reading.rest:
+                try:
+                    tables = [await find_table(self._client, reading.rest)]
+                except ClientError:
+                    continue
+                except Refusal as refusal:
+                    if refusal.code in TEMPORARY:
+                        raise
+                    continue
+            else:
+                by_name = reading.delimited or not name.isdecimal()
+                tables = [each for each in everywhere if by_name and _seats_person(each, name)]
+                tables = tables or ([own] if own else [])
+            for table in tables:
+                if seat := _seat_called(table, name, by_number=not reading.delimited):
+                    found.setdefault((table.table_id, seat.number), (reading, table, seat))
+        if len(found) > 1:
+            meant = [reading._replace(name=seat.name) for reading, _, seat in found.values()]
+            raise AmbiguousName("kout", meant)
+        for _, table, seat in found.values():
+            return table, seat
+        if own is None and normalised(words).isdecimal():
             raise ClientError(Say.USAGE_KOUT())
         raise ClientError(Say.NO_SUCH_PLAYER(who=words[:40]))
 
@@ -237,7 +252,10 @@ def _has_played(table: pb.TableSnapshot) -> bool:
     return table.last_result.ending not in (pb.ENDING_UNSPECIFIED, pb.ENDING_VOID)
 
 
-def _seat_called(table: pb.TableSnapshot, word: str) -> pb.Seat | None:
-    word = normalised(word)
-    numbered = [seat for seat in table.seats if str(seat.number) == word]
+def _seats_person(table: pb.TableSnapshot, name: str) -> bool:
+    return any(not seat.bot and normalised(seat.name) == name for seat in table.seats)
+
+
+def _seat_called(table: pb.TableSnapshot, word: str, *, by_number: bool) -> pb.Seat | None:
+    numbered = [seat for seat in table.seats if by_number and str(seat.number) == word]
     return next(iter(numbered or [seat for seat in table.seats if normalised(seat.name) == word]), None)

@@ -11,6 +11,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.terminal.games.bobing_dice import claim_digits
+from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import (
     describe_prize,
@@ -57,13 +58,13 @@ class PrizeCommands:
             chosen = [each for each in winnings if table is None or each.table == table.number]
             chosen.sort(key=lambda each: (each.table, -each.rank))
             lines = _grouped(
-                party, chosen, lambda each: table_name(party, each.table), lambda each: each.name
+                party, chosen, lambda each: table_name(party, each.table), lambda each: player_name(each.name)
             )
         else:
             only = require_guest(party, word).account_id if word else None
             chosen = [each for each in winnings if only in (None, each.account_id)]
             lines = _grouped(
-                party, chosen, lambda each: each.name, lambda each: table_name(party, each.table)
+                party, chosen, lambda each: player_name(each.name), lambda each: table_name(party, each.table)
             )
         self._screen.show_page(lines or [Text(Say.EMPTY_LIST())])
 
@@ -71,8 +72,12 @@ class PrizeCommands:
         if not words:
             raise ClientError(PartySay.USAGE_TICK())
         party = await self._client.party(pb.GetParty.DETAIL_PRIZE_LIST)
-        guest, rest = split_guest(party, words)
-        rank = read_rank(rest) if rest else pb.Party.RANK_UNSPECIFIED
+        guest, rank = await split_guest(
+            party,
+            "tick" if on else "untick",
+            words,
+            lambda reading: read_rank(reading.rest) if reading.rest else pb.Party.RANK_UNSPECIFIED,
+        )
         won = [
             each for each in party.winnings if each.account_id == guest.account_id and rank in (0, each.rank)
         ]
@@ -129,7 +134,7 @@ def _grouped(
 
 
 def _describe_game(party: pb.Party, game: pb.Party.Game) -> str:
-    winner = Say.WON_BY(names=game.winner) if game.winner else Say.NO_WINNER()
+    winner = Say.WON_BY(names=player_name(game.winner)) if game.winner else Say.NO_WINNER()
     ended = datetime.fromtimestamp(game.ended_at)
     line = f"{game.id:7} {ended:%H:%M}  {table_name(party, game.table)}  {winner}"
     return f"{line}  {PartySay.IS_STRUCK()}" if game.struck else line

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from functools import partial
 
 from rich.cells import cell_len
@@ -10,19 +9,22 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, Sentence, sanitised
+from teahouse_client.i18n import AccountSay, Say, Sentence, sanitised
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
+from teahouse_client.terminal.marks import player_name, quoted
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import is_party_table
+from teahouse_client.terminal.player_argument import unquoted
 from teahouse_client.terminal.room_lookup import find_room, find_table, match_room, room_names
 from teahouse_client.terminal.seating import describe_room, usual_game
 from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.times import describe_time
 from teahouse_client.terminal.ui.event_log import describe_result
 from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
 from teahouse_client.terminal.ui.screen import Screen
-from teahouse_client.terminal.ui.table_panel import describe_table
+from teahouse_client.terminal.ui.table_panel import describe_running_score, describe_table
 from teahouse_protocol import pb
 
 _TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS}
@@ -31,11 +33,6 @@ BOARDS: dict[str, Sentence] = {
     **_TOTALS,
     **_TALLIES,
     **{name: label for display in DISPLAYS.values() for name, label in display.leaderboards.items()},
-}
-_REASONS = {
-    pb.Ledger.REASON_OPENING: Say.LEDGER_OPENING,
-    pb.Ledger.REASON_GAME: Say.LEDGER_GAME,
-    pb.Ledger.REASON_GRANT: Say.LEDGER_GRANT,
 }
 
 
@@ -52,7 +49,7 @@ class RecordCommands:
             "results": self._results,
             "games": self._games_of,
             "profile": self._profile,
-            "ledger": lambda _: self._page([Text(Say.LEDGER(), "bold")], self._movements),
+            "score": self._running_score,
             "top": self._leaderboard,
             "fame": self._leaderboard,
             "board": lambda _: self._page([Text(Say.BOARD(), "bold")], self._posts),
@@ -109,16 +106,16 @@ class RecordCommands:
             await self._games_of("" if plain == "me" else word)
 
     async def _games_of(self, name: str) -> None:
-        profile = await self._client.profile(name)
+        profile = await self._client.profile(unquoted(name))
         ask = partial(self._client.results, player=profile.account.name)
         await self._list_games(_describe_profile(profile), ask, profile.account.id)
 
     async def _profile(self, name: str) -> None:
-        self._screen.show_page(_describe_profile(await self._client.profile(name)))
+        self._screen.show_page(_describe_profile(await self._client.profile(unquoted(name))))
 
-    async def _movements(self, cursor: str) -> tuple[list[Text], str]:
-        page = await self._client.ledger(cursor=cursor, size=PAGE_ITEMS)
-        return [_describe_movement(entry) for entry in page.entries], page.next
+    async def _running_score(self, _: str) -> None:
+        table = self._client.table
+        self._screen.show((table and describe_running_score(table.status)) or AccountSay.NO_RUNNING_SCORE())
 
     async def _list_games(
         self, heading: list[Text], ask: Callable[..., Awaitable[pb.ResultList]], account_id: int = 0
@@ -143,28 +140,13 @@ class RecordCommands:
 
         async def places(cursor: str) -> tuple[list[Text], str]:
             page = await self._client.leaderboard(by, cursor=cursor, size=PAGE_ITEMS)
-            return [
-                Text.assemble(
-                    f"{each.place:3}  ",
-                    column(sanitised(each.account.name), 34),
-                    f"{each.total:7}  ",
-                    (legible(each.account.title), "dim"),
-                )
-                for each in page.entries
-            ], page.next
+            return describe_places(page, self._client.account.id), page.next
 
         await self._page([Text(Say.FAME(by=BOARDS[by.rpartition(".")[2]]()), "bold")], places)
 
     async def _posts(self, cursor: str) -> tuple[list[Text], str]:
         page = await self._client.board(cursor=cursor, size=PAGE_ITEMS)
-        return [
-            Text.assemble(
-                (f"#{post.id} {_when(post.posted_at)} ", "dim"),
-                (sanitised(post.author), "cyan"),
-                f": {sanitised(post.text)}",
-            )
-            for post in page.posts
-        ], page.next
+        return [_describe_post(post) for post in page.posts], page.next
 
     async def _post(self, text: str) -> None:
         if not text:
@@ -172,24 +154,49 @@ class RecordCommands:
         self._screen.show(Say.POSTED(id=(await self._client.post(text)).id))
 
 
-def _when(epoch_s: int) -> str:
-    return f"{datetime.fromtimestamp(epoch_s):%Y-%m-%d %H:%M}"
-
-
-def _describe_movement(entry: pb.Ledger.Entry) -> Text:
-    amount = (
-        Say.LEDGER_POINTS(amount=f"{entry.points:+6}")
-        if entry.HasField("points")
-        else Say.COINS_WON(coins=f"{entry.coins:+6}")
+def _describe_post(post: pb.Board.Post) -> Text:
+    line = Text.assemble(
+        (f"#{post.id} {describe_time(post.posted_at)} ", "dim"),
+        (player_name(post.author), "cyan"),
+        f": {sanitised(post.text)}",
     )
-    reason = _REASONS[entry.reason](id=entry.game_id) if entry.reason in _REASONS else ""
-    return Text.assemble((f"{_when(entry.made_at)} ", "dim"), column(amount, 18), reason)
+    return quoted(line, admin=post.admin)
+
+
+def describe_places(page: pb.Leaderboard, account_id: int) -> list[Text]:
+    """With the player's own row under them, if it is further down."""
+    lines = [_describe_place(each, account_id) for each in page.entries]
+    if page.HasField("own") and all(each.account.id != account_id for each in page.entries):
+        lines += [Text("...", "dim"), _describe_place(page.own, account_id)]
+    return lines
+
+
+def _describe_place(entry: pb.Leaderboard.Entry, account_id: int) -> Text:
+    account, own = entry.account, entry.account.id == account_id
+    name = player_name(account.name, admin=account.admin)
+    return Text.assemble(
+        f"{entry.place or '-':>3}  ",
+        column(Say.YOU(name=name) if own else name, 34),
+        f"{entry.total:7}  ",
+        (legible(account.title), "dim"),
+        style="cyan" if own else "",
+    )
+
+
+def _with_win_rate(totals: str, tallies: dict[str, int]) -> str:
+    if not (games := tallies.get("games")):
+        return totals
+    first, *others = totals.split("\n")
+    return "\n".join(
+        [AccountSay.WIN_RATE(totals=first, percent=round(100 * tallies.get("wins", 0) / games)), *others]
+    )
 
 
 def _describe_profile(profile: pb.Profile) -> list[Text]:
     account = profile.account
-    heading = Say.PROFILE(name=account.name, title=account.title, points=account.points, coins=account.coins)
-    lines = [Text(heading, "bold")]
+    name = player_name(account.name, admin=account.admin)
+    heading = Say.PROFILE(name=name, title=account.title, points=account.points, coins=account.coins)
+    lines = []
     for game, display in DISPLAYS.items():
         tallies = {
             name.removeprefix(f"{game}."): total
@@ -197,8 +204,13 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
             if name.startswith(f"{game}.")
         }
         if tallies:
-            lines.append(Text(display.totals(tallies)))
-    return lines if len(lines) > 1 else [*lines, Text(Say.NO_GAMES_PLAYED(), "dim")]
+            lines.append(Text(_with_win_rate(display.totals(tallies), tallies)))
+    lines = lines or [Text(Say.NO_GAMES_PLAYED(), "dim")]
+    if profile.next_title:
+        title = legible(profile.next_title)
+        sentence = AccountSay.NEXT_TITLE if title else AccountSay.NEXT_TITLE_UNNAMED
+        lines.append(Text(sentence(title=title, points=profile.points_to_next_title)))
+    return [Text(heading, "bold"), *lines]
 
 
 def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str, str]) -> Text:
@@ -211,12 +223,14 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
         outcome = display.winnings(result, share.seat)
     else:
         seats = {share.seat for share in result.shares if share.won}
-        winners = ", ".join(each.name for each in result.game.participants if each.seat in seats)
+        winners = ", ".join(player_name(each.name) for each in result.game.participants if each.seat in seats)
         outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
+    if result.for_nothing:
+        outcome = f"{outcome} ({AccountSay.BRIEFLY_FOR_NOTHING()})"
     room = (
         f"{names.get(result.room_id, '')} {'' if is_party_table(result.room_id) else result.room_id}".strip()
     )
-    start = f"{result.game.id:7} {_when(entry.ended_at)}  "
+    start = f"{result.game.id:7} {describe_time(entry.ended_at)}  "
     return Text.assemble(
         sanitised(start), column(sanitised(room), max(22, cell_len(room))), " ", sanitised(outcome)
     )

@@ -44,7 +44,7 @@ class BobingDisplay:
     leaderboards: Mapping[str, Sentence] = {**CAKES, "six_red": BobingSay.SIX_RED}
     default_leaderboard = "bobing.zhuangyuan"
 
-    def leaving_cost(self, quote: pb.Quote) -> str:
+    def leaving_cost(self, quote: pb.Quote, private: bool) -> str:
         return (Say.QUOTE_REWARDS if quote.coins else Say.QUOTE_ESCAPE)(coins=quote.coins)
 
     def help(self, view: pb.GameView) -> str:

@@ -1,10 +1,8 @@
 """The `export` command: who won which Bo Bing cakes, as a CSV file for Excel."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -14,6 +12,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, Sentence
 from teahouse_client.terminal.games.bobing_dice import CAKES, counts
 from teahouse_client.terminal.games.party_export import party_rows
+from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.party_lookup import find_party, is_party_table
 from teahouse_client.terminal.spreadsheet import as_csv, as_text
 from teahouse_protocol import pb
@@ -24,22 +23,6 @@ _GAME = "bobing"
 class _Person(NamedTuple):
     name: str
     account_id: int
-
-
-def read_since(text: str, now: datetime) -> datetime:
-    """`18:00` (the last time that it was), `3h`, `90m`, `today`, or an ISO date and time."""
-    text = unicodedata.normalize("NFKC", text).strip()
-    try:
-        if text.lower() == "today":
-            return datetime.combine(now, time())
-        if ago := re.fullmatch(r"(\d{1,5}) ?([hm])", text):
-            return now - timedelta(minutes=int(ago[1]) * (60 if ago[2] == "h" else 1))
-        if clock := re.fullmatch(r"(\d\d?):(\d\d)", text):
-            moment = datetime.combine(now, time(int(clock[1]), int(clock[2])))
-            return moment if moment <= now else moment - timedelta(days=1)
-        return datetime.fromtimestamp(datetime.fromisoformat(text).timestamp())
-    except (ValueError, OverflowError, OSError):
-        raise ClientError(Say.BAD_SINCE(text=text[:40])) from None
 
 
 def prize_list(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> bytes:
@@ -57,7 +40,7 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
         players = {player.seat: player for player in result.view.bobing.players}
         coins = {share.seat: share.coins for share in result.shares}
         for each in result.game.participants:
-            name = each.name if each.account_id else Say.BOT(name=each.name)
+            name = player_name(each.name) if each.account_id else Say.BOT(name=each.name)
             person = people.setdefault(each.account_id or name, _Person(name, each.account_id))
             player = players[each.seat]
             for tally in (won[result.room_id][person], totals[person]):

@@ -5,15 +5,21 @@ from typing import Protocol
 
 from rich.text import Text
 
-from teahouse_client.i18n import Say, Sentence
+from teahouse_client.i18n import AccountSay, Say, Sentence
 from teahouse_protocol import pb
 
 Names = Callable[[int], str]
 """The name to show for a seat's number."""
 
 
-def describe_quote(quote: pb.Quote) -> str:
+def describe_quote(quote: pb.Quote, private: bool = False) -> str:
     """The cost of leaving, in words that suit any game."""
+    if not (quote.points or quote.coins):
+        return (
+            AccountSay.QUOTE_SCORE(score=quote.score)
+            if private and quote.score
+            else AccountSay.QUOTE_NO_COST()
+        )
     return (Say.QUOTE_WITH_COINS if quote.coins else Say.QUOTE)(points=quote.points, coins=quote.coins)
 
 
@@ -27,8 +33,8 @@ class GameDisplay(Protocol):
     default_leaderboard: str
     """The one that is this game's hall of fame."""
 
-    def leaving_cost(self, quote: pb.Quote) -> str:
-        """What leaving now would cost."""
+    def leaving_cost(self, quote: pb.Quote, private: bool) -> str:
+        """What leaving now would cost, at a public or a private table."""
 
     def help(self, view: pb.GameView) -> str:
         """How to answer the open decision."""

@@ -67,8 +67,8 @@ class DoudizhuDisplay:
     leaderboards: Mapping[str, Sentence] = {}
     default_leaderboard = "points"
 
-    def leaving_cost(self, quote: pb.Quote) -> str:
-        return describe_quote(quote)
+    def leaving_cost(self, quote: pb.Quote, private: bool) -> str:
+        return describe_quote(quote, private)
 
     def help(self, view: pb.GameView) -> str:
         match view.doudizhu.phase:

@@ -6,6 +6,7 @@ from itertools import groupby
 from teahouse_client.i18n import PartySay, Say
 from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.terminal.games.bobing_dice import claim_digits
+from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.party_lookup import CAKE_OF, RANKS, prize_name, table_name
 from teahouse_client.terminal.spreadsheet import Row, as_text
 from teahouse_protocol import pb
@@ -20,7 +21,13 @@ def party_rows(party: pb.Party, games: Sequence[pb.Party.Game]) -> Iterator[Row]
     def won(same: list[pb.Party.Winning]) -> Row:
         dice = " ".join(claim_digits(roll).plain for each in same for roll in each.rolls)
         ticked = PartySay.TICKED() if all(each.handed_out for each in same) else Say.NO()
-        return [as_text(same[0].name), *prize(same[0].rank), sum(each.count for each in same), dice, ticked]
+        return [
+            as_text(player_name(same[0].name)),
+            *prize(same[0].rank),
+            sum(each.count for each in same),
+            dice,
+            ticked,
+        ]
 
     def by_guest(winning: pb.Party.Winning) -> tuple[str, int, int]:
         return winning.name, winning.account_id, -winning.rank

@@ -7,11 +7,13 @@ from rich.text import Text
 from teahouse_client import events
 from teahouse_client.close_codes import close_cause
 from teahouse_client.errors import Closed
-from teahouse_client.i18n import Say, explain, sanitised
+from teahouse_client.i18n import AccountSay, Say, explain
+from teahouse_client.i18n.durations import describe_term, with_reason
 from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, display_of
-from teahouse_client.terminal.ui.table_panel import why_paused
+from teahouse_client.terminal.marks import notice, player_name, quoted
+from teahouse_client.terminal.ui.table_panel import describe_running_score, why_paused
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -39,6 +41,9 @@ class EventLog:
         self._disconnected = False
         self._status = pb.ServerStatus()
         self._escaped_from = ""
+        self._for_nothing = False
+        self._running_score = ""
+        self._escape_costs = True
 
     def lines_for(self, event: events.Event) -> Iterator[Text]:
         yield from self._server_lines(event)
@@ -52,35 +57,39 @@ class EventLog:
                     yield Text(Say.RECONNECTED(), "green")
                 if welcome.escaped_from not in ("", self._escaped_from):
                     self._escaped_from = welcome.escaped_from
-                    yield Text(Say.ESCAPED_FROM(id=welcome.escaped_from), "yellow")
+                    yield notice(Say.ESCAPED_FROM(id=welcome.escaped_from))
             case events.Disconnected(code) if self._account_id and not self._disconnected:
                 self._disconnected = True
                 yield Text(Say.CONNECTION_DOWN(), "red")
                 if code and code in pb.CloseCode.values():
                     yield Text(Say.DISCONNECT_CAUSE(cause=explain(Closed(close_cause(code), code))), "red")
             case events.Announced(word):
-                yield Text(Say.ANNOUNCEMENT(name=word.admin, text=word.text), "bold yellow")
+                said = Say.ANNOUNCEMENT(name=word.admin, text=word.text)
+                yield notice(f"{AccountSay.ADMIN_MARK()} {said}", "bold yellow")
+            case events.Restricted(restricted) if restricted.WhichOneof("kind"):
+                yield notice(_describe_restriction(restricted), "bold yellow")
+            case events.AccountChanged(account):
+                yield notice(AccountSay.ADJUSTED(points=account.points, coins=account.coins))
+            case events.LoginRefused(refusal) if self._account_id and refusal.code == pb.ERROR_CODE_BANNED:
+                yield notice(explain(refusal), "bold yellow")
             case events.StatusChanged(status):
                 before, self._status = self._status, status
                 if status.draining != before.draining:
-                    yield Text(Say.DRAINING() if status.draining else Say.DRAINING_OVER(), "bold yellow")
+                    yield notice(Say.DRAINING() if status.draining else Say.DRAINING_OVER(), "bold yellow")
                 if status.storage_failing != before.storage_failing:
-                    yield Text(
-                        Say.PAUSED_STORAGE() if status.storage_failing else Say.SAVING_AGAIN(), "yellow"
-                    )
+                    yield notice(Say.PAUSED_STORAGE() if status.storage_failing else Say.SAVING_AGAIN())
             case events.LoginRefused(temporary=True):
                 yield Text(Say.TRYING_AGAIN(cause=explain(event.refusal)), "yellow")
-            case events.Answered(request, reply) if reply.error.code in TEMPORARY and not request.HasField(
-                "write_post"
+            case events.Answered(request, reply) if reply.error.code in TEMPORARY and (
+                request.WhichOneof("request") not in ("write_post", "report_player")
             ):
                 yield Text(Say.TRYING_AGAIN(cause=explain(Refusal.from_error(reply.error))), "yellow")
 
     def _table_lines(self, event: events.Event) -> Iterator[Text]:
         match event:
             case events.Chatted(chat):
-                yield Text(
-                    (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=chat.name, text=chat.text), "magenta"
-                )
+                said = (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=chat.name, text=chat.text)
+                yield quoted(Text(said, "magenta"), admin=chat.admin)
             case events.WatchEnded(closed):
                 yield Text(Say.TABLE_CLOSED() if closed else Say.WATCH_OVER(), "yellow")
             case events.Synced(table):
@@ -88,19 +97,36 @@ class EventLog:
                 self._own_seat, self._pause = table.your_seat, table.status.pause
                 self._rewards, self._watching = table.status.rewards, not table.your_seat
                 self._game.CopyFrom(table.game)
+                self._for_nothing &= table.status.for_nothing
+                yield from self._terms_change(table)
             case events.Updated(table, update) if table.room.game in DISPLAYS:
                 ending = any(each.HasField("result") for each in update.events)
+                if not ending:  # before the deal that this update may begin
+                    yield from self._terms_change(table)
                 for each in update.events:
                     yield from self._table_event(table.room.game, each, ending)
+                if table.your_seat or self._watching:
+                    yield from self._terms_change(table)
             case events.GameEnded(result, missed=True):
                 yield Text(Say.WHILE_AWAY(), "yellow")
                 yield from describe_result(result, self._account_id)
             case events.Unseated(pb.SeatVacated.REASON_UNSPECIFIED):
                 yield Text(Say.SEAT_LOST(), "yellow")
 
+    def _terms_change(self, table: pb.TableSnapshot) -> Iterator[Text]:
+        status = table.status
+        if status.for_nothing != self._for_nothing:
+            self._for_nothing = status.for_nothing
+            yield notice(AccountSay.FOR_NOTHING() if status.for_nothing else AccountSay.COUNTS_AGAIN())
+        before, self._running_score = self._running_score, describe_running_score(status)
+        if self._running_score not in ("", before):
+            yield Text(self._running_score, "cyan")
+        if table.HasField("game"):
+            self._escape_costs = not (table.code or status.for_nothing)
+
     def _name(self, number: int) -> str:
         return (
-            sanitised(self._seats[number].name) if number in self._seats else Say.SEAT_NUMBER(number=number)
+            player_name(self._seats[number].name) if number in self._seats else Say.SEAT_NUMBER(number=number)
         )
 
     def _table_event(self, game: str, event: pb.TableEvent, ending: bool) -> Iterator[Text]:
@@ -138,14 +164,16 @@ class EventLog:
         # A table can tell of an outage only once it is over; the server's status has told of it in time.
         if status.pause not in (self._pause, pb.PAUSE_STORAGE):
             self._pause = status.pause
-            yield Text(why_paused(status.pause) if status.pause else Say.RESUMED(), "yellow")
+            yield notice(why_paused(status.pause) if status.pause else Say.RESUMED())
         if status.rewards != self._rewards:
-            yield Text(Say.REWARDS_NOW_ON() if status.rewards else Say.REWARDS_NOW_OFF(), "yellow")
+            yield notice(Say.REWARDS_NOW_ON() if status.rewards else Say.REWARDS_NOW_OFF())
         self._rewards = status.rewards
 
     def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
         if self._own_seat or self._watching:  # who follows the player out is of no interest
-            yield Text(_DEPARTURES.get(vacated.reason, Say.LEFT)(name=self._name(vacated.seat)))
+            free = vacated.reason == pb.SeatVacated.REASON_ESCAPED and not self._escape_costs
+            sentence = AccountSay.ESCAPED if free else _DEPARTURES.get(vacated.reason, Say.LEFT)
+            yield Text(sentence(name=self._name(vacated.seat)))
         if vacated.seat == self._own_seat:
             self._own_seat = 0
         self._seats.pop(vacated.seat, None)
@@ -153,7 +181,7 @@ class EventLog:
     def _seat_change(self, seat: pb.Seat, ending: bool) -> Iterator[Text]:
         before, self._seats[seat.number] = self._seats.get(seat.number), _copy(seat)
         if before is None:
-            yield Text(Say.SAT_DOWN(name=seat.name))
+            yield Text(Say.SAT_DOWN(name=player_name(seat.name, admin=seat.admin)))
             return
         if seat.online != before.online and seat.number != self._own_seat:
             yield Text((Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=seat.name), "yellow")
@@ -166,7 +194,7 @@ def describe_account(account: pb.Account) -> str:
 
 
 def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
-    names = {player.seat: sanitised(player.name) for player in result.game.participants}
+    names = {player.seat: player_name(player.name) for player in result.game.participants}
     own = share_of(result, account_id)
     if result.ending == pb.ENDING_VOID:
         yield Text(Say.ENDED_VOID(id=result.game.id), "bold")
@@ -174,6 +202,17 @@ def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
         yield from display.result(result, own.seat if own else 0, names.__getitem__)
     else:
         yield Text(Say.ENDED(id=result.game.id), "bold")
+    if result.for_nothing:
+        yield notice(AccountSay.WAS_FOR_NOTHING())
+
+
+def _describe_restriction(restricted: pb.Restricted) -> str:
+    banned = restricted.HasField("ban")
+    restriction = restricted.ban if banned else restricted.mute
+    if not restriction.seconds:
+        return AccountSay.UNMUTED()
+    sentence = AccountSay.BANNED if banned else AccountSay.MUTED
+    return with_reason(sentence(term=describe_term(restriction.seconds)), restriction.reason)
 
 
 def _copy(seat: pb.Seat) -> pb.Seat:

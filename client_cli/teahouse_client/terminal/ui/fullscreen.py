@@ -16,6 +16,7 @@ from rich.text import Text
 
 from teahouse_client.i18n import Guide, Say
 from teahouse_client.i18n.language import showable
+from teahouse_client.terminal.marks import wrap
 from teahouse_client.terminal.parsing import sendable
 from teahouse_client.terminal.ui.completion import TabCompletion
 from teahouse_client.terminal.ui.input_line import InputLine
@@ -34,10 +35,10 @@ def as_ansi(rows: list[Text]) -> ANSI:
     return ANSI(showable(capture.get()))
 
 
-async def ask_name(error: str) -> str:
-    if error:
-        print_line(error)
-    return sendable(await PromptSession[str]().prompt_async(Say.ASK_NAME())).strip()
+async def ask(question: str, remark: str) -> str:
+    if remark:
+        print_line(remark)
+    return sendable(await PromptSession[str]().prompt_async(question)).strip()
 
 
 class FullScreen:
@@ -174,7 +175,7 @@ class FullScreen:
 
     def _wrapped(self, lines: Iterable[Text]) -> list[Text]:
         columns = self._app.output.get_size().columns
-        return [row for line in lines for row in line.wrap(_CONSOLE, columns)]
+        return [row for line in lines for row in wrap(line, _CONSOLE, columns)]
 
     def _table_rows(self) -> list[Text]:
         return self._wrapped(self._panel(bool(self._page))[1:])

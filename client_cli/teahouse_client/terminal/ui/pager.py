@@ -16,13 +16,18 @@ Pages = Callable[[str], Awaitable[tuple[list[Text], str]]]
 
 
 class Pager:
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: Screen, *, whole: bool = False) -> None:
+        """With `whole`, each page follows at once, for a command that cannot be asked for more."""
+        self._whole = whole
         self._screen = screen
         self._next: Callable[[], Awaitable[None]] | None = None
 
     async def show(self, heading: list[Text], pages: Pages, cursor: str = "") -> None:
         """The heading's last line stands over the later pages too."""
         lines, following = await pages(cursor)
+        while self._whole and following:
+            further, following = await pages(following)
+            lines += further
         self._next = partial(self.show, heading[-1:], pages, following) if following else None
         self._screen.show_page([*heading, *(lines or [Text(Say.EMPTY_LIST(), "dim")])], more=bool(following))
 

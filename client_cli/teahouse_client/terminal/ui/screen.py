@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.text import Text
 
 from teahouse_client.i18n import Say
+from teahouse_client.terminal.marks import is_quoted, wrap
 from teahouse_client.terminal.ui.completion import TabCompletion
 
 MAX_LINE_CHARS = 1024
@@ -54,7 +55,9 @@ def at_terminal() -> bool:
 
 def print_line(line: Text | str) -> None:
     if sys.stdout.isatty():
-        Console(soft_wrap=True).print(Text(line) if isinstance(line, str) else line)
+        console, text = Console(soft_wrap=True), Text(line) if isinstance(line, str) else line
+        for row in wrap(text, console, console.width) if is_quoted(text) else [text]:
+            console.print(row)
     else:
         print(str(line).rstrip(), flush=True)
 

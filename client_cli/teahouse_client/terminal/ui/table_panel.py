@@ -7,10 +7,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from teahouse_client.client import FEWEST_PLAYERS, Client
-from teahouse_client.i18n import Guide, PartySay, Say, Sentence, sanitised
+from teahouse_client.i18n import AccountSay, Guide, PartySay, Say, Sentence, sanitised
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
+from teahouse_client.terminal.marks import BRIEF_ADMIN_MARK, notice, player_name
 from teahouse_client.terminal.text import column, legible
 from teahouse_protocol import pb
 
@@ -53,7 +54,16 @@ def why_paused(pause: pb.Pause.ValueType) -> str:
 def names_of(table: pb.TableSnapshot) -> Names:
     names = {player.seat: player.name for player in table.game.participants}
     names |= {seat.number: seat.name for seat in table.seats}
-    return lambda number: sanitised(names.get(number) or Say.SEAT_NUMBER(number=number))
+    return lambda number: player_name(names.get(number) or Say.SEAT_NUMBER(number=number))
+
+
+def describe_running_score(status: pb.TableStatus) -> str:
+    """Empty if the table has none."""
+    scores = ", ".join(
+        f"{player_name(each.name) if each.account_id else Say.BOT(name=each.name)} {each.score:+}"
+        for each in status.running_scores
+    )
+    return scores and AccountSay.RUNNING_SCORE(scores=scores)
 
 
 def panel(client: Client, brief: bool = False) -> list[Text]:
@@ -72,6 +82,8 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
     if brief:
         return [heading, *board, status_line(client)]
     seats = _two_columns(table) if len(table.seats) > _MOST_ROWS else _one_column(table)
+    if table.status.for_nothing and not table.HasField("game"):
+        board = [notice(AccountSay.FOR_NOTHING())]
     return [heading, *seats, *board, status_line(client)]
 
 
@@ -145,6 +157,8 @@ def _before_beginning(table: pb.TableSnapshot, client: Client) -> Text:
 
 def _heading(table: pb.TableSnapshot) -> Text:
     room, terms = table.room, terms_of(table.room, table.status.rewards)
+    if table.status.for_nothing:
+        terms = AccountSay.BRIEFLY_FOR_NOTHING()
     if table.code:
         return Text(Say.HEADING_PRIVATE(code=table.code, terms=terms), "bold")
     if room.single_table:
@@ -194,15 +208,17 @@ def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
         remark.append(Say.BRIEFLY_TIMEOUTS(count=seat.timeouts), "red")
     elif seat.number == table.your_seat:
         remark.append(Say.BRIEFLY_YOU())
-    name = column(sanitised(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
+    mark = BRIEF_ADMIN_MARK if seat.admin else ""
+    name = column(mark + sanitised(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
     note = display.seat_note(table.view, seat.number)
     return Text.assemble(_seat_start(table, seat.number, name), " ", note)
 
 
 def _label(table: pb.TableSnapshot, seat: pb.Seat) -> str:
+    name = player_name(seat.name, admin=seat.admin)
     if seat.number == table.your_seat:
-        return Say.YOU(name=seat.name)
-    return Say.BOT(name=seat.name) if seat.bot else sanitised(seat.name)
+        return Say.YOU(name=name)
+    return Say.BOT(name=name) if seat.bot else name
 
 
 def _seat_line(table: pb.TableSnapshot, number: int, name_columns: int) -> Text:

@@ -1,0 +1,43 @@
+"""Whose words a line holds, shown without colour.
+
+No name can hold `*`, `[`, `@` or `|`, and every row of a player's own text begins with a bar. So only the
+server's notices begin with stars, and only a real admin's words with the admin's mark.
+"""
+
+import re
+
+from rich.console import Console
+from rich.text import Text
+
+from teahouse_client.i18n import AccountSay, sanitised
+
+BRIEF_ADMIN_MARK = "@"
+_BAR = "| "
+
+
+def player_name(name: str, *, admin: bool = False) -> str:
+    """As it is shown. The server calls a deleted player by `#` and the account's id."""
+    if deleted := re.fullmatch("#([0-9]+)", name):
+        return AccountSay.DELETED_PLAYER(id=deleted[1])
+    return f"{AccountSay.ADMIN_MARK()} {sanitised(name)}" if admin else sanitised(name)
+
+
+def notice(sentence: str, style: str = "yellow") -> Text:
+    """The server's own words."""
+    return Text(f"*** {sentence}", style)
+
+
+def quoted(line: Text, *, admin: bool = False) -> Text:
+    """A line that holds what somebody wrote."""
+    return Text.assemble((f"{AccountSay.ADMIN_MARK()} ", "bold") if admin else (_BAR, "dim"), line)
+
+
+def is_quoted(line: Text) -> bool:
+    return line.plain.startswith(_BAR)
+
+
+def wrap(line: Text, console: Console, columns: int) -> list[Text]:
+    """A long text cannot push a part of itself to the start of a row."""
+    if not is_quoted(line):
+        return list(line.wrap(console, columns))
+    return [quoted(row) for row in line[len(_BAR) :].wrap(console, max(2, columns - len(_BAR)))]
