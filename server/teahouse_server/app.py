@@ -53,6 +53,7 @@ from teahouse_server.storage.location import is_shared
 from teahouse_server.storage.sqlite_files import Files, files_of
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
+from teahouse_server.validation import ReservedNames
 
 GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES)}
 
@@ -137,7 +138,8 @@ def assemble(
         rate_limits=RateLimits(limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local),
         queue=RequestQueue(settings.rates.requests_in_all, clock, node, store),
         limits=limits,
-        account_rules=settings.accounts,
+        access=settings.accounts.access,
+        reserved_names=ReservedNames(settings.accounts.reserved_names),
         fair_play=settings.fair_play,
         calendar=calendar,
         mode=mode,

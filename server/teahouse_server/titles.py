@@ -21,3 +21,11 @@ _MINIMUM_POINTS = {
 
 def title(points: int) -> str:
     return next((name for name, minimum in _MINIMUM_POINTS.items() if points >= minimum), _COMMONER)
+
+
+def next_title(points: int) -> tuple[str, int]:
+    """With the points that are lacking for it. After the highest title, nothing and 0."""
+    above = (
+        (name, minimum - points) for name, minimum in reversed(_MINIMUM_POINTS.items()) if minimum > points
+    )
+    return next(above, ("", 0))

@@ -1,6 +1,8 @@
 """What players may write: names, lines of text, and keys."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -9,6 +11,16 @@ MAX_LENGTH = 16
 MAX_KEY_LENGTH = 64
 _JOINERS = "\u200c\u200d"  # emoji and several scripts need them
 _PUNCTUATION = " -_.·'"
+_PLAIN_PUNCTUATION = str.maketrans("‘’・•‧‐–—", "''···---")
+"""What phones and input methods give for the same marks."""
+_REGION_FLAG = re.compile(
+    "|".join(
+        "\U0001f3f4" + "".join(chr(0xE0000 + ord(letter)) for letter in region) + "\U000e007f"
+        for region in ("gbeng", "gbsct", "gbwls")
+    )
+)
+"""Three flags are spelt in invisible tags, which could otherwise hide any text."""
+_FLAG = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{_REGION_FLAG.pattern}")
 _INVISIBLE = "\u115f\u1160\u3164\uffa0"  # Hangul fillers, which Unicode counts as letters
 
 
@@ -17,17 +29,40 @@ def clean_name(typed: str) -> str:
     name = " ".join(part for part in unicodedata.normalize("NFKC", typed).split(" ") if part)
     if not 1 <= len(name) <= MAX_LENGTH:
         raise _bad(f"A name has 1 to {MAX_LENGTH} characters.", limit=MAX_LENGTH if name else 0)
-    for character in name:
+    plain = _FLAG.sub("x", name).translate(_PLAIN_PUNCTUATION)
+    for character in plain:
         if not _is_allowed(character):
             shown = character if "!" <= character <= "~" else f"U+{ord(character):04X}"
             raise _bad(
-                f"A name has letters, digits, spaces and - _ . · ' only, not {shown}.", character=character
+                f"A name has letters, digits, flags, spaces and - _ . · ' only, not {shown}.",
+                character=character,
             )
-    if not name[0].isalnum():
-        raise _bad("A name begins with a letter or a digit.", character=name[0])
+    if not plain[0].isalnum():
+        raise _bad("A name begins with a letter, a digit or a flag.", character=name[0])
     if name.casefold().startswith("bot ") and name[4:].isdigit():
         raise _bad("Names of that form are kept for bots.")
     return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, width, or the form of an apostrophe, dot or dash."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return folded.translate(_PLAIN_PUNCTUATION).strip()
+
+
+class ReservedNames:
+    def __init__(self, names: Iterable[str]) -> None:
+        words = "|".join(sorted(set(filter(None, map(_bare, names)))))
+        self._pattern = re.compile(f"[0-9]*(?:(?:{words})[0-9]*)+") if words else None
+
+    def check(self, name: str) -> None:
+        if self._pattern and self._pattern.fullmatch(_bare(name)):
+            raise Refusal(pb.ERROR_CODE_NAME_RESERVED, f"The name {name} is reserved; choose another.")
+
+
+def _bare(name: str) -> str:
+    """Its letters and digits, without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name_key(name))))
 
 
 def _is_allowed(character: str) -> bool:
@@ -48,7 +83,7 @@ def check_line(text: str, longest: int) -> None:
             f"The text must have 1 to {longest} characters.",
             limit=longest if len(text) > longest else 0,
         )
-    for character in text:
+    for character in _REGION_FLAG.sub("", text):
         if unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp") and character not in _JOINERS:
             raise Refusal(
                 pb.ERROR_CODE_BAD_TEXT,

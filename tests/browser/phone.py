@@ -2,11 +2,14 @@
 
 import os
 import re
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 HOST = "teahouse.test"
 PATIENCE_MS = 30_000
+DOUBLE_TAP_S = 0.35
+"""The page takes a second tap on a button, any sooner, as part of the first."""
 SMALLEST, SMALL, LARGE, SIDEWAYS, DESKTOP = (320, 568), (360, 640), (390, 844), (667, 375), (1280, 800)
 
 _LOST_CONNECTION = re.compile(r"WebSocket connection to .* failed")
@@ -18,6 +21,7 @@ class Phone:
     def __init__(self, browser, port, size=SMALL, language="zh-CN", **options):
         self.url = f"http://{HOST}:{port}/"
         self.problems = []
+        self._tapped_at = {}
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             locale=language,
@@ -54,7 +58,9 @@ class Phone:
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def tap(self, name):
+        time.sleep(max(0, self._tapped_at.get(name, 0) + DOUBLE_TAP_S - time.monotonic()))
         self.button(name).tap()
+        self._tapped_at[name] = time.monotonic()
 
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()

@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=alert(1)><b>粗</b>"
 
 @pytest.fixture
 def settings():
-    return "[durations]\nturn = 600\noffline = 600"
+    return "[durations]\nturn = 600\noffline = 600\n[games.doudizhu]\nclocks = { grab = 600 }"
 
 
 class Table:
@@ -201,7 +201,10 @@ def test_markup_in_chat_and_announcements_stays_text(server, phone):
 
 def test_an_escape_is_quoted_and_must_be_confirmed(server, phone):
     player = phone(server).enter("阿梅", "#/room/doudizhu-3")
-    player.tap("机器人补位")
+    others = [Raw(server), Raw(server)]  # bots might grab, and raise the cost between question and answer
+    for other in others:
+        other.ask(sit={"room_id": "doudizhu-3"})
+        other.ask(ready={})
     player.button("托管").wait_for()
     for answer in ("否，继续玩", "是，退出"):
         player.tap("离开这桌")

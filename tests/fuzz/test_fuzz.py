@@ -16,10 +16,9 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.settings import load
 from teahouse_server.settings.schema import Mode
-from teahouse_server.storage.accounts import name_key
 from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
-from teahouse_server.validation import clean_name
+from teahouse_server.validation import clean_name, name_key
 from tests.net.wire import Wire, add_factory, frame, handshake, request
 from tests.operation.test_config import EXAMPLE
 from tests.postgresql import on_both_databases

@@ -1,6 +1,7 @@
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_server.storage import leaderboards
 from tests.postgresql import on_both_databases
 from tests.world import begun, deal, play_out, refused
 
@@ -44,7 +45,7 @@ def test_profiles_and_the_hall_of_fame(world):
     small = read_all(champion, "get_leaderboard", "leaderboard", "entries", by="bobing.yixiu")
     assert [entry.total for entry in small] == sorted((each.cakes.yixiu for each in standings), reverse=True)
     tied = read_all(champion, "get_leaderboard", "leaderboard", "entries", by="coins")
-    assert [(entry.place, entry.account.id) for entry in tied] == [(1, 5), (2, 4), (3, 3), (4, 2), (5, 1)]
+    assert [(entry.place, entry.account.id) for entry in tied] == [(1, 5), (1, 4), (1, 3), (1, 2), (1, 1)]
 
 
 def test_the_board_is_paged_kept_and_moderated(world):
@@ -84,3 +85,52 @@ def test_a_player_reads_their_own_ledger(world):
         pb.Ledger.Entry(points=result.shares[0].points, **game),
         pb.Ledger.Entry(reason=pb.Ledger.REASON_OPENING, coins=1000, made_at=world.epoch),
     ]
+
+
+def test_only_an_admin_reads_the_ledger_of_another(world):
+    ada, admin = world.guest("Ada"), world.admin()
+    admin.administer(player="Ada", grant_coins=5)
+    for reader in (ada, admin):
+        assert [each.coins for each in reader.ask(read_ledger={"player": "ada"}).ledger.entries] == [5, 1000]
+    with refused(pb.ERROR_CODE_NOT_ADMIN):
+        world.guest().ask(read_ledger={"player": "Ada"})
+
+
+@pytest.mark.parametrize("by", ["coins", "bobing.games"])
+def test_a_leaderboard_leaves_out_the_banned_and_those_who_never_played(world, by):
+    players, admin = begun(world), world.admin()
+    play_out(players)
+    admin.administer(player=players[0].account().name, ban_seconds=60)
+    for listed in (players[1:], players):
+        entries = read_all(admin, "get_leaderboard", "leaderboard", "entries", by=by)
+        assert {entry.account.id for entry in entries} == {player.id for player in listed}
+        world.epoch += 60
+    assert not admin.ask(get_leaderboard={"by": by}).leaderboard.HasField("own")
+
+
+def test_equal_totals_share_a_place_across_pages_and_each_player_sees_their_own(world, monkeypatch):
+    players, admin = begun(world, seats=6), world.admin()
+    play_out(players)
+    for player, coins in zip(players, (9, 8, 5, 5, 5, 1), strict=True):
+        admin.administer(player=player.account().name, grant_coins=coins)
+    admin.administer(player=players.pop(0).account().name, ban_seconds=60)
+
+    def own_places():
+        asked = {"by": "coins", "page": {"size": 1}}
+        return [player.ask(get_leaderboard=asked).leaderboard.own.place for player in players]
+
+    entries = read_all(admin, "get_leaderboard", "leaderboard", "entries", by="coins")
+    assert [entry.place for entry in entries] == own_places() == [1, 2, 2, 2, 5]
+    monkeypatch.setattr(leaderboards, "LOWEST_OWN_PLACE", 2)
+    assert own_places() == [1, 2, 2, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("points", "title", "lacking"), [(-7, "秀才", 7), (0, "举人", 100), (7999, "皇帝", 1), (8000, "", 0)]
+)
+def test_a_profile_gives_the_distance_to_the_next_title(world, points, title, lacking):
+    player = world.guest("Ada")
+    if points:
+        world.admin().administer(player="Ada", adjust_points=points)
+    profile = player.ask(get_profile={}).profile
+    assert (profile.next_title, profile.points_to_next_title) == (title, lacking)

@@ -14,11 +14,12 @@ from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.presence import OnlineUser
-from teahouse_server.storage import accounts, admins, login_codes, party, results, seats
+from teahouse_server.settings.schema import Access
+from teahouse_server.storage import accounts, admins, invitations, login_codes, party, results, seats
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Visibility
 from teahouse_server.titles import title
-from teahouse_server.validation import check_key, clean_name
+from teahouse_server.validation import check_key, clean_name, name_key
 
 TOKEN_BYTES = 32
 SHORTEST_KEY = 16
@@ -64,7 +65,7 @@ async def login(request: Request, body: pb.Login) -> None:
         account.admin,
         account.mute_reason,
     )
-    client.token_digest = digest
+    client.token_digest, client.registered = digest, account.password_hash is not None
     client.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
     welcome = pb.Welcome(
         account=account_message(account),
@@ -82,9 +83,10 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
             if body.guest.key:
                 check_key(body.guest.key, shortest=SHORTEST_KEY)
             name = clean_name(body.guest.name) if body.guest.name else _guest_name(context)
+            context.reserved_names.check(name)
             request.charge(USUAL)
             context.rate_limits.take("accounts_per_address", request.client.address)
-            return partial(_new_guest, name, body.guest)
+            return partial(_new_guest, name, body.guest, context.access)
         case "password":
             name, password = body.password.name, body.password.password
             find = partial(accounts.find, name=name)
@@ -113,7 +115,7 @@ async def _check_password(
     context = request.context
     charges = {
         "wrong_passwords_per_address": request.client.address,
-        "wrong_passwords_per_name": accounts.name_key(name)[:64],
+        "wrong_passwords_per_name": name_key(name)[:64],
     }
     request.charge(HEAVY - USUAL)
     for rate, key in charges.items():
@@ -142,8 +144,13 @@ def _bad_credentials() -> Refusal:
     return Refusal(pb.ERROR_CODE_BAD_CREDENTIALS, "No registered account has this name and password.")
 
 
-def _new_guest(name: str, guest: pb.Login.Guest, connection: Connection, digest: bytes, now: int) -> Account:
-    account_id = accounts.create_guest(connection, name, guest.key, guest.test, now)
+def _new_guest(
+    name: str, guest: pb.Login.Guest, access: Access, connection: Connection, digest: bytes, now: int
+) -> Account:
+    if (account_id := accounts.repeated_guest(connection, guest.key, now)) is None:
+        if access is Access.INVITED:
+            invitations.use(connection, guest.invitation, now)
+        account_id = accounts.create_guest(connection, name, guest.key, guest.test, now)
     accounts.issue_token(connection, account_id, digest, now)
     return accounts.use_token(connection, digest, now)
 
@@ -174,6 +181,8 @@ def _enter(
 async def register(request: Request, body: pb.Register) -> None:
     context = request.context
     name = clean_name(body.name) if body.name else ""
+    if name not in ("", request.user.name) and not request.user.admin:
+        context.reserved_names.check(name)
     password_hash = await context.passwords.hash(body.password)
     renamed = notices.Renamed(request.user.account_id, name) if name else None
 
@@ -184,6 +193,7 @@ async def register(request: Request, body: pb.Register) -> None:
         return account
 
     account = await context.store.run(store)
+    request.client.registered = True
     if renamed is not None:
         notices.apply(renamed, context.presence, context.tables)
     request.answer(pb.Reply(account=account_message(account)))

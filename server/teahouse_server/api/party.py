@@ -59,6 +59,7 @@ def _weight(standing: Standing, detail: pb.GetParty.Detail.ValueType) -> int:
 
 async def join_party(request: Request, body: pb.JoinParty) -> None:
     context = request.context
+    request.check_registered()
     if request.user.visibility is Visibility.TEST:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "A test account cannot join a party.")
     if last := context.party.last_standing:

@@ -1,11 +1,15 @@
 """Requests about results, profiles, leaderboards and the message board."""
 
+from sqlalchemy import Connection
+
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import encoding
 from teahouse_server.api.accounts import account_message
 from teahouse_server.api.request import Request
-from teahouse_server.storage import ledger, message_board, records, results
+from teahouse_server.storage import accounts, admins, leaderboards, ledger, message_board, records, results
+from teahouse_server.storage.paging import Paging
+from teahouse_server.titles import next_title
 from teahouse_server.validation import check_key, check_line
 
 
@@ -18,7 +22,9 @@ async def list_results(request: Request, body: pb.ListResults) -> None:
 
 async def get_profile(request: Request, body: pb.GetProfile) -> None:
     account, tallies = await request.context.store.run(records.profile, body.name, request.user.account_id)
-    request.answer(pb.Reply(profile=pb.Profile(account=account_message(account), tallies=tallies)))
+    profile = pb.Profile(account=account_message(account), tallies=tallies)
+    profile.next_title, profile.points_to_next_title = next_title(account.points)
+    request.answer(pb.Reply(profile=profile))
 
 
 async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
@@ -28,18 +34,32 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
         known += [f"{rules.name}.{name}" for name in (*results.TALLIES, *rules.tallies)]
     if body.by not in known:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The leaderboards are: {', '.join(known)}.")
-    placings, following = await context.store.run(records.leaderboard, body.by, request.paging(body.page))
-    leaderboard = pb.Leaderboard(next=following)
-    for place, account, total in placings:
-        leaderboard.entries.add(place=place, account=account_message(account), total=total)
+    page = await context.store.run(
+        leaderboards.read, body.by, request.user.account_id, request.paging(body.page), context.epoch()
+    )
+    leaderboard = pb.Leaderboard(
+        entries=map(_entry, page.placings), next=page.following, own=_entry(page.own) if page.own else None
+    )
     request.answer(pb.Reply(leaderboard=leaderboard))
+
+
+def _entry(placing: leaderboards.Placing) -> pb.Leaderboard.Entry:
+    place, account, total = placing
+    return pb.Leaderboard.Entry(place=place, account=account_message(account), total=total)
 
 
 async def read_ledger(request: Request, body: pb.ReadLedger) -> None:
     entries = await request.context.store.run(
-        records.ledger_of, request.user.account_id, request.paging(body.page)
+        _ledger, request.user.account_id, body.player, request.paging(body.page)
     )
     request.answer(pb.Reply(ledger=entries))
+
+
+def _ledger(connection: Connection, own_id: int, player: str, paging: Paging) -> pb.Ledger:
+    account_id = accounts.named(connection, player).id if player else own_id
+    if account_id != own_id:
+        admins.require(connection, own_id)
+    return records.ledger_of(connection, account_id, paging)
 
 
 async def read_board(request: Request, body: pb.ReadBoard) -> None:

@@ -22,10 +22,11 @@ from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.node import Node
 from teahouse_server.party.party import Party
-from teahouse_server.settings.schema import Accounts, FairPlay, Limits, Mode
+from teahouse_server.settings.schema import Access, FairPlay, Limits, Mode
 from teahouse_server.storage.accounts import because
 from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
+from teahouse_server.validation import ReservedNames
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +47,8 @@ class Context:
     rate_limits: RateLimits
     queue: RequestQueue
     limits: Limits
-    account_rules: Accounts
+    access: Access
+    reserved_names: ReservedNames
     fair_play: FairPlay
     calendar: Calendar
     mode: Mode
@@ -64,6 +66,7 @@ class ConnectionState:
     is_screen: bool = False
     """It shows the party, and needs no login."""
     token_digest: bytes = b""
+    registered: bool = False
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
 
@@ -115,7 +118,15 @@ class Request(Struct):
         if position is not None and (turn := context.queue.enter(position, weight)) is not None:
             await turn
 
+    def check_registered(self) -> None:
+        if self.context.access is Access.REGISTERED and not self.client.registered:
+            raise Refusal(
+                pb.ERROR_CODE_REGISTRATION_NEEDED,
+                "This server is for registered players; set a password first.",
+            )
+
     def check_may_speak(self, rate: str) -> None:
+        self.check_registered()
         if (left_s := self.user.muted_until - self.context.epoch()) > 0:
             raise Refusal(
                 pb.ERROR_CODE_MUTED,

@@ -15,6 +15,7 @@ from teahouse_server.api.request import ConnectionState, Context, Request
 from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.outbox import ClientSocket
+from teahouse_server.settings.schema import Access
 from teahouse_server.storage import results
 from teahouse_server.storage.group_commit import unavailable
 
@@ -23,6 +24,11 @@ log = logging.getLogger(__name__)
 PROTOCOL_VERSION = 1
 SERVER_VERSION = version("teahouse")
 HEARTBEAT_S = 10
+_ACCESS = {
+    Access.OPEN: pb.ACCESS_UNSPECIFIED,
+    Access.REGISTERED: pb.ACCESS_REGISTERED,
+    Access.INVITED: pb.ACCESS_INVITED,
+}
 _TOLD_LIMITS = [field.name for field in pb.Greeting.Limits.DESCRIPTOR.fields]
 _REFLECT_NO_TABLE = (
     pb.ERROR_CODE_UNKNOWN_REQUEST,
@@ -56,6 +62,7 @@ class Session:
             load_test=context.mode.load_test,
             status=context.presence.server_status(),
             page_urls=page_urls,
+            access=_ACCESS[context.access],
         )
         socket.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage.accounts import name_key
 from teahouse_server.table.room import PARTY_PREFIX, Durations, Room, Stakes
-from teahouse_server.validation import check_line
+from teahouse_server.validation import check_line, name_key
 
 FINAL = 1000
 """The final table's number."""

@@ -114,30 +114,9 @@ class Access(StrEnum):
     INVITED = "invited"
 
 
-RESERVED_NAMES = (
-    "admin",
-    "administrator",
-    "moderator",
-    "system",
-    "server",
-    "teahouse",
-    "管理员",
-    "管理員",
-    "巫师",
-    "巫師",
-    "主持人",
-    "系统",
-    "系統",
-    "客服",
-    "官方",
-    "茶馆",
-    "茶館",
-)
-
-
 class Accounts(_Section, frozen=True):
     access: Access = Access.OPEN
-    reserved_names: Annotated[tuple[str, ...], Meta(max_length=1000)] = RESERVED_NAMES
+    reserved_names: Annotated[tuple[str, ...], Meta(max_length=1000)] = ()
 
 
 class Settings(_Section, frozen=True):

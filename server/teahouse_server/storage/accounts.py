@@ -1,7 +1,6 @@
 """Accounts and their login tokens."""
 
 import hashlib
-import unicodedata
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 
@@ -12,6 +11,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import ledger, trusted_time
 from teahouse_server.storage.schema import accounts, login_codes, seats, tokens
+from teahouse_server.validation import name_key
 
 OPENING_COINS = 1000
 TOKEN_LIFE_S = 90 * 86_400
@@ -57,11 +57,6 @@ OPENS_A_SEAT = (
 """The token that a seated player used last, which does not expire while they sit."""
 
 
-def name_key(name: str) -> str:
-    """Equal for names that differ only in case or width."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
-
-
 def token_digest(token: str) -> bytes:
     """Tokens are long and random, so a fast hash is enough to make a stolen database useless."""
     return hashlib.sha256(token.encode()).digest()
@@ -90,19 +85,22 @@ def named(connection: Connection, name: str) -> Account:
     return account
 
 
+def repeated_guest(connection: Connection, key: str, now: int) -> int | None:
+    """The guest who has only just been made with this key, if any."""
+    same_key = select(accounts).where(accounts.c.guest_key_digest == token_digest(key))
+    if not key or (made := connection.execute(same_key).first()) is None:
+        return None
+    if made.password_hash is not None or now - made.created_at > GUEST_KEY_LIFE_S:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "This key has been used; choose a new one.")
+    return int(made.id)
+
+
 def create_guest(connection: Connection, name: str, key: str, test: bool, now: int) -> int:
-    """With the key of a guest who has only just been made, that guest again."""
-    digest = token_digest(key) if key else None
-    same_key = select(accounts).where(accounts.c.guest_key_digest == digest)
-    if digest and (made := connection.execute(same_key).first()):
-        if made.password_hash is not None or now - made.created_at > GUEST_KEY_LIFE_S:
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "This key has been used; choose a new one.")
-        return int(made.id)
     values = {
         "name": name,
         "name_key": name_key(name),
         "standing": Standing.TEST if test else Standing.PLAYER,
-        "guest_key_digest": digest,
+        "guest_key_digest": token_digest(key) if key else None,
         "points": 0,
         "coins": 0,
         "created_at": now,

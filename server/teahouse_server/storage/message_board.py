@@ -7,8 +7,8 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, posts
 
-_POSTS: Select[int, str, str, int] = select(
-    posts.c.id, accounts.c.name, posts.c.text, posts.c.posted_at
+_POSTS: Select[int, str, str, int, bool] = select(
+    posts.c.id, accounts.c.name, posts.c.text, posts.c.posted_at, accounts.c.admin
 ).join(accounts)
 
 
@@ -34,5 +34,5 @@ def set_removed(connection: Connection, post_id: int, removed: bool) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"There is no post {post_id}.")
 
 
-def _message(post_id: int, author: str, text: str, posted_at: int) -> pb.Board.Post:
-    return pb.Board.Post(id=post_id, author=author, text=text, posted_at=posted_at)
+def _message(post_id: int, author: str, text: str, posted_at: int, admin: bool) -> pb.Board.Post:
+    return pb.Board.Post(id=post_id, author=author, text=text, posted_at=posted_at, admin=admin)

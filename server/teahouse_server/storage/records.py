@@ -1,26 +1,17 @@
-"""Reading what has been played: results, ledgers, tallies and leaderboards."""
-
-from typing import NamedTuple
+"""Reading what has been played: results, ledgers and tallies."""
 
 from sqlalchemy import Connection, or_, select
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts as account_store
-from teahouse_server.storage.accounts import Account, Standing
-from teahouse_server.storage.ledger import COINS, POINTS
+from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, ledger, participations, results, tallies, transfers
+from teahouse_server.storage.schema import ledger, participations, results, tallies, transfers
 from teahouse_server.table.state import Visibility
 
 RESULT_PAGE_BYTES = 2**19
 """A page of results ends early once it is this large."""
-
-
-class Placing(NamedTuple):
-    place: int
-    account: Account
-    total: int
 
 
 def list_results(
@@ -84,27 +75,3 @@ def profile(connection: Connection, name: str, own_id: int) -> tuple[Account, di
     account = account_store.named(connection, name) if name else account_store.get(connection, own_id)
     theirs = select(tallies.c.name, tallies.c.total).where(tallies.c.account_id == account.id)
     return account, {name: total for name, total in connection.execute(theirs)}  # noqa: C416 (rows are no pairs)
-
-
-def leaderboard(connection: Connection, by: str, paging: Paging) -> tuple[list[Placing], str]:
-    if by in (POINTS, COINS):
-        total, tie, query = (
-            accounts.c[by],
-            accounts.c.id,
-            account_store.SELECT.where(accounts.c.standing == Standing.PLAYER),
-        )
-    else:
-        total, tie = tallies.c.total, tallies.c.account_id
-        query = account_store.SELECT.join(tallies).where(tallies.c.name == by)
-    query = query.add_columns(total.label("total")).order_by(total.desc(), tie.desc())
-    passed, parts = 0, [query]
-    if after := paging.after(3):
-        # As two ranges, since SQLite would seek a pair by its first value alone and scan all who are tied.
-        passed = min(max(after[0], 0), 2**31)
-        parts = [query.where(total == after[1], tie < after[2]), query.where(total < after[1])]
-    rows, more = paging.fetch(connection, *parts)
-    placings = [Placing(place, Account(*row[:-1]), row[-1]) for place, row in enumerate(rows, passed + 1)]
-    if not more:
-        return placings, ""
-    last = placings[-1]
-    return placings, f"{last.place}:{last.total}:{last.account.id}"

@@ -51,10 +51,8 @@ accounts = Table(
     Column("mute_reason", Text, nullable=False, server_default=""),
     Column("played", Boolean, nullable=False, server_default=false()),  # has a tally
     CheckConstraint("coins >= 0", name="coins"),
-    Index(None, "standing", "points", "id"),
-    Index(None, "standing", "coins", "id"),
-    Index(None, "played", "points", "id"),
-    Index(None, "played", "coins", "id"),
+    Index(None, "standing", "played", "points", "id"),
+    Index(None, "standing", "played", "coins", "id"),
     Index(None, "banned_until"),
     Index(None, "muted_until"),
     Index(None, "created_at"),

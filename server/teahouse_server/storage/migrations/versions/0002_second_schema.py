@@ -1,4 +1,4 @@
-"""The second schema. It only adds, so that a node of the first can go on running beside newer ones."""
+"""The second schema. It keeps every column, so that a node of the first can go on running beside newer ones."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -77,8 +77,9 @@ def _add_account_facts() -> None:
     op.add_column("accounts", sa.Column("mute_reason", sa.Text(), server_default="", nullable=False))
     op.add_column("accounts", sa.Column("played", sa.Boolean(), server_default=sa.false(), nullable=False))
     op.execute("UPDATE accounts SET played = TRUE WHERE id IN (SELECT account_id FROM tallies)")
-    _index("accounts", "played", "points", "id")
-    _index("accounts", "played", "coins", "id")
+    for currency in ("points", "coins"):
+        op.drop_index(op.f(f"ix_accounts_standing_{currency}_id"), "accounts")
+        _index("accounts", "standing", "played", currency, "id")
     for column in ("banned_until", "muted_until", "created_at"):
         _index("accounts", column)
     op.create_table(

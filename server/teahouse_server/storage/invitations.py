@@ -1,0 +1,70 @@
+"""Invitations: codes that open new accounts on a server that needs them."""
+
+from base64 import b32encode
+from collections.abc import Callable
+
+from sqlalchemy import Connection, delete, func, insert, or_, select, update
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.days import DAY_S
+from teahouse_server.storage import accounts, admins
+from teahouse_server.storage.schema import invitations
+from teahouse_server.validation import name_key
+
+CODE_BYTES = 10
+MOST_USES = 1000
+USUAL_DAYS, MOST_DAYS = 7, 365
+MOST_OPEN = 1000
+
+
+def draw_up(uses: int, seconds: int, random_bytes: Callable[[int], bytes]) -> pb.Invitation:
+    """0 stands for the usual figure."""
+    for field, value, most in (("uses", uses, MOST_USES), ("seconds", seconds, MOST_DAYS * DAY_S)):
+        if not 0 <= value <= most:
+            raise Refusal(
+                pb.ERROR_CODE_OUT_OF_RANGE,
+                f"An invitation opens 1 to {MOST_USES} accounts, and lasts up to {MOST_DAYS} days.",
+                needed=1,
+                limit=most,
+                field=field,
+            )
+    code = b32encode(random_bytes(CODE_BYTES)).decode().lower()
+    return pb.Invitation(code=code, uses=uses or 1, seconds=seconds or USUAL_DAYS * DAY_S)
+
+
+def issue(connection: Connection, invitation: pb.Invitation, admin_id: int | None, now: int) -> None:
+    spent = or_(invitations.c.expires_at <= now, invitations.c.uses_left == 0)
+    connection.execute(delete(invitations).where(spent))
+    if connection.execute(select(func.count()).select_from(invitations)).scalar_one() >= MOST_OPEN:
+        raise Refusal(
+            pb.ERROR_CODE_LIMIT_REACHED, f"At most {MOST_OPEN} invitations can be open.", limit=MOST_OPEN
+        )
+    row = {
+        "digest": _digest(invitation.code),
+        "uses_left": invitation.uses,
+        "expires_at": now + invitation.seconds,
+    }
+    connection.execute(insert(invitations), row)
+    admins.log_act(connection, admin_id, None, f"made an invitation for {invitation.uses}", now)
+
+
+def withdraw_all(connection: Connection, now: int) -> None:
+    connection.execute(delete(invitations))
+    admins.log_act(connection, None, None, "withdrew every invitation", now)
+
+
+def use(connection: Connection, code: str, now: int) -> None:
+    usable = update(invitations).where(
+        invitations.c.digest == _digest(code), invitations.c.expires_at > now, invitations.c.uses_left > 0
+    )
+    if not connection.execute(usable.values(uses_left=invitations.c.uses_left - 1)).rowcount:
+        cause = (
+            "This one is unknown, used up or expired; ask an admin for another" if code else "Ask an admin"
+        )
+        raise Refusal(pb.ERROR_CODE_INVITATION_NEEDED, f"A new account here needs an invitation. {cause}.")
+
+
+def _digest(code: str) -> bytes:
+    """People type these, in any case and width."""
+    return accounts.token_digest("".join(filter(str.isalnum, name_key(code))))

@@ -1,0 +1,83 @@
+"""Leaderboards: those who have played and are not banned, with equal totals sharing a place."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select, true
+
+from teahouse_server.storage import accounts as account_store
+from teahouse_server.storage.accounts import Account, Standing
+from teahouse_server.storage.ledger import COINS, POINTS
+from teahouse_server.storage.paging import Paging
+from teahouse_server.storage.schema import accounts, tallies
+
+LOWEST_OWN_PLACE = 10_000
+"""Finding one's own place means counting all who are ahead, so the count stops here."""
+
+
+class Placing(NamedTuple):
+    place: int
+    account: Account
+    total: int
+
+
+class Page(NamedTuple):
+    placings: list[Placing]
+    following: str
+    own: Placing | None
+
+
+class _Board(NamedTuple):
+    total: ColumnElement[int]
+    account_id: ColumnElement[int]
+    listed: ColumnElement[bool]
+    """Bans aside. It can be answered from an index alone."""
+    rows: Select[*tuple[Any, ...]]
+    """An account, and then its total."""
+
+
+def _board(by: str, now: int) -> _Board:
+    if by in (POINTS, COINS):
+        total, account_id, query = accounts.c[by], accounts.c.id, account_store.SELECT
+        listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())
+    else:
+        total, account_id, query = tallies.c.total, tallies.c.account_id, account_store.SELECT.join(tallies)
+        listed = (tallies.c.name == by) & (total > 0)
+    # The sum keeps the planner from choosing the index of bans.
+    rows = query.add_columns(total.label("total")).where(listed, accounts.c.banned_until + 0 <= now)
+    return _Board(total, account_id, listed, rows)
+
+
+def read(connection: Connection, by: str, own_id: int, paging: Paging, now: int) -> Page:
+    board = _board(by, now)
+    query = board.rows.order_by(board.total.desc(), board.account_id.desc())
+    passed, place, last_total, parts = 0, 0, None, [query]
+    if after := paging.after(4):
+        passed, place = (min(max(each, 0), 2**31) for each in after[:2])
+        last_total, last_id = after[2:]
+        # As two ranges, since SQLite would seek a pair by its first value alone and scan all who are tied.
+        parts = [
+            query.where(board.total == last_total, board.account_id < last_id),
+            query.where(board.total < last_total),
+        ]
+    rows, more = paging.fetch(connection, *parts)
+    placings = []
+    for *account, total in rows:
+        passed += 1
+        if total != last_total:
+            place, last_total = passed, total
+        placings.append(Placing(place, Account(*account), total))
+    following = f"{passed}:{place}:{last_total}:{placings[-1].account.id}" if more else ""
+    return Page(placings, following, None if after else _own(connection, board, own_id, now))
+
+
+def _own(connection: Connection, board: _Board, own_id: int, now: int) -> Placing | None:
+    found = connection.execute(board.rows.where(board.account_id == own_id)).first()
+    if found is None:
+        return None
+    *account, total = found
+    bans = accounts.alias()
+    banned = select(bans.c.id).where(bans.c.banned_until > now)
+    ahead = select(board.account_id).where(board.listed, board.total > total, board.account_id.not_in(banned))
+    count = connection.execute(select(func.count()).select_from(ahead.limit(LOWEST_OWN_PLACE).subquery()))
+    place = count.scalar_one() + 1
+    return Placing(place if place <= LOWEST_OWN_PLACE else 0, Account(*account), total)
