@@ -69,6 +69,14 @@ async def seat_ordinary_players(server, latencies):
     return players
 
 
+def dismiss(players):
+    """Raises the error of any who stopped early."""
+    for player in players:
+        if player.done():
+            player.result()
+        player.cancel()
+
+
 async def measure(server):
     latencies, passed = [], True
     players = await seat_ordinary_players(server, latencies)
@@ -87,10 +95,7 @@ async def measure(server):
                 flush=True,
             )
             passed &= p99 < TARGET_MS and (name == "none" or outcomes[OFFENCES[name][1]] > 0)
-    for player in players:
-        if player.done():
-            player.result()
-        player.cancel()
+    dismiss(players)
     return passed
 
 

@@ -60,8 +60,11 @@ def fill(connection, size, chance):
     openings = [(i, who, ledger.COINS, n) for i in ids for who, n in ((i, coins), (None, -coins))]
     contents = {
         schema.accounts: (
-            "id, name, name_key, points, coins, created_at, guest_seen_at, standing",
-            ((i, f"p{i}", f"p{i}", points[i], coins, NOW, NOW, standing) for i in ids),
+            "id, name, name_key, points, coins, created_at, guest_seen_at, standing, played",
+            (
+                (i, f"p{i}", f"p{i}", points[i], coins, NOW, NOW, standing, (i, f"{GAME}.games") in tallies)
+                for i in ids
+            ),
         ),
         schema.tokens: ("digest, account_id, expires_at", ((digest_of(i), i, NOW + 86_400) for i in ids)),
         schema.transfers: (

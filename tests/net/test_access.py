@@ -82,6 +82,9 @@ def test_on_a_server_for_the_registered_a_guest_only_looks(world, test):
     restart_with(world, access=Access.REGISTERED)
     guest = world.guest(test=test)
     assert guest.heard[0].greeting.access == pb.ACCESS_REGISTERED
+    host = world.guest(test=test)
+    host.ask(register={"password": SECRET})
+    host.ask(sit={"room_id": "bobing-1"})
     guest.ask(watch={"place": {"room_id": "bobing-1"}})
     requests = [
         {"say": {"text": "hello"}},

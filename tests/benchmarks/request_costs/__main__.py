@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from teahouse_server.api.routes import ROUTES
-from tests.benchmarks.abuse import TARGET_MS, resident_mib, seat_ordinary_players
+from tests.benchmarks.abuse import TARGET_MS, dismiss, resident_mib, seat_ordinary_players
 from tests.benchmarks.request_costs import clients, large_database
 from tests.e2e.processes import Server
 
@@ -70,10 +70,7 @@ async def measure(server, options):
         figures = f"{served:,.0f} | {refused:.0f} | {each_ms:.2f} | {share:.0%} | {p99:.0f}"
         print(f"| {kind} | {figures} | {mib - usual_mib:.0f} |", flush=True)
         passed &= p99 < TARGET_MS and mib - usual_mib < TARGET_MIB and process.exitcode == 0
-    for player in players:
-        if player.done():
-            player.result()
-        player.cancel()
+    dismiss(players)
     return passed
 
 

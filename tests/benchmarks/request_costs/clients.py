@@ -15,6 +15,8 @@ from teahouse_server.settings.schema import Rates
 PAGE = {"page": {"size": 50}}
 LONG_GAME = {"place": {"room_id": "long-game"}}
 PASSWORD = "correct horse"
+BUSIEST = "p77777"
+"""The large database has them in every game of Bo Bing."""
 LIGHT_KINDS = ("ping", "get_hints")
 AFTER_REFUSAL_S = 0.25
 """Any sooner, and the server would close the connection for going on."""
@@ -113,6 +115,18 @@ KINDS = {
     "administer": (None, _fresh(lambda _: {"administer": {"key": _key(), "announce": "茶" * 500}})),
     "get_overview": (None, _in_turn({"get_overview": {"game": "doudizhu", **PAGE}})),
     "list_online": (None, _in_turn({"list_online": PAGE})),
+    "find_accounts": (None, _in_turn({"find_accounts": {"text": "nobody", **PAGE}})),
+    "inspect_account": (None, _in_turn({"inspect_account": {"player": BUSIEST}})),
+    "get_account_data": (None, _in_turn({"get_account_data": {"player": BUSIEST}})),
+    "report_player": (
+        _watching,
+        _fresh(lambda _: {"report_player": {"key": _key(), "player": BUSIEST, "text": "茶" * 500}}),
+    ),
+    "list_reports": (None, _in_turn({"list_reports": PAGE})),
+    "get_daily_figures": (None, _in_turn({"get_daily_figures": PAGE})),
+    "create_invitation": (None, _in_turn({"create_invitation": {}})),
+    "claim_relief": (None, _in_turn({"claim_relief": {}})),
+    "delete_account": (None, _in_turn({"delete_account": {"name": "not mine"}})),
     "register": (None, _in_turn({"register": {"password": PASSWORD}})),
     "change_password": (None, _in_turn({"change_password": {"old_password": "x", "new_password": PASSWORD}})),
     "create_login_code": (None, _in_turn({"create_login_code": {}})),

@@ -61,6 +61,7 @@ def _add_long_game(world):
         scale.add_rows(
             connection, schema.results, "game_id, game, room_id, ended_at, record, audience", copies
         )
+    world.sql("INSERT INTO participations SELECT 77777, id, false FROM results WHERE game_id LIKE '0-%'")
     while len(players[0].table.view.bobing.history) < 150:  # a rare roll can end a game early
         step(players) if players[0].table.HasField("game") else players[0].ask(begin=pb.Begin())
     world.admin().administer("long-game", paused=True)

@@ -1,4 +1,4 @@
-"""The second schema. It keeps every column, so that a node of the first can go on running beside newer ones."""
+"""The second schema. It keeps every column, so that a node of the first can run on beside newer ones."""
 
 import sqlalchemy as sa
 from alembic import op
