@@ -112,7 +112,7 @@ class Request(Struct):
             context.queue.spend(weight)
 
     async def queue_for(self, weight: int) -> None:
-        """As `charge`, for a request that has not been through the queue."""
+        """As `charge`, but waiting for a turn before the work, so that many such do not start together."""
         context, client = self.context, self.client
         position = context.rate_limits.charge(client.socket, client.address, weight)
         if position is not None and (turn := context.queue.enter(position, weight)) is not None:
