@@ -14,7 +14,7 @@ from teahouse_server.lobby.services import Services
 from teahouse_server.lobby.table_pool import TablePool
 from teahouse_server.storage import journal
 from teahouse_server.storage.results import shares_by_account
-from teahouse_server.table import effects, inputs
+from teahouse_server.table import effects, inputs, names
 from teahouse_server.table.room import PARTY_PREFIX, Room
 from teahouse_server.table.state import Hold, TableState, Visibility
 from teahouse_server.table.table import Table, TableEnvironment
@@ -162,10 +162,21 @@ class OpenTables:
 
     # Changes from outside a table
 
-    def amend_seat(self, account_id: int, *, name: str = "", coins: int = 0) -> None:
-        """A seat has its own copy of a name and a balance, since a replay cannot ask the database."""
+    def amend_seat(self, account_id: int, *, name: str = "", coins: int = 0, points: int = 0) -> None:
+        """A seat has its own copy of a name and balances, since a replay cannot ask the database.
+
+        Call it as soon as the change is stored: a claim that is still waiting then reads the new values.
+        """
         if place := self._presence.seats.get(account_id):
-            self.runners[place.table_id].tell(inputs.Amend(place.seat, name, coins))
+            self.runners[place.table_id].tell(inputs.Amend(place.seat, name, coins, points))
+        for runner in list(self.private.values()) if name else ():
+            if names.in_running_scores(runner.table, account_id) and not runner.table.seat_of(account_id):
+                runner.tell(inputs.Rename(account_id, name))
+
+    def rename_everywhere(self, account_id: int, name: str) -> None:
+        """Leave no open table with the old name. An idle one writes a new header at once."""
+        for runner in [each for each in self.runners.values() if names.held(each.table, account_id)]:
+            runner.tell(inputs.Rename(account_id, name, in_games=True))
 
     def excuse(self, account_id: int) -> None:
         """The server may be what keeps this player from their seat."""

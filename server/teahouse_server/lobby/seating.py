@@ -128,7 +128,8 @@ class Seating:
         try:
             if not (wanted and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
-            player = Player(account.id, account.name, account.points, account.coins + claim.coins_since)
+            coins = account.coins + claim.coins_since
+            player = Player(account.id, account.name, account.points, coins, account.admin)
             runner.submit(inputs.Sit(player, untimed))
         except Refusal:
             self._store.run_until_stored(seats.release, account.id, runner.id)

@@ -119,7 +119,17 @@ class Amend(_Input):
     seat: int
     name: str = ""
     coins: int = 0
-    """Added to what the seat has."""
+    """Added to what the seat has, like the points."""
+    points: int = 0
+
+
+class Rename(_Input):
+    """An account has another name, whether or not it still sits here."""
+
+    account_id: int
+    name: str
+    in_games: bool = False
+    """Also in the game in progress and the last result, which otherwise keep the name that played."""
 
 
 class AutoPlay(_Input):
@@ -180,6 +190,7 @@ Input = (
     | PutOut
     | SetRewards
     | Amend
+    | Rename
     | AutoPlay
     | Reconfigure
     | Stop

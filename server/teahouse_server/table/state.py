@@ -54,6 +54,15 @@ class Player(Struct, frozen=True):
     name: str
     points: int = 0
     coins: int = 0
+    admin: bool = False
+
+
+class RunningScore(Struct, frozen=True):
+    account_id: int
+    """0 for a bot."""
+    name: str
+    score: int = 0
+    games: int = 0
 
 
 class Seat(Struct, omit_defaults=True):
@@ -116,3 +125,5 @@ class TableState(Struct):
     last_result: bytes = b""
     """A serialised GameResult: a fraction of the memory of a parsed one."""
     closed: bool = False
+    running_scores: tuple[RunningScore, ...] = ()
+    """Kept at a private table only."""

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.table import journal
+from teahouse_server.table import journal, running_scores
 from teahouse_server.table.effects import Change, Effects, EndLockOuts, LockOut, NewHeader, SeatReleased
 from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Outcome, Question, Rules
-from teahouse_server.table.inputs import Input, Restart
+from teahouse_server.table.inputs import Input, Rename, Restart
 from teahouse_server.table.match import Decision, Match
 from teahouse_server.table.room import Room, Stakes, ms
-from teahouse_server.table.state import Hold, Seat, TableState
+from teahouse_server.table.state import Hold, Seat, TableState, Visibility
 from teahouse_server.titles import title
 
 TIMEOUT_LIMIT = 3
@@ -66,7 +66,7 @@ class Table:
         self._changed: tuple[int, ...] = ()
         self._new_views = False
         self._header_seq = state.seq
-        self._status = (self.pause, state.seed, self.rewards, self.auto_play)
+        self._status = self._status_now()
 
     # Questions
 
@@ -136,7 +136,7 @@ class Table:
         if cost is None:
             return None
         points, coins = self.match.worth(cost)
-        return pb.Quote(points=points, coins=coins)
+        return pb.Quote(points=points, coins=coins, score=cost.score)
 
     # Messages
 
@@ -155,7 +155,12 @@ class Table:
             entropy=seat.entropy,
             trustee=seat.trustee,
             timeouts=seat.timeouts,
+            admin=player.admin,
         )
+
+    def _status_now(self) -> tuple[object, ...]:
+        state = self.state
+        return self.pause, state.seed, self.rewards, self.auto_play, state.running_scores
 
     def status_message(self) -> pb.TableStatus:
         return pb.TableStatus(
@@ -163,6 +168,7 @@ class Table:
             seed_hash=seed_hash(self.state.seed),
             rewards=self.rewards,
             auto_play=self.auto_play,
+            running_scores=running_scores.messages(self.state.running_scores),
         )
 
     def describe_decision(self, message: pb.Decision, decision: Decision, now: int) -> None:
@@ -241,6 +247,9 @@ class Table:
         self.match, self.idle_from_seq = None, state.seq + 1
         state.seed, state.memo = self.environment.new_seed(), outcome.memo
         state.last_result = settlement.result.SerializeToString()
+        if state.visibility is Visibility.PRIVATE:
+            seated = {seat.player.account_id: seat.player.name for seat in self.people}
+            state.running_scores = running_scores.after(state.running_scores, settlement.result, seated)
         shares = {share.seat: share for share in settlement.result.shares}
         for seat in state.seats.values():
             if share := shares.get(seat.number):
@@ -266,7 +275,7 @@ class Table:
         for number in self._changed:
             if number in state.seats:
                 update.events.add(seat=self.seat_message(state.seats[number]))
-        if self._status != (status := (self.pause, state.seed, self.rewards, self.auto_play)):
+        if self._status != (status := self._status_now()):
             self._status = status
             update.events.add(status=self.status_message())
         if match is not None:
@@ -276,8 +285,8 @@ class Table:
         update.table_id, update.seq = state.id, state.seq
         effects.entry = journal.encode(journal.Entry(state.now, cause))
         overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
-        restarted = isinstance(cause, Restart)
-        if match is None and not state.closed and (effects.ends_game or overdue or restarted):
+        restarted, renamed = isinstance(cause, Restart), isinstance(cause, Rename) and cause.in_games
+        if match is None and not state.closed and (effects.ends_game or overdue or restarted or renamed):
             if restarted:
                 self._correct_memo()
             self.emit(NewHeader(state.seq, self.header()))

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.table import checks, inputs
+from teahouse_server.table import checks, inputs, names, running_scores
 from teahouse_server.table.effects import (
     Effects,
     EndLockOuts,
@@ -71,6 +71,9 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
         table.announce(game=match.info)
         table.apply_game_events(match, events)
     _take(table, seat)
+    state.running_scores = running_scores.renamed(
+        state.running_scores, sit.player.account_id, sit.player.name
+    )
     table.emit(SeatTaken(seat.player.account_id, seat.number))
 
 
@@ -134,9 +137,10 @@ def _put_out(table: Table, put_out: inputs.PutOut) -> None:
 
 def _amend(table: Table, amend: inputs.Amend) -> None:
     seat = table.seat(amend.seat)
-    seat.player = replace(
-        seat.player, name=amend.name or seat.player.name, coins=seat.player.coins + amend.coins
-    )
+    player = seat.player
+    seat.player = replace(player, points=player.points + amend.points, coins=player.coins + amend.coins)
+    if amend.name:
+        names.rename(table, inputs.Rename(player.account_id, amend.name))
     table.changed(seat)
 
 
@@ -372,6 +376,7 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.SetTrustee: _set_trustee,
     inputs.PutOut: _put_out,
     inputs.Amend: _amend,
+    inputs.Rename: names.rename,
     inputs.SetRewards: _set_rewards,
     inputs.AutoPlay: _auto_play,
     inputs.Reconfigure: _reconfigure,
