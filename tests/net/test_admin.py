@@ -42,7 +42,7 @@ def test_the_role_is_granted_and_revoked_while_its_holder_is_online_and_every_ac
     with world.engine.begin() as connection:
         assert [act[1:] for act in admins.acts(connection)] == [
             (None, "grant admin: Ada"),
-            ("Ada", 'place { room_id: "bobing-1" } rewards: true'),
+            ("Ada", "turned rewards on in bobing-1"),
             (None, "revoke admin: Ada"),
         ]
 
@@ -77,8 +77,9 @@ def test_putting_out_works_for_any_seat_and_then_takes_the_seat(world):
 def test_the_record_names_whom_an_act_befell(world):
     admin, (first, *_) = world.admin(), begun(world)
     admin.administer("bobing-1", put_out=first.seat)
-    ((act,),) = world.sql("SELECT act FROM admin_acts")
-    assert act.endswith(f" # bobing-1, game 1-1, {first.welcome.account.name}")
+    assert world.sql("SELECT act, player_id FROM admin_acts") == [
+        (f"put out {name(first)} at table 1 (bobing-1, game 1-1)", first.id)
+    ]
 
 
 def test_a_pause_covers_every_room_new_tables_too_and_outlasts_a_restart(world):

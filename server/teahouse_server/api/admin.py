@@ -7,43 +7,57 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api import organiser, personal_data
-from teahouse_server.api.admin_act import Act
+from teahouse_server.api import act_words, corrections, organiser, personal_data
+from teahouse_server.api.admin_act import Act, Outcome
 from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
 from teahouse_server.api.request import Request
 from teahouse_server.lobby import notices
-from teahouse_server.storage import accounts, admins, message_board
+from teahouse_server.storage import accounts, admins, message_board, reports
 from teahouse_server.table import checks, inputs
 from teahouse_server.table.room import PRIVATE
 from teahouse_server.validation import check_key, check_line
 
-LARGEST_GRANT = 1_000_000
 _TRUE_ONLY = ("begin", "stop", "void_game", "kick", "delete_account")
-_ABOUT_A_PLAYER = ("kick", "mute_seconds", "ban_seconds", "grant_coins", "delete_account")
+_ABOUT_A_PLAYER = (
+    "kick",
+    "mute_seconds",
+    "ban_seconds",
+    "grant_coins",
+    "adjust_points",
+    "reverse_since",
+    "delete_account",
+)
 
 
 async def administer(request: Request, body: pb.Administer) -> None:
     kind = body.WhichOneof("act")
     named = body.player if kind in _ABOUT_A_PLAYER else None
-    done_before, player_id = await request.context.store.run(
-        _prepare, request.user.account_id, body.key, named
-    )
+    logged, player = await request.context.store.run(_prepare, request.user.account_id, body.key, named)
     if kind is None or (kind in _TRUE_ONLY and not getattr(body, kind)):
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Administer needs an act.")
-    if (
-        request.still_connected and not request.context.node.halted
-    ):  # or else it will come again, with the same key
-        if not done_before:
-            await _ACTS[kind](Act(request, body, player_id))
-        request.answer(request.done())
+    if body.reason:
+        check_line(body.reason, request.context.limits.chat_characters)
+    if not request.still_connected or request.context.node.halted:  # it will come again, with the same key
+        return
+    if logged is None:
+        reply = await _ACTS[kind](Act(request, body, *player))
+    else:
+        reversal = act_words.reversal_in(logged)
+        reply = None if reversal is None else pb.Reply(reversal=reversal)
+    request.answer(reply or request.done())
 
 
-def _prepare(connection: Connection, admin_id: int, key: str, player: str | None) -> tuple[bool, int]:
+def _prepare(
+    connection: Connection, admin_id: int, key: str, name: str | None
+) -> tuple[str | None, tuple[int, str]]:
+    """The log's words if the act has been done already, or else the id and name of its player."""
     admins.require(connection, admin_id)
     check_key(key)
-    return admins.has_done(connection, admin_id, key), 0 if player is None else accounts.named(
-        connection, player
-    ).id
+    logged = admins.logged_act(connection, admin_id, key)
+    if logged is not None or name is None:
+        return logged, (0, "")
+    player = accounts.named(connection, name)
+    return None, (player.id, player.name)
 
 
 # Rooms and tables
@@ -53,7 +67,8 @@ async def _set_rewards(act: Act) -> None:
     room_ids = [room.id for room in act.rooms if act.context.rooms.games[room.game].pays_rewards]
     if not room_ids:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "No game there has rewards.")
-    await act.switch(room_ids, rewards=act.body.rewards)
+    words = f"turned rewards {'on' if act.body.rewards else 'off'} {act_words.in_rooms(act.body.place)}"
+    await act.switch(words, room_ids, rewards=act.body.rewards)
 
 
 async def _set_paused(act: Act) -> None:
@@ -61,7 +76,8 @@ async def _set_paused(act: Act) -> None:
     if not act.body.place.HasField("room_id"):  # a game can outlive its room
         in_use = (room_id for room_id, _ in act.context.tables.pools)
         room_ids = sorted({*room_ids, PRIVATE, *act.context.rooms.switched, *in_use})
-    await act.switch(room_ids, paused=act.body.paused)
+    words = f"{'paused' if act.body.paused else 'resumed'} play {act_words.in_rooms(act.body.place)}"
+    await act.switch(words, room_ids, paused=act.body.paused)
 
 
 async def _begin(act: Act) -> None:
@@ -69,7 +85,7 @@ async def _begin(act: Act) -> None:
     if act.body.place.WhichOneof("place"):
         await act.at_table(inputs.Begin(on_command=True, by_admin=True))
     elif act.context.deployment.begin_everywhere():
-        await act.commit(notice=notices.BeginEverywhere())
+        await act.commit("began games everywhere", notice=notices.BeginEverywhere())
     else:
         raise Refusal(
             pb.ERROR_CODE_TOO_FEW_PLAYERS,
@@ -90,30 +106,46 @@ async def _skip(act: Act) -> None:
 async def _kick(act: Act) -> None:
     if not await act.context.deployment.is_online(act.player_id):
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, "That player is not online.")
-    await act.commit_and_apply(notices.Kicked(act.player_id))
+    await act.commit_and_apply(f"kicked {act.player_name}", notices.Kicked(act.player_id))
 
 
 async def _mute(act: Act) -> None:
-    until = act.context.epoch() + act.body.mute_seconds
-    restrict = partial(admins.restrict, account_id=act.player_id, muted_until=until)
-    await act.commit_and_apply(notices.Muted(act.player_id, until), restrict)
+    seconds, name = act.body.mute_seconds, act.player_name
+    until, reason = act.context.epoch() + seconds, act.body.reason if seconds else ""
+    restrict = partial(admins.restrict, account_id=act.player_id, muted_until=until, mute_reason=reason)
+    words = f"muted {name} {act_words.term(seconds)}" if seconds else f"lifted the mute on {name}"
+    await act.commit_and_apply(words, notices.Muted(act.player_id, until, seconds, reason), restrict)
 
 
 async def _ban(act: Act) -> None:
-    seconds = act.body.ban_seconds
+    seconds, name = act.body.ban_seconds, act.player_name
     if seconds and act.player_id == act.request.user.account_id:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "You cannot ban yourself.")
-    restrict = partial(admins.restrict, account_id=act.player_id, banned_until=act.context.epoch() + seconds)
-    await (act.commit_and_apply(notices.Banned(act.player_id), restrict) if seconds else act.commit(restrict))
+    until, reason = act.context.epoch() + seconds, act.body.reason if seconds else ""
+    restrict = partial(admins.restrict, account_id=act.player_id, banned_until=until, ban_reason=reason)
+    if seconds:
+        banned = notices.Banned(act.player_id, until, seconds, reason)
+        await act.commit_and_apply(f"banned {name} {act_words.term(seconds)}", banned, restrict)
+    else:
+        await act.commit(f"lifted the ban on {name}", restrict)
 
 
-async def _grant(act: Act) -> None:
-    coins = act.body.grant_coins
-    if not 0 < abs(coins) <= LARGEST_GRANT:
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A grant gives or takes 1 to {LARGEST_GRANT} coins.")
-    key, now = f"{act.request.user.account_id}:{act.body.key}", act.context.epoch()
-    grant = partial(admins.grant, account_id=act.player_id, coins=coins, key=key, now=now)
-    await act.commit_and_apply(notices.Granted(act.player_id, coins), grant)
+# Posts and reports
+
+
+async def _set_post_removed(act: Act, post_id: int, removed: bool) -> None:
+    change = partial(message_board.set_removed, post_id=post_id, removed=removed)
+    await act.commit(f"{'removed' if removed else 'restored'} post {post_id}", change)
+
+
+async def _close_report(act: Act) -> None:
+    report_id, admin_id, now = act.body.close_report, act.request.user.account_id, act.context.epoch()
+
+    def store(connection: Connection) -> Outcome:
+        player = reports.close(connection, report_id, admin_id, act.body.reason, now)
+        return Outcome(f"closed report {report_id} about {player.name}", player.id)
+
+    await act.carry_out(store)
 
 
 # The whole server
@@ -123,15 +155,16 @@ async def _announce(act: Act) -> None:
     check_line(act.body.announce, act.context.limits.post_characters)
     act.request.charge(len(act.context.presence.online) // RECIPIENTS_PER_UNIT)
     act.context.rate_limits.take("chat", "announcements")  # one allowance for all admins
-    await act.commit_and_apply(notices.Announced(act.request.user.name, act.body.announce))
+    announced = notices.Announced(act.request.user.name, act.body.announce)
+    await act.commit_and_apply(f'announced "{announced.text}"', announced)
 
 
 async def _drain(act: Act) -> None:
-    await act.commit()
+    await act.commit(f"{'began' if act.body.draining else 'stopped'} draining the server")
     await act.context.deployment.drain(act.body.draining)
 
 
-_ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
+_ACTS: dict[str, Callable[[Act], Awaitable[pb.Reply | None]]] = {
     "rewards": _set_rewards,
     "paused": _set_paused,
     "begin": _begin,
@@ -139,16 +172,15 @@ _ACTS: dict[str, Callable[[Act], Awaitable[None]]] = {
     "put_out": lambda act: act.at_table(inputs.PutOut(act.body.put_out)),
     "stop": lambda act: act.at_table(inputs.Stop()),
     "void_game": lambda act: act.at_table(inputs.Void()),
-    "remove_post": lambda act: act.commit(
-        partial(message_board.set_removed, post_id=act.body.remove_post, removed=True)
-    ),
-    "restore_post": lambda act: act.commit(
-        partial(message_board.set_removed, post_id=act.body.restore_post, removed=False)
-    ),
+    "remove_post": lambda act: _set_post_removed(act, act.body.remove_post, True),
+    "restore_post": lambda act: _set_post_removed(act, act.body.restore_post, False),
+    "close_report": _close_report,
     "kick": _kick,
     "mute_seconds": _mute,
     "ban_seconds": _ban,
-    "grant_coins": _grant,
+    "grant_coins": corrections.grant,
+    "adjust_points": corrections.adjust,
+    "reverse_since": corrections.reverse,
     "delete_account": personal_data.delete_player,
     "announce": _announce,
     "draining": _drain,

@@ -1,14 +1,16 @@
 """One act of an admin: storing it with its effects, logging it, and telling the other nodes."""
 
 import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
-from google.protobuf.text_format import MessageToString
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api import act_words
 from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
@@ -21,11 +23,22 @@ from teahouse_server.table.table import Table
 log = logging.getLogger(__name__)
 
 
+class Outcome(NamedTuple):
+    words: str
+    """For the log, which adds the reason."""
+    player_id: int | None = None
+    """Whom the words name."""
+    told: Sequence[Notice] = ()
+    reply: pb.Reply | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Act:
     request: Request
     body: pb.Administer
     player_id: int
+    """0 unless the act is about `body.player`."""
+    player_name: str
 
     @property
     def context(self) -> Context:
@@ -40,42 +53,57 @@ class Act:
             )
         return [rooms.get(place.room_id)] if place.HasField("room_id") else list(rooms.by_id.values())
 
-    async def commit(self, work: Work | None = None, notice: Notice | None = None, about: str = "") -> None:
-        """Store the act, with this work, this notice to other nodes, and whatever any table has just done."""
-        context, admin = self.context, self.request.user
-        keyless = pb.Administer()
-        keyless.CopyFrom(self.body)
-        keyless.ClearField("key")
-        text, now = MessageToString(keyless, as_one_line=True, as_utf8=True), context.epoch()
-        if about:
-            text += f" # {about}"
+    async def commit(
+        self, words: str, work: Work | None = None, notice: Notice | None = None, naming: int | None = None
+    ) -> None:
+        """Store the act, with this work, this notice to other nodes, and whatever any table has just done.
 
-        def store(connection: Connection) -> None:
+        `naming` is the account that the words name, if that is not `body.player`.
+        """
+
+        def store(connection: Connection) -> Outcome:
             if work is not None:
                 work(connection)
-            if notice is not None:
-                self.context.deployment.broadcast(connection, notice)
-            admins.log_act(connection, admin.account_id, self.body.key, text, now)
+            return Outcome(words, naming or self.player_id or None, [] if notice is None else [notice])
 
-        await context.store.run_until_stored(store)
-        log.info("An admin acted", extra={"admin": admin.name, "act": text})
+        await self._store(store)
 
-    async def commit_and_apply(self, notice: Notice, work: Work | None = None) -> None:
+    async def commit_and_apply(
+        self, words: str, notice: Notice, work: Work | None = None, naming: int | None = None
+    ) -> None:
         """Store the act, and then have every node act on it, this one too."""
-        await self.commit(work, notice)
+        await self.commit(words, work, notice, naming)
         notices.apply(notice, self.context.presence, self.context.tables)
 
-    async def switch(self, room_ids: list[str], **values: bool) -> None:
+    async def carry_out(self, work: Callable[[Connection], Outcome]) -> pb.Reply | None:
+        """The same, for an act whose words and notices depend on what is stored."""
+        outcome = await self._store(work)
+        for notice in outcome.told:
+            notices.apply(notice, self.context.presence, self.context.tables)
+        return outcome.reply
+
+    async def _store(self, work: Callable[[Connection], Outcome]) -> Outcome:
+        context, admin, now = self.context, self.request.user, self.context.epoch()
+        reason = f": {self.body.reason}" if self.body.reason else ""
+
+        def store(connection: Connection) -> Outcome:
+            outcome = work(connection)
+            for notice in outcome.told:
+                context.deployment.broadcast(connection, notice)
+            words = outcome.words + reason
+            admins.log_act(connection, admin.account_id, self.body.key, words, now, outcome.player_id)
+            return outcome
+
+        outcome = await context.store.run_until_stored(store)
+        log.info("An admin acted", extra={"admin": admin.name, "act": outcome.words + reason})
+        return outcome
+
+    async def switch(self, words: str, room_ids: list[str], **values: bool) -> None:
         self.context.tables.switch(room_ids, **values)
         save = partial(admins.save_switches, room_ids=room_ids, values=values)
-        await self.commit(save, notices.Switched(room_ids, values))
+        await self.commit(words, save, notices.Switched(room_ids, values))
 
     async def at_table(self, cause: inputs.Input, table: Table | None = None) -> None:
-        """The log names the room, game and player, since their numbers will soon mean nothing."""
         table = table or await self.context.deployment.table(self.body.place)
-        about = [table.state.room.id]
-        if table.match is not None:
-            about.append(f"game {table.match.info.id}")
-        if isinstance(cause, inputs.Move | inputs.PutOut):
-            about.append(table.seat(cause.seat).player.name)
-        await self.commit(self.context.deployment.act(table, cause), about=", ".join(about))
+        words, naming = act_words.at_table(cause, table), notices.Target.of(cause, table).account_id
+        await self.commit(words, self.context.deployment.act(table, cause), naming=naming)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api import act_words
 from teahouse_server.api.admin_act import Act
 from teahouse_server.lobby import notices
 from teahouse_server.party import setup
@@ -54,7 +55,8 @@ async def _set_up(act: Act, standing: Standing) -> None:
                 needed=guests,
                 field=f"tables.{place}.seats" if place else "tables",
             )
-    await act.commit(partial(stored.save, setup=wanted, last_table=last_table, node_id=act.context.node.id))
+    save = partial(stored.save, setup=wanted, last_table=last_table, node_id=act.context.node.id)
+    await act.commit(f"set up the party with {act_words.count(len(wanted.tables), 'table')}", save)
     for number in all_tables(wanted):
         standing.running.apply_settings(wanted, number)
 
@@ -63,7 +65,7 @@ async def _start_afresh(act: Act, standing: Standing) -> None:
     _check_none_is_playing(standing)
     for number in all_tables(standing.setup):
         standing.running.close(number)
-    await act.commit(stored.start_afresh)
+    await act.commit("started the party afresh", stored.start_afresh)
 
 
 def _check_none_is_playing(standing: Standing) -> None:
@@ -76,11 +78,18 @@ def _check_none_is_playing(standing: Standing) -> None:
 # Tables
 
 
+def _tables_in_words(numbers: list[int]) -> str:
+    names = ", ".join("final" if number == FINAL else str(number) for number in numbers)
+    return (
+        "the party's final" if numbers == [FINAL] else f"party table{'s' if len(numbers) > 1 else ''} {names}"
+    )
+
+
 async def _at_tables(
-    act: Act, standing: Standing, numbers: list[int], cause: Callable[[Table], inputs.Input]
+    act: Act, standing: Standing, what: str, numbers: list[int], cause: Callable[[Table], inputs.Input]
 ) -> None:
     """Refused only if it can be done at none of them."""
-    refusals = []
+    refusals, done = [], []
     for number in numbers:
         try:
             runner = standing.running.runner(standing.table(number).number)
@@ -89,13 +98,14 @@ async def _at_tables(
                     pb.ERROR_CODE_TOO_FEW_PLAYERS, "Nobody sits at that table.", needed=setup.SEATS[0]
                 )
             runner.submit(cause(runner.table))
+            done.append(number)
         except Refusal as refusal:
             refusals.append(refusal)
-    if len(refusals) == len(numbers):
+    if not done:
         raise (
             refusals[0] if refusals else Refusal(pb.ERROR_CODE_NO_GAME, "That applies to no table just now.")
         )
-    await act.commit()
+    await act.commit(f"{what} at {_tables_in_words(done)}")
 
 
 async def _begin(act: Act, standing: Standing) -> None:
@@ -108,13 +118,17 @@ async def _begin(act: Act, standing: Standing) -> None:
     numbers = [standing.table(act.body.party.begin).number] if act.body.party.begin else waiting
     for number in numbers:
         standing.running.apply_settings(standing.setup, number)
-    await _at_tables(act, standing, numbers, lambda _: inputs.Begin(on_command=True, by_admin=True))
+    await _at_tables(
+        act, standing, "began a game", numbers, lambda _: inputs.Begin(on_command=True, by_admin=True)
+    )
 
 
-def _during_games(cause: Callable[[Table], inputs.Input]) -> Callable[[Act, Standing], Awaitable[None]]:
+def _during_games(
+    what: str, cause: Callable[[Table], inputs.Input]
+) -> Callable[[Act, Standing], Awaitable[None]]:
     def carry_out(act: Act, standing: Standing) -> Awaitable[None]:
         playing = list(filter(standing.running.is_playing, all_tables(standing.setup)))
-        return _at_tables(act, standing, [number] if (number := _number_in(act)) else playing, cause)
+        return _at_tables(act, standing, what, [number] if (number := _number_in(act)) else playing, cause)
 
     return carry_out
 
@@ -130,7 +144,10 @@ def _skip(table: Table) -> inputs.Input:
 
 async def _set_paused(act: Act, standing: Standing) -> None:
     numbers = [standing.table(number).number] if (number := _number_in(act)) else all_tables(standing.setup)
-    await act.switch(list(map(room_id, numbers)), paused=act.body.party.HasField("pause"))
+    paused = act.body.party.HasField("pause")
+    where = _tables_in_words(numbers) if number else "every party table"
+    words = f"{'paused' if paused else 'resumed'} play at {where}"
+    await act.switch(words, list(map(room_id, numbers)), paused=paused)
 
 
 # Guests
@@ -152,7 +169,7 @@ async def _move(act: Act, standing: Standing) -> None:
     move = act.body.party.move
     guest = _guest(standing, move.account_id)
     await _seat(act, standing, guest.account_id, move.table)
-    await act.commit(about=guest.name)
+    await act.commit(f"moved {guest.name} to {_tables_in_words([move.table])}", naming=guest.account_id)
 
 
 async def _seat_final(act: Act, standing: Standing) -> None:
@@ -167,7 +184,7 @@ async def _seat_final(act: Act, standing: Standing) -> None:
         )
     for guest in finalists:
         await _seat(act, standing, guest.account_id, FINAL)
-    await act.commit(about=", ".join(guest.name for guest in finalists))
+    await act.commit(f"seated {len(finalists)} guests at the party's final")
 
 
 async def _rename(act: Act, standing: Standing) -> None:
@@ -178,14 +195,15 @@ async def _rename(act: Act, standing: Standing) -> None:
         stored.ordinary_guest(connection, guest.account_id)
         accounts.rename(connection, guest.account_id, renamed.name)
 
-    await act.commit(store, renamed, about=guest.name)
-    notices.apply(renamed, act.context.presence, act.context.tables)
+    words = f"renamed {guest.name} to {renamed.name}"
+    await act.commit_and_apply(words, renamed, store, naming=guest.account_id)
 
 
 async def _remove(act: Act, standing: Standing) -> None:
     guest = _guest(standing, act.body.party.remove)
     standing.running.unseat(guest.account_id, put_out=True)
-    await act.commit(partial(stored.remove, account_id=guest.account_id), about=guest.name)
+    remove = partial(stored.remove, account_id=guest.account_id)
+    await act.commit(f"removed {guest.name} from the party", remove, naming=guest.account_id)
 
 
 # The prize list
@@ -195,7 +213,10 @@ async def _strike(act: Act, standing: Standing) -> None:
     strike = act.body.party.strike
     if not any(entry.id == strike.game_id for entry, _ in standing.games):
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"The party has no finished game {strike.game_id!r:.40}.")
-    await act.commit(partial(stored.strike, game_id=strike.game_id, struck=strike.struck))
+    words = f"struck game {strike.game_id} from" if strike.struck else f"put game {strike.game_id} back on"
+    await act.commit(
+        f"{words} the prize list", partial(stored.strike, game_id=strike.game_id, struck=strike.struck)
+    )
 
 
 async def _hand_out(act: Act, standing: Standing) -> None:
@@ -208,7 +229,15 @@ async def _hand_out(act: Act, standing: Standing) -> None:
     ]
     if not prizes:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, "The prize list has no such entry.")
-    await act.commit(partial(stored.hand_out, prizes=prizes, handed_out=wish.handed_out))
+    guest = standing.guests.get(wish.account_id)
+    name = guest.name if guest else f"#{wish.account_id}"
+    ranks = ", ".join(pb.Party.Rank.Name(each.rank).removeprefix("RANK_").lower() for each in prizes)
+    words = (
+        f"marked the prizes of {name} in game {wish.game_id} ({ranks})"
+        f" as {'' if wish.handed_out else 'not '}handed out"
+    )
+    tick = partial(stored.hand_out, prizes=prizes, handed_out=wish.handed_out)
+    await act.commit(words, tick, naming=wish.account_id)
 
 
 _ACTS: dict[str, Callable[[Act, Standing], Awaitable[None]]] = {
@@ -217,10 +246,10 @@ _ACTS: dict[str, Callable[[Act, Standing], Awaitable[None]]] = {
     "begin": _begin,
     "pause": _set_paused,
     "resume": _set_paused,
-    "skip": _during_games(_skip),
-    "stop": _during_games(lambda _: inputs.Stop()),
-    "finish": _during_games(lambda _: inputs.AutoPlay(True)),
-    "cancel_finish": _during_games(lambda _: inputs.AutoPlay(False)),
+    "skip": _during_games("skipped a turn", _skip),
+    "stop": _during_games("stopped the game", lambda _: inputs.Stop()),
+    "finish": _during_games("turned auto-play on", lambda _: inputs.AutoPlay(True)),
+    "cancel_finish": _during_games("turned auto-play off", lambda _: inputs.AutoPlay(False)),
     "move": _move,
     "seat_final": _seat_final,
     "rename": _rename,

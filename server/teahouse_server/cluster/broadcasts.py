@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, literal, selec
 from teahouse_server.cluster import routing
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
+from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import admins, schema
 from teahouse_server.storage.schema import accounts, nodes, presence, seats, tables
 
@@ -20,10 +21,10 @@ def send(connection: Connection, node_id: int, notice: Notice) -> None:
         case notices.Granted(account_id):  # a seat taken later has the coins already
             if table_id := _table_elsewhere(connection, node_id, account_id):
                 to_table(connection, replace(notice, table_id=table_id), table_id)
-        case notices.Banned(account_id):
-            until = _stored(connection, accounts.c.banned_until, account_id)
-            _to_seat_and_nodes(connection, replace(notice, until=until), node_id, account_id)
-        case notices.Renamed(account_id):
+        case notices.BalanceChanged(account_id):  # a later login reads the balance itself
+            if (login := _login(connection, account_id)) and login[0] != node_id:
+                to_nodes(connection, notice, nodes.c.id == login[0])
+        case notices.Banned(account_id) | notices.Renamed(account_id):
             _to_seat_and_nodes(connection, notice, node_id, account_id)
         case notices.Kicked(account_id):
             if (login := _login(connection, account_id)) and login[0] != node_id:
@@ -97,8 +98,12 @@ def _brought_up_to_date(connection: Connection, node_id: int, notice: Notice) ->
         case notices.Banned(account_id, int(until)):
             if _stored(connection, accounts.c.banned_until, account_id) != until:
                 return []  # lifted since, or replaced by a ban with a notice of its own
-        case notices.Muted(account_id):
-            return [notices.Muted(account_id, _stored(connection, accounts.c.muted_until, account_id))]
+        case notices.Muted(account_id, until, _, reason):
+            account = account_store.get(connection, account_id)
+            if (account.muted_until, account.mute_reason) != (until, reason):  # a later act tells the player
+                return [notices.Muted(account_id, account.muted_until, reason=account.mute_reason)]
+        case notices.BalanceChanged(account_id):
+            return [notices.BalanceChanged.of(account_store.get(connection, account_id))]
         case notices.Renamed(account_id):
             return [notices.Renamed(account_id, _stored(connection, accounts.c.name, account_id))]
         case notices.Switched(room_ids, values):  # of two set at once, the one that was stored last holds

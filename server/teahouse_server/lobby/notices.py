@@ -19,8 +19,10 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby import deleted_accounts
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import REPLACED, Presence
+from teahouse_server.storage.accounts import Account
 from teahouse_server.table import checks, inputs, journal
 from teahouse_server.table.table import Table
+from teahouse_server.titles import title
 
 log = logging.getLogger(__name__)
 
@@ -77,18 +79,43 @@ class Kicked(_Notice):
 class Muted(_Notice):
     account_id: int
     until: int
+    seconds: int | None = None
+    """The term that the player is told. With None they are told nothing."""
+    reason: str = ""
 
 
 class Banned(_Notice):
     account_id: int
     until: int | None = None
+    seconds: int | None = None
+    """As in `Muted`."""
+    reason: str = ""
 
 
 class Granted(_Notice):
+    """For the account's seat: what to add to its balances."""
+
     account_id: int
     coins: int
     table_id: int | None = None
     """Where the account sat."""
+    points: int = 0
+
+
+class BalanceChanged(_Notice):
+    """For the account's connection: how the account stands after an admin's change."""
+
+    account_id: int
+    points: int
+    coins: int
+    registered: bool
+    admin: bool
+
+    @classmethod
+    def of(cls, account: Account) -> "BalanceChanged":
+        return cls(
+            account.id, account.points, account.coins, account.password_hash is not None, account.admin
+        )
 
 
 class Renamed(_Notice):
@@ -110,6 +137,7 @@ Notice = (
     | Muted
     | Banned
     | Granted
+    | BalanceChanged
     | Renamed
     | Deleted
 )
@@ -132,20 +160,51 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
             presence.close(account_id, *REPLACED)
         case Kicked(account_id):
             presence.close(account_id, pb.CLOSE_CODE_KICKED, "An admin has disconnected you.")
-        case Muted(account_id, until):
-            presence.mute(account_id, until)
-        case Banned(account_id):
-            if place := presence.seats.get(account_id):
-                tables.runners[place.table_id].tell(inputs.PutOut(place.seat, unseat=True))
-            presence.close(account_id, pb.CLOSE_CODE_BANNED, "An admin has banned this account.")
-        case Granted(account_id, coins, table_id):
+        case Muted():
+            _mute(notice, presence)
+        case Banned():
+            _ban(notice, presence, tables)
+        case Granted(account_id, coins, table_id, points):
             if (place := presence.seats.get(account_id)) and table_id in (None, place.table_id):
-                tables.amend_seat(account_id, coins=coins)
+                tables.amend_seat(account_id, coins=coins, points=points)
+        case BalanceChanged():
+            _show_balance(notice, presence)
         case Renamed(account_id, name):
             presence.rename(account_id, name)
             tables.amend_seat(account_id, name=name)
         case Deleted(account_id):
+            presence.recent_chat.forget(account_id)
             deleted_accounts.forget(account_id, presence, tables)
+
+
+def _mute(notice: Muted, presence: Presence) -> None:
+    presence.mute(notice.account_id, notice.until, notice.reason)
+    if notice.seconds is not None:
+        mute = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
+        presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(mute=mute)))
+
+
+def _ban(notice: Banned, presence: Presence, tables: OpenTables) -> None:
+    if place := presence.seats.get(notice.account_id):
+        tables.runners[place.table_id].tell(inputs.PutOut(place.seat, unseat=True))
+    if notice.seconds is not None:
+        ban = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
+        presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(ban=ban)))
+    presence.close(notice.account_id, pb.CLOSE_CODE_BANNED, "An admin has banned this account.")
+
+
+def _show_balance(notice: BalanceChanged, presence: Presence) -> None:
+    if user := presence.online.get(notice.account_id):
+        account = pb.Account(
+            id=user.account_id,
+            name=user.name,
+            registered=notice.registered,
+            points=notice.points,
+            coins=notice.coins,
+            title=title(notice.points),
+            admin=notice.admin,
+        )
+        user.send(pb.ServerMessage(account=account).SerializeToString())
 
 
 def _begin_everywhere(header_seqs: dict[int, int] | None, tables: OpenTables) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_server.lobby.outbox import ClientSocket, Outbox
+from teahouse_server.lobby.recent_chat import RecentChat
 from teahouse_server.node import Node, Phase
 from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.state import Visibility
@@ -69,6 +70,7 @@ _NO_VIEWERS: Mapping[OnlineUser, int] = {}
 
 class Presence:
     def __init__(self, node: Node) -> None:
+        self.recent_chat = RecentChat()
         self._node = node
         self._sockets: set[ClientSocket] = set()
         self._online: dict[int, OnlineUser] = {}
@@ -116,6 +118,11 @@ class Presence:
         if user := self._online.get(account_id):
             user.socket.close(code, reason)
 
+    def tell(self, account_id: int, message: pb.ServerMessage) -> None:
+        """At once, and so before any `close`."""
+        if user := self._online.get(account_id):
+            user.socket.send(message.SerializeToString())
+
     def tell_everyone(self, message: pb.ServerMessage) -> None:
         data = message.SerializeToString()
         for user in list(self._online.values()):
@@ -161,9 +168,9 @@ class Presence:
         if user := self._online.get(account_id):
             user.name = name
 
-    def mute(self, account_id: int, until: int) -> None:
+    def mute(self, account_id: int, until: int, reason: str) -> None:
         if user := self._online.get(account_id):
-            user.muted_until = until
+            user.muted_until, user.mute_reason = until, reason
 
     # Seats
 

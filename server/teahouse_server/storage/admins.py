@@ -44,9 +44,10 @@ def require(connection: Connection, account_id: int) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "Only an admin (巫师) may do this.")
 
 
-def has_done(connection: Connection, admin_id: int, key: str) -> bool:
-    this = select(admin_acts.c.id).where(admin_acts.c.admin_id == admin_id, admin_acts.c.key == key)
-    return connection.scalar(this) is not None
+def logged_act(connection: Connection, admin_id: int, key: str) -> str | None:
+    """The words of the act that was done with this key, if one was."""
+    this = select(admin_acts.c.act).where(admin_acts.c.admin_id == admin_id, admin_acts.c.key == key)
+    return connection.scalar(this)
 
 
 def log_act(
@@ -71,11 +72,11 @@ def acts(connection: Connection) -> Iterator[tuple[int, str | None, str]]:
     )
 
 
-def restrict(connection: Connection, account_id: int, **until: int) -> None:
-    connection.execute(update(accounts).where(accounts.c.id == account_id).values(until))
+def restrict(connection: Connection, account_id: int, **terms: int | str) -> None:
+    connection.execute(update(accounts).where(accounts.c.id == account_id).values(terms))
 
 
-def grant(connection: Connection, account_id: int, coins: int, key: str, now: int) -> None:
+def grant(connection: Connection, account_id: int, coins: int, key: str, now: int, note: str = "") -> None:
     account_store.lock(connection, account_id)
     account = account_store.get(connection, account_id)
     if coins < 0 and seats.is_seated(connection, account_id):
@@ -86,7 +87,7 @@ def grant(connection: Connection, account_id: int, coins: int, key: str, now: in
         raise Refusal(
             pb.ERROR_CODE_NOT_ENOUGH_COINS, f"{account.name} has only {account.coins} coins.", needed=-coins
         )
-    ledger.transfer(connection, f"grant:{key}", [ledger.Change(account_id, d_coins=coins)], now)
+    ledger.transfer(connection, f"grant:{key}", [ledger.Change(account_id, d_coins=coins)], now, note)
 
 
 def load_switches(connection: Connection) -> dict[str, Switches]:

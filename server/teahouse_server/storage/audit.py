@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from google.protobuf.message import DecodeError
-from sqlalchemy import Connection, and_, func, literal, select
+from sqlalchemy import Connection, and_, case, func, literal, or_, select, union_all
 from sqlalchemy.exc import DBAPIError
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
 from teahouse_server.storage.failures import Cause, cause_of, summary
-from teahouse_server.storage.ledger import COINS, POINTS, game_key
+from teahouse_server.storage.ledger import COINS, POINTS, game_key, reversal_key
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.storage.schema import accounts, ledger, metadata, results, transfers
 
 _KEY_OF_RESULT = literal(game_key("")) + results.c.game_id
+_CURRENCY_OF_KIND = {"opening": COINS, "grant": COINS, "relief": COINS, "adjustment": POINTS}
 MAX_DAMAGE_LINES = 20
 
 
@@ -35,6 +36,8 @@ def discrepancies(connection: Connection) -> Iterator[str]:
     yield from _wrong_balances(connection)
     yield from _transfers_without_results(connection)
     yield from _wrong_results(connection)
+    yield from _wrong_reversals(connection)
+    yield from _wrong_single_transfers(connection)
 
 
 def _damage(connection: Connection) -> Iterator[str]:
@@ -79,12 +82,54 @@ def _wrong_balances(connection: Connection) -> Iterator[str]:
 
 
 def _transfers_without_results(connection: Connection) -> Iterator[str]:
-    game_id = func.substr(transfers.c.key, len(game_key("")) + 1)
-    saved = select(results.c.id).where(results.c.game_id == game_id).exists()
-    for key in connection.scalars(
-        select(transfers.c.key).where(transfers.c.key.startswith(game_key("")), ~saved)
-    ):
-        yield f"transfer {key}: there is no such result"
+    for prefix in (game_key(""), reversal_key("")):
+        game_id = func.substr(transfers.c.key, len(prefix) + 1)
+        saved = select(results.c.id).where(results.c.game_id == game_id).exists()
+        for key in connection.scalars(
+            select(transfers.c.key).where(transfers.c.key.startswith(prefix), ~saved)
+        ):
+            yield f"transfer {key}: there is no such result"
+
+
+def _wrong_reversals(connection: Connection) -> Iterator[str]:
+    """Each must be the opposite of its game, except that it may take back fewer coins than were won."""
+    undoing = transfers.alias()
+    game_id = func.substr(undoing.c.key, len(reversal_key("")) + 1)
+    both = select(undoing.c.key, ledger.c.account_id, ledger.c.currency).where(
+        undoing.c.key.startswith(reversal_key("")), ledger.c.account_id.is_not(None)
+    )
+    entries = union_all(
+        both.add_columns(ledger.c.amount.label("won"), literal(0).label("undone"))
+        .join_from(undoing, transfers, transfers.c.key == literal(game_key("")) + game_id)
+        .join(ledger, ledger.c.transfer_id == transfers.c.id),
+        both.add_columns(literal(0), ledger.c.amount).join_from(undoing, ledger),
+    ).subquery()
+    which = entries.c["key", "account_id", "currency"]
+    won, undone = func.sum(entries.c.won), func.sum(entries.c.undone)
+    sums = select(*which, won, undone).group_by(*which).having(won + undone != 0).order_by(*which)
+    for key, account_id, currency, amount, back in connection.execute(sums):
+        if not (currency == COINS and -amount < back <= 0):
+            yield f"transfer {key}: account {account_id} gets {back} {currency}, not {-amount}"
+
+
+def _wrong_single_transfers(connection: Connection) -> Iterator[str]:
+    """Those between the system account and one player, each in the currency of its kind."""
+    players = func.count(ledger.c.account_id)
+    currency = func.min(ledger.c.currency)
+    booked = select(transfers.c.key, players, func.count(), currency, func.max(ledger.c.currency))
+    own = ledger.c.account_id.is_not(None)
+    booked = booked.add_columns(func.max(ledger.c.account_id), func.max(case((own, ledger.c.amount))))
+    others = ~or_(transfers.c.key.startswith(game_key("")), transfers.c.key.startswith(reversal_key("")))
+    rows = booked.join_from(ledger, transfers).where(others).group_by(transfers.c.key)
+    for key, *shape, account_id, amount in connection.execute(rows.execution_options(yield_per=1000)):
+        kind, _, subject = key.partition(":")
+        due = _CURRENCY_OF_KIND.get(kind)
+        if due is None:
+            yield f"transfer {key}: there is no such kind of transfer"
+        elif shape != [1, 2, due, due]:
+            yield f"transfer {key}: it must move only {due}, between one account and the system account"
+        elif kind in ("opening", "relief") and (subject.partition(":")[0] != str(account_id) or amount < 0):
+            yield f"transfer {key}: it must pay the account that it names"
 
 
 def _wrong_results(connection: Connection) -> Iterator[str]:
