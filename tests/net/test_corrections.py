@@ -4,10 +4,10 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger, reversals
+from tests.postgresql import on_both_databases
 from tests.world import EPOCH, World, in_play, leaver_with_a_reward_due, refused
 
 COIN_ROOM = "doudizhu-3-coins"
-BOTH = pytest.mark.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
 def name(client):
@@ -79,7 +79,7 @@ def test_a_figure_out_of_range_is_refused(world, act):
         admin.administer(player=name(admin), **act)
 
 
-@BOTH
+@on_both_databases
 def test_a_reversal_puts_everyone_back_once_and_a_repeat_gets_the_same_answer(world):
     admin, (loser, winner, other) = world.admin(), escape_from(world)
     won = winner.account().points
@@ -87,7 +87,7 @@ def test_a_reversal_puts_everyone_back_once_and_a_repeat_gets_the_same_answer(wo
     act = {"key": "k", "player": name(winner), "reverse_since": 0, "reason": "fed"}
     for _ in range(2):
         assert admin.ask(administer=act).reversal == pb.Reversal(games=1, points=-won, coins=-won)
-    assert admin.administer(reverse_since=0, player=name(other)).WhichOneof("outcome") == "reversal"
+    assert admin.administer(reverse_since=0, player=name(other)).HasField("reversal")
     assert reverse(admin, loser) == pb.Reversal()
     assert balances(loser, winner, other) == [(0, 1000)] * 3
     assert told(loser) == [loser.account()]
@@ -109,14 +109,17 @@ def test_a_reversal_leaves_earlier_games_and_goes_on_where_it_stopped(world, mon
     assert (balances(*players), world.sql("SELECT * FROM tallies")) == before
 
 
-@BOTH
+@on_both_databases
 def test_the_loser_gets_everything_back_though_a_winner_has_spent_it(world):
     admin, (loser, winner, other) = world.admin(), escape_from(world)
+    for _ in range(2):
+        escape_again(loser, winner, other)
     won = winner.account().points
     admin.administer(grant_coins=1 - winner.account().coins, player=name(winner))
-    assert reverse(admin, winner) == pb.Reversal(games=1, points=-won, coins=-1)
+    assert reverse(admin, winner) == pb.Reversal(games=3, points=-won, coins=-1)
     assert balances(loser, winner, other) == [(0, 1000), (0, 0), (0, 1000)]
-    assert f"with {won - 1} coin" in world.sql("SELECT act FROM admin_acts ORDER BY id")[-1][0]
+    (words,) = world.sql("SELECT act FROM admin_acts ORDER BY id")[-1]
+    assert words.endswith(f", with {won - 1} coins not recovered")
 
 
 def test_coins_are_never_taken_from_a_seat(world):
@@ -139,6 +142,25 @@ def test_a_game_that_moved_nothing_leaves_the_tallies_once_and_a_void_one_is_not
         admin.administer("bobing-1", **{ending: True})
     assert [reverse(admin, player, EPOCH + 2).games for _ in range(2)] == [1, 0]
     assert player.ask(get_profile={}).profile.tallies == {"bobing.games": 1}
+
+
+def test_a_game_for_nothing_is_not_taken_from_tallies_that_never_had_it(world):
+    admin, players = world.admin(), escape_from(world)
+    before = world.sql("SELECT * FROM tallies")
+    result = pb.GameResult.FromString(world.sql("SELECT record FROM results")[0][0])
+    result.game.id, result.for_nothing = "1-2", True
+    for share in result.shares:
+        share.points = share.coins = 0
+    world.sql(
+        "INSERT INTO results VALUES (2, '1-2', 'doudizhu', :room, :now, :record, 'public')",
+        room=COIN_ROOM,
+        now=EPOCH + 1,
+        record=result.SerializeToString(),
+    )
+    world.sql("INSERT INTO participations SELECT account_id, 2, false FROM participations")
+    world.epoch += 1
+    assert reverse(admin, players[0], EPOCH + 1) == pb.Reversal()
+    assert world.sql("SELECT * FROM tallies") == before
 
 
 def test_bo_bing_rewards_are_taken_back(world):

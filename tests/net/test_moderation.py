@@ -6,9 +6,8 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_server.storage import account_search
+from tests.postgresql import on_both_databases
 from tests.world import EPOCH, begun, in_play, refused
-
-BOTH = pytest.mark.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
 def found(admin, **wish):
@@ -25,7 +24,7 @@ def test_only_an_admin_may_ask(world, question):
         world.guest().ask(**{question: {}})
 
 
-@BOTH
+@on_both_databases
 def test_a_search_takes_its_text_as_text_and_leaves_out_retired_accounts(world):
     admin = world.admin()
     for name in ("Lin", "Lin_3", "Lina3", "小林", "Linda"):
@@ -60,7 +59,7 @@ def test_a_long_search_is_cut_into_pages_that_miss_nobody(world, monkeypatch, si
     assert pages == (["4", "", "32", "1"] if size == 20 else ["4", "", "3", "2", "1"])
 
 
-@BOTH
+@on_both_databases
 def test_bans_and_mutes_are_listed_while_they_last(world):
     admin = world.admin()
     for name in ("Ada", "Lin", "Mei"):
@@ -73,7 +72,7 @@ def test_bans_and_mutes_are_listed_while_they_last(world):
     assert [found(admin, filter=each) for each in ("FILTER_BANNED", "FILTER_MUTED")] == [[], ["Lin"]]
 
 
-@BOTH
+@on_both_databases
 def test_an_inspection_shows_who_feeds_an_account(world, monkeypatch):
     admin, (feeder, fed, other) = world.admin(), in_play(world, "doudizhu-3-coins")
     feeder.escape()

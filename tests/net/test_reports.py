@@ -5,9 +5,8 @@ from teahouse_protocol import pb
 from teahouse_server.lobby import notices, recent_chat
 from teahouse_server.settings.schema import Access, Accounts, Rate
 from teahouse_server.storage import reports
+from tests.postgresql import on_both_databases
 from tests.world import EPOCH, UNHURRIED, World, refused
-
-BOTH = pytest.mark.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
 def table(world, room="bobing-1", names=("Ada", "Lin")):
@@ -29,7 +28,7 @@ def chat(world):
     return [(line.name, line.text) for line in listed(world).reports[0].chat]
 
 
-@BOTH
+@on_both_databases
 def test_a_report_is_made_once_carries_the_chat_and_is_closed_and_later_pruned(world):
     admin, (ada, lin), (mei,) = world.admin(), table(world), table(world, "bobing-2", ["Mei"])
     for speaker, text in ((ada, "hello"), (mei, "elsewhere"), (lin, "<b>笨蛋</b>")):

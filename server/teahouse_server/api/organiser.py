@@ -20,6 +20,7 @@ from teahouse_server.table.table import Table
 from teahouse_server.validation import clean_name
 
 _TRUE_ONLY = ("seat_final", "start_afresh")
+_RANKS: dict[int, str] = {rank: name.removeprefix("RANK_").lower() for name, rank in pb.Party.Rank.items()}
 
 
 async def organise(act: Act) -> None:
@@ -145,7 +146,7 @@ def _skip(table: Table) -> inputs.Input:
 async def _set_paused(act: Act, standing: Standing) -> None:
     numbers = [standing.table(number).number] if (number := _number_in(act)) else all_tables(standing.setup)
     paused = act.body.party.HasField("pause")
-    where = _tables_in_words(numbers) if number else "every party table"
+    where = _tables_in_words([number]) if number else "every party table"
     words = f"{'paused' if paused else 'resumed'} play at {where}"
     await act.switch(words, list(map(room_id, numbers)), paused=paused)
 
@@ -231,7 +232,7 @@ async def _hand_out(act: Act, standing: Standing) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_FOUND, "The prize list has no such entry.")
     guest = standing.guests.get(wish.account_id)
     name = guest.name if guest else f"#{wish.account_id}"
-    ranks = ", ".join(pb.Party.Rank.Name(each.rank).removeprefix("RANK_").lower() for each in prizes)
+    ranks = ", ".join(_RANKS[each.rank] for each in prizes)
     words = (
         f"marked the prizes of {name} in game {wish.game_id} ({ranks})"
         f" as {'' if wish.handed_out else 'not '}handed out"

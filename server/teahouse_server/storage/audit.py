@@ -121,7 +121,8 @@ def _wrong_single_transfers(connection: Connection) -> Iterator[str]:
     booked = booked.add_columns(func.max(ledger.c.account_id), func.max(case((own, ledger.c.amount))))
     others = ~or_(transfers.c.key.startswith(game_key("")), transfers.c.key.startswith(reversal_key("")))
     rows = booked.join_from(ledger, transfers).where(others).group_by(transfers.c.key)
-    for key, *shape, account_id, amount in connection.execute(rows.execution_options(yield_per=1000)):
+    for row in connection.execute(rows.execution_options(yield_per=1000)):
+        key, *shape, account_id, amount = list(row)
         kind, _, subject = key.partition(":")
         due = _CURRENCY_OF_KIND.get(kind)
         if due is None:

@@ -56,7 +56,7 @@ def reverse(connection: Connection, player_id: int, since: int, note: str, now: 
     }
     missing = _missing_coins(connection, player_id, ledger.totals(due.values()))
     changes = ledger.transfer_together(connection, dict(_less(due, missing)), now, note)
-    counted = [game for game in games if game.result.ending != pb.ENDING_VOID]
+    counted = [game for game in games if game.result.ending != pb.ENDING_VOID and not game.result.for_nothing]
     _take_from_tallies(connection, [game for game in counted if game.public])
     own = next((each for each in changes if each.account_id == player_id), ledger.Change(player_id))
     summary = pb.Reversal(
