@@ -125,6 +125,12 @@ def remove(connection: Connection, account_id: int) -> None:
     connection.execute(update(party_guests).filter_by(account_id=account_id).values(removed=True))
 
 
+def forget(connection: Connection, account_id: int) -> None:
+    """For a deleted account. Its prizes stay on the list, so that the quantities add up."""
+    remove(connection, account_id)
+    connection.execute(update(party).filter_by(organiser_id=account_id).values(organiser_id=None))
+
+
 # Games and prizes
 
 

@@ -1,0 +1,88 @@
+"""All that is kept about one account, read a part at a time."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, select
+
+from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
+from teahouse_server.storage import records
+from teahouse_server.storage.accounts import Account
+from teahouse_server.storage.paging import Paging
+from teahouse_server.storage.schema import accounts, participations, posts, reports, results
+
+LEDGER_ENTRIES, RESULTS, TEXTS = 100, 20, 50
+"""The most of each in one part."""
+PART_BYTES = 2**18
+"""A part ends early once it is this large."""
+
+
+def read(connection: Connection, account: Account, cursor: str) -> pb.AccountData:
+    """The cursor is a section's name and a place in it. A part runs on until a section has more to give."""
+    names = list(_SECTIONS)
+    first, _, place = (cursor or names[0]).partition(":")
+    if first not in _SECTIONS:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The cursor is not one that this list gave.")
+    part = pb.AccountData()
+    for name in names[names.index(first) :]:
+        if _is_full(part) or (place := _SECTIONS[name](connection, account, place, part)):
+            part.next = f"{name}:{place}"
+            break
+    return part
+
+
+def _is_full(part: pb.AccountData) -> bool:
+    return part.ByteSize() >= PART_BYTES
+
+
+def _ledger(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    page = records.ledger_of(connection, account.id, Paging(LEDGER_ENTRIES, place))
+    part.ledger.extend(page.entries)
+    return page.next
+
+
+def _results(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    query = select(results.c.id, results.c.record, results.c.ended_at).join(participations)
+    rows, more = Paging(RESULTS, place).newest_first(
+        connection, query.where(participations.c.account_id == account.id), participations.c.result_id
+    )
+    size = part.ByteSize()
+    for result_id, record, ended_at in rows:
+        part.results.add(ended_at=ended_at).result.MergeFromString(record)
+        size += len(record)
+        if size >= PART_BYTES:
+            return str(result_id)
+    return more
+
+
+def _posts(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    query = select(posts.c.id, posts.c.text, posts.c.posted_at).where(posts.c.account_id == account.id)
+    rows, more = Paging(TEXTS, place).newest_first(connection, query, posts.c.id)
+    for row in rows:
+        part.posts.add(author=account.name, **row._asdict())
+        if _is_full(part):
+            return str(row.id)
+    return more
+
+
+def _reports(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    columns = (reports.c[name] for name in ("id", "text", "made_at", "room_id", "closed_at"))
+    query = select(*columns, accounts.c.name.label("player")).join(
+        accounts, accounts.c.id == reports.c.player_id
+    )
+    rows, more = Paging(TEXTS, place).newest_first(
+        connection, query.where(reports.c.reporter_id == account.id), reports.c.id
+    )
+    for row in rows:
+        part.reports.add(reporter=account.name, **row._asdict())
+        if _is_full(part):
+            return str(row.id)
+    return more
+
+
+_SECTIONS: dict[str, Callable[[Connection, Account, str, pb.AccountData], str]] = {
+    "ledger": _ledger,
+    "results": _results,
+    "posts": _posts,
+    "reports": _reports,
+}
