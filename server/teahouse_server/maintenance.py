@@ -1,8 +1,8 @@
-"""Periodic upkeep: pruning old rows, forgetting idle rate limits, and measuring the reactor's lag."""
+"""Periodic upkeep: pruning, erasing deleted accounts, forgetting idle rate limits, and measuring lag."""
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection
 from twisted.internet.defer import Deferred
@@ -12,8 +12,9 @@ from twisted.internet.task import LoopingCall, deferLater
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.request import Context
 from teahouse_server.days import DAY_S
+from teahouse_server.eraser import Eraser
 from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import accounts, pruning, trusted_time
+from teahouse_server.storage import accounts, pruning, reports, trusted_time
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ PRUNE_EVERY_S = trusted_time.CHECK_EVERY_S
 PRUNE_REST_S = 0.1
 """Between batches, so that play does not notice."""
 SWEEP_EVERY_S = 60
+ERASE_EVERY_S = 1
 LAG_EVERY_S = 0.1
 
 
@@ -29,6 +31,7 @@ class Maintenance:
         self._context = context
         self._retention = retention
         self._clock = clock
+        self._eraser = Eraser(context, clock)
         self._last_tick = 0.0
         self._loops: list[LoopingCall] = []
 
@@ -38,6 +41,7 @@ class Maintenance:
             self._every(LAG_EVERY_S, self._measure_lag, now=False),
             self._every(SWEEP_EVERY_S, self._sweep, now=False),
             self._every(PRUNE_EVERY_S, lambda: Deferred.fromCoroutine(self._prune()), now=True),
+            self._every(ERASE_EVERY_S, lambda: Deferred.fromCoroutine(self._erase()), now=False),
         ]
 
     def stop(self) -> None:
@@ -59,6 +63,11 @@ class Maintenance:
         with self._surviving("Forgetting idle rate limits"):
             self._context.rate_limits.sweep()
 
+    async def _erase(self) -> None:
+        # A refusal means an outage, which the store has logged.
+        with self._surviving("Erasing deleted accounts"), suppress(Refusal):
+            await self._eraser.run()
+
     async def _prune(self) -> None:
         now, retention = self._context.epoch(), self._retention
         with self._surviving("Checking the clock"):
@@ -73,6 +82,7 @@ class Maintenance:
                 return
             await self._drop("old journals", pruning.old_journals, now - retention.journal_days * DAY_S)
             await self._drop("abandoned guests", pruning.abandoned_guests, now - retention.guest_days * DAY_S)
+            await self._drop("closed reports", reports.prune_closed, now - retention.report_days * DAY_S)
             await self._drop("expired tokens", pruning.expired_tokens, now)
             await self._drop("expired login codes", pruning.expired_login_codes, now)
 

@@ -7,13 +7,14 @@ from sqlalchemy import Connection, select
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.accounts import _check_password, details_message
+from teahouse_server.api.accounts import check_password, details_message
 from teahouse_server.api.admin_act import Act
 from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.storage import account_data, accounts, admins, erasure, records, seats
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.schema import admin_acts
+from teahouse_server.validation import name_key
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ async def get_account_data(request: Request, body: pb.GetAccountData) -> None:
 
 def _read(connection: Connection, own_id: int, body: pb.GetAccountData, now: int) -> pb.AccountData:
     account = accounts.get(connection, own_id)
-    if body.player and accounts.name_key(body.player) != accounts.name_key(account.name):
+    if body.player and name_key(body.player) != name_key(account.name):
         admins.require(connection, own_id)
         account = accounts.named(connection, body.player)
         _log_download(connection, own_id, account, not body.cursor, now)
@@ -41,7 +42,7 @@ def _read(connection: Connection, own_id: int, body: pb.GetAccountData, now: int
 
 def _log_download(connection: Connection, admin_id: int, account: Account, is_first: bool, now: int) -> None:
     """A later part counts too, or a made-up cursor would keep a download out of the log."""
-    act = f"download the data of: {account.name}"
+    act = f"downloaded the data of {account.name}"
     same = select(admin_acts.c.id).filter_by(player_id=account.id, admin_id=admin_id, act=act)
     if is_first or not connection.scalar(same.where(admin_acts.c.done_at > now - DOWNLOAD_S)):
         admins.log_act(connection, admin_id, None, act, now, account.id)
@@ -51,10 +52,10 @@ async def delete_account(request: Request, body: pb.DeleteAccount) -> None:
     context, account_id = request.context, request.user.account_id
     own = partial(accounts.get, account_id=account_id)
     checked = await context.store.run(own)
-    if accounts.name_key(body.name) != accounts.name_key(checked.name):
+    if name_key(body.name) != name_key(checked.name):
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "To confirm, give this account's name.", field="name")
     if checked.password_hash is not None:
-        checked = await _check_password(request, checked.name, own, body.password)
+        checked = await check_password(request, checked.name, own, body.password)
     await context.store.run(_delete_own, context, checked, request.client.token_digest, context.epoch())
     log.info("A player deleted their account", extra={"account": account_id})
     request.answer_at_once(request.done())
@@ -77,7 +78,8 @@ async def delete_player(act: Act) -> None:
         raise Refusal(
             pb.ERROR_CODE_INVALID_ARGUMENT, "Delete your own account as a player does, not as an admin."
         )
-    await act.commit(partial(_delete, context=context, account_id=account_id, now=context.epoch()))
+    delete = partial(_delete, context=context, account_id=account_id, now=context.epoch())
+    await act.commit(f"deleted the account {accounts.retired_name(account_id)}", delete)
     notices.apply(notices.Deleted(account_id), context.presence, context.tables)
 
 

@@ -1,11 +1,12 @@
 """Tables, their headers and their journals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import (
+    Column,
     Connection,
     Integer,
     and_,
@@ -22,6 +23,9 @@ from sqlalchemy import (
 
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 from teahouse_server.table.state import TableState
+
+REWRITTEN_ENTRIES, REWRITTEN_HEADERS = 400, 5
+"""The most that one call of `rewrite` reads."""
 
 # The one statement of every move goes straight to the driver; to PostgreSQL's, as one round trip.
 _APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
@@ -75,6 +79,7 @@ def open_table(
         "room_id": state.room.id,
         "game": state.room.game,
         "audience": state.visibility.value,
+        "has_sittings": True,
     }
     connection.execute(
         insert(tables), row | {"code": state.code or None, "node_id": node_id, "header_seq": 0}
@@ -140,3 +145,29 @@ def find_answer(connection: Connection, table_id: int, decision_id: int, account
     ids = {"table_id": table_id, "decision_id": decision_id, "account_id": account_id}
     found = connection.execute(_FIND_ANSWER, ids).first()
     return Row(*found) if found and found.decision_id == decision_id else None
+
+
+def rewrite(
+    connection: Connection, table_id: int, from_seq: int, change: Callable[[bytes], bytes]
+) -> int | None:
+    """Pass a stretch of a table's headers, and of its entries that hold a name, through `change`.
+
+    Returns the number to go on from, or None at the journal's end.
+    """
+    # Against another node's rewriting of the same rows.
+    connection.execute(select(tables.c.id).filter_by(id=table_id).with_for_update(key_share=True))
+
+    def stretch(column: Column[bytes], limit: int) -> list[tuple[int, bytes]]:
+        seq = column.table.c.seq
+        query = select(seq, column).filter_by(table_id=table_id).where(seq >= from_seq)
+        return [(seq, data) for seq, data in connection.execute(query.order_by(seq).limit(limit + 1))]
+
+    limits = ((journal.c.entry, REWRITTEN_ENTRIES), (headers.c.state, REWRITTEN_HEADERS))
+    stretches = [(column, limit, stretch(column, limit)) for column, limit in limits]
+    end = min((rows[limit][0] for _, limit, rows in stretches if len(rows) > limit), default=None)
+    for column, _, rows in stretches:
+        for seq, data in rows:
+            if (end is None or seq < end) and b'"name"' in data and (new := change(data)) != data:
+                this = update(column.table).filter_by(table_id=table_id, seq=seq)
+                connection.execute(this.values({column: new}))
+    return end

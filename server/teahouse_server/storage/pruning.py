@@ -3,9 +3,10 @@
 Each function returns how many it dropped. After a whole batch there may be more.
 """
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, delete, func, or_, select
 
-from teahouse_server.storage.accounts import OPENS_A_SEAT, Standing
+from teahouse_server.storage import erasure
+from teahouse_server.storage.accounts import OPENS_A_SEAT
 from teahouse_server.storage.schema import (
     accounts,
     headers,
@@ -13,7 +14,6 @@ from teahouse_server.storage.schema import (
     login_codes,
     seats,
     tables,
-    tallies,
     tokens,
 )
 
@@ -59,11 +59,5 @@ def abandoned_guests(connection: Connection, before: int) -> int:
     idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
     guests = connection.scalars(idle.limit(BATCH)).all()
     for account_id in guests:
-        for theirs in (login_codes, tokens, tallies):
-            connection.execute(delete(theirs).where(theirs.c.account_id == account_id))
-        name = f"#{account_id}"  # no player can choose such a name
-        retired = update(accounts).values(
-            name=name, name_key=name, standing=Standing.RETIRED, guest_seen_at=None
-        )
-        connection.execute(retired.where(accounts.c.id == account_id))
+        erasure.retire(connection, account_id)
     return len(guests)

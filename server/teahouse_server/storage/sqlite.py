@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")  # or a deleted name stays in the file's free space
         connection.execute("PRAGMA cache_size=-16384")  # KiB: the last page of every live table's journal
 
     # Not a listener for "begin": once an engine has any, every statement pays for looking them up.
@@ -45,3 +46,19 @@ def exclusive(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def empty_log(engine: Engine) -> bool:
+    """Empty the write-ahead log, which holds old copies of pages. Call it between transactions.
+
+    Returns False, without waiting, if a reader is in the way.
+    """
+    if engine.dialect.name != "sqlite":
+        return True
+    with engine.connect() as connection, closing(connection.connection.cursor()) as cursor:
+        (wait_ms,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute("PRAGMA busy_timeout=0")
+        try:
+            return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={wait_ms}")
