@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.e2e.raw import Raw
 from tests.release.versions import RELEASE, RELEASE_FOLDER, TODAY, MeteredServer, run
 
 
@@ -45,6 +46,20 @@ def test_the_terminal_client_reads_the_records(todays_server):
         found = re.search(answer, output)
         assert found, f"no answer to {command!r} in:\n{output}"
         output = output[found.end() :]
+
+
+def test_the_terminal_client_reads_a_record_that_an_admin_has_put_right(todays_server):
+    def teahouse(*args, stdin=""):
+        return run(*RELEASE.client, *args, "--server", todays_server.address, stdin=stdin)
+
+    teahouse("play", "--name", "Mei", "--bots", "--fast", "--auto", "--games", 1)
+    admin = Raw(todays_server)
+    run(*TODAY.server, "admin", "grant", admin.welcome.account.name, "--database", todays_server.database)
+    for key, act in (("a", {"reverse_since": 1}), ("b", {"adjust_points": 77}), ("c", {"mute_seconds": 600})):
+        admin.ask(administer={"key": key, "player": "Mei", "reason": "farming", **act})
+    output = teahouse("play", "--lobby", stdin="ledger\nprofile\ntop\npost hello\n")
+    assert "+77 points" in output
+    assert "farming" in output
 
 
 def test_the_terminal_client_registers_and_logs_in(todays_server):
