@@ -114,20 +114,26 @@ def _wrong_reversals(connection: Connection) -> Iterator[str]:
 
 def _wrong_single_transfers(connection: Connection) -> Iterator[str]:
     """Those between the system account and one player, each in the currency of its kind."""
-    players = func.count(ledger.c.account_id)
-    currency = func.min(ledger.c.currency)
-    booked = select(transfers.c.key, players, func.count(), currency, func.max(ledger.c.currency))
     own = ledger.c.account_id.is_not(None)
-    booked = booked.add_columns(func.max(ledger.c.account_id), func.max(case((own, ledger.c.amount))))
     others = ~or_(transfers.c.key.startswith(game_key("")), transfers.c.key.startswith(reversal_key("")))
+    booked = select(
+        transfers.c.key,
+        func.max(ledger.c.account_id),
+        func.max(case((own, ledger.c.amount))),
+        func.count(ledger.c.account_id),
+        func.count(),
+        func.min(ledger.c.currency),
+        func.max(ledger.c.currency),
+    )
     rows = booked.join_from(ledger, transfers).where(others).group_by(transfers.c.key)
-    for row in connection.execute(rows.execution_options(yield_per=1000)):
-        key, *shape, account_id, amount = list(row)
+    for key, account_id, amount, players, entries, *currencies in connection.execute(
+        rows.execution_options(yield_per=1000)
+    ):
         kind, _, subject = key.partition(":")
         due = _CURRENCY_OF_KIND.get(kind)
         if due is None:
             yield f"transfer {key}: there is no such kind of transfer"
-        elif shape != [1, 2, due, due]:
+        elif (players, entries, currencies) != (1, 2, [due, due]):
             yield f"transfer {key}: it must move only {due}, between one account and the system account"
         elif kind in ("opening", "relief") and (subject.partition(":")[0] != str(account_id) or amount < 0):
             yield f"transfer {key}: it must pay the account that it names"
