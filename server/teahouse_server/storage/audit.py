@@ -104,7 +104,7 @@ def _wrong_reversals(connection: Connection) -> Iterator[str]:
         .join(ledger, ledger.c.transfer_id == transfers.c.id),
         both.add_columns(literal(0), ledger.c.amount).join_from(undoing, ledger),
     ).subquery()
-    which = entries.c["key", "account_id", "currency"]
+    which = entries.c.key, entries.c.account_id, entries.c.currency
     won, undone = func.sum(entries.c.won), func.sum(entries.c.undone)
     sums = select(*which, won, undone).group_by(*which).having(won + undone != 0).order_by(*which)
     for key, account_id, currency, amount, back in connection.execute(sums):
