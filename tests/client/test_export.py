@@ -6,8 +6,8 @@ import pytest
 
 from teahouse_client import ClientError
 from teahouse_client.terminal.games.bobing_export import prize_list
-from teahouse_client.terminal.times import read_since
 from teahouse_client.terminal.spreadsheet import as_text
+from teahouse_client.terminal.times import read_since
 from teahouse_protocol import pb
 
 

@@ -62,6 +62,7 @@ def test_no_chat_can_put_a_mark_at_the_start_of_a_row(forged):
         )
         rows = wrap(line, Console(), 80)
         assert all(row.plain.startswith("| ") and row.cell_len <= 80 for row in rows)
+        assert all(row.plain.startswith("| ... ") for row in rows[1:])
     assert told(events.Chatted(pb.Chat(seat=1, name="Wu", text="Hi", admin=True))) == ["[admin] Wu: Hi"]
 
 

@@ -13,6 +13,7 @@ from teahouse_client.i18n import AccountSay, sanitised
 
 BRIEF_ADMIN_MARK = "@"
 _BAR = "| "
+_GOES_ON = "... "
 
 
 def player_name(name: str, *, admin: bool = False) -> str:
@@ -40,4 +41,7 @@ def wrap(line: Text, console: Console, columns: int) -> list[Text]:
     """A long text cannot push a part of itself to the start of a row."""
     if not is_quoted(line):
         return list(line.wrap(console, columns))
-    return [quoted(row) for row in line[len(_BAR) :].wrap(console, max(2, columns - len(_BAR)))]
+    if line.cell_len <= columns:
+        return [line]
+    first, *others = line[len(_BAR) :].wrap(console, max(2, columns - len(_BAR + _GOES_ON)))
+    return [quoted(first), *(quoted(Text.assemble((_GOES_ON, "dim"), row)) for row in others)]

@@ -105,8 +105,7 @@ class EventLog:
                     yield from self._terms_change(table)
                 for each in update.events:
                     yield from self._table_event(table.room.game, each, ending)
-                if table.your_seat or self._watching:
-                    yield from self._terms_change(table)
+                yield from self._terms_change(table)
             case events.GameEnded(result, missed=True):
                 yield Text(Say.WHILE_AWAY(), "yellow")
                 yield from describe_result(result, self._account_id)
@@ -115,7 +114,7 @@ class EventLog:
 
     def _terms_change(self, table: pb.TableSnapshot) -> Iterator[Text]:
         status = table.status
-        if status.for_nothing != self._for_nothing:
+        if status.for_nothing != self._for_nothing and (table.your_seat or self._watching):
             self._for_nothing = status.for_nothing
             yield notice(AccountSay.FOR_NOTHING() if status.for_nothing else AccountSay.COUNTS_AGAIN())
         before, self._running_score = self._running_score, describe_running_score(status)
