@@ -5,7 +5,7 @@ import pytest
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger, reversals
 from tests.postgresql import on_both_databases
-from tests.world import EPOCH, World, in_play, leaver_with_a_reward_due, refused
+from tests.world import EPOCH, World, begun, in_play, leaver_with_a_reward_due, play_out, refused
 
 COIN_ROOM = "doudizhu-3-coins"
 
@@ -170,6 +170,17 @@ def test_bo_bing_rewards_are_taken_back(world):
     won = leaver.account().coins - 1000
     assert won > 0
     assert reverse(world.admin(), leaver) == pb.Reversal(games=1, coins=-won)
+
+
+def test_cakes_leave_the_tallies_with_their_game(world):
+    admin, players = world.admin(), begun(world)
+    play_out(players)
+    before = world.sql("SELECT * FROM tallies")
+    world.epoch += 1
+    players[0].ask(begin={})
+    assert any(share.won for share in play_out(players).shares)
+    reverse(admin, players[0], EPOCH + 1)
+    assert world.sql("SELECT * FROM tallies") == before
 
 
 def books_after(world, key, *changes):

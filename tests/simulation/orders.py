@@ -1,12 +1,24 @@
 """What admins ordered, by their record, against what the tables did, by the journal."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from google.protobuf import text_format
-
-from teahouse_protocol import pb
 from tests.simulation.complaint import require
+
+_SWITCHES = {
+    "turned rewards on": {"rewards": True},
+    "turned rewards off": {"rewards": False},
+    "paused play": {"paused": True},
+    "resumed play": {"paused": False},
+}
+_AT_A_TABLE = {
+    "began": "begin",
+    "skipped": "skip",
+    "put out": "put_out",
+    "stopped": "stop",
+    "turned auto-play": "auto_play",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +45,12 @@ class Orders:
     def recorded(self, key, text):
         require(key not in self.keys, "a keyed act happened twice")
         self.keys.add(key)
-        act = text_format.Parse(text, pb.Administer())
-        kind, room = act.WhichOneof("act"), act.place.room_id
-        if kind not in ("rewards", "paused"):
-            self._ordered[kind, act.place.table_id] += 1
+        if found := re.fullmatch(rf"({'|'.join(_AT_A_TABLE)}) .* at table (\d+) \(.*\)", text):
+            self._ordered[_AT_A_TABLE[found[1]], int(found[2])] += 1
             return
-        change = {kind: getattr(act, kind)}
+        found = re.fullmatch(rf"({'|'.join(_SWITCHES)}) (?:everywhere|in (\S+))", text)
+        require(found, "an act was recorded that never happened")
+        change, room = _SWITCHES[found[1]], found[2]
         if room:
             self._rooms[room] = replace(self._rooms.get(room, self._everywhere), **change)
         else:

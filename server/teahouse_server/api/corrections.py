@@ -45,7 +45,9 @@ async def reverse(act: Act) -> pb.Reply | None:
     act.request.charge(4 * HEAVY)
 
     def store(connection: Connection) -> Outcome:
-        done = reversals.reverse(connection, act.player_id, since, act.body.reason, now)
+        done = reversals.reverse(
+            connection, act.context.rooms.games, act.player_id, since, act.body.reason, now
+        )
         words = act_words.reversal(done.summary, act.player_name, since, done.unrecovered_coins)
         return Outcome(
             words, act.player_id, _notices(connection, done.changes), pb.Reply(reversal=done.summary)

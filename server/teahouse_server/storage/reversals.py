@@ -17,6 +17,7 @@ from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import ledger
 from teahouse_server.storage.results import TALLIES, shares_by_account
 from teahouse_server.storage.schema import accounts, participations, results, seats, tallies, transfers
+from teahouse_server.table.game_api import Rules
 from teahouse_server.table.state import Visibility
 
 GAMES_PER_ACT = 100
@@ -43,7 +44,9 @@ _NOT_REVERSED = ~_has_transfer(ledger.reversal_key(""))
 _PUBLIC = results.c.audience == Visibility.PUBLIC.value
 
 
-def reverse(connection: Connection, player_id: int, since: int, note: str, now: int) -> Reversed:
+def reverse(
+    connection: Connection, rules: Mapping[str, Rules], player_id: int, since: int, note: str, now: int
+) -> Reversed:
     """The latest games first. One that moved nothing gets an empty transfer, which marks it as undone."""
     found = _result_ids(connection, player_id, since)
     games = _locked_games(connection, found[:GAMES_PER_ACT])
@@ -57,7 +60,7 @@ def reverse(connection: Connection, player_id: int, since: int, note: str, now: 
     missing = _missing_coins(connection, player_id, ledger.totals(due.values()))
     changes = ledger.transfer_together(connection, dict(_less(due, missing)), now, note)
     counted = [game for game in games if game.result.ending != pb.ENDING_VOID and not game.result.for_nothing]
-    _take_from_tallies(connection, [game for game in counted if game.public])
+    _take_from_tallies(connection, rules, [game for game in counted if game.public])
     own = next((each for each in changes if each.account_id == player_id), ledger.Change(player_id))
     summary = pb.Reversal(
         games=len(counted), points=own.d_points, coins=own.d_coins, more=len(found) > GAMES_PER_ACT
@@ -123,11 +126,12 @@ def _less(
         yield key, possible
 
 
-def _take_from_tallies(connection: Connection, games: Sequence[_Game]) -> None:
+def _take_from_tallies(connection: Connection, rules: Mapping[str, Rules], games: Sequence[_Game]) -> None:
     taken: Counter[tuple[int, str]] = Counter()
     for game in games:
         for account_id, share in shares_by_account(game.result).items():
             counts = dict(zip(TALLIES, (1, int(share.won), int(share.escaped)), strict=True))
+            counts |= rules[game.kind].tallies_of(game.result.view, share.seat, share.won)
             taken.update(
                 {(account_id, f"{game.kind}.{name}"): count for name, count in counts.items() if count}
             )

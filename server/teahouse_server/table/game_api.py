@@ -166,6 +166,9 @@ class Rules(Protocol):
         Players can check the next game only against what they were shown.
         """
 
+    def tallies_of(self, view: pb.GameView, seat: int, won: bool) -> Mapping[str, int]:
+        """What the seat's `Share` counted, from the view in the game's result."""
+
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         """Raise `Refusal` unless `start` can honour this script for this game."""
 

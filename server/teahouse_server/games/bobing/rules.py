@@ -7,7 +7,7 @@ from teahouse_protocol import dice, pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.bobing.final import FinalGame
 from teahouse_server.games.bobing.game import BobingGame, count_option, reward_option
-from teahouse_server.games.bobing.player import SIX_RED
+from teahouse_server.games.bobing.player import SIX_RED, Player
 from teahouse_server.games.bobing.rolls import FULL_SET, Cake, classify
 from teahouse_server.table.game_api import Absence, Game, Rules, Setup
 
@@ -64,6 +64,14 @@ class BobingRules:
 
     def memo_after_void(self, view: pb.GameView) -> int:
         return 0
+
+    def tallies_of(self, view: pb.GameView, seat: int, won: bool) -> Mapping[str, int]:
+        player = Player(seat)
+        for shown in view.bobing.players:
+            if shown.seat == seat:
+                player.cakes.update({cake: getattr(shown.cakes, cake.value) for cake in Cake})
+                player.six_red = shown.six_red
+        return player.tallies(won=won)
 
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         rolls = [roll.dice for roll in given.bobing.rolls]

@@ -39,6 +39,9 @@ class DoudizhuRules:
     def memo_after_void(self, view: pb.GameView) -> int:
         return view.doudizhu.first_drawer
 
+    def tallies_of(self, view: pb.GameView, seat: int, won: bool) -> Mapping[str, int]:
+        return {}
+
     def check_script(self, given: pb.GameScript, seats: int) -> None:
         script.check(given.doudizhu, seats)
 
