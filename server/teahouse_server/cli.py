@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import passwords
 from teahouse_server.app import GAMES
+from teahouse_server.days import DAY_S
 from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.logs import start_logging
 from teahouse_server.net.tls import BadCertificate, Certificate
@@ -23,7 +24,7 @@ from teahouse_server.process import serve
 from teahouse_server.server import CannotServe
 from teahouse_server.settings import load
 from teahouse_server.settings.schema import Mode, Settings
-from teahouse_server.storage import accounts, admins, audit, backup, database, restore
+from teahouse_server.storage import accounts, admins, audit, backup, database, invitations, restore
 from teahouse_server.storage.errors import UnusableDatabase, without_password
 from teahouse_server.storage.location import is_shared, postgresql_url, sqlite_path
 
@@ -92,6 +93,16 @@ def _parser() -> argparse.ArgumentParser:
     acts.add_parser("list", parents=[stored], help="name the admins").set_defaults(run=_list_admins)
     acts.add_parser("log", parents=[stored], help="show every admin action").set_defaults(run=_show_acts)
 
+    command = commands.add_parser("invite", parents=[stored], help="print a code that lets new players in")
+    command.add_argument(
+        "--uses", type=_count, default=1, metavar="N", help="accounts that it opens; default: 1"
+    )
+    command.add_argument(
+        "--days", type=_count, default=invitations.USUAL_DAYS, metavar="N", help="default: %(default)s"
+    )
+    command.add_argument("--withdraw-all", action="store_true", help="end every invitation instead")
+    command.set_defaults(run=_invite)
+
     command = commands.add_parser("check-config", help="print the effective settings, or what is wrong")
     command.add_argument("config", type=Path, metavar="FILE")
     command.set_defaults(run=_check_config)
@@ -158,6 +169,12 @@ def _add_party(command: argparse.ArgumentParser) -> None:
 def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"{text!r} is no port from 0 to 65535")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and int(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number from 1 up")
     return int(text)
 
 
@@ -279,6 +296,18 @@ def _show_acts(arguments: argparse.Namespace) -> None:
         for done_at, name, act in admins.acts(connection):
             when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(done_at))
             print(when, name or "(command line)", act, sep="\t")
+
+
+def _invite(arguments: argparse.Namespace) -> None:
+    invitation = invitations.draw_up(arguments.uses, arguments.days * DAY_S, secrets.token_bytes)
+    with database.for_command(_settings(arguments).database, write=True) as connection:
+        if arguments.withdraw_all:
+            invitations.withdraw_all(connection, int(time.time()))
+            outcome = "Every invitation is withdrawn."
+        else:
+            invitations.issue(connection, invitation, None, int(time.time()))
+            outcome = f"Give this code, or the page's address with #/invite/CODE added:\n{invitation.code}"
+    print(outcome)
 
 
 def _judge(arguments: argparse.Namespace) -> None:

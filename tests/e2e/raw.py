@@ -8,7 +8,7 @@ from teahouse_protocol.refusal import Refusal
 
 
 class Raw:
-    def __init__(self, server, token="", **options):
+    def __init__(self, server, token="", guest=None, **options):
         self.server = server
         self.socket = connect(
             options.pop("url", server.url), proxy=None, max_queue=None, close_timeout=0.1, **options
@@ -16,7 +16,7 @@ class Raw:
         self.table = None
         self.updates = []
         self._last_id = 0
-        self.welcome = self.ask(login=pb.Login(token=token) if token else pb.Login(guest={})).welcome
+        self.welcome = self.ask(login=pb.Login(token=token) if token else pb.Login(guest=guest or {})).welcome
         self.token = token or self.welcome.token
 
     def again(self):

@@ -4,8 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from teahouse_protocol import pb
 from tests.e2e.processes import SERVER, Server, server_command
 from tests.e2e.raw import Raw
+from tests.world import refused
 
 
 def test_a_second_server_is_refused_the_port_and_the_database_but_audit_is_not(tmp_path):
@@ -55,3 +57,19 @@ def test_after_restore_needs_a_database_that_no_server_is_using(tmp_path):
     done = server_command("after-restore", "--database", server.database)
     assert done.stdout == "Closed 0 tables and voided 0 games. The server may be started.\n"
     assert (missing.returncode, in_use.returncode, done.returncode) == (1, 1, 0)
+
+
+@pytest.mark.slow
+def test_the_first_player_of_a_closed_server_is_invited_from_the_command_line(tmp_path):
+    (settings := tmp_path / "settings.toml").write_text('[accounts]\naccess = "invited"')
+    with Server(tmp_path, "--config", settings) as server:
+
+        def invite(*flags):
+            return server_command("invite", "--database", server.database, *flags)
+
+        code = invite("--uses", 2).stdout.split()[-1]
+        assert Raw(server, guest={"invitation": code}).welcome.account.id == 1
+        assert invite("--withdraw-all").returncode == 0
+        with refused(pb.ERROR_CODE_INVITATION_NEEDED):
+            Raw(server, guest={"invitation": code})
+        assert "up to 365 days" in invite("--days", 366).stderr

@@ -81,7 +81,7 @@ ROUTES = {
     "administer": Route(admin.administer),
     "get_overview": Route(admin.get_overview, 2 * HEAVY),
     "list_online": Route(admin.list_online, HEAVY),
-    "find_accounts": Route(moderation.find_accounts, HEAVY),
+    "find_accounts": Route(moderation.find_accounts, 2 * HEAVY),
     "inspect_account": Route(moderation.inspect_account, 2 * HEAVY),
     "list_reports": Route(reports.list_reports, HEAVY),
     "get_daily_figures": Route(daily_figures.get_daily_figures, 2 * HEAVY),
