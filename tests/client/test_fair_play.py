@@ -41,6 +41,13 @@ def test_a_deal_for_nothing_is_told_before_it_begins_and_in_its_result():
     ]
 
 
+def test_each_table_that_plays_for_nothing_says_so():
+    tables = [
+        events.Synced(table(table_id=number, status={"for_nothing": number < 3})) for number in (1, 2, 3)
+    ]
+    assert [line[:28] for line in told(*tables)] == 2 * ["*** This deal is for nothing"]
+
+
 def test_a_private_escape_is_about_the_running_score_alone():
     scores = [{"account_id": 7, "name": "#7", "score": 4}, {"account_id": 2, "name": "Lin", "score": -4}]
     escape = pb.TableUpdate(events=[{"vacated": {"seat": 2, "reason": "REASON_ESCAPED"}}])

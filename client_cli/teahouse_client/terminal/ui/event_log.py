@@ -97,7 +97,7 @@ class EventLog:
                 self._own_seat, self._pause = table.your_seat, table.status.pause
                 self._rewards, self._watching = table.status.rewards, not table.your_seat
                 self._game.CopyFrom(table.game)
-                self._for_nothing &= table.status.for_nothing
+                self._for_nothing = False  # so each table says it afresh
                 yield from self._terms_change(table)
             case events.Updated(table, update) if table.room.game in DISPLAYS:
                 ending = any(each.HasField("result") for each in update.events)
