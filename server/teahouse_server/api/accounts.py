@@ -90,7 +90,7 @@ async def _identification(request: Request, body: pb.Login) -> _Identify:
         case "password":
             name, password = body.password.name, body.password.password
             find = partial(accounts.find, name=name)
-            return partial(_known, await _check_password(request, name, find, password))
+            return partial(_known, await check_password(request, name, find, password))
         case "token":
             context.rate_limits.take("logins_per_token", accounts.token_digest(body.token))
             return accounts.use_token
@@ -108,7 +108,7 @@ def _guest_name(context: Context) -> str:
     return "Guest-" + b32encode(context.random_bytes(5)).decode().lower()
 
 
-async def _check_password(
+async def check_password(
     request: Request, name: str, find: Callable[[Connection], Account | None], password: str
 ) -> Account:
     """Every attempt is charged beforehand, so that many at once gain nothing, and a right one refunded."""
@@ -202,7 +202,7 @@ async def register(request: Request, body: pb.Register) -> None:
 async def change_password(request: Request, body: pb.ChangePassword) -> None:
     check_length(body.new_password)
     own = partial(accounts.get, account_id=request.user.account_id)
-    checked = await _check_password(request, request.user.name, own, body.old_password)
+    checked = await check_password(request, request.user.name, own, body.old_password)
     password_hash = await request.context.passwords.hash(body.new_password)
     await request.context.store.run(_change_password, checked, password_hash, request.client.token_digest)
     request.answer(request.done())

@@ -168,14 +168,16 @@ class OpenTables:
         Call it as soon as the change is stored: a claim that is still waiting then reads the new values.
         """
         if place := self._presence.seats.get(account_id):
-            self.runners[place.table_id].tell(inputs.Amend(place.seat, name, coins, points))
+            amend = inputs.Amend(place.seat, name, coins, points, account_id if name else 0)
+            self.runners[place.table_id].tell(amend)
         for runner in list(self.private.values()) if name else ():
             if names.in_running_scores(runner.table, account_id) and not runner.table.seat_of(account_id):
                 runner.tell(inputs.Rename(account_id, name))
 
-    def rename_everywhere(self, account_id: int, name: str) -> None:
-        """Leave no open table with the old name. An idle one writes a new header at once."""
-        for runner in [each for each in self.runners.values() if names.held(each.table, account_id)]:
+    def rename_everywhere(self, account_id: int, name: str, among: Sequence[Runner] | None = None) -> None:
+        """Leave no open table, or none of these, with the old name. An idle one writes a header at once."""
+        runners = self.runners.values() if among is None else among
+        for runner in [each for each in runners if names.held(each.table, account_id)]:
             runner.tell(inputs.Rename(account_id, name, in_games=True))
 
     def excuse(self, account_id: int) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import ledger, trusted_time
-from teahouse_server.storage.schema import accounts, login_codes, seats, tokens
+from teahouse_server.storage.schema import accounts, former_names, login_codes, seats, tokens
 from teahouse_server.validation import name_key
 
 OPENING_COINS = 1000
@@ -55,6 +55,16 @@ OPENS_A_SEAT = (
     .exists()
 )
 """The token that a seated player used last, which does not expire while they sit."""
+
+
+def retired_name(account_id: int) -> str:
+    return f"#{account_id}"  # no player can choose such a name
+
+
+def check_not_retired(account: Account) -> None:
+    """For a request that was on its way when the account was deleted."""
+    if account.standing == Standing.RETIRED:
+        raise Refusal(pb.ERROR_CODE_NOT_FOUND, "The account has been deleted.")
 
 
 def token_digest(token: str) -> bytes:
@@ -128,6 +138,12 @@ def register(connection: Connection, account_id: int, name: str, password_hash: 
 
 
 def rename(connection: Connection, account_id: int, name: str) -> None:
+    lock(connection, account_id)
+    account = get(connection, account_id)
+    check_not_retired(account)
+    former = {"account_id": account_id, "name": account.name}
+    if name != account.name and not connection.execute(select(former_names).filter_by(**former)).first():
+        connection.execute(insert(former_names), former)
     change = update(accounts).where(accounts.c.id == account_id)
     try:
         connection.execute(change.values(name=name, name_key=name_key(name)))

@@ -114,11 +114,13 @@ tables = Table(
     Column("game", Text, nullable=False),
     Column("audience", Text, nullable=False),
     Column("code", Text, index=True),
+    Column("has_sittings", Boolean, nullable=False, server_default=false()),  # not if the release opened it
     # The rest is for the other nodes of a cluster.
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
     Column("players", Integer, nullable=False, server_default="0"),
     Column("playing", Boolean, nullable=False, server_default=false()),
     Column("listing", LargeBinary),  # a TableList.Entry
+    Index(None, "has_sittings", "id"),
 )
 
 seats = Table(
@@ -292,6 +294,23 @@ erasures = Table(
     metadata,
     Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("progress", LargeBinary, nullable=False),
+)
+
+# These two let an erasure find the names.
+former_names = Table(
+    "former_names",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("name", Text, primary_key=True),
+)
+
+sittings = Table(
+    "sittings",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("from_seq", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 posts = Table(

@@ -7,7 +7,7 @@ from sqlalchemy.exc import IntegrityError
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage import accounts
+from teahouse_server.storage import accounts, sittings
 from teahouse_server.storage.schema import bonds, seats
 
 
@@ -27,7 +27,10 @@ def claim(connection: Connection, account_id: int, table_id: int, game: str) -> 
         connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})
     except IntegrityError:
         raise already_seated() from None
-    return accounts.get(connection, account_id)
+    account = accounts.get(connection, account_id)
+    accounts.check_not_retired(account)
+    sittings.note(connection, account_id, table_id)
+    return account
 
 
 def release(connection: Connection, account_id: int, table_id: int) -> None:

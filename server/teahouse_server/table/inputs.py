@@ -121,6 +121,8 @@ class Amend(_Input):
     coins: int = 0
     """Added to what the seat has, like the points."""
     points: int = 0
+    account_id: int = 0
+    """Given with a name, so that the name can be erased."""
 
 
 class Rename(_Input):

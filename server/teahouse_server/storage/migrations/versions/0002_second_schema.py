@@ -22,6 +22,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_login_codes_expires_at"), "login_codes", ["expires_at"])
     _add_party()
     _add_account_facts()
+    _add_traces_of_names()
     _add_daily_totals()
     _add_moderation()
 
@@ -97,6 +98,33 @@ def _add_account_facts() -> None:
         _account("erasures"),
         sa.PrimaryKeyConstraint("account_id", name=op.f("pk_erasures")),
     )
+
+
+def _add_traces_of_names() -> None:
+    op.add_column(
+        "tables", sa.Column("has_sittings", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    _index("tables", "has_sittings", "id")
+    op.create_table(
+        "former_names",
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        _account("former_names"),
+        sa.PrimaryKeyConstraint("account_id", "name", name=op.f("pk_former_names")),
+    )
+    op.create_table(
+        "sittings",
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("table_id", sa.Integer(), nullable=False),
+        sa.Column("from_seq", sa.Integer(), nullable=False),
+        _account("sittings"),
+        sa.ForeignKeyConstraint(
+            ["table_id"], ["tables.id"], name=op.f("fk_sittings_table_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("account_id", "table_id", name=op.f("pk_sittings")),
+        sqlite_with_rowid=False,
+    )
+    _index("sittings", "table_id")
 
 
 def _add_daily_totals() -> None:
