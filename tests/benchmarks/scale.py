@@ -19,7 +19,7 @@ from pathlib import Path
 from sqlalchemy import func, select, update
 
 from teahouse_protocol import pb
-from teahouse_server.storage import accounts, database, journal, ledger, records, results, schema, seats
+from teahouse_server.storage import accounts, database, journal, leaderboards, ledger, results, schema, seats
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 from teahouse_server.table.effects import Settlement
 from teahouse_server.table.room import Room
@@ -126,8 +126,9 @@ class Database:
             self._deep = {by: self._deep_cursor(connection, by) for by in BOARDS}
 
     def _deep_cursor(self, connection, by):
-        """Three quarters of the way down the accounts."""
-        _, cursor = records.leaderboard(connection, by, Paging(self.size * 3 // 4, ""))
+        """Three quarters of the way down the list."""
+        listed = len(leaderboards.read(connection, by, 0, Paging(self.size, ""), NOW).placings)
+        cursor = leaderboards.read(connection, by, 0, Paging(listed * 3 // 4, ""), NOW).following
         assert cursor
         return cursor
 
@@ -144,7 +145,8 @@ class Database:
         for by in BOARDS:
             for page, cursor in (("first", ""), ("deep", self._deep[by])):
                 label, paging = f"leaderboard by {by}, {page} page", Paging(USUAL_SIZE, cursor)
-                placings, _ = self._time(label, records.leaderboard, by, paging)
+                # Nobody's own row: counting those ahead of it has a bound of its own, not a fixed cost.
+                placings = self._time(label, leaderboards.read, by, 0, paging, NOW).placings
                 assert len(placings) == USUAL_SIZE, label
 
     def _time(self, label, work, *args):

@@ -67,6 +67,7 @@ def test_abandoned_guests_are_retired_and_their_names_freed(world):
     ada, admin, registered, returning = world.guest("Ada"), world.admin(), world.guest(), world.guest()
     seated = in_play(world)
     registered.ask(register={"password": "long enough"})
+    world.sql("UPDATE accounts SET played = true")  # or no leaderboard would list them
     prune(world, 89)
     returning = returning.again()
     prune(world, 2)
