@@ -9,6 +9,7 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import Engine
 from twisted.internet import threads
 from twisted.internet.defer import Deferred, maybeDeferred
@@ -88,7 +89,10 @@ def assemble(
     # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
     give_up_after_s = LONG_OUTAGE_S if clustered else math.inf
     store = Store(engine, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
-    services = Services(node, clock, epoch, store, counters)
+    fair_play = settings.fair_play
+    if mode.load_test or mode.local:
+        fair_play = replace(fair_play, daily_gain=0, first_wait_seconds=0)
+    services = Services(node, clock, epoch, store, counters, calendar, fair_play)
 
     presence = Presence(node)
     rooms = Rooms(settings.rooms or DEFAULT_ROOMS, games)

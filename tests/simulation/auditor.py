@@ -11,6 +11,7 @@ from teahouse_protocol import pb
 from tests.simulation.blame import SLACK_S, Blame
 from tests.simulation.books import Books
 from tests.simulation.complaint import Complaint, require
+from tests.simulation.gains import Gains
 from tests.simulation.orders import Orders
 from tests.simulation.story import Story
 
@@ -55,7 +56,7 @@ class Transcript:
 
 
 class Auditor:
-    def __init__(self, database, timeline, games, paying_rooms):
+    def __init__(self, database, timeline, games, paying_rooms, daily_gain):
         self.moves = Counter()
         self.endings = Counter()
         """By game and ending."""
@@ -65,6 +66,7 @@ class Auditor:
         self.blame = Blame(timeline)
         self.orders = Orders(paying_rooms)
         self.books = Books(database, self.blame, self.orders, self.moves)
+        self._gains = Gains(daily_gain)
         self._games = games
         self._rooms = {}
         self._open = {}
@@ -275,9 +277,13 @@ class Auditor:
         require(result.rewarded == rewarded, "a game's rewards do not follow the admin's switch")
         rewards = game.rewards(result, room)
         ending = pb.Ending.Name(result.ending).removeprefix("ENDING_").lower()
+        self._gains.check(result, room)
+        stakes = pb.STAKES_NONE if result.for_nothing else room.stakes
+        if result.for_nothing:
+            self.rarities[f"{room.game}: for nothing"] += 1
         for share in result.shares:
-            points = 0 if room.stakes == pb.STAKES_NONE else share.score
-            coins = share.score if room.stakes == pb.STAKES_COINS else 0
+            points = 0 if stakes == pb.STAKES_NONE else share.score
+            coins = share.score if stakes == pb.STAKES_COINS else 0
             reward = rewards[share.seat] if rewarded else 0
             if share.escaped:
                 cause = self.blame.check_escape(result.game.id, accounts[share.seat], share, reward, room)

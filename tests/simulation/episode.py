@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from random import Random
 
 import msgspec
+from msgspec.structs import replace
 from twisted.logger import LogLevel, globalLogPublisher
 
-from teahouse_server.settings.schema import Settings
+from teahouse_server.settings.schema import FairPlay, Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
 from tests.simulation import bobing, doudizhu
@@ -22,7 +23,7 @@ from tests.simulation.onlookers import Admin, Spectator
 from tests.simulation.player import Player
 from tests.simulation.storm import Storm
 from tests.simulation.timeline import Timeline
-from tests.world import memory_engine
+from tests.world import UNHURRIED, memory_engine
 
 GAMES = {"doudizhu": doudizhu, "bobing": bobing}
 """Each has rooms, choose, check_view, still_in, scores, rewards, check_story and rarities."""
@@ -31,6 +32,8 @@ PLAYERS = 36
 SPECTATORS = 3
 CROWD_CHANCE = 0.25
 """That half of an episode's players make for its largest room."""
+TIGHT_DAILY_GAIN = 2
+"""In every other episode, so that many games are for nothing. The rest run as a load test, with no limit."""
 STORM_S = 200
 """Of service time."""
 TIME_LIMIT_S = 4 * 3600
@@ -87,9 +90,14 @@ class Episode:
         random = Random(seed)
         rooms = tuple(_rooms(random))
         paying = {room.id for room in rooms if room.game == "bobing"}
+        fair_play = FairPlay(daily_gain=0 if seed % 2 else TIGHT_DAILY_GAIN)
         with self._engine.connect() as connection:
-            self._auditor = Auditor(connection.connection.driver_connection, self._timeline, GAMES, paying)
-        settings = Settings(rooms=rooms)
+            self._auditor = Auditor(
+                connection.connection.driver_connection, self._timeline, GAMES, paying, fair_play.daily_gain
+            )
+        settings = Settings(rooms=rooms, fair_play=fair_play)
+        if fair_play.daily_gain:
+            settings = replace(settings, limits=UNHURRIED.limits, rates=UNHURRIED.rates)
         self._machine = Machine(settings, self._engine, self._timeline, self._auditor, random, Counter())
         visited = rooms
         if random.random() < CROWD_CHANCE:

@@ -130,7 +130,7 @@ class Process:
             machine.settings,
             machine.engine,
             self,
-            mode=Mode(load_test=True),
+            mode=Mode(load_test=not machine.settings.fair_play.daily_gain),
             epoch=lambda: EPOCH + int(self.timeline.now),
             random_bytes=Random(self._random.random()).randbytes,
             execute=self._execute,

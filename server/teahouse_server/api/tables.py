@@ -71,13 +71,17 @@ def leave(request: Request, body: pb.Leave) -> None:
         request.answer(request.done())
         return
     runner, seat = _seat(request)
-    cost, accept = runner.quote(seat), body.accept
-    if cost is None or (
-        body.HasField("accept") and accept.points >= cost.points and accept.coins >= cost.coins
-    ):
+    cost = runner.quote(seat)
+    if cost is None or (body.HasField("accept") and _covers(body.accept, cost)):
         runner.submit(inputs.Leave(seat), request.user, request.done())
     else:
         request.answer(pb.Reply(quote=cost))
+
+
+def _covers(accepted: pb.Quote, cost: pb.Quote) -> bool:
+    """A client that knows nothing of the score sends none."""
+    score_agreed = not accepted.score or accepted.score >= cost.score
+    return score_agreed and accepted.points >= cost.points and accepted.coins >= cost.coins
 
 
 def ready(request: Request, body: pb.Ready) -> None:

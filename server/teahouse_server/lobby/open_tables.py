@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.gain_limit import GainLimit
 from teahouse_server.lobby.presence import Presence, SeatPlace
 from teahouse_server.lobby.private_tables import read_code
 from teahouse_server.lobby.rooms import Rooms
@@ -51,6 +52,7 @@ class OpenTables:
         self._environment = environment
         self._observer = observer
         self._close_failed = close_failed
+        self._gain_limit = GainLimit(services, presence)
 
     # Finding a table
 
@@ -119,8 +121,10 @@ class OpenTables:
             pool = self._pool(runner)
             pool.update(runner)
             self._observer.table_changed(runner, pool)
+            self._gain_limit.review(runner)
 
     def _forget(self, runner: Runner) -> None:
+        self._gain_limit.forget(runner)
         pool = self._pool(runner)
         self.runners.pop(runner.id, None)
         self.private.pop(runner.table.state.code, None)
@@ -231,6 +235,7 @@ class OpenTables:
         for runner in self.runners.values():
             runner.halt()
             runner.outbox.discard()
+            self._gain_limit.forget(runner)
         self._presence.release_seats_at(self.runners.keys())
         for index in (self.runners, self.private, self.pools):
             index.clear()

@@ -45,6 +45,7 @@ class Runner:
         "_services",
         "_timer",
         "_wake",
+        "addresses",
         "id",
         "outbox",
         "running",
@@ -56,6 +57,8 @@ class Runner:
         self.table = table
         self.outbox = Outbox(table.state.seq)
         self.running = True
+        self.addresses: dict[int, str] = {}
+        """By account, for the limit on gains. Replaced, never changed, since queued work shares it."""
         self._services = services
         self._presence = presence
         self._owner = owner
@@ -176,7 +179,10 @@ class Runner:
             if asker is not None:
                 account_id, decision_id = asker.account_id, cause.decision
         if effects.changes:
-            work = partial(changes.write, table_id=self.id, changes=effects.changes, now=services.epoch())
+            now = services.epoch()
+            gains_by = self.addresses if services.fair_play.daily_gain else None
+            today = changes.Today(services.calendar.day(now), services.node.id or 0, gains_by)
+            work = partial(changes.write, table_id=self.id, changes=effects.changes, now=now, today=today)
         services.store.append(self, journal.Row(self.id, seq, account_id, decision_id, effects.entry), work)
         self.outbox.wait_for(seq)
 

@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby import escape_wait
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.matchmaking import Matchmaking
 from teahouse_server.lobby.open_tables import OpenTables
@@ -28,6 +29,7 @@ class Seating:
         limits: Limits,
         mode: Mode,
     ) -> None:
+        self._services = services
         self._store = services.store
         self._counters = services.counters
         self._presence = presence
@@ -119,7 +121,8 @@ class Seating:
 
     async def _claim(self, user: OnlineUser, runner: Runner, claim: Claim, untimed: bool) -> None:
         """The database grants the seat first; only then does the table hear of it."""
-        account = await self._store.run(self._claim_row, user.account_id, runner.id, runner.table.rules.name)
+        game, for_points = runner.table.rules.name, runner.table.moves_points
+        account = await self._store.run(self._claim_row, user.account_id, runner.id, game, for_points)
         self._submit_sit(account, runner, claim, wanted=self._presence.is_current(user), untimed=untimed)
 
     def _submit_sit(
@@ -135,8 +138,12 @@ class Seating:
             self._store.run_until_stored(seats.release, account.id, runner.id)
             raise
 
-    def _claim_row(self, connection: Connection, account_id: int, table_id: int, game: str) -> Account:
+    def _claim_row(
+        self, connection: Connection, account_id: int, table_id: int, game: str, for_points: bool
+    ) -> Account:
         self._deployment.check_claim(connection, account_id)
+        if for_points:
+            escape_wait.check(connection, self._services, account_id)
         return seats.claim(connection, account_id, table_id, game)
 
 

@@ -48,7 +48,11 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if result.ending != pb.ENDING_VOID and settlement.visibility is Visibility.PUBLIC:
+    if (
+        result.ending != pb.ENDING_VOID
+        and settlement.visibility is Visibility.PUBLIC
+        and not result.for_nothing
+    ):
         connection.execute(_TALLY, list(_tallies(settlement, shares)))
         connection.execute(_MARK_PLAYED, [{"account_id": each} for each in sorted(shares)])
 

@@ -102,7 +102,7 @@ def _getting_ready(table: Table) -> Iterator[_Due]:
         else:
             continue
         all_set = False
-    if all_set and not table.environment.is_draining():
+    if all_set and table.stakes_known and not table.environment.is_draining():
         yield state.now, inputs.Begin()
 
 

@@ -113,6 +113,12 @@ class SetRewards(_Input):
     on: bool
 
 
+class SetForNothing(_Input):
+    """Between games: whether someone here has gained the day's limit from the others."""
+
+    on: bool
+
+
 class Amend(_Input):
     """A seated player's account has changed, other than by this table."""
 
@@ -189,6 +195,7 @@ Input = (
     | GraceEnds
     | PutOut
     | SetRewards
+    | SetForNothing
     | Amend
     | Rename
     | AutoPlay

@@ -29,6 +29,7 @@ class Match:
         "decision",
         "deserted_since",
         "escaped",
+        "for_nothing",
         "game",
         "info",
         "rewarded",
@@ -47,6 +48,7 @@ class Match:
         self.visibility = state.visibility
         self.seed = state.seed
         self.rewarded = state.rewards
+        self.for_nothing = state.for_nothing
         self.info = pb.GameInfo(
             id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed), scripted=bool(state.script)
         )
@@ -72,7 +74,7 @@ class Match:
 
     def worth(self, share: Share) -> tuple[int, int]:
         """The points and coins that a share moves at this table."""
-        stakes = self.room.stakes
+        stakes = Stakes.NONE if self.for_nothing else self.room.stakes
         coins = (share.score if stakes is Stakes.COINS else 0) + (share.reward if self.rewarded else 0)
         return 0 if stakes is Stakes.NONE else share.score, coins
 
@@ -88,6 +90,7 @@ class Match:
             seed=self.seed,
             view=view,
             rewarded=self.rewarded and not void,
+            for_nothing=self.for_nothing and not void,
         )
         tallies = {}
         for each in self.info.participants:

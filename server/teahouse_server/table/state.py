@@ -127,3 +127,5 @@ class TableState(Struct):
     closed: bool = False
     running_scores: tuple[RunningScore, ...] = ()
     """Kept at a private table only."""
+    for_nothing: bool = False
+    """The game in progress, or else the next, moves no points or coins between its players."""

@@ -51,6 +51,7 @@ class Table:
         "idle_from_seq",
         "match",
         "rules",
+        "stakes_known",
         "state",
     )
 
@@ -61,6 +62,8 @@ class Table:
         self.match: Match | None = None
         self.idle_from_seq = state.seq
         """No game has ended since this update."""
+        self.stakes_known = True
+        """False while `for_nothing` is being looked up. It is not journalled, so transitions must not ask."""
         self._effects = Effects.empty()
         """The effects so far of the input being applied."""
         self._changed: tuple[int, ...] = ()
@@ -84,6 +87,16 @@ class Table:
     @property
     def auto_play(self) -> bool:
         return self.match is not None and self.match.auto_play
+
+    @property
+    def moves_points(self) -> bool:
+        """Other than between test accounts. Fair play applies at such a table."""
+        room = self.state.room
+        return (
+            self.state.visibility is Visibility.PUBLIC
+            and room.stakes is not Stakes.NONE
+            and self.rules.largest_loss(room.stake, room.seats, room.options) > 0
+        )
 
     @property
     def admits_players(self) -> bool:
@@ -136,7 +149,7 @@ class Table:
         if cost is None:
             return None
         points, coins = self.match.worth(cost)
-        return pb.Quote(points=points, coins=coins, score=cost.score)
+        return pb.Quote(points=points, coins=coins, score=0 if points else cost.score)
 
     # Messages
 
@@ -160,7 +173,7 @@ class Table:
 
     def _status_now(self) -> tuple[object, ...]:
         state = self.state
-        return self.pause, state.seed, self.rewards, self.auto_play, state.running_scores
+        return self.pause, state.seed, self.rewards, self.auto_play, state.for_nothing, state.running_scores
 
     def status_message(self) -> pb.TableStatus:
         return pb.TableStatus(
@@ -168,6 +181,7 @@ class Table:
             seed_hash=seed_hash(self.state.seed),
             rewards=self.rewards,
             auto_play=self.auto_play,
+            for_nothing=self.state.for_nothing,
             running_scores=running_scores.messages(self.state.running_scores),
         )
 

@@ -273,6 +273,11 @@ def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
     table.dismiss_bots_if_rewarded()
 
 
+def _set_for_nothing(table: Table, change: inputs.SetForNothing) -> None:
+    checks.between_games(table)
+    table.state.for_nothing = change.on
+
+
 def _auto_play(table: Table, auto_play: inputs.AutoPlay) -> None:
     if not table.state.room.party:
         raise Refusal(
@@ -378,6 +383,7 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Amend: _amend,
     inputs.Rename: names.rename,
     inputs.SetRewards: _set_rewards,
+    inputs.SetForNothing: _set_for_nothing,
     inputs.AutoPlay: _auto_play,
     inputs.Reconfigure: _reconfigure,
     inputs.Stop: _stop,
