@@ -14,7 +14,7 @@ from teahouse_server.api.request import Context
 from teahouse_server.days import DAY_S
 from teahouse_server.eraser import Eraser
 from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import accounts, pruning, reports, trusted_time
+from teahouse_server.storage import accounts, daily, pruning, reports, trusted_time
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +85,7 @@ class Maintenance:
             await self._drop("closed reports", reports.prune_closed, now - retention.report_days * DAY_S)
             await self._drop("expired tokens", pruning.expired_tokens, now)
             await self._drop("expired login codes", pruning.expired_login_codes, now)
+            await self._drop("rows of past days", daily.prune, self._context.calendar.day(now))
 
     async def _drop(self, what: str, prune: Callable[[Connection, int], int], before: int) -> None:
         total = 0

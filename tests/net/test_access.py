@@ -55,13 +55,15 @@ def test_no_name_has_a_mark(world, name):
 
 
 def test_only_a_real_admin_is_marked(world):
-    admin, pretender = world.admin().again(), world.guest("管理员")
+    admin, pretender = world.admin(), world.guest("管理员")
     for player in (admin, pretender):
         player.ask(write_post={"key": "k", "text": "hello"})
         player.ask(sit={"room_id": "bobing-1"})
         player.ask(say={"text": "hello"})
     assert [post.admin for post in admin.ask(read_board={}).board.posts] == [False, True]
-    assert [message.chat.admin for message in admin.heard if message.HasField("chat")] == [True, False]
+    world.sql("UPDATE accounts SET admin = false")
+    admin.ask(say={"text": "no longer"})
+    assert [message.chat.admin for message in admin.heard if message.HasField("chat")] == [True, False, False]
 
 
 def test_reserved_names(world):

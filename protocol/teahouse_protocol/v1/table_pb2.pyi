@@ -734,7 +734,7 @@ class Quote(_message.Message):
     coins: _builtins.int
     """Coins lost or forfeited."""
     score: _builtins.int
-    """The score lost by the rules. Where no points move, as at a private table, it is the only cost."""
+    """Where no points move, as at a private table: the score lost by the rules."""
     def __init__(
         self,
         *,

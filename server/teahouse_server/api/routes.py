@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import (
     accounts,
     admin,
@@ -31,15 +30,6 @@ def _ping(request: Request, _: pb.Ping) -> None:
     request.answer_at_once(request.done())
 
 
-async def _sit(request: Request, body: pb.Sit) -> None:
-    request.check_registered()
-    try:
-        await tables.sit(request, body)
-    except Refusal as refusal:
-        await relief.mention_in(refusal, request)
-        raise
-
-
 BEFORE_LOGIN = ("ping", "login", "list_rooms", "get_party")
 
 ROUTES = {
@@ -59,7 +49,7 @@ ROUTES = {
     "watch": Route(tables.watch),
     "get_party": Route(party.get_party),
     "join_party": Route(party.join_party, 3 * USUAL),
-    "sit": Route(_sit, 3 * USUAL),
+    "sit": Route(tables.sit, 3 * USUAL),
     "leave": Route(tables.leave),
     "ready": Route(tables.ready),
     "begin": Route(tables.begin),

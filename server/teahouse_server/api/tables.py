@@ -5,6 +5,7 @@ from typing import Any
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.api import relief
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
 from teahouse_server.lobby.listings import RoomCounts
@@ -58,7 +59,12 @@ async def look(request: Request, body: pb.Look) -> None:
 
 
 async def sit(request: Request, body: pb.Sit) -> None:
-    await request.context.seating.sit(request.user, body, request.done())
+    request.check_registered()
+    try:
+        await request.context.seating.sit(request.user, body, request.done())
+    except Refusal as refusal:
+        await relief.mention_in(refusal, request)
+        raise
 
 
 async def watch(request: Request, body: pb.Watch) -> None:

@@ -102,7 +102,7 @@ class Retention(_Section, frozen=True):
 
 class FairPlay(_Section, frozen=True):
     daily_gain: Amount = 300
-    escapes_before_wait: Count = 3
+    escapes_before_wait: Amount = 3
     first_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 60
     longest_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 3600
     relief_coins: Amount = 100

@@ -261,6 +261,24 @@ daily_gains = Table(
     sqlite_with_rowid=False,
 )
 
+# What a day's addresses are digested with.
+daily_keys = Table(
+    "daily_keys",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("key", LargeBinary, nullable=False),
+)
+
+daily_escapes = Table(
+    "daily_escapes",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("escapes", Integer, nullable=False),  # from public tables only
+    Column("last_at", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 reports = Table(
     "reports",
     metadata,

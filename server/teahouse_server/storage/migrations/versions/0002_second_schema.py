@@ -159,6 +159,22 @@ def _add_daily_totals() -> None:
         sa.PrimaryKeyConstraint("day", "account_id", "source", name=op.f("pk_daily_gains")),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "daily_keys",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_daily_keys")),
+    )
+    op.create_table(
+        "daily_escapes",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("escapes", sa.Integer(), nullable=False),
+        sa.Column("last_at", sa.BigInteger(), nullable=False),
+        _account("daily_escapes"),
+        sa.PrimaryKeyConstraint("day", "account_id", name=op.f("pk_daily_escapes")),
+        sqlite_with_rowid=False,
+    )
 
 
 def _add_moderation() -> None:
