@@ -6,6 +6,7 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from teahouse_server.invitation import can_encode
 from teahouse_server.net.client_address import is_loopback
+from teahouse_server.net.page import STAFF_PAGE
 from teahouse_server.net.urls import candidate_addresses, page_url, reachable_host, websocket_url
 from teahouse_server.party_start import LINK_HOURS, Prepared
 from teahouse_server.settings.schema import Listener
@@ -36,7 +37,7 @@ class Address(NamedTuple):
 
 
 def organisers_link(address: Address, party: Prepared) -> str:
-    return f"{address.own_page()}#/login/{party.login_code}/organise"
+    return f"{address.own_page()}{STAFF_PAGE}#/login/{party.login_code}/organise"
 
 
 def print_invitation(

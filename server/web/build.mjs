@@ -1,24 +1,17 @@
-// Bundles the client into one HTML file inside the Python package, with the hashes that its policy needs.
+// Bundles the client into two HTML files inside the Python package, with the hashes that their policies need.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-const MOST_GZIPPED_BYTES = 120_000;
+const PAGES = [
+  { entry: "src/players.ts", file: "index.html", policy: "inline-policy.txt", mostGzippedBytes: 120_000 },
+  { entry: "src/staff.ts", file: "admin.html", policy: "admin-policy.txt", mostGzippedBytes: 150_000 },
+];
 const folder = process.argv[2] ?? "../teahouse_server/page";
 const read = (path) => readFileSync(path, "utf8");
+const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-const { outputFiles } = await build({
-  entryPoints: ["src/main.tsx"],
-  outdir: "out",
-  write: false,
-  bundle: true,
-  minify: true,
-  charset: "utf8",
-  legalComments: "none",
-  target: ["chrome84", "safari14.1", "firefox90"],
-});
-const [script, style] = [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
 const leadingComment = (path) =>
   read(path)
     .match(/^(\/\/.*\n)+/)[0]
@@ -30,19 +23,47 @@ const notices = [
     (file) => `@bufbuild/protobuf\n\n${leadingComment(`node_modules/@bufbuild/protobuf/dist/esm/${file}`)}`,
   ),
 ].join("\n\n");
-const parts = {
-  ICON: `data:image/svg+xml,${encodeURIComponent(read("src/icon.svg").trim())}`,
-  NOTICES: notices,
-  STYLE: style,
-  SCRIPT: script,
-};
-const page = read("src/index.html").replace(/\$\{(\w+)\}/g, (_, name) => parts[name]);
-const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-const size = gzipSync(page, { level: 9 }).length;
-if (size > MOST_GZIPPED_BYTES)
-  throw new Error(`The page is ${size} bytes gzipped, over ${MOST_GZIPPED_BYTES}`);
+/** Base64 hides the schema's words from gzip, so the page holds the bytes and encodes them as it starts. */
+const plainDescriptors = {
+  name: "plain-descriptors",
+  setup(bundler) {
+    bundler.onLoad({ filter: /_pb\.ts$/ }, ({ path }) => ({
+      loader: "ts",
+      contents: read(path).replace(
+        /fileDesc\("([^"]+)"/,
+        (_, base64) => `fileDesc(btoa(${JSON.stringify(atob(base64))})`,
+      ),
+    }));
+  },
+};
+
 mkdirSync(folder, { recursive: true });
-writeFileSync(`${folder}/index.html`, page);
-writeFileSync(`${folder}/inline-policy.txt`, `script-src ${hash(script)}; style-src ${hash(style)}\n`);
-console.log(`Built the page: ${size} bytes gzipped`);
+for (const { entry, file, policy, mostGzippedBytes } of PAGES) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    outdir: "out",
+    write: false,
+    bundle: true,
+    minify: true,
+    charset: "utf8",
+    legalComments: "none",
+    target: ["chrome84", "safari14.1", "firefox90"],
+    plugins: [plainDescriptors],
+  });
+  const [script, style] = [".js", ".css"].map(
+    (end) => outputFiles.find(({ path }) => path.endsWith(end)).text,
+  );
+  const parts = {
+    ICON: `data:image/svg+xml,${encodeURIComponent(read("src/icon.svg").trim())}`,
+    NOTICES: notices,
+    STYLE: style,
+    SCRIPT: script,
+  };
+  const page = read("src/index.html").replace(/\$\{(\w+)\}/g, (_, name) => parts[name]);
+  const size = gzipSync(page, { level: 9 }).length;
+  if (size > mostGzippedBytes) throw new Error(`${file} is ${size} bytes gzipped, over ${mostGzippedBytes}`);
+  writeFileSync(`${folder}/${file}`, page);
+  writeFileSync(`${folder}/${policy}`, `script-src ${hash(script)}; style-src ${hash(style)}\n`);
+  console.log(`Built ${file}: ${size} bytes gzipped`);
+}

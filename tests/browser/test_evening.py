@@ -30,7 +30,7 @@ def party(browser, tmp_path):
 
 
 def route_of(link):
-    return link[link.index("#") :]
+    return link.split("/", 3)[3]
 
 
 def scripted_guest(server, name, table):
@@ -76,7 +76,7 @@ def test_a_whole_evening(party, phone):
     guests_link = set_up(organiser)
     screen = organiser.new_tab()
     screen.set_viewport_size({"width": 1920, "height": 1080})
-    screen.goto(f"http://{HOST}:{party.port}/#/screen/MOON")
+    screen.goto(f"http://{HOST}:{party.port}/admin#/screen/MOON")
     screen.get_by_text("扫码入座").wait_for()
     organiser.page.bring_to_front()
 

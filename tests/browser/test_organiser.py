@@ -28,7 +28,7 @@ def admin(server):
 
 
 def organiser(phone, server, **options):
-    host = phone(server, **options).enter("主持", "#/organise")
+    host = phone(server, **options).enter("主持", "admin#/organise")
     host.sees("teahouse-server admin grant 主持")
     grant(server, "主持")
     return host

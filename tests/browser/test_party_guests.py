@@ -209,7 +209,7 @@ def test_the_big_screen_follows_an_evening_beside_the_organisers_tab(server, org
     laptop = phone(server, size=DESKTOP).enter("主持人")
     tab, laptop.page = laptop.page, laptop.new_tab()
     laptop.page.set_viewport_size(PROJECTOR)
-    laptop.open("#/screen").page.evaluate(_RECORD)
+    laptop.open("admin#/screen").page.evaluate(_RECORD)
     laptop.page.get_by_label("入场口令").fill("moon")
     laptop.tap("打开大屏幕")
 

@@ -158,6 +158,6 @@ def test_the_chosen_address_is_used_while_it_is_this_machines(monkeypatch, chose
     print_invitation(Address(Listener("0.0.0.0"), 8765, ""), party, "party.db", out, already_running=False)
     out.seek(0)
     printed = out.read()
-    assert party_links(printed) == (f"{page}#/party", "http://127.0.0.1:8765/#/login/abc/organise")
+    assert party_links(printed) == (f"{page}#/party", "http://127.0.0.1:8765/admin#/login/abc/organise")
     assert ("no longer this machine's" in printed) == (chosen not in ("", page))
     assert ("主持人" in printed) == (encoding != "ascii")

@@ -35,7 +35,7 @@ def home(tmp_path, monkeypatch):
 def test_the_page_is_served_over_tls(tmp_path):
     trust = issue_certificate(tmp_path)
     with configured(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
-        assert get(server.port, trust, "/")[:2] == (200, PAGE.plain)
+        assert get(server.port, trust, "/")[:2] == (200, PAGE.by_path["/"].plain)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "ascii"])

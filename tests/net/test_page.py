@@ -1,6 +1,9 @@
 """The page over HTTP: its headers, its policy and its limits."""
 
+import base64
 import gzip
+import hashlib
+import re
 
 import pytest
 
@@ -18,9 +21,13 @@ def factory_with(**settings):
 def test_the_page_is_served_plain_or_gzipped_and_revalidated():
     factory = factory_with()
     status, headers, body = get(factory, "GET /?from=singlemessage", Accept_Encoding="br, GZIP;q=0.5")
-    assert (status, gzip.decompress(body), int(headers["Content-Length"])) == (200, PAGE.plain, len(body))
+    assert (status, gzip.decompress(body), int(headers["Content-Length"])) == (
+        200,
+        PAGE.by_path["/"].plain,
+        len(body),
+    )
     assert (headers["X-Content-Type-Options"], headers["Referrer-Policy"]) == ("nosniff", "no-referrer")
-    assert get(factory, Accept_Encoding="gzip;q=0.0")[2] == get(factory)[2] == PAGE.plain
+    assert get(factory, Accept_Encoding="gzip;q=0.0")[2] == get(factory)[2] == PAGE.by_path["/"].plain
     _, of_head, nothing = get(factory, "HEAD /", Accept_Encoding="gzip")
     assert (of_head.items(), nothing) == (headers.items(), b"")
     status, again, body = get(factory, Accept_Encoding="gzip", If_None_Match=f'"x", W/{headers["ETag"]}')
@@ -56,8 +63,29 @@ def test_anything_else_is_refused(line, status):
     assert get(factory_with(), line)[0] == status
 
 
-def test_the_page_can_be_turned_off():
-    assert get(factory_with(serve_page=False))[0] == 426
+@pytest.mark.parametrize(("path", "most_bytes"), [("/", 120_000), ("/admin", 150_000)])
+def test_each_page_has_its_own_policy_and_etag_and_keeps_to_its_size(path, most_bytes):
+    factory = factory_with()
+    _, headers, body = get(factory, f"GET {path}", Accept_Encoding="gzip")
+    assert len(body) <= most_bytes
+    for inline in re.search(
+        rb"<style>(.*?)</style>.*?<script>(.*)</script>", gzip.decompress(body), re.S
+    ).groups():
+        digest = base64.b64encode(hashlib.sha256(inline).digest()).decode()
+        assert f"'sha256-{digest}'" in headers["Content-Security-Policy"]
+    for other in ("/", "/admin"):
+        status = get(factory, f"GET {other}", Accept_Encoding="gzip", If_None_Match=headers["ETag"])[0]
+        assert status == (304 if other == path else 200)
+
+
+def test_a_slash_after_the_staff_page_leads_back_to_it_under_any_prefix():
+    status, headers, _ = get(factory_with(), "GET /admin/")
+    assert (status, headers["Location"]) == (308, "../admin")
+
+
+@pytest.mark.parametrize("line", ["GET /", "GET /admin"])
+def test_the_page_can_be_turned_off(line):
+    assert get(factory_with(serve_page=False), line)[0] == 426
 
 
 def test_a_request_has_the_limits_of_a_handshake():

@@ -1,4 +1,4 @@
-"""Plain HTTP: the page, and two routes for load balancers. A connection makes one request."""
+"""Plain HTTP: the pages, and two routes for load balancers. A connection makes one request."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 import h11
 
-from teahouse_server.net.page import Page
+from teahouse_server.net.page import STAFF_PAGE, Page
 from teahouse_server.net.urls import WEBSOCKET_PATH
 from teahouse_server.node import Node
 
@@ -78,11 +78,13 @@ def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HT
         return _text(request, HTTPStatus.BAD_REQUEST, "This is not a well-formed HTTP request.")
     if request.method not in ("GET", "HEAD"):
         return _text(request, HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.", {"Allow": "GET, HEAD"})
-    if request.path != "/":
+    if request.path == f"/{STAFF_PAGE}/":  # relative, since a proxy may have taken a prefix off the path
+        return _text(request, HTTPStatus.PERMANENT_REDIRECT, "Moved.", {"Location": f"../{STAFF_PAGE}"})
+    if (file := page.by_path.get(request.path)) is None:
         return _text(request, HTTPStatus.NOT_FOUND, "没有这个页面，茶馆在 /\nNo such page. Teahouse is at /")
-    policy, gzipped = page.policy(request.headers.get("host", ""), node_urls), _takes_gzip(request)
+    policy, gzipped = file.policy(request.headers.get("host", ""), node_urls), _takes_gzip(request)
     headers = {
-        "ETag": page.etag(policy, gzipped),
+        "ETag": file.etag(policy, gzipped),
         "Cache-Control": "no-cache",
         "Vary": "Accept-Encoding",
         "Content-Security-Policy": policy,
@@ -96,7 +98,7 @@ def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HT
     headers["Content-Type"] = "text/html; charset=utf-8"
     if gzipped:
         headers["Content-Encoding"] = "gzip"
-    return _whole(request, HTTPStatus.OK, headers, page.gzipped if gzipped else page.plain)
+    return _whole(request, HTTPStatus.OK, headers, file.gzipped if gzipped else file.plain)
 
 
 def _takes_gzip(request: HttpRequest) -> bool:

@@ -1,4 +1,4 @@
-"""The browser client's one file, and the policy that it is served under."""
+"""The browser client's two pages, each one file, and the policies that they are served under."""
 
 import gzip
 import hashlib
@@ -9,14 +9,17 @@ from importlib.resources import files
 _SOURCE = re.compile(r"wss?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,16}\.?(:[0-9]{1,5})?")
 """All that a policy can name. An IPv6 address is left to 'self'."""
 
+STAFF_PAGE = "admin"
+"""Relative to the players' page. It holds no secret: the server checks each request for the role."""
 
-class Page:
-    def __init__(self) -> None:
+
+class PageFile:
+    def __init__(self, name: str, policy_name: str) -> None:
         folder = files("teahouse_server").joinpath("page")
-        self.plain = folder.joinpath("index.html").read_bytes()
+        self.plain = folder.joinpath(name).read_bytes()
         self.gzipped = gzip.compress(self.plain, mtime=0)
         self._digest = hashlib.sha256(self.plain).digest()
-        self._inline = folder.joinpath("inline-policy.txt").read_text(encoding="ascii").strip()
+        self._inline = folder.joinpath(policy_name).read_text(encoding="ascii").strip()
 
     def policy(self, host: str, node_urls: Iterable[str]) -> str:
         """Older Safari does not take 'self' to cover WebSockets, so the hosts are named."""
@@ -33,3 +36,13 @@ class Page:
         """It changes with the policy too, since a cache may not take a new one from a 304."""
         digest = hashlib.sha256(self._digest + policy.encode()).hexdigest()[:24]
         return f'"{digest}-gzip"' if gzipped else f'"{digest}"'
+
+
+class Page:
+    """The client as players get it, and with the screens of admins and organisers added."""
+
+    def __init__(self) -> None:
+        self.by_path = {
+            "/": PageFile("index.html", "inline-policy.txt"),
+            f"/{STAFF_PAGE}": PageFile("admin.html", "admin-policy.txt"),
+        }

@@ -5,7 +5,7 @@ import { hexToBytes } from "@noble/hashes/utils.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { randomHex } from "./browser/random";
 import { redraw } from "./browser/redraw";
-import { route } from "./browser/router";
+import { replaceRoute, route } from "./browser/router";
 import { ReconnectingSocket, shouldReconnect } from "./browser/socket";
 import { load, save } from "./browser/storage";
 import * as pb from "./pb";
@@ -33,6 +33,8 @@ export const connection = {
   lastClose: undefined as number | undefined,
   /** Why the remembered account could not log in. */
   refusal: undefined as pb.Error | undefined,
+  /** The ban that ended the connection. */
+  ban: undefined as pb.Restriction | undefined,
   /** By `Date.now()`: when the table's decision runs out, if it has a clock. */
   deadline: undefined as number | undefined,
 };
@@ -49,6 +51,7 @@ const socket = new ReconnectingSocket(new URL("ws", location.href).href.replace(
     session.disconnected();
     connection.lastClose = code;
     if (code !== undefined && !shouldReconnect(code)) connection.endedBy = code;
+    if (code === pb.CloseCode.DELETED) forgetDeletedAccount();
     redraw();
   },
   ping: () => session.ping(),
@@ -57,7 +60,7 @@ const socket = new ReconnectingSocket(new URL("ws", location.href).href.replace(
 /** Connects, as the remembered account if there is one. Also after `endedBy`, when the player asks. */
 export function connect(): void {
   const token = load<string>("token");
-  connection.endedBy = connection.refusal = undefined;
+  connection.endedBy = connection.refusal = connection.ban = undefined;
   socket.start();
   if (token && !isBigScreen) session.logIn({ method: { case: "token", value: token } });
   redraw();
@@ -92,6 +95,12 @@ export function forgetAccount(): void {
   save("token", undefined);
   connection.refusal = undefined;
   redraw();
+}
+
+export function forgetDeletedAccount(): void {
+  session.forget();
+  for (const key of ["token", "receipts", "seen"]) save(key, undefined);
+  replaceRoute();
 }
 
 /** Rejects with a `Refusal`, or with `Interrupted`. */
@@ -163,6 +172,9 @@ function onEvent(event: SessionEvent): void {
       break;
     case "gameEnded":
       ask({ case: "getAccount", value: {} }).catch(() => {}); // the balances shown are a convenience
+      break;
+    case "restricted":
+      if (event.restricted.kind.case === "ban") connection.ban = event.restricted.kind.value;
       break;
     case "redirected":
       socket.redirect(event.url);

@@ -6,6 +6,7 @@ export * from "./generated/teahouse_protocol/v1/doudizhu_pb";
 export * from "./generated/teahouse_protocol/v1/envelope_pb";
 export * from "./generated/teahouse_protocol/v1/error_pb";
 export * from "./generated/teahouse_protocol/v1/game_pb";
+export * from "./generated/teahouse_protocol/v1/moderation_pb";
 export * from "./generated/teahouse_protocol/v1/party_pb";
 export * from "./generated/teahouse_protocol/v1/records_pb";
 export * from "./generated/teahouse_protocol/v1/room_pb";

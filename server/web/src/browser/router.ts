@@ -1,6 +1,9 @@
 // Routes live after the "#", so the page works under any path, and a code in a link reaches no proxy's log.
 import { redraw } from "./redraw";
 
+/** Relative to the players' page. */
+export const STAFF_PAGE = "admin";
+
 /** "#/room/bobing-1" is ["room", "bobing-1"]. */
 export function route(): string[] {
   const path = location.hash.slice(1).split("?")[0] ?? ""; // messengers add their own queries

@@ -1,7 +1,7 @@
 // What the browser remembers. Where it forbids storage, the page works and forgets everything on a reload.
 
-/** Two servers under different paths of one host share a storage. */
-const PREFIX = `teahouse:${location.pathname}:`;
+/** Two servers under different paths of one host share a storage. One server's two pages share a prefix. */
+const PREFIX = `teahouse:${new URL(".", location.href).pathname}:`;
 const unsaved = new Map<string, string | null>();
 
 export function load<T>(key: string): T | undefined {

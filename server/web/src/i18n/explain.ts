@@ -1,8 +1,18 @@
+import { create } from "@bufbuild/protobuf";
 import * as pb from "../pb";
 import { Interrupted, Refusal } from "../session/events";
 import { t } from ".";
 
 const FOR_GOOD_S = 50 * 365 * 86_400;
+
+/** Empty if it is for good, or unknown. */
+export function term(seconds: bigint): string {
+  return seconds > 0 && seconds < FOR_GOOD_S ? t.common.duration(Number(seconds)) : "";
+}
+
+export function explainRestriction(kind: "BANNED" | "MUTED", { seconds, reason }: pb.Restriction): string {
+  return explainError(create(pb.ErrorSchema, { code: pb.ErrorCode[kind], waitSeconds: seconds, reason }));
+}
 
 /** What went wrong with a request and what to do about it, in the current language. */
 export function explain(problem: unknown): string {
@@ -14,15 +24,15 @@ export function explain(problem: unknown): string {
 
 export function explainError(error: pb.Error): string {
   const sentence = t.errors.byCode[pb.ErrorCode[error.code] as keyof typeof t.errors.byCode];
-  const seconds = Number(error.waitSeconds);
   const visible = /^[\p{L}\p{N}\p{P}\p{S}]$/u.test(error.character);
   const point = error.character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
   return sentence
     ? sentence({
         needed: Number(error.needed),
         limit: error.limit,
-        wait: seconds > 0 && seconds < FOR_GOOD_S ? t.common.duration(seconds) : "",
+        wait: term(error.waitSeconds),
+        relief: error.relief,
         character: visible || !point ? error.character : `U+${point}`,
-      })
+      }) + (error.reason && t.errors.reason(error.reason))
     : t.errors.unknown(error.code);
 }

@@ -2,9 +2,18 @@ import type { NameOf } from "../games/display";
 import type * as pb from "../pb";
 import { t } from ".";
 
+/** A deleted account is left as "#" and its id, which no name can be. */
+export function isDeleted(name: string): boolean {
+  return /^#\d+$/.test(name);
+}
+
+export function shownName(name: string): string {
+  return isDeleted(name) ? t.common.deletedPlayer(name) : name;
+}
+
 /** A bot is named in the reader's language. */
 export function playerName(player: { accountId: number; name: string }, seat: number): string {
-  return player.accountId ? player.name : t.common.bot(seat);
+  return player.accountId ? shownName(player.name) : t.common.bot(seat);
 }
 
 export function namesIn(info: pb.GameInfo | undefined): NameOf {

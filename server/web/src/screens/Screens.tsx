@@ -5,6 +5,7 @@ import { load } from "../browser/storage";
 import { isBigScreen, session } from "../client";
 import { partyTable } from "../games/bobing/offer";
 import { Account } from "./account/Account";
+import { DeleteAccount } from "./account/DeleteAccount";
 import { LoginLink, useLoginCode } from "./account/LoginLink";
 import { MoveAccount } from "./account/MoveAccount";
 import { ChangePassword, LogIn, Register } from "./account/passwords";
@@ -13,8 +14,6 @@ import { Lobby, Rules } from "./lobby/Lobby";
 import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
 import { Rooms, Tables } from "./lobby/Rooms";
 import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
-import { Organiser } from "./organiser/Organiser";
-import { BigScreen } from "./party/BigScreen";
 import { FollowParty, OwnPage } from "./party/Guest";
 import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
@@ -36,6 +35,8 @@ interface Route {
   overTable?: boolean;
 }
 
+export type StaffRoutes = Record<"admin" | "inspect" | "organise" | "screen", Route>;
+
 /** By the route's first part. Links that log in or take a seat are followed, and have no screen here. */
 const ROUTES = new Map<string, Route>([
   ["rooms", { Screen: Rooms }],
@@ -47,6 +48,7 @@ const ROUTES = new Map<string, Route>([
   ["login", { Screen: LogIn, withoutAccount: true }],
   ["register", { Screen: Register }],
   ["password", { Screen: ChangePassword }],
+  ["delete", { Screen: DeleteAccount }],
   ["move", { Screen: MoveAccount }],
   ["board", { Screen: Board }],
   ["player", { Screen: Profile }],
@@ -55,18 +57,17 @@ const ROUTES = new Map<string, Route>([
   ["ledger", { Screen: Ledger }],
   ["game", { Screen: FinishedGame, betweenGames: true }],
   ["party", { Screen: OwnPage }],
-  ["screen", { Screen: BigScreen, withoutAccount: true }],
-  ["organise", { Screen: Organiser, overTable: true }],
 ]);
 
 /** Chooses the screen, by the account, the table and the route. */
-export function Screens() {
+export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   const { account, table } = session;
   const [code, forgetCode] = useLoginCode();
   const seatLink = useSeatLink(account !== undefined && !code);
   const partyLink = usePartyLink(account !== undefined && !code);
   const [name = "", id = ""] = route();
-  const { Screen, withoutAccount, betweenGames, overTable }: Route = ROUTES.get(name) ?? { Screen: Lobby };
+  const routes = new Map([...ROUTES, ...Object.entries(staffRoutes)]);
+  const { Screen, withoutAccount, betweenGames, overTable }: Route = routes.get(name) ?? { Screen: Lobby };
   const givesWay = betweenGames && table?.game !== undefined;
   useLayoutEffect(() => {
     if (givesWay) replaceRoute();

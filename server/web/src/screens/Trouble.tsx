@@ -1,7 +1,7 @@
 // What stands between the player and the game: a banner while it will pass, and a sheet once they must act.
 import { connect, connection, forgetAccount, session } from "../client";
 import { t } from "../i18n";
-import { explainError } from "../i18n/explain";
+import { explainError, explainRestriction } from "../i18n/explain";
 import * as pb from "../pb";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
@@ -14,6 +14,15 @@ export function Trouble() {
         <p>{t.common.openElsewhereAdvice}</p>
         <Button look="primary" onPress={connect}>
           {t.common.useHere}
+        </Button>
+      </Sheet>
+    );
+  }
+  if (endedBy === pb.CloseCode.DELETED) {
+    return (
+      <Sheet title={t.account.deleted}>
+        <Button look="primary" onPress={connect}>
+          {t.common.ok}
         </Button>
       </Sheet>
     );
@@ -51,7 +60,7 @@ function whyEnded(code: number): string {
   const { KICKED, BANNED, BAD_ORIGIN } = pb.CloseCode;
   const known: Record<number, string> = {
     [KICKED]: t.common.kicked,
-    [BANNED]: t.common.banned,
+    [BANNED]: connection.ban ? explainRestriction("BANNED", connection.ban) : t.common.banned,
     [BAD_ORIGIN]: t.common.badOrigin,
   };
   return known[code] ?? t.common.closedWith(code);

@@ -8,10 +8,12 @@ import { gameOf } from "../games";
 import { partyTable } from "../games/bobing/offer";
 import { DISPLAYS } from "../games/displays";
 import { t } from "../i18n";
+import { explainRestriction } from "../i18n/explain";
 import { namesIn } from "../i18n/names";
 import * as pb from "../pb";
 import type { SessionEvent } from "../session/events";
 import { seatIn } from "../session/snapshot";
+import { AdminMark } from "../ui/AdminMark";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
 import { toast } from "../ui/toasts";
@@ -33,6 +35,7 @@ interface Notice {
   title(): string;
   text?(): string;
   result?: pb.GameResult;
+  fromAdmin?: boolean;
 }
 
 let notices: Notice[] = [];
@@ -57,7 +60,12 @@ export function Notices() {
   }
   return (
     <Sheet title={notice.title()} onClose={close}>
-      {notice.text && <p>{notice.text()}</p>}
+      {notice.text && (
+        <p>
+          <AdminMark shown={notice.fromAdmin} />
+          {notice.text()}
+        </p>
+      )}
       {notice.result && (
         <section class="panel">
           <Outcome result={notice.result} />
@@ -80,7 +88,20 @@ function onEvent(event: SessionEvent): void {
       break;
     case "announcement": {
       const { admin, text } = event.announcement;
-      notices = [...notices.slice(-9), { title: () => t.common.announcement(admin), text: () => text }];
+      notices = [
+        ...notices.slice(-9),
+        { title: () => t.common.announcement(admin), text: () => text, fromAdmin: true },
+      ];
+      break;
+    }
+    case "restricted":
+      if (event.restricted.kind.case === "mute") tellMute(event.restricted.kind.value);
+      break;
+    case "adjusted": {
+      const { points, coins } = event.account;
+      toast(
+        t.account.adjusted(t.common.list([t.common.points(Number(points)), t.common.coins(Number(coins))])),
+      );
       break;
     }
     case "gameEnded":
@@ -104,6 +125,16 @@ function onEvent(event: SessionEvent): void {
       onLeftTable(event.reason, event.seated);
       break;
   }
+}
+
+const fromAdmin = () => t.common.fromAdmin;
+
+function tellMute(mute: pb.Restriction): void {
+  const text = () => (Number(mute.seconds) ? explainRestriction("MUTED", mute) : t.common.unmuted);
+  notices = [
+    ...notices.filter(({ title }) => title !== fromAdmin),
+    { title: fromAdmin, text, fromAdmin: true },
+  ];
 }
 
 const yourSeat = () => t.party.yourSeat;

@@ -12,6 +12,9 @@ export type SessionEvent =
   | { kind: "leftTable"; reason: pb.SeatVacated_Reason; seated: boolean }
   | { kind: "chat"; chat: pb.Chat }
   | { kind: "announcement"; announcement: pb.Announcement }
+  | { kind: "restricted"; restricted: pb.Restricted }
+  /** An admin has changed the points or coins. */
+  | { kind: "adjusted"; account: pb.Account }
   | { kind: "redirected"; url: string }
   /** The server is too busy just now: call `retry` in a moment. */
   | { kind: "deferred" };

@@ -14,9 +14,28 @@ export type Phase = "offline" | "anonymous" | "loggingIn" | "online";
 
 const { STORAGE_UNAVAILABLE, BUSY, RATE_LIMITED, REDIRECT } = pb.ErrorCode;
 const TEMPORARY = [STORAGE_UNAVAILABLE, BUSY, RATE_LIMITED];
-const NOT_REPEATABLE = ["sit", "leave", "say", "addBot", "removeBot", "register", "changePassword", "logout"];
+const NOT_REPEATABLE = [
+  "sit",
+  "leave",
+  "say",
+  "addBot",
+  "removeBot",
+  "register",
+  "changePassword",
+  "logout",
+  "claimRelief",
+  "deleteAccount",
+];
 /** A person waits for these, and is told if they are refused for a while. */
-const NOT_RETRIED = ["say", "writePost", "register", "changePassword", "administer"];
+const NOT_RETRIED = [
+  "say",
+  "writePost",
+  "register",
+  "changePassword",
+  "administer",
+  "reportPlayer",
+  "deleteAccount",
+];
 
 interface Pending {
   message: pb.ClientMessage;
@@ -176,6 +195,13 @@ export class Session {
         break;
       case "chat":
         this.emit({ kind: "chat", chat: event.value });
+        break;
+      case "restricted":
+        this.emit({ kind: "restricted", restricted: event.value });
+        break;
+      case "account":
+        this.account = event.value;
+        this.emit({ kind: "adjusted", account: event.value });
         break;
       case "announcement":
         this.emit({ kind: "announcement", announcement: event.value });

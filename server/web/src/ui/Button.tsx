@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { explain } from "../i18n/explain";
+import { offerRemedy } from "./remedy";
 import { toast } from "./toasts";
 
 /** Runs one action at a time, so that a tap sent twice acts once. A failure is explained to `report`. */
@@ -14,7 +15,7 @@ export function useAction(report: (explanation: string) => void = toast) {
     try {
       await action();
     } catch (problem) {
-      report(explain(problem));
+      if (!offerRemedy(problem, () => run(action))) report(explain(problem));
     } finally {
       running.current = false;
       setBusy(false);

@@ -13,6 +13,8 @@ const PATHS = {
   code: "M5 9h15M4 15h15M10 4L8 20M16 4l-2 16",
   podium: "M9 20V5h6v15M3 20v-9h6M15 14h6v6H3",
   list: "M6 3h12v18H6zM10 8h4M10 12h4M10 16h2",
+  flag: "M6 21V4h12l-3 4 3 4H6",
+  shield: "M12 3l8 3v6c0 5-4 8-8 9-4-1-8-4-8-9V6zM9 12l2 2 4-4",
   medal: "M12 3a6 6 0 100 12 6 6 0 000-12M9 15v6l3-2 3 2v-6",
 };
 

@@ -5,9 +5,9 @@ import { t } from "../i18n";
 import { Button } from "./Button";
 import { toast } from "./toasts";
 
-/** This page's address as another device must type it, followed by a route. */
+/** The players' page's address as another device must type it, followed by a route. */
 export function linkTo(route: string): string {
-  return (session.greeting?.pageUrls[0] ?? location.origin + location.pathname) + route;
+  return (session.greeting?.pageUrls[0] ?? new URL(".", location.href).href) + route;
 }
 
 export function QrCode({ text }: { text: string }) {

@@ -2,6 +2,7 @@
 
 import { t } from "../../i18n";
 import type * as pb from "../../pb";
+import { AdminMark } from "../../ui/AdminMark";
 import type { NameOf } from "../display";
 import { Cake } from "./Cake";
 import { Dice } from "./Dice";
@@ -71,6 +72,7 @@ export function Players({ view, nameOf, ownSeat = 0, onTurn, seats }: PlayersPro
           <li key={seat} class={marks.filter(Boolean).join(" ")}>
             <p>
               {seat === view.leader && <Cake prize="zhuangyuan" />}
+              <AdminMark shown={taken?.admin} />
               <bdi class="one-line">{seat === ownSeat ? t.common.you : nameOf(seat)}</bdi>
               {state && <small>{state}</small>}
             </p>

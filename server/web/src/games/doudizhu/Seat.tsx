@@ -3,6 +3,7 @@ import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
+import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Clock } from "../../ui/Clock";
 import { Cards } from "../cards/Card";
@@ -67,6 +68,7 @@ export function Seat({ table, deal, hand, player, side, children }: Props) {
         </span>
         <div class="grow">
           <p class="one-line">
+            <AdminMark shown={state?.admin} />
             <bdi>{playerName(player, seat)}</bdi>
           </p>
           <p class="tags">

@@ -34,4 +34,18 @@ export const account = {
   loggedInAs: "This link logs in to an account. You are now ",
   keep: "Keep my account",
   useLink: "Switch account",
+  /** For a guest who gives no name. Empty lets the server choose. */
+  guestName: (_number: number): string => "",
+  invitation: "Invitation code",
+  relief: "Relief",
+  claimRelief: "Claim relief",
+  relieved: (coins: string) => `You now have ${coins}.`,
+  adjusted: (balances: string) => `An admin has adjusted your account. You now have ${balances}.`,
+  download: "Download my data",
+  delete: "Delete account",
+  deleteAdvice:
+    "The name, password, posts, points and coins go for good. Others' records keep the games, without the name.",
+  typeName: (name: string) => `Type “${name}” to confirm`,
+  deleteForGood: "Delete for good",
+  deleted: "The account has been deleted",
 };

@@ -53,4 +53,9 @@ export const common = {
   startAfresh: "Start with a new name",
   crashed: "Something went wrong on this page. Your seat is kept.",
   reload: "Reload",
+  admin: "Admin",
+  fromAdmin: "From an admin",
+  unmuted: "You may chat and post again.",
+  deletedPlayer: (id: string) => `Deleted player ${id}`,
+  games: (count: number) => `${count} ${count === 1 ? "game" : "games"}`,
 };

@@ -58,7 +58,7 @@ export const doudizhu = {
   tripled: "grabbed open ×3",
   doubled: "four jokers ×2",
   waived: "four jokers: the landlord pays nothing",
-  friendly: "this score does not count",
+  friendly: "a friendly game",
   coins: (change: string) => `coins ${change}`,
   told: {
     played: (name: string, kind: string, cards: string) => `${name} plays ${cards} (${kind.toLowerCase()}).`,

@@ -6,6 +6,7 @@ export interface Figures {
   limit: number;
   wait: string;
   character: string;
+  relief: number;
 }
 
 type ByCode = Record<Exclude<keyof typeof ErrorCode, "UNSPECIFIED">, (figures: Figures) => string>;
@@ -49,13 +50,22 @@ const byCode: ByCode = {
     wait ? `An admin has banned this account for another ${wait}.` : "An admin has banned this account.",
   MUTED: ({ wait }) => (wait ? `An admin has muted you for another ${wait}.` : "An admin has muted you."),
   BAD_LOGIN_CODE: () => "This link has been used or has expired. Ask for a new one.",
+  REGISTRATION_NEEDED: () => "This server is for registered players. Set a password to go on.",
+  INVITATION_NEEDED: () =>
+    "New players need a valid invitation code here. Check yours, or ask an admin for one.",
+  NAME_RESERVED: () => "That name is kept for the staff. Choose another.",
+  NO_RELIEF: ({ needed }) =>
+    needed ? `Relief is for players with fewer than ${needed} coins.` : "This server gives no relief.",
+  RELIEF_CLAIMED: ({ wait }) => `You have had today's relief. Claim it again in ${wait}.`,
+  ESCAPED_TOO_OFTEN: ({ wait }) =>
+    `You have run away too often today. Wait ${wait} to play for points, or open a private table.`,
   NO_SUCH_ROOM: () => "There is no such room. Choose one in the lobby.",
   NO_SUCH_TABLE: () => "That table is not open. Check the code, or choose another.",
   ALREADY_SEATED: () => "You have a seat already. Leave it first.",
   NOT_SEATED: () => "You have no seat. Sit down first.",
   TABLE_FULL: () => "That table is full. Watch it, or choose another.",
-  NOT_ENOUGH_COINS: ({ needed }) =>
-    `You need ${needed || "more"} coins here. Try a room that plays for points.`,
+  NOT_ENOUGH_COINS: ({ needed, relief }) =>
+    `You need ${needed || "more"} coins here. ${relief ? `You can claim ${relief} as today's relief.` : "Try a room that plays for points."}`,
   BOTS_NOT_ALLOWED: () => "Bots may not sit here. Wait for people, or choose another room.",
   NO_SUCH_SEAT: () => "Nobody is in that seat any more.",
   GAME_IN_PROGRESS: () => "A game is in progress there. Watch it, or wait until it ends.",
@@ -93,4 +103,5 @@ export const errors = {
   byCode,
   unknown: (code: number) => `The server refused that (error ${code}). Reload the page and try again.`,
   interrupted: "The connection broke just then. If that did not happen, try again.",
+  reason: (text: string) => ` Reason: ${text}`,
 };

@@ -4,7 +4,6 @@ export { common } from "./common";
 export { doudizhu } from "./doudizhu";
 export { errors } from "./errors";
 export { lobby } from "./lobby";
-export { organiser } from "./organiser";
 export { party } from "./party";
 export { records } from "./records";
 export { table } from "./table";

@@ -29,4 +29,6 @@ export const lobby = {
   open: "Open the table",
   joinByCode: "Join by code",
   codeAdvice: "The code of your friend's table",
+  admin: "Administration",
+  registerToPlay: "Register to play and chat here",
 };

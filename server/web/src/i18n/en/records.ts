@@ -49,7 +49,7 @@ export const records = {
   void: "Void",
   ledger: "Points and coins",
   noLedger: "Nothing has come in or gone out yet.",
-  reasons: ["Welcome gift", "Game", "From an admin"],
+  reasons: ["Welcome gift", "Game", "From an admin", "Relief", "From an admin", "Game undone"],
   game: (id: string) => `Game ${id}`,
   replay: "Replay",
   previous: "Step back",
@@ -74,4 +74,6 @@ export const records = {
   notIndependent:
     "This page came from the same server, so it is no independent check. For that, download the record and run",
   download: "Download the record",
+  winRate: (percent: number) => `${percent}% won`,
+  toNextTitle: (points: string, title: string) => `${points} to ${title}`,
 };

@@ -68,4 +68,16 @@ export const table = {
     "One more game?",
     "I have to go. Thanks!",
   ],
+  escapeScores: (score: string) =>
+    `Leaving now scores ${score} for you in this game. Do you really want to leave?`,
+  forNothing: "For nothing",
+  forNothingNext: "The next game is for nothing: someone here has won the day's limit from the others.",
+  wasForNothing: "This game was for nothing: the day's limit on winnings had been reached.",
+  runningScore: "Running score",
+  report: "Report a player",
+  reportOne: (name: string) => `Report ${name}`,
+  reportWhat: "What happened?",
+  reportAdvice: "The table's recent chat goes with it.",
+  sendReport: "Send the report",
+  reported: "Thank you. The admins have your report.",
 };

@@ -34,4 +34,17 @@ export const account: typeof en = {
   loggedInAs: "这是一个登录链接。你现在的账号是 ",
   keep: "保留现在的账号",
   useLink: "换成链接里的账号",
+  guestName: (number) => `茶客${number}`,
+  invitation: "邀请码",
+  relief: "救济金",
+  claimRelief: "领取救济金",
+  relieved: (coins) => `已领取，你现在有 ${coins}。`,
+  adjusted: (balances) => `管理员调整了你的账号，现有 ${balances}。`,
+  download: "下载我的数据",
+  delete: "注销账号",
+  deleteAdvice:
+    "名字、密码、留言、积分和金币将永久删除，无法恢复。别人的对局记录会保留，但不再显示这个名字。",
+  typeName: (name) => `请输入「${name}」以确认`,
+  deleteForGood: "永久注销",
+  deleted: "账号已注销",
 };

@@ -53,4 +53,9 @@ export const common: typeof en = {
   startAfresh: "换个名字重新开始",
   crashed: "页面出了点问题。你的座位还在。",
   reload: "刷新页面",
+  admin: "管理员",
+  fromAdmin: "管理员通知",
+  unmuted: "禁言已解除，你可以发言了。",
+  deletedPlayer: (id) => `已注销玩家${id}`,
+  games: (count) => `${count} 局`,
 };

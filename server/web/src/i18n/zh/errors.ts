@@ -36,13 +36,20 @@ export const errors: typeof en = {
     BANNED: ({ wait }) => (wait ? `这个账号已被封禁，${wait}后解除。` : "这个账号已被管理员封禁。"),
     MUTED: ({ wait }) => (wait ? `你已被禁言，${wait}后解除。` : "你已被管理员禁言。"),
     BAD_LOGIN_CODE: () => "这个链接已用过或已过期，请重新生成一个。",
+    REGISTRATION_NEEDED: () => "这里只对注册玩家开放，设个密码就能继续。",
+    INVITATION_NEEDED: () => "新玩家需要有效的邀请码。请核对，或向管理员要一个。",
+    NAME_RESERVED: () => "这个名字是留给工作人员的，请换一个。",
+    NO_RELIEF: ({ needed }) => (needed ? `金币少于 ${needed} 才能领救济金。` : "这里不发救济金。"),
+    RELIEF_CLAIMED: ({ wait }) => `今天的救济金已经领过了，${wait}后可以再领。`,
+    ESCAPED_TOO_OFTEN: ({ wait }) => `你今天逃跑次数太多，${wait}后才能进积分场。可以先开好友桌。`,
     NO_SUCH_ROOM: () => "没有这个房间，请在大厅里选一个。",
     NO_SUCH_TABLE: () => "这张桌子不存在或已散了。请核对桌号，或另选一桌。",
     ALREADY_SEATED: () => "你已经有座位了，请先离开那一桌。",
     NOT_SEATED: () => "你还没有入座，请先坐下。",
     TABLE_FULL: () => "这桌坐满了。可以旁观，或换一桌。",
-    NOT_ENOUGH_COINS: ({ needed }) =>
-      needed ? `这里至少要 ${needed} 金币，先去积分场玩吧。` : "金币不够，先去积分场玩吧。",
+    NOT_ENOUGH_COINS: ({ needed, relief }) =>
+      (needed ? `这里至少要 ${needed} 金币，` : "金币不够，") +
+      (relief ? `你今天可以领 ${relief} 金币的救济金。` : "先去积分场玩吧。"),
     BOTS_NOT_ALLOWED: () => "这里不能加机器人。请等人来，或换个房间。",
     NO_SUCH_SEAT: () => "那个座位已经没人了。",
     GAME_IN_PROGRESS: () => "这桌正在游戏中。可以旁观，或等这局结束。",
@@ -80,4 +87,5 @@ export const errors: typeof en = {
   },
   unknown: (code) => `服务器拒绝了这个操作（错误 ${code}）。请刷新页面后重试。`,
   interrupted: "刚才连接断了。如果没有生效，请再试一次。",
+  reason: (text) => `原因：${text}`,
 };

@@ -31,4 +31,6 @@ export const lobby: typeof en = {
   open: "开桌",
   joinByCode: "输入桌号",
   codeAdvice: "朋友给你的桌号",
+  admin: "管理后台",
+  registerToPlay: "注册后才能入座和发言",
 };

@@ -35,7 +35,7 @@ export const records: typeof en = {
   void: "作废",
   ledger: "收支明细",
   noLedger: "还没有收支。",
-  reasons: ["见面礼", "对局", "管理员调整"],
+  reasons: ["见面礼", "对局", "管理员调整", "救济金", "管理员调整", "撤销对局"],
   game: (id) => `对局 ${id}`,
   replay: "回放",
   previous: "上一步",
@@ -59,4 +59,6 @@ export const records: typeof en = {
   unchecked: "未验证：",
   notIndependent: "本页面也来自这台服务器，所以不算独立验证。想独立验证，请下载记录后运行",
   download: "下载记录",
+  winRate: (percent) => `胜率 ${percent}%`,
+  toNextTitle: (points, title) => `再得 ${points}升为${title}`,
 };

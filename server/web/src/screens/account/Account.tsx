@@ -8,6 +8,7 @@ import { LanguageButton, SoundButton } from "../../ui/Preferences";
 import { Sheet } from "../../ui/Sheet";
 import { LinkRow } from "../lobby/Link";
 import { Standing } from "../records/Profile";
+import { downloadAccountData } from "./accountData";
 
 export function Account() {
   const [warning, setWarning] = useState(false);
@@ -39,7 +40,9 @@ export function Account() {
         <LinkRow to={["player", account.name]}>{t.records.ownProfile}</LinkRow>
         <LinkRow to={["ledger"]}>{t.records.ledger}</LinkRow>
         <LinkRow to={["login"]}>{t.account.otherAccount}</LinkRow>
+        <LinkRow to={["delete"]}>{t.account.delete}</LinkRow>
       </nav>
+      <Button onPress={() => downloadAccountData()}>{t.account.download}</Button>
       <div class="halves">
         <SoundButton />
         <LanguageButton />

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { route } from "../../browser/router";
-import { logIn, loginKey } from "../../client";
+import { replaceRoute, route } from "../../browser/router";
+import { logIn, loginKey, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import * as pb from "../../pb";
@@ -40,7 +40,8 @@ export function Splash({ children, party }: { children?: ComponentChildren; part
 export function Welcome({ invited }: { invited: boolean }) {
   const [taken, setTaken] = useState("");
   const invitation = useInvitation();
-  const [page] = route();
+  const [page, second] = route();
+  const linkedCode = page === "invite" ? second : undefined;
   const toParty = page === "party";
   const party = toParty || !page ? invitation?.setup?.name : undefined;
   const named = toParty || party !== undefined;
@@ -48,10 +49,19 @@ export function Welcome({ invited }: { invited: boolean }) {
     const name = field("name").trim();
     joining.doorCode = field("code").trim();
     setTaken("");
-    await logIn({ method: { case: "guest", value: { name, key: loginKey() } } }).catch((problem) => {
-      if (isRefusal(problem, pb.ErrorCode.NAME_TAKEN)) setTaken(name);
-      throw problem;
-    });
+    const enterAs = (name: string) =>
+      logIn({
+        method: { case: "guest", value: { name, key: loginKey(), invitation: field("invitation").trim() } },
+      });
+    await enterAs(name || t.account.guestName(100_000 + Math.floor(900_000 * Math.random()))).catch(
+      (problem) => {
+        if (!name && isRefusal(problem, pb.ErrorCode.NAME_TAKEN, pb.ErrorCode.NAME_RESERVED))
+          return enterAs("");
+        if (isRefusal(problem, pb.ErrorCode.NAME_TAKEN)) setTaken(name);
+        throw problem;
+      },
+    );
+    if (linkedCode) replaceRoute();
   }
   return (
     <Splash party={party}>
@@ -70,6 +80,18 @@ export function Welcome({ invited }: { invited: boolean }) {
         </label>
         {taken && named && <p class="faint">{t.party.taken(taken)}</p>}
         {toParty && invitation?.needsDoorCode && !linked("code") && <DoorCodeField />}
+        {(linkedCode || session.greeting?.access === pb.Access.INVITED) && (
+          <label key={linkedCode}>
+            {t.account.invitation}
+            <input
+              name="invitation"
+              maxLength={64}
+              autocomplete="off"
+              autocapitalize="off"
+              defaultValue={linkedCode}
+            />
+          </label>
+        )}
       </Form>
       {taken && !named && <p class="faint">{t.account.takenAdvice}</p>}
       <footer class="row">

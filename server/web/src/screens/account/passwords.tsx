@@ -15,18 +15,13 @@ function Name({ initial }: { initial?: string }) {
   );
 }
 
-function Password({ kind, label }: { kind: "current" | "new"; label: string }) {
+export function Password({ kind, label }: { kind: "current" | "new"; label: string }) {
   return (
     <label>
       {label}
       <input name={kind} type="password" required maxLength={256} autocomplete={`${kind}-password`} />
     </label>
   );
-}
-
-function finish(text: string): void {
-  toast(text);
-  back();
 }
 
 export function LogIn() {
@@ -49,20 +44,27 @@ export function LogIn() {
 }
 
 export function Register() {
+  return (
+    <Page title={t.account.register}>
+      <p class="faint">{t.account.registerAdvice}</p>
+      <RegisterForm onDone={back} />
+    </Page>
+  );
+}
+
+export function RegisterForm({ onDone }: { onDone(): void }) {
   async function submit(field: (name: string) => string) {
     const name = field("username").trim();
     const value = { name: name === session.account?.name ? "" : name, password: field("new") };
     await ask({ case: "register", value });
-    finish(t.account.passwordSaved);
+    toast(t.account.passwordSaved);
+    onDone();
   }
   return (
-    <Page title={t.account.register}>
-      <p class="faint">{t.account.registerAdvice}</p>
-      <Form action={t.account.register} onSubmit={submit}>
-        <Name initial={session.account?.name} />
-        <Password kind="new" label={t.account.newPassword} />
-      </Form>
-    </Page>
+    <Form action={t.account.register} onSubmit={submit}>
+      <Name initial={session.account?.name} />
+      <Password kind="new" label={t.account.newPassword} />
+    </Form>
   );
 }
 
@@ -72,7 +74,8 @@ export function ChangePassword() {
       case: "changePassword",
       value: { oldPassword: field("current"), newPassword: field("new") },
     });
-    finish(t.account.passwordSaved);
+    toast(t.account.passwordSaved);
+    back();
   }
   return (
     <Page title={t.account.changePassword}>

@@ -77,17 +77,20 @@ export function Listing<T>(props: ListingProps<T>) {
   );
 }
 
-function PagesFrom<T>(props: ListingProps<T> & Cursor) {
-  const { load, live, empty, children, cursor } = props;
+/** A page of a search may be empty and not the last. */
+function PagesFrom<T>(props: ListingProps<T> & Cursor & { anyBefore?: boolean }) {
+  const { load, live, empty, children, cursor, anyBefore } = props;
   const [more, setMore] = useState(false);
   return (
     <Loaded load={() => load({ cursor })} live={live}>
       {({ entries, next }) => (
         <>
           {entries.map(children)}
-          {!entries.length && !cursor && <p class="state">{empty}</p>}
-          {next && more && <PagesFrom {...props} key={next} cursor={next} />}
-          {next && !more && (
+          {!entries.length && !next && !anyBefore && <p class="state">{empty}</p>}
+          {next && (more || !entries.length) && (
+            <PagesFrom {...props} key={next} cursor={next} anyBefore={anyBefore || entries.length > 0} />
+          )}
+          {next && !more && entries.length > 0 && (
             <Button look="quiet" onPress={() => setMore(true)}>
               {t.common.more}
             </Button>

@@ -3,6 +3,7 @@ import { session } from "../../client";
 import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
+import * as pb from "../../pb";
 import { playWithBots, playWithPeople, type RoomEntry } from "../../seating";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
@@ -11,7 +12,7 @@ import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { toast } from "../../ui/toasts";
 import { PartyCard } from "../party/Guest";
-import { Link } from "./Link";
+import { Link, LinkRow } from "./Link";
 import { gameTitle, RoomList, WithRooms } from "./Rooms";
 
 export function Lobby() {
@@ -37,6 +38,19 @@ export function Lobby() {
       <main class="page-body">
         <div class="stack">
           {greeting?.development && <p class="faint centred">{t.lobby.development}</p>}
+          {account.admin && (
+            <nav class="panel rows">
+              <LinkRow to={["admin"]}>
+                <Icon name="shield" />
+                {t.lobby.admin}
+              </LinkRow>
+            </nav>
+          )}
+          {greeting?.access === pb.Access.REGISTERED && !account.registered && (
+            <nav class="panel rows">
+              <LinkRow to={["register"]}>{t.lobby.registerToPlay}</LinkRow>
+            </nav>
+          )}
           <PartyCard />
           <WithRooms>{(rooms) => <Games rooms={rooms} />}</WithRooms>
           <nav class="tiles">

@@ -5,6 +5,7 @@ import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { hasSeat, playWithBots, type RoomEntry, suitsBots, watch } from "../../seating";
+import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import { Link } from "./Link";
@@ -138,6 +139,7 @@ function TableRow({ table }: { table: pb.TableList_Entry }) {
           {table.seats.map((seat, index) => (
             <>
               {index > 0 && " · "}
+              <AdminMark shown={seat.admin} />
               <bdi>{playerName(seat, seat.number)}</bdi>
             </>
           ))}

@@ -9,6 +9,7 @@ import * as pb from "../../pb";
 import { sit, type WatchPlace, watch } from "../../seating";
 import { Interrupted, Refusal } from "../../session/events";
 import { Button } from "../../ui/Button";
+import { offerRemedy } from "../../ui/remedy";
 import { Sheet } from "../../ui/Sheet";
 
 let refused: { place: WatchPlace; problem: unknown } | undefined;
@@ -46,7 +47,7 @@ export async function takeSeat(place: WatchPlace): Promise<void> {
   try {
     await sit(place);
   } catch (problem) {
-    refused = { place, problem };
+    if (!offerRemedy(problem, () => takeSeat(place))) refused = { place, problem };
     redraw();
   }
 }

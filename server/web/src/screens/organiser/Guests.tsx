@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { t } from "../../i18n";
+import { shownName } from "../../i18n/names";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
@@ -21,10 +22,10 @@ export function Latecomers({ party, act }: TabProps) {
   );
   return waiting.length ? (
     <section class="panel notice latecomers row tabs" role="status">
-      <b>{t.organiser.latecomers}</b>
+      <b>{staff.organiser.latecomers}</b>
       {waiting.map((guest) => (
         <Button key={guest.accountId} look="primary" onPress={() => act(seat(guest, guest.table))}>
-          {t.organiser.admit(guest.name, nameOfTable(party, guest.table))}
+          {staff.organiser.admit(guest.name, nameOfTable(party, guest.table))}
         </Button>
       ))}
     </section>
@@ -32,7 +33,7 @@ export function Latecomers({ party, act }: TabProps) {
 }
 
 export function Guests({ party, act }: TabProps) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const [search, matches] = useSearch();
   const [chosenId, choose] = useState(0);
   const chosen = party.guests.find((each) => each.accountId === chosenId);
@@ -50,7 +51,7 @@ export function Guests({ party, act }: TabProps) {
         </header>
         {guests.map(({ accountId, name, online, seated, removed }) => (
           <button type="button" class="row" key={accountId} onClick={() => choose(accountId)}>
-            <bdi class="grow">{name}</bdi>
+            <bdi class="grow">{shownName(name)}</bdi>
             {!seated && !removed && <span class="problem">{words.unseated}</span>}
             <span class={online ? "busy" : "faint"}>{online ? words.online : words.offline}</span>
             <Icon name="forward" />
@@ -71,7 +72,7 @@ export function Guests({ party, act }: TabProps) {
 }
 
 function GuestSheet({ party, act, guest, onClose }: TabProps & { guest: pb.Party_Guest; onClose(): void }) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const { accountId, name, removed } = guest;
   const [linking, setLinking] = useState(false);
   const finish = (wish: Act) => act(wish).then(onClose);

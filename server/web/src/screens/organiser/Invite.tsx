@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { replaceRoute } from "../../browser/router";
 import { t } from "../../i18n";
+import { staff } from "../../i18n/staff";
 import { Button } from "../../ui/Button";
 import { QrCode, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
@@ -8,7 +9,7 @@ import { guestLink, screenLink, tableName } from "../party/party";
 import { OneTimeLink, type TabProps } from "./acts";
 
 export function Invite({ party }: TabProps) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const { setup } = party;
   const [moving, setMoving] = useState(false);
   return (

@@ -1,14 +1,16 @@
 // "#/organise", which may be followed by a tab.
+
 import { useLayoutEffect } from "preact/hooks";
 import { replaceRoute } from "../../browser/router";
 import { session } from "../../client";
-import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
+import { Choices } from "../../ui/Choices";
 import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { useParty } from "../party/party";
-import { type Act, Choices, organise, refusalIn } from "./acts";
+import { type Act, organise, refusalIn } from "./acts";
 import { Guests, Latecomers } from "./Guests";
 import { Invite } from "./Invite";
 import { Prizes } from "./Prizes";
@@ -19,7 +21,7 @@ import "./organiser.css";
 const TABS = { invite: Invite, tables: Tables, guests: Guests, prizes: Prizes };
 
 export function Organiser({ id }: { id: string }) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const detail = id === "prizes" ? pb.GetParty_Detail.PRIZE_LIST : pb.GetParty_Detail.ORGANISER;
   const { party, error, refresh } = useParty(detail, 1000);
   const code = refusalIn(error)?.code;

@@ -1,12 +1,15 @@
 import { useState } from "preact/hooks";
+import { saveFile } from "../../browser/download";
 import { Dice } from "../../games/bobing/Dice";
 import { rollName } from "../../games/bobing/names";
 import { PRIZES } from "../../games/bobing/position";
-import { t } from "../../i18n";
+import { shownName } from "../../i18n/names";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Button, useAction } from "../../ui/Button";
+import { Choices } from "../../ui/Choices";
 import { FINAL, prizeLabel, rankName } from "../party/party";
-import { Choices, nameOfTable, type TabProps, useSearch } from "./acts";
+import { nameOfTable, type TabProps, useSearch } from "./acts";
 import { csv } from "./csv";
 
 const Rank = pb.Party_Rank;
@@ -23,22 +26,18 @@ function leftOver({ games }: pb.Party, rank: pb.Party_Rank): number {
 function download(party: pb.Party): void {
   const rows = party.winnings.map((each) => [
     nameOfTable(party, each.table),
-    each.name,
+    shownName(each.name),
     rankName(each.rank),
     prizeLabel(party.setup, each.rank),
     each.count,
     each.rolls.map((roll) => `${rollName(roll)} ${roll.dice.join("")}`).join(" / "),
-    each.handedOut ? t.organiser.yes : t.organiser.no,
+    each.handedOut ? staff.organiser.yes : staff.organiser.no,
   ]);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([csv([t.organiser.headings, ...rows])], { type: "text/csv" }));
-  link.download = `${party.setup?.name}.csv`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(`${party.setup?.name}.csv`, csv([staff.organiser.headings, ...rows]), "text/csv");
 }
 
 export function Prizes({ party, act }: TabProps) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const [by, setBy] = useState("person");
   const [search, matches] = useSearch();
   const { winnings, setup } = party;
@@ -85,7 +84,7 @@ export function Prizes({ party, act }: TabProps) {
       {!groups.size && <p class="state">{words.nobody}</p>}
       <div class="columns">
         {[...groups].map(([key, group]) => {
-          const title = by === "person" ? group[0]?.name : nameOfTable(party, key);
+          const title = by === "person" ? shownName(group[0]?.name ?? "") : nameOfTable(party, key);
           const [done, all] = [handedOut(group), countOf(group)];
           return (
             <section class="panel rows" key={by + key} aria-label={title}>
@@ -106,7 +105,7 @@ export function Prizes({ party, act }: TabProps) {
                   party={party}
                   act={act}
                   winning={each}
-                  whose={by === "person" ? nameOfTable(party, each.table) : each.name}
+                  whose={by === "person" ? nameOfTable(party, each.table) : shownName(each.name)}
                 />
               ))}
             </section>

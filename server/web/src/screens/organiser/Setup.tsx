@@ -2,15 +2,16 @@ import { useEffect, useRef } from "preact/hooks";
 import { redraw } from "../../browser/redraw";
 import { replaceRoute } from "../../browser/router";
 import { session } from "../../client";
-import { t } from "../../i18n";
 import { explainError } from "../../i18n/explain";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
+import { Choices } from "../../ui/Choices";
 import { Form } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { toast } from "../../ui/toasts";
 import { rankName, tableName } from "../party/party";
-import { AskFirst, Choices, refusalIn, type TabProps } from "./acts";
+import { AskFirst, refusalIn, type TabProps } from "./acts";
 
 const USUAL_QUANTITIES = [32, 16, 8, 4, 2, 1, 1];
 const MOST_TABLES = 20;
@@ -46,7 +47,7 @@ function wholeNumber(typed: string): number {
 }
 
 export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const draft = unsaved ?? draftOf(party?.setup);
   const { tables, prizes } = draft;
   const alert = useRef<HTMLParagraphElement>(null);

@@ -1,6 +1,8 @@
 import { Dice } from "../../games/bobing/Dice";
 import { prizesIn } from "../../games/bobing/position";
 import { t } from "../../i18n";
+import { shownName } from "../../i18n/names";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { FINAL, tableName } from "../party/party";
@@ -9,7 +11,7 @@ import { AskFirst, type TabProps } from "./acts";
 const { WAITING, PLAYING, FINISHED } = pb.Party_Status;
 
 export function Tables({ party, act }: TabProps) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const final = party.tables.find((each) => each.number === FINAL);
   const others = party.tables.filter((each) => each !== final);
   const ready = others.some((each) => each.status === WAITING && each.guests > 1);
@@ -69,7 +71,7 @@ interface ControlsProps extends Pick<TabProps, "act"> {
 }
 
 function Controls({ tables, number, subject, act }: ControlsProps) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const playing = tables.filter((each) => each.status === PLAYING);
   const label = (text: string) => (number ? text : words.all(text));
   const button = (kind: keyof typeof words.acts, applies: boolean) =>
@@ -96,7 +98,7 @@ function Controls({ tables, number, subject, act }: ControlsProps) {
 }
 
 function Table({ party, act, table }: TabProps & { table: pb.Party_Table }) {
-  const words = t.organiser;
+  const words = staff.organiser;
   const { number, status, leader, claim } = table;
   const name = tableName(table);
   const paused = table.paused && status !== FINISHED;
@@ -125,7 +127,7 @@ function Table({ party, act, table }: TabProps & { table: pb.Party_Table }) {
       {claim && (
         <p class="row">
           <span class="grow">
-            {status === PLAYING ? t.bobing.leading : words.winner} <bdi class="name">{leader}</bdi>
+            {status === PLAYING ? t.bobing.leading : words.winner} <bdi class="name">{shownName(leader)}</bdi>
           </span>
           <Dice dice={claim.dice} />
         </p>

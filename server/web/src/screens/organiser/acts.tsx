@@ -1,11 +1,13 @@
 // What the tabs share: acting, asking first, one-time links and searching.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { randomHex } from "../../browser/random";
-import { href } from "../../browser/router";
+import { href, STAFF_PAGE } from "../../browser/router";
 import { ask, query } from "../../client";
 import { t } from "../../i18n";
+import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Refusal } from "../../session/events";
 import { Button } from "../../ui/Button";
@@ -28,7 +30,7 @@ export async function organise(act: Act): Promise<void> {
   try {
     await ask({ case: "administer", value: { key: randomHex(), act: { case: "party", value: { act } } } });
   } catch (problem) {
-    const sentence = t.organiser.refused[pb.ErrorCode[refusalIn(problem)?.code ?? 0] ?? ""];
+    const sentence = staff.organiser.refused[pb.ErrorCode[refusalIn(problem)?.code ?? 0] ?? ""];
     if (!sentence) throw problem;
     toast(sentence);
   }
@@ -62,7 +64,7 @@ export function AskFirst({ label, subject, warning, onPress }: AskFirstProps) {
         <Sheet title={`${label} · ${subject}`} onClose={close}>
           <p>{warning}</p>
           <Button look="primary" onPress={confirm}>
-            {t.organiser.confirm}
+            {staff.organiser.confirm}
           </Button>
           <Button onPress={close}>{t.common.cancel}</Button>
         </Sheet>
@@ -73,13 +75,18 @@ export function AskFirst({ label, subject, warning, onPress }: AskFirstProps) {
 
 /** To a guest's seat or, without one, to this page. */
 export function OneTimeLink({ party, accountId }: { party: pb.Party; accountId?: number }) {
-  const [page] = guestLink(party.setup).split("#");
+  const [page = ""] = guestLink(party.setup).split("#");
+  const staffPage = page.replace(/\/?$/, `/${STAFF_PAGE}`);
   return (
     <Loaded load={() => query({ case: "createLoginCode", value: { accountId } }, "loginCode")}>
       {({ code, seconds }) => (
         <>
-          <p>{t.organiser.oneTime(t.common.duration(seconds))}</p>
-          <ShareLink url={page + href("login", code, accountId ? "party" : "organise")} />
+          <p>{staff.organiser.oneTime(t.common.duration(seconds))}</p>
+          <ShareLink
+            url={
+              accountId ? page + href("login", code, "party") : staffPage + href("login", code, "organise")
+            }
+          />
         </>
       )}
     </Loaded>
@@ -93,36 +100,11 @@ export function useSearch(): [ComponentChildren, (...names: string[]) => boolean
   const field = (
     <input
       type="search"
-      aria-label={t.organiser.search}
-      placeholder={t.organiser.search}
+      aria-label={staff.organiser.search}
+      placeholder={staff.organiser.search}
       value={typed}
       onInput={(event) => setTyped(event.currentTarget.value)}
     />
   );
   return [field, (...names) => names.some((name) => plain(name).includes(plain(typed)))];
-}
-
-interface ChoicesProps {
-  chosen: string;
-  /** Each one's label, by its id. */
-  choices: Record<string, string>;
-  onChoose(id: string): void;
-}
-
-export function Choices({ chosen, choices, onChoose }: ChoicesProps) {
-  return (
-    <div class="row tabs">
-      {Object.entries(choices).map(([id, label]) => (
-        <button
-          type="button"
-          key={id}
-          class="button"
-          aria-pressed={id === chosen}
-          onClick={() => onChoose(id)}
-        >
-          {label}
-        </button>
-      ))}
-    </div>
-  );
 }

@@ -1,4 +1,5 @@
 // The party on a projector. It never logs in, so it displaces nobody.
+
 import { replaceRoute } from "../../browser/router";
 import { Cake } from "../../games/bobing/Cake";
 import { Celebration, Plaque } from "../../games/bobing/Celebration";
@@ -7,6 +8,7 @@ import { rollName } from "../../games/bobing/names";
 import { PRIZES, prizesIn } from "../../games/bobing/position";
 import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
+import { shownName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
@@ -16,6 +18,7 @@ import { Splash } from "../account/Welcome";
 import { DoorCodeField } from "./Guest";
 import { useNews } from "./news";
 import { FINAL, guestLink, isRefusal, prizeLabel, tableName, useParty } from "./party";
+import "./bigScreen.css";
 
 const { WAITING, PLAYING, FINISHED } = pb.Party_Status;
 
@@ -63,7 +66,7 @@ function Board({ party }: { party: pb.Party }) {
             {final.claim ? (
               <Plaque
                 title={final.status === PLAYING ? t.party.ahead : t.party.winner}
-                name={final.leader}
+                name={shownName(final.leader)}
                 roll={final.claim}
               />
             ) : (
@@ -101,7 +104,7 @@ function Board({ party }: { party: pb.Party }) {
               roll && (
                 <p key={key} class="row">
                   <span class="grow one-line">
-                    <bdi>{name}</bdi> <small>{tableName(table)}</small>
+                    <bdi>{shownName(name)}</bdi> <small>{tableName(table)}</small>
                   </span>
                   <b>{rollName(roll)}</b>
                 </p>
@@ -153,7 +156,7 @@ function Tile({ table, setup, roomy }: { table: pb.Party_Table; setup?: pb.Party
         <b class="grow one-line">{tableName(table)}</b>
         <small>{state(table)}</small>
       </p>
-      <h3 class={claim ? "one-line" : "one-line vacant"}>{claim ? leader : vacant}</h3>
+      <h3 class={claim ? "one-line" : "one-line vacant"}>{claim ? shownName(leader) : vacant}</h3>
       <small class="row">
         {claim && <Dice dice={claim.dice} />}
         <span class="one-line">{claim ? rollName(claim) : onTurn && t.bobing.turnOf(onTurn)}</span>

@@ -2,7 +2,8 @@ import { useRef, useState } from "preact/hooks";
 import { randomHex } from "../../browser/random";
 import { ask, query, session } from "../../client";
 import { t } from "../../i18n";
-import { Form } from "../../ui/Form";
+import { AdminMark } from "../../ui/AdminMark";
+import { LineForm } from "../../ui/LineForm";
 import { Page } from "../../ui/Page";
 import { Link } from "../lobby/Link";
 import { type Cursor, Listing } from "../lobby/Loaded";
@@ -25,21 +26,17 @@ export function Board() {
   }
   return (
     <Page title={t.records.board}>
-      <Form inline action={t.records.post} onSubmit={(field) => post(field("text").trim())}>
-        <input
-          name="text"
-          required
-          autocomplete="off"
-          enterKeyHint="send"
-          maxLength={session.greeting?.limits?.postCharacters}
-          placeholder={t.records.postPlaceholder}
-          aria-label={t.records.postPlaceholder}
-        />
-      </Form>
+      <LineForm
+        action={t.records.post}
+        prompt={t.records.postPlaceholder}
+        maxLength={session.greeting?.limits?.postCharacters}
+        onSend={post}
+      />
       <Listing key={posted} load={load} empty={t.records.noPosts}>
-        {({ id, author, text, postedAt }) => (
+        {({ id, author, text, postedAt, admin }) => (
           <article key={id} class="post">
             <Link to={["player", author]} look="row">
+              <AdminMark shown={admin} />
               <bdi class="grow one-line busy">{author}</bdi>
               <span class="faint">{when(postedAt)}</span>
             </Link>

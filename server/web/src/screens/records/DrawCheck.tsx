@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
+import { saveFile } from "../../browser/download";
 import { receipts } from "../../client";
 import { t } from "../../i18n";
 import type * as pb from "../../pb";
+import { protobufJson } from "../../session/json";
 import { type Receipt, receiptOf, verify } from "../../session/receipts";
 import { Button } from "../../ui/Button";
 
@@ -53,23 +55,5 @@ function download(file: string, result: pb.GameResult, receipt: Receipt | undefi
         }
       : null,
   };
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
-  link.download = file;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** A message as protobuf's JSON, with enums as numbers. The library's `toJson` would add 6 KB to the page. */
-function protobufJson(value: unknown): unknown {
-  if (value instanceof Uint8Array) return btoa(String.fromCharCode(...value));
-  if (Array.isArray(value)) return value.map(protobufJson);
-  if (typeof value === "bigint") return String(value);
-  if (typeof value !== "object" || !value) return value;
-  const fields = Object.entries(value)
-    .map(([name, field]) =>
-      field?.constructor === Object && "case" in field ? [field.case, field.value] : [name, field],
-    )
-    .filter(([name]) => name && !name.startsWith("$"));
-  return Object.fromEntries(fields.map(([name, field]) => [name, protobufJson(field)]));
+  saveFile(file, JSON.stringify(record), "application/json");
 }

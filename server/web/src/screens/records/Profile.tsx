@@ -1,11 +1,14 @@
-import { query } from "../../client";
+import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import type * as pb from "../../pb";
+import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Page } from "../../ui/Page";
+import { Link } from "../lobby/Link";
 import { Loaded } from "../lobby/Loaded";
 import { gameTitle } from "../lobby/Rooms";
+import { ReportButton } from "../Report";
 import { ResultList } from "./lists";
 import { TITLES, talliesOf, titleName } from "./wording";
 
@@ -15,6 +18,7 @@ export function Standing({ account }: { account: pb.Account }) {
     <section class="standing row">
       <Avatar player={{ accountId: id, name }} />
       <div class="grow">
+        <AdminMark shown={account.admin} />
         <h2>{name}</h2>
         <p class="earned-title">{titleName(title)}</p>
         <p>
@@ -29,14 +33,25 @@ export function Profile({ id }: { id: string }) {
   return (
     <Page title={t.records.profile}>
       <Loaded key={id} load={() => query({ case: "getProfile", value: { name: id } }, "profile")}>
-        {({ account, tallies }) =>
+        {({ account, tallies, nextTitle, pointsToNextTitle }) =>
           account && (
             <>
               <Standing account={account} />
+              {nextTitle && (
+                <p class="centred busy">
+                  {t.records.toNextTitle(t.common.points(Number(pointsToNextTitle)), titleName(nextTitle))}
+                </p>
+              )}
               {Object.keys(DISPLAYS).map((game) => (
                 <Tallies key={game} game={game} tallies={tallies} />
               ))}
               <Titles held={account.title} />
+              <ReportButton names={[account.name]} />
+              {session.account?.admin && (
+                <Link to={["inspect", account.name]} look="button">
+                  {t.lobby.admin}
+                </Link>
+              )}
               <h3>{t.records.results}</h3>
               <ResultList filter={{ case: "player", value: account.name }} accountId={account.id} />
             </>
@@ -48,10 +63,18 @@ export function Profile({ id }: { id: string }) {
 }
 
 function Tallies({ game, tallies }: { game: string; tallies: Record<string, number> }) {
+  const games = tallies[`${game}.games`] ?? 0;
   const shown = talliesOf(game).filter(([name], index) => index < 3 || tallies[name]);
   return (
     <section class="panel">
-      <h3>{gameTitle(game)}</h3>
+      <div class="row">
+        <h3 class="grow">{gameTitle(game)}</h3>
+        {games > 0 && (
+          <span class="faint">
+            {t.records.winRate(Math.round((100 * (tallies[`${game}.wins`] ?? 0)) / games))}
+          </span>
+        )}
+      </div>
       <ul class="tallies">
         {shown.map(([name, label]) => (
           <li key={name}>

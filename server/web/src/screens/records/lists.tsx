@@ -1,5 +1,7 @@
 // Leaderboards, results and the ledger. The choice of list is in the route, so that going back returns to it.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { useState } from "preact/hooks";
 import { replaceRoute } from "../../browser/router";
 import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
@@ -7,6 +9,8 @@ import { t } from "../../i18n";
 import { namesIn, signed } from "../../i18n/names";
 import * as pb from "../../pb";
 import { seatIn } from "../../session/snapshot";
+import { AdminMark } from "../../ui/AdminMark";
+import { Choices } from "../../ui/Choices";
 import { Page } from "../../ui/Page";
 import { LinkRow } from "../lobby/Link";
 import { type Cursor, Listing } from "../lobby/Loaded";
@@ -15,35 +19,16 @@ import { talliesOf, titleName, when } from "./wording";
 
 type Filter = MessageInitShape<typeof pb.ListResultsSchema>["filter"];
 
-function Tabs({ screen, chosen, tabs }: { screen: string; chosen: string; tabs: [string, string][] }) {
-  return (
-    <div class="row tabs">
-      {tabs.map(([id, label]) => (
-        <button
-          type="button"
-          key={id}
-          class="button"
-          aria-pressed={id === chosen}
-          onClick={() => replaceRoute(screen, id)}
-        >
-          {label}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 export function Leaderboards({ id }: { id: string }) {
   const by = id || "points";
   const [game = ""] = by.split(".");
-  const load = (page: Cursor) => query({ case: "getLeaderboard", value: { by, page } }, "leaderboard");
   const byGame = Object.keys(DISPLAYS).map((each): [string, string] => [`${each}.wins`, gameTitle(each)]);
   return (
     <Page title={t.records.leaders}>
-      <Tabs
-        screen="leaders"
+      <Choices
+        onChoose={(tab) => replaceRoute("leaders", tab)}
         chosen={by === game ? by : `${game}.wins`}
-        tabs={[["points", t.records.points], ["coins", t.records.coins], ...byGame]}
+        choices={{ points: t.records.points, coins: t.records.coins, ...Object.fromEntries(byGame) }}
       />
       {by !== game && (
         <select
@@ -58,22 +43,43 @@ export function Leaderboards({ id }: { id: string }) {
           ))}
         </select>
       )}
-      <Listing key={by} load={load} empty={t.records.noLeaders}>
-        {({ place, account, total }) =>
-          account && (
-            <LinkRow key={place} to={["player", account.name]}>
-              <span class={place <= 3 ? "placing top" : "placing"}>{place}</span>
-              <div class="grow">
-                <bdi>{account.name}</bdi>
-                {account.id === session.account?.id && <span class="faint busy"> · {t.common.you}</span>}
-                <p class="faint">{titleName(account.title)}</p>
-              </div>
-              <b>{Number(total)}</b>
-            </LinkRow>
-          )
-        }
-      </Listing>
+      <Ranking key={by} by={by} />
     </Page>
+  );
+}
+
+function Ranking({ by }: { by: string }) {
+  const [own, setOwn] = useState<pb.Leaderboard_Entry>();
+  async function load(page: Cursor) {
+    const board = await query({ case: "getLeaderboard", value: { by, page } }, "leaderboard");
+    if (!page.cursor && !board.entries.some(({ account }) => account?.id === board.own?.account?.id))
+      setOwn(board.own);
+    return board;
+  }
+  return (
+    <>
+      {own && <div class="panel rows own-place">{rankingRow(own)}</div>}
+      <Listing load={load} empty={t.records.noLeaders}>
+        {rankingRow}
+      </Listing>
+    </>
+  );
+}
+
+function rankingRow({ place, account, total }: pb.Leaderboard_Entry) {
+  return (
+    account && (
+      <LinkRow key={account.id} to={["player", account.name]}>
+        <span class={place && place <= 3 ? "placing top" : "placing"}>{place || "…"}</span>
+        <div class="grow">
+          <AdminMark shown={account.admin} />
+          <bdi>{account.name}</bdi>
+          {account.id === session.account?.id && <span class="faint busy"> · {t.common.you}</span>}
+          <p class="faint">{titleName(account.title)}</p>
+        </div>
+        <b>{Number(total)}</b>
+      </LinkRow>
+    )
   );
 }
 
@@ -83,7 +89,11 @@ export function Results({ id }: { id: string }) {
   const filter: Filter = id ? { case: "game", value: id } : { case: "player", value: account?.name ?? "" };
   return (
     <Page title={t.records.results}>
-      <Tabs screen="results" chosen={id} tabs={[["", t.records.mine], ...games]} />
+      <Choices
+        chosen={id}
+        choices={{ "": t.records.mine, ...Object.fromEntries(games) }}
+        onChoose={(tab) => replaceRoute("results", tab)}
+      />
       <ResultList key={id} filter={filter} accountId={account?.id} />
     </Page>
   );
@@ -124,24 +134,35 @@ export function ResultList({ filter, accountId }: { filter: Filter; accountId: n
 }
 
 export function Ledger() {
-  const load = (page: Cursor) => query({ case: "readLedger", value: { page } }, "ledger");
   return (
     <Page title={t.records.ledger}>
-      <Listing load={load} empty={t.records.noLedger}>
-        {({ reason, gameId, amount, madeAt }) => {
-          const line = (
-            <>
-              <div class="grow">
-                {t.records.reasons[reason - 1]} {gameId}
-                <p class="faint">{when(madeAt)}</p>
-              </div>
-              <b>{signed(Number(amount.value ?? 0))}</b>
-              <span class="faint">{amount.case && t.records[amount.case]}</span>
-            </>
-          );
-          return gameId ? <LinkRow to={["game", gameId]}>{line}</LinkRow> : <div class="row">{line}</div>;
-        }}
-      </Listing>
+      <LedgerList />
     </Page>
+  );
+}
+
+/** Only an admin may name a player. */
+export function LedgerList({ player }: { player?: string }) {
+  const load = (page: Cursor) => query({ case: "readLedger", value: { page, player } }, "ledger");
+  return (
+    <Listing load={load} empty={t.records.noLedger}>
+      {({ reason, gameId, amount, madeAt, note }) => {
+        const line = (
+          <>
+            <div class="grow">
+              {t.records.reasons[reason - 1]} {gameId}
+              <p class="faint">
+                {when(madeAt)}
+                {note && " · "}
+                <bdi>{note}</bdi>
+              </p>
+            </div>
+            <b>{signed(Number(amount.value ?? 0))}</b>
+            <span class="faint">{amount.case && t.records[amount.case]}</span>
+          </>
+        );
+        return gameId ? <LinkRow to={["game", gameId]}>{line}</LinkRow> : <div class="row">{line}</div>;
+      }}
+    </Listing>
   );
 }

@@ -8,6 +8,7 @@ import { playerName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { addBots, begin, sit } from "../../seating";
 import { seatAt, seatIn } from "../../session/snapshot";
+import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
@@ -16,8 +17,10 @@ import { Sheet } from "../../ui/Sheet";
 import { OwnWinnings, TableCard } from "../party/Guest";
 import { join } from "../party/joining";
 import { FINAL, guestLink } from "../party/party";
+import { ReportButton } from "../Report";
 import { AutoStart } from "./AutoStart";
 import { Outcome } from "./Outcome";
+import { RunningScores } from "./RunningScores";
 
 export function BetweenGames({ table, display }: { table: pb.TableSnapshot; display: Display }) {
   const { room, lastResult, yourSeat } = table;
@@ -36,6 +39,7 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
               <Button onPress={() => go("game", lastResult.game?.id ?? "")}>{t.table.lastGame}</Button>
             </section>
           )}
+          <RunningScores scores={table.status?.runningScores ?? []} />
           {table.code && <p class="centred">{t.table.gameAndSeats(display.text().title, room.seats)}</p>}
           <Seats table={table} room={room} />
           {table.code && alone && (
@@ -46,6 +50,11 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
         </div>
       </div>
       <footer class="stack">
+        {table.status?.forNothing && (
+          <p class="for-nothing" role="status">
+            {t.table.forNothingNext}
+          </p>
+        )}
         <FillSeats table={table} room={room} display={display} />
         <NextStep table={table} room={room} />
       </footer>
@@ -125,6 +134,7 @@ function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
       <Avatar player={seat} />
       <div class="grow">
         <p class="one-line">
+          <AdminMark shown={seat.admin} />
           <bdi>{name}</bdi>
           {seat.number === table.yourSeat && <span class="faint"> · {t.common.you}</span>}
         </p>
@@ -144,6 +154,7 @@ function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
           </span>
         )
       )}
+      {!seat.bot && !room.party && <ReportButton small names={[seat.name]} />}
       {seat.bot > 0 && table.yourSeat > 0 && (
         <Button look="quiet" label={t.table.removeBot(name)} onPress={remove}>
           <Icon name="close" />

@@ -2,10 +2,12 @@ import { useEffect, useState } from "preact/hooks";
 import { ask, session, useSessionEvent } from "../../client";
 import { t } from "../../i18n";
 import type * as pb from "../../pb";
+import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";
-import { Form } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
+import { LineForm } from "../../ui/LineForm";
 import { Sheet } from "../../ui/Sheet";
+import { peopleSeated, ReportButton } from "../Report";
 
 const MOST_LINES = 100;
 const BUBBLE_MS = 4000;
@@ -42,6 +44,7 @@ export function Chat() {
       </Button>
       {bubble && !open && (
         <p class="chat-bubble one-line" role="status">
+          <AdminMark shown={bubble.admin} />
           <b>{bubble.name}</b> {bubble.text}
         </p>
       )}
@@ -49,8 +52,9 @@ export function Chat() {
         <Sheet title={t.table.chat} onClose={() => setOpen(false)}>
           <ol class="chat-lines panel" aria-live="polite">
             {lines.length === 0 && <li class="faint">{t.table.chatEmpty}</li>}
-            {lines.map(({ number, name, text }) => (
+            {lines.map(({ number, name, text, admin }) => (
               <li key={number}>
+                <AdminMark shown={admin} />
                 <b>
                   <bdi>{name}</bdi>
                 </b>{" "}
@@ -58,23 +62,19 @@ export function Chat() {
               </li>
             ))}
           </ol>
-          <Form inline action={t.table.send} onSubmit={(field) => say(field("text").trim())}>
-            <input
-              name="text"
-              required
-              autocomplete="off"
-              enterKeyHint="send"
-              maxLength={session.greeting?.limits?.chatCharacters}
-              placeholder={t.table.chatPlaceholder}
-              aria-label={t.table.chatPlaceholder}
-            />
-          </Form>
+          <LineForm
+            action={t.table.send}
+            prompt={t.table.chatPlaceholder}
+            maxLength={session.greeting?.limits?.chatCharacters}
+            onSend={say}
+          />
           <div class="row quick-phrases">
             {t.table.quickPhrases.map((phrase) => (
               <Button key={phrase} onPress={() => say(phrase).then(() => setOpen(false))}>
                 {phrase}
               </Button>
             ))}
+            <ReportButton names={[...lines.map(({ name }) => name), ...peopleSeated()]} />
           </div>
         </Sheet>
       )}

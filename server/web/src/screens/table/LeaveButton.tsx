@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { ask, ignoring, session, useSessionEvent } from "../../client";
 import { partyTable } from "../../games/bobing/offer";
 import { t } from "../../i18n";
+import { signed } from "../../i18n/names";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
@@ -18,6 +19,7 @@ export function LeaveButton() {
     setQuote(reply?.result.case === "quote" ? reply.result.value : undefined);
   }
   const costs = [quote?.points && t.common.points(quote.points), quote?.coins && t.common.coins(quote.coins)];
+  const cost = t.common.list(costs.filter((each): each is string => Boolean(each)));
   return (
     <>
       <Button
@@ -43,7 +45,7 @@ export function LeaveButton() {
       {quote && (
         <Sheet title={t.table.escapeTitle} onClose={() => setQuote(undefined)}>
           <p>
-            {t.table.escapeQuestion(t.common.list(costs.filter((each): each is string => Boolean(each))))}
+            {quote.score && !cost ? t.table.escapeScores(signed(-quote.score)) : t.table.escapeQuestion(cost)}
           </p>
           <div class="row">
             <Button look="grow" onPress={() => leave(quote)}>

@@ -9,5 +9,10 @@ export function Outcome({ result }: { result: pb.GameResult }) {
   const display = DISPLAYS[result.view?.game.case ?? ""];
   if (result.ending === pb.Ending.VOID) return <p class="centred">{t.table.voidGame}</p>;
   if (!display) return <p class="centred">{t.table.unknownGame}</p>;
-  return <display.Result result={result} seat={seatIn(result.game, session.account?.id)} />;
+  return (
+    <>
+      {result.forNothing && <p class="for-nothing">{t.table.wasForNothing}</p>}
+      <display.Result result={result} seat={seatIn(result.game, session.account?.id)} />
+    </>
+  );
 }

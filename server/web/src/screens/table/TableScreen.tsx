@@ -14,9 +14,11 @@ import { Icon } from "../../ui/Icon";
 import { LanguageButton, SoundButton } from "../../ui/Preferences";
 import { Sheet } from "../../ui/Sheet";
 import { nameOfTable, OwnWinnings } from "../party/Guest";
+import { peopleSeated, ReportButton } from "../Report";
 import { BetweenGames, Invitation } from "./BetweenGames";
 import { Chat } from "./Chat";
 import { LeaveButton } from "./LeaveButton";
+import { RunningScores } from "./RunningScores";
 import "./table.css";
 
 export function TableScreen({ table }: { table: pb.TableSnapshot }) {
@@ -32,6 +34,7 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
       <header class="top-bar">
         <LeaveButton />
         <h1 class="grow one-line">{table.yourSeat ? title : `${t.table.watching} · ${title}`}</h1>
+        {view && table.status?.forNothing && <span class="for-nothing">{t.table.forNothing}</span>}
         <TrusteeButton table={table} />
         <Chat />
         <Menu table={table} display={display} />
@@ -98,6 +101,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
       </Button>
       {open === "menu" && (
         <Sheet title={t.table.menu} onClose={close}>
+          <RunningScores scores={table.status?.runningScores ?? []} />
           {partyTable() > 0 && <Button onPress={() => setOpen("winnings")}>{t.party.winnings}</Button>}
           {partyTable() > 0 && session.account?.admin && (
             <Button
@@ -111,6 +115,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
           )}
           <Button onPress={() => setOpen("rules")}>{t.table.rules}</Button>
           <Button onPress={() => setOpen("invite")}>{t.table.invite}</Button>
+          <ReportButton names={peopleSeated()} />
           <SoundButton />
           <LanguageButton />
         </Sheet>

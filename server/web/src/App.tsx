@@ -6,7 +6,9 @@ import { useRedraws } from "./browser/redraw";
 import { connect } from "./client";
 import { t } from "./i18n";
 import { Notices, trackWhatIsMissed } from "./screens/missed";
-import { Screens } from "./screens/Screens";
+import { Remedy } from "./screens/Remedy";
+import { ReportSheet } from "./screens/Report";
+import { Screens, type StaffRoutes } from "./screens/Screens";
 import { Trouble } from "./screens/Trouble";
 import { useTurnSignal } from "./screens/turn";
 import { addBytesToEveryDraw } from "./seating";
@@ -14,7 +16,7 @@ import { Button } from "./ui/Button";
 import { Sheet } from "./ui/Sheet";
 import { Toasts } from "./ui/toasts";
 
-function App() {
+function App({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   useRedraws();
   useTurnSignal();
   const [crash] = useErrorBoundary(console.error);
@@ -31,7 +33,9 @@ function App() {
   }
   return (
     <>
-      <Screens />
+      <Screens staffRoutes={staffRoutes} />
+      <ReportSheet />
+      <Remedy />
       <Notices />
       <Trouble />
       <Toasts />
@@ -39,7 +43,9 @@ function App() {
   );
 }
 
-trackWhatIsMissed();
-addBytesToEveryDraw();
-connect();
-render(<App />, document.getElementById("app") as HTMLElement);
+export function start(staffRoutes: StaffRoutes): void {
+  trackWhatIsMissed();
+  addBytesToEveryDraw();
+  connect();
+  render(<App staffRoutes={staffRoutes} />, document.getElementById("app") as HTMLElement);
+}

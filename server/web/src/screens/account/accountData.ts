@@ -1,0 +1,23 @@
+import { saveFile } from "../../browser/download";
+import { query } from "../../client";
+import { protobufJson } from "../../session/json";
+
+/** Saves all that the server keeps about an account, as one file. Only an admin may name a player. */
+export async function downloadAccountData(player = ""): Promise<void> {
+  const partFrom = (cursor: string) =>
+    query({ case: "getAccountData", value: { player, cursor } }, "accountData");
+  const data = await partFrom("");
+  while (data.next) {
+    const part = await partFrom(data.next);
+    data.ledger.push(...part.ledger);
+    data.results.push(...part.results);
+    data.posts.push(...part.posts);
+    data.reports.push(...part.reports);
+    data.next = part.next;
+  }
+  saveFile(
+    `teahouse-account-${data.details?.account?.id}.json`,
+    JSON.stringify(protobufJson(data), null, 1),
+    "application/json",
+  );
+}
