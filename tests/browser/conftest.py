@@ -35,6 +35,12 @@ def settings():
 
 
 @pytest.fixture
+def more():
+    """For a module's `settings` to add; one test sets it by parametrizing."""
+    return ""
+
+
+@pytest.fixture
 def server(browser, tmp_path, settings):
     """A development server, so that a test can fix cards and dice."""
     (path := tmp_path / "settings.toml").write_text(settings, "utf-8")

@@ -49,7 +49,7 @@ export const doudizhu: typeof en = {
   tripled: "抢敞 ×3",
   doubled: "四王 ×2",
   waived: "地主出过四王，输了不赔",
-  friendly: "只记输赢，不计入积分",
+  friendly: "友谊局，只记输赢",
   coins: (change) => `金币 ${change}`,
   told: {
     played: (name, kind, cards) => `${name} 出${kind}：${cards}`,

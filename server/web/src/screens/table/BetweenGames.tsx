@@ -33,13 +33,13 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
         <div class="stack">
           {partyTable() > 0 && !showResult && <TableCard />}
           {partyTable() > 0 && own.party?.winnings.length ? <OwnWinnings /> : null}
+          <RunningScores scores={table.status?.runningScores ?? []} />
           {showResult && (
             <section class="panel stack">
               <Outcome result={lastResult} />
               <Button onPress={() => go("game", lastResult.game?.id ?? "")}>{t.table.lastGame}</Button>
             </section>
           )}
-          <RunningScores scores={table.status?.runningScores ?? []} />
           {table.code && <p class="centred">{t.table.gameAndSeats(display.text().title, room.seats)}</p>}
           <Seats table={table} room={room} />
           {table.code && alone && (
