@@ -126,7 +126,7 @@ def test_a_report_leads_to_a_feeder_whose_games_are_undone(server, phone):
 def test_an_invitation_lets_one_player_in_by_its_link(server, phone):
     printed = server_command("invite", "--database", server.database).stdout
     admin = phone(server).open()
-    admin.page.get_by_label("邀请码").fill(re.search(r"#/invite/(\S+)", printed)[1])
+    admin.page.get_by_label("邀请码").fill(printed.split()[-1])
     admin.page.locator("input[name=name]").fill("掌柜")
     admin.tap("进茶馆")
     admin.sees("找人玩")
