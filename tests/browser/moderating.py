@@ -7,7 +7,7 @@ from teahouse_protocol import pb
 from tests.e2e.processes import server_command
 from tests.e2e.raw import Raw
 
-LONG_TURNS = "durations = { turn = 99 }\ngames.doudizhu.clocks = { grab = 99, yield = 99 }"
+LONG_TURNS = "durations = { turn = 99, ready = 300 }\ngames.doudizhu.clocks = { grab = 99, yield = 99 }"
 PASSWORD = "correct horse"
 TOO_WIDE = """[...document.querySelectorAll('.page-body, nav, .sheet > .stack')]
     .some((each) => each.scrollWidth > each.clientWidth)"""

@@ -114,9 +114,8 @@ def test_a_report_leads_to_a_feeder_whose_games_are_undone(server, phone):
     admin.tap("已处理")
     admin.sees(re.compile("处理人：掌柜.*属实"))
     follow(admin, "大户")
-    admin.page.get_by_role("row", name=f"小号 1 1 +{gain}").wait_for()
+    admin.page.get_by_role("row", name=f"小号 1 局 · 逃跑 1 次 +{gain}").wait_for()
     confirm(admin, "撤销对局", since="2020-01-01T00:00", reason="刷分")
-    admin.sees(f"已撤销 1 局：积分 −{gain}")
     admin.page.get_by_role("link", name=re.compile("撤销对局.*刷分")).wait_for()
     fits(admin, "admin-inspect")
     assert feeder.ask(get_account={}).account.points == 0

@@ -37,7 +37,7 @@ export const admin = {
   download: "Download data",
   opponents: (games: string) => `Usual opponents (last ${games})`,
   bots: "Bots",
-  theirEscapes: "Their escapes",
+  theirEscapes: (count: number) => `ran from ${count}`,
   opponentsAdvice: "Points and coins are what this account gained in the games that they shared.",
   reportStates: { open: "Open", closed: "Closed" },
   noReports: "No reports.",

@@ -37,7 +37,7 @@ export const admin: typeof en = {
   download: "下载数据",
   opponents: (games) => `常见对手（最近 ${games}）`,
   bots: "机器人",
-  theirEscapes: "对方逃跑",
+  theirEscapes: (count) => `逃跑 ${count} 次`,
   opponentsAdvice: "积分和金币是这个账号与对方同桌时的净得。",
   reportStates: { open: "待处理", closed: "已处理" },
   noReports: "没有举报。",

@@ -56,17 +56,19 @@ function Opponents({ games, opponents }: { games: number; opponents: pb.Inspecti
       <h2>{words.opponents(t.common.games(games))}</h2>
       <table>
         <tr>
-          {[t.account.name, words.figures.games, words.theirEscapes, t.records.points, t.records.coins].map(
-            (heading) => (
-              <th key={heading}>{heading}</th>
-            ),
-          )}
+          {[t.account.name, t.records.points, t.records.coins].map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
         </tr>
         {opponents.map(({ name, games, escapes, points, coins }) => (
           <tr key={name}>
-            <td>{name ? <PlayerLink name={name} /> : words.bots}</td>
-            <td>{games}</td>
-            <td>{escapes}</td>
+            <td>
+              {name ? <PlayerLink name={name} /> : words.bots}
+              <p class="faint">
+                {t.common.games(games)}
+                {escapes > 0 && ` · ${words.theirEscapes(escapes)}`}
+              </p>
+            </td>
             <td>{signed(Number(points))}</td>
             <td>{signed(Number(coins))}</td>
           </tr>
