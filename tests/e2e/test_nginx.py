@@ -71,9 +71,10 @@ def test_a_player_comes_through_nginx_under_their_own_address(tmp_path, prefix):
                 for path in ("/healthz", "/readyz"):
                     assert get(port, trust, prefix + path)[:2] == (200, b"ok\n")
                 status, body, headers = get(port, trust, f"{prefix}/?from=timeline")
-                assert (status, body) == (200, PAGE.plain)
+                assert (status, body) == (200, PAGE.by_path["/"].plain)
                 assert f" wss://127.0.0.1:{port};" in headers["Content-Security-Policy"]
                 assert get(port, trust, f"{prefix}/", {"If-None-Match": headers["ETag"]})[0] == 304
+                assert get(port, trust, f"{prefix}/admin")[:2] == (200, PAGE.by_path["/admin"].plain)
                 if prefix:
                     assert get(port, trust, "/tea?a=1")[2]["Location"] == "/tea/?a=1"
             finally:
