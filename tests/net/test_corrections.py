@@ -103,6 +103,7 @@ def test_a_reversal_leaves_earlier_games_and_goes_on_where_it_stopped(world, mon
     world.epoch += 1
     for _ in range(3):
         escape_again(*players)
+        world.epoch += 3600  # past the wait that escapes bring
     act = {"key": "k", "player": name(players[1]), "reverse_since": EPOCH + 1}
     answers = [admin.ask(administer=act | {"key": key}).reversal for key in "aab"]
     assert [(each.games, each.more) for each in answers] == [(2, True), (2, True), (1, False)]

@@ -20,8 +20,8 @@ def test_test_accounts_keep_to_themselves(world):
     robots[0].ask(leave=pb.Leave())
     with refused(pb.ERROR_CODE_NO_SUCH_TABLE):
         world.guest().ask(sit=pb.Sit(table_id=robots[1].table.table_id))
-    for by, count in (("points", 2), ("coins", 2), ("doudizhu.wins", 0)):
-        assert len(person.ask(get_leaderboard={"by": by}).leaderboard.entries) == count
+    for by in ("points", "coins", "doudizhu.wins"):
+        assert not person.ask(get_leaderboard={"by": by}).leaderboard.entries
     assert not person.ask(list_results={"game": "doudizhu"}).result_list.entries
     assert person.ask(list_rooms={}).room_list.rooms[0].players == 1
 
