@@ -21,7 +21,7 @@ from tests.simulation.episode import Failed, simulate
 from tests.simulation.machine import Crash
 from tests.simulation.referee import read_roll
 
-SEED = 1
+SEED = 2
 GAMES = 60
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_protocol.cards import rank_of
+from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.draw import seed_hash
+from teahouse_server.settings.schema import Mode
 from tests.world import PASS, World, deal, doudizhu, in_play, on_turn, play, play_out, refused, step
 
 
@@ -106,6 +107,24 @@ def test_of_two_grabs_at_once_one_wins_and_the_other_is_told(world):
     assert first.replies[sent[0]].HasField("move_accepted")
     assert second.replies[sent[1]].error.code == pb.ERROR_CODE_STALE_DECISION
     assert second.table.view.doudizhu.landlord == first.seat
+
+
+@pytest.mark.parametrize("answer", ["grab", "decline", "silence"])
+def test_a_bot_that_would_grab_waits_for_the_people_who_may(answer):
+    world = World(mode=Mode(development=True))
+    (person,) = world.seated("doudizhu-3", 1)
+    strong = {"seat": 2, "ranks": read_ranks("SSXX22222222AAAAAAAAKKKKKKKKQQQQQ")}
+    person.ask(script={"doudizhu": {"hands": [strong], "marked_seat": 3}})
+    for request in ({"add_bot": {"fast": True}}, {"add_bot": {}}, {"ready": {}}):
+        person.ask(**request)
+    world.wait(9.8)
+    assert (list(person.table.decision.seats), list(person.table.view.doudizhu.history)) == ([1, 2], [])
+    if answer != "silence":
+        person.move(doudizhu(grab=answer == "grab"))
+    world.wait(0.3)
+    assert next(each.doudizhu.seat for each in person.events("action") if each.doudizhu.grabbed) == (
+        1 if answer == "grab" else 2
+    )
 
 
 def test_a_refused_move_changes_nothing_and_nobody_else_hears_of_it(world):

@@ -41,7 +41,8 @@ def _board(by: str, now: int) -> _Board:
         listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())
     else:
         total, account_id, query = tallies.c.total, tallies.c.account_id, account_store.SELECT.join(tallies)
-        listed = (tallies.c.name == by) & (total > 0)
+        # Not among `listed`: of two lower bounds SQLite seeks by the first, and would scan the whole board.
+        listed, query = tallies.c.name == by, query.where(total > 0)
     # The sum keeps the planner from choosing the index of bans.
     rows = query.add_columns(total.label("total")).where(listed, accounts.c.banned_until + 0 <= now)
     return _Board(total, account_id, listed, rows)

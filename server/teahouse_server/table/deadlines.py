@@ -73,8 +73,10 @@ def _everything_due(table: Table) -> Iterator[_Due]:
         for seat in state.seats.values():
             if seat.offline_since is not None and not seat.excused:
                 yield state.absence_clock.when(seat.offline_since + grace), inputs.GraceEnds(seat.number)
-        for number in match.decision.question.seats:
-            yield from _turn(table, match, state.seats[number])
+        asked = [state.seats[number] for number in match.decision.question.seats]
+        # Bots answer a shared question last: people have the whole window, and the delay tells nothing.
+        for seat in [each for each in asked if not each.bot] or asked:
+            yield from _turn(table, match, seat)
 
 
 def _awaiting_begin(table: Table) -> Iterator[_Due]:
