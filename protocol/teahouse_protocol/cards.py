@@ -6,6 +6,8 @@ A rank is 3 to 17, in that order. A card is rank * 4 + suit, so sorting cards so
 import re
 from collections.abc import Iterable
 
+from teahouse_protocol.spoken import phrase_of, spell_out, unknown_character
+
 THREE = 3
 ACE = 14
 TWO = 15
@@ -30,6 +32,7 @@ _SPELLINGS = {
 # Not NFKC and upper(), which would also read "²" as a 2 and "ß" as a pair of jokers.
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _IGNORED = re.compile(r"[\s,、+]")
+_LONGEST_QUOTE = 40
 _TOKEN = re.compile("10|小王|大王|.")
 
 
@@ -37,7 +40,10 @@ class Unreadable(ValueError):
     """The text is not card notation. Whether readable cards make a play is another question."""
 
     def __init__(self, text: str) -> None:
-        super().__init__(f"{text!r} is not a card; the cards are {' '.join(_LETTERS.values())}")
+        super().__init__(
+            f"{text!r} is not a card or a clear set of cards; the cards are {' '.join(_LETTERS.values())}, "
+            "as in 55544 or 三个5带对4"
+        )
         self.text = text
 
 
@@ -54,12 +60,15 @@ def read_ranks(text: str) -> list[int]:
     """The ranks that a person typed, sorted; none for a blank text.
 
     Order, letter case and width do not matter, and spaces, commas and `+` are ignored.
-    `10` and `0` mean `T`, 小王 means `S` and 大王 means `X`.
+    `10` and `0` mean `T`, 小王 means `S` and 大王 means `X`. Cards may also be given
+    as they are said: 对3, 三个5带对4, 3到7.
     """
-    tokens = _TOKEN.findall(_IGNORED.sub("", text.translate(_FROM_FULL_WIDTH)))
-    for token in tokens:
-        if token not in _SPELLINGS:
-            raise Unreadable(token)
+    phrase = phrase_of(text.translate(_FROM_FULL_WIDTH))
+    tokens = _TOKEN.findall(_IGNORED.sub("", phrase))
+    if not all(token in _SPELLINGS for token in tokens):
+        if (letters := spell_out(phrase)) is None:
+            raise Unreadable(unknown_character(phrase) or phrase.strip()[:_LONGEST_QUOTE])
+        tokens = list(letters)
     return sorted(_SPELLINGS[token] for token in tokens)
 
 

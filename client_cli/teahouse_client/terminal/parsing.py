@@ -33,6 +33,7 @@ ALIASES = {
     "账单": "ledger",
     "回放": "replay",
     "验证": "verify",
+    "留言板": "board",
     "留言版": "board",
     "留言": "post",
     "更多": "more",
@@ -94,8 +95,45 @@ ALIASES = {
     "比分": "score",
     "下载数据": "download",
     "注销账号": "delete-account",
+    "说明": "help",
+    "聊天": "say",
+    "准备好了": "ready",
+    "取消托管": "trustee off",
+    "排行榜": "top",
+    "名人堂": "fame",
+    "牌桌": "table",
+    "手牌": "table",
+    "账号": "me",
+    "加机器人": "bot",
+    "减机器人": "unbot",
+    "结果": "results",
 }
 """Other words for the commands, whatever the current language."""
+
+_SIMPLIFIED = str.maketrans(
+    "幫斷離開準備託規則說間觀戰機資績賬帳單驗證註冊語總覽詳啟關閉獎勵暫繼續過結導設賓換鏈領劃線發幣廢刪復號調積銷對舉報請數據濟載減",
+    "帮断离开准备托规则说间观战机资绩账账单验证注册语总览详启关闭奖励暂继续过结导设宾换链领划线发币废删复号调积销对举报请数据济载减",
+)
+# 说明天见 is chat.
+_LONGEST_FIRST = sorted(
+    (word for word in ALIASES if not word.isascii() and word != "说明"), key=len, reverse=True
+)
+# Chinese may follow these with no space. Any other could begin a remark: 公告栏 must announce nothing.
+_RUN_ON = {
+    "say",
+    "post",
+    "join",
+    "watch",
+    "private",
+    "tables",
+    "help",
+    "rules",
+    "lang",
+    "profile",
+    "games",
+    "top",
+}
+_STOPS = "。.!！~～…,，"
 
 
 def normalised(line: str) -> str:
@@ -106,9 +144,33 @@ def normalised(line: str) -> str:
 
 def split_command(line: str) -> tuple[str, str]:
     """The command that the first word names, and the rest untouched: it may be a name, a post or a file."""
-    word, rest, *_ = *re.split(r"\s+|(?<=\w)(?=[“「『])", line.strip(), maxsplit=1), ""
-    word = normalised(word)
-    return ALIASES.get(word, word), rest.strip()
+    line = line.strip()
+    first, rest, *_ = *re.split(r"\s+|(?<=\w)(?=[“「『])", line, maxsplit=1), ""
+    word = normalised(first)
+    if not rest:
+        word = word.rstrip(_STOPS) or word
+    command = ALIASES.get(word.translate(_SIMPLIFIED))
+    if command is None:
+        command, rest = _run_together(line) or (word, rest)
+    if command in _RUN_ON and command not in ("say", "post"):
+        rest = rest.rstrip("。")
+    return command, rest.strip()
+
+
+def _run_together(line: str) -> tuple[str, str] | None:
+    """A command and what follows it with no space between: 说你们好, 加入K7M2QP, say你好."""
+    if english := re.match(r"(?ai)(say|post|join|watch)(?=[\u4e00-\u9fff])", line):
+        return english[1].lower(), line[english.end() :]
+    simplified = line.translate(_SIMPLIFIED)
+    alias = next((each for each in _LONGEST_FIRST if simplified.startswith(each)), None)
+    if alias is None:
+        return None
+    command, rest = ALIASES[alias], line[len(alias) :]
+    if rest.startswith((":", "：")):
+        return command, rest[1:]
+    if command in _RUN_ON or re.match("[#0-9a-z]", normalised(rest)):
+        return command, rest
+    return None
 
 
 def sendable(text: str) -> str:

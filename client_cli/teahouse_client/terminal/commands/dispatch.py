@@ -8,9 +8,10 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError, Closed, Unreachable
 from teahouse_client.i18n import AccountSay, Say, explain, sanitised
 from teahouse_client.i18n.language import Language, set_language
+from teahouse_client.i18n.not_understood import TypedSay
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.commands.admin import admin_commands
-from teahouse_client.terminal.commands.help import TOPICS, help_page
+from teahouse_client.terminal.commands.help import TOPICS, example_at, help_page
 from teahouse_client.terminal.commands.lobby import LobbyCommands
 from teahouse_client.terminal.commands.party_setup import SETTINGS
 from teahouse_client.terminal.commands.player import PlayerCommands
@@ -30,6 +31,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 HINTS_AT_ONCE = 8
+_LANGUAGES = {"中文": "zh", "英文": "en", "英语": "en"}
 _NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
 _UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect", "delete-account")
 # The lobby has a remedy for these, so they do not end the client as it starts.
@@ -112,7 +114,7 @@ class Dispatcher:
             elif command := self._commands.get(word):
                 await self._registering_if_needed(lambda: command(rest))
             else:
-                await self._move(text)
+                await self._move(text, line.strip()[:40])
         except (Closed, Unreachable):
             raise
         except (Refusal, ClientError) as error:
@@ -160,7 +162,7 @@ class Dispatcher:
             case "setup":
                 return list(SETTINGS)
             case "lang":
-                return ["en", "zh"]
+                return ["en", "zh", "中文", "英文"]
             case "rules":
                 return list(DISPLAYS)
             case "trustee":
@@ -182,6 +184,7 @@ class Dispatcher:
             self._screen.show_table()
 
     def _switch_language(self, code: str) -> None:
+        code = _LANGUAGES.get(code, code)
         if code not in ("en", "zh") or (set_language(code) is not Language.CHINESE and code == "zh"):
             raise ClientError(Say.USAGE_LANG())
         self._screen.show(Say.LANGUAGE_CHANGED())
@@ -211,16 +214,17 @@ class Dispatcher:
                 lambda: not client.table or not client.table.HasField("game") or own_decision(client.table)
             )
 
-    async def _move(self, text: str) -> None:
+    async def _move(self, text: str, quoted: str) -> None:
         await self._await_turn()
         table = self._client.table
         if table is None:
-            raise ClientError(Say.NOT_A_COMMAND(text=text[:40]))
+            await self._registering_if_needed(lambda: self.lobby.join_by_code(text, quoted))
+            return
         if not table.your_seat:
             raise ClientError(Say.ONLY_WATCHING())
         display = display_for(table.room.game)
         if (move := display.read_move(text, table.view)) is None:
-            raise ClientError(Say.NOT_UNDERSTOOD(text=text[:40]))
+            raise ClientError(TypedSay.AT_TABLE(text=quoted, example=example_at(table)))
         if not table.HasField("game"):
             raise ClientError(Say.NO_GAME())
         refusal_fields = display.refusal_fields(move, table.view, table.your_seat)

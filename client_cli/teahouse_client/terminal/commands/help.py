@@ -4,8 +4,10 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.i18n import Guide
-from teahouse_client.snapshot import own_decision
+from teahouse_client.i18n.not_understood import TypedSay
+from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import display_for
+from teahouse_protocol import pb
 
 TOPICS = {
     **dict.fromkeys(("all", "全部"), Guide.ALL),
@@ -13,6 +15,16 @@ TOPICS = {
     **dict.fromkeys(("party", "主持"), Guide.PARTY),
     **dict.fromkeys(("server", "服务器"), Guide.SERVER),
 }
+
+
+def example_at(table: pb.TableSnapshot) -> str:
+    """Something that a seated player could type right now."""
+    if table.HasField("game"):
+        return (
+            display_for(table.room.game).example(table.view) if own_decision(table) else TypedSay.NOT_ASKED()
+        )
+    own = seat_at(table, table.your_seat)
+    return TypedSay.GET_READY() if table.room.starts_when_ready and own and not own.ready else TypedSay.CHAT()
 
 
 def help_page(client: Client, topic: str) -> list[Text]:

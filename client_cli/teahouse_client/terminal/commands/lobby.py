@@ -9,6 +9,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, sanitised
 from teahouse_client.i18n.language import Language, current_language
+from teahouse_client.i18n.not_understood import TypedSay
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
 from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.options import PlayOptions
@@ -23,8 +24,10 @@ from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_client.terminal.ui.table_panel import describe_place, room_name
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 
 _CODE = re.compile("[2-9a-z]{6}")
+_BARE_CODE = re.compile("[2-9a-hj-np-z]{6}")  # no code has an I or an O, as most mistyped commands do
 _SETTING = re.compile("(seats|stake|turn|人数|底分|限时)=([0-9]{1,6})")
 _SETTING_NAMES = {"人数": "seats", "底分": "stake", "限时": "turn"}
 
@@ -146,6 +149,19 @@ class LobbyCommands:
                 options, game=room.game, room=room.id, seats=None, bots=options.bots and room.bots_allowed
             )
             await self._on_seated(await sit_down(client, chosen))
+
+    async def join_by_code(self, text: str, quoted: str) -> None:
+        """For a line that names no command, typed away from any table."""
+        if not _BARE_CODE.fullmatch(text):
+            raise ClientError(TypedSay.IN_LOBBY(text=quoted))
+        try:
+            table = await self._client.join_private(text)
+        except Refusal as refusal:
+            if refusal.code != pb.ERROR_CODE_NO_SUCH_TABLE:
+                raise
+            raise ClientError(TypedSay.NO_SUCH_CODE(text=quoted)) from None
+        self.room_watcher.stop()
+        await self._on_seated(table, bots=False)
 
     async def _is_code(self, word: str) -> bool:
         return bool(_CODE.fullmatch(word)) and match_room(await self._client.rooms(), word) is None

@@ -78,6 +78,9 @@ class GameDisplay(Protocol):
     def question(self, view: pb.GameView) -> str:
         """What the open decision asks of this player."""
 
+    def example(self, view: pb.GameView) -> str:
+        """What could be typed in answer to it, for a player who was not understood."""
+
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
         """How a game that is not void ended."""
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from teahouse_client.games.doudizhu import positions, unseen
+from teahouse_client.games.doudizhu_following import playable, seat_on_turn
 from teahouse_client.i18n import Guide, Say, Sentence
 from teahouse_client.i18n.doudizhu import DdzSay
 from teahouse_client.i18n.language import (
@@ -28,6 +29,7 @@ from teahouse_protocol.cards import (
     suit_of,
     write_ranks,
 )
+from teahouse_protocol.spoken import trimmed
 
 Ddz = pb.Doudizhu
 
@@ -45,13 +47,27 @@ _KINDS = {
     Ddz.KIND_BOMB: DdzSay.BOMB,
     Ddz.KIND_JOKER_BOMB: DdzSay.JOKER_BOMB,
 }
-_PASS_WORDS = ("pass", "不出", "p", "过", "过牌", "不要", "要不起")
+_PASS_WORDS = (
+    "pass",
+    "不出",
+    "p",
+    "过",
+    "过牌",
+    "不要",
+    "要不起",
+    "不出牌",
+    "不跟",
+    "不管",
+    "管不上",
+    "压不住",
+    "打不过",
+)
 # Each move with the words for it. Hints show the first, or in Chinese the second.
 _WORDED = [
-    (Ddz.Move(grab=True), ("grab", "抢敞", "g", "抢")),
-    (Ddz.Move(grab=False), ("no", "不抢", "n", "decline")),
+    (Ddz.Move(grab=True), ("grab", "抢敞", "g", "抢", "抢地主")),
+    (Ddz.Move(grab=False), ("no", "不抢", "n", "decline", "不抢敞")),
     (Ddz.Move(yield_role=True), ("yield", "让庄", "让")),
-    (Ddz.Move(yield_role=False), ("keep", "不让")),
+    (Ddz.Move(yield_role=False), ("keep", "不让", "不让庄")),
     (Ddz.Move(pass_turn=Ddz.Pass()), _PASS_WORDS),
 ]
 # Words that mean something only as the answer to one question.
@@ -79,8 +95,11 @@ class DoudizhuDisplay:
         return Guide.DDZ_PLAY() + (f"\n{Guide.DDZ_PASS()}" if view.doudizhu.HasField("to_beat") else "")
 
     def words(self, view: pb.GameView) -> list[str]:
-        asked = {Ddz.PHASE_GRAB: ["grab", "no"], Ddz.PHASE_YIELD: ["keep", "yield"]}
-        return asked.get(view.doudizhu.phase, ["pass"])
+        asked = {
+            Ddz.PHASE_GRAB: ["grab", "no", "抢敞", "不抢"],
+            Ddz.PHASE_YIELD: ["keep", "yield", "不让", "让庄"],
+        }
+        return asked.get(view.doudizhu.phase, ["pass", "不出", "要不起"])
 
     def rules(self, room: pb.Room) -> str:
         return Guide.DDZ_RULES(stake=room.stake)
@@ -118,7 +137,7 @@ class DoudizhuDisplay:
         note = Text(set_cell_size(DdzSay.COUNT(count=_hand(deal, seat).count), _LABEL_COLUMNS))
         note.append_text(_role(deal, seat))
         if seat == deal.yielder:
-            note.append(f", {DdzSay.VOID_BOMBS()}")
+            note.append(DdzSay.VOID_BOMBS())
         note.pad_right(max(0, _LABEL_COLUMNS + _ROLE_COLUMNS - note.cell_len))
         return note
 
@@ -188,7 +207,19 @@ class DoudizhuDisplay:
                 return DdzSay.ASK_GRAB()
             case Ddz.PHASE_YIELD:
                 return DdzSay.ASK_YIELD()
-        return DdzSay.ASK_FOLLOW() if view.doudizhu.HasField("to_beat") else DdzSay.ASK_LEAD()
+        deal = view.doudizhu
+        if not deal.HasField("to_beat"):
+            return DdzSay.ASK_LEAD()
+        seat = seat_on_turn(deal)
+        must_pass = _hand(deal, seat).cards and not playable(deal, seat)
+        return DdzSay.ASK_PASS() if must_pass else DdzSay.ASK_FOLLOW()
+
+    def example(self, view: pb.GameView) -> str:
+        deal = view.doudizhu
+        if deal.phase != Ddz.PHASE_PLAY or not (ranks := playable(deal, seat_on_turn(deal))):
+            return self.question(view)
+        sentence = DdzSay.EXAMPLE_FOLLOW if deal.HasField("to_beat") else DdzSay.EXAMPLE_LEAD
+        return sentence(cards=_main_part_first(ranks))
 
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
         own = next((share for share in result.shares if share.seat == own_seat), None)
@@ -217,7 +248,8 @@ class DoudizhuDisplay:
         return DdzSay.TOTALS(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
-        word = _ANSWERS.get(view.doudizhu.phase, {}).get(text, text)
+        word = trimmed(text).removeprefix("我")
+        word = _ANSWERS.get(view.doudizhu.phase, {}).get(word, word)
         for move, words in _WORDED:
             if word in words:
                 return pb.GameMove(doudizhu=move)
