@@ -24,6 +24,6 @@ def test_a_bare_code_then_chat_and_spoken_cards(teahouse, rivals, monkeypatch):
     rivals.grab_and_lead_kings()
     player.expect(re.escape(DdzSay.ASK_FOLLOW()))
     player.type("说你们好").expect("老王.*你们好$")
-    player.type("对").expect("没看懂“对”。出牌请输入如 ")
+    player.type("对").expect("没看懂「对」。出牌请输入如 ")
     player.type("王炸").expect("没有王炸")
     player.type("出对尖。").expect(re.escape(DdzSay.PLAYED(name="老王", cards="AA", kind=DdzSay.PAIR())))

@@ -106,7 +106,11 @@ ALIASES = {
     "账号": "me",
     "加机器人": "bot",
     "减机器人": "unbot",
-    "结果": "results",
+    "成绩": "results",
+    "好友桌": "private",
+    "旁观": "watch",
+    "余额": "me",
+    "房规": "sign",
 }
 """Other words for the commands, whatever the current language."""
 
