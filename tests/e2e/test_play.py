@@ -19,7 +19,7 @@ from tests.e2e.processes import Server
 from tests.e2e.raw import Raw
 
 PATIENCE_S = 60
-ASKED = r"grab or no|keep or yield|Type cards"
+ASKED = r"grab or no|keep or yield|Type cards|Type pass"
 
 
 class Terminal:

@@ -166,6 +166,9 @@ class BobingDisplay:
             cakes=list_cakes(tallies) or BobingSay.NO_CAKES(),
         )
 
+    def example(self, view: pb.GameView) -> str:
+        return self.question(view)
+
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
         return pb.GameMove(bobing=Bobing.Move()) if text in _ROLL_WORDS else None
 
