@@ -22,6 +22,7 @@ from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised, split_command
 from teahouse_client.terminal.personal_data import delete_own_account
+from teahouse_client.terminal.ui.bell import Bell
 from teahouse_client.terminal.ui.event_log import EventLog, describe_account
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_client.terminal.ui.table_panel import describe_place
@@ -48,6 +49,7 @@ class App:
         self._identity = identity
         self._commands = Dispatcher(client, screen, options, identity)
         self._event_log = EventLog()
+        self._bell = Bell(on=options.bell)
         self._games_left = options.games
         self._prompted: object = None
         self._quitting = False
@@ -166,6 +168,9 @@ class App:
             return
         elif own_decision(table):
             prompt_key = ("decision", table.table_id, table.decision.id)
+            own = seat_at(table, table.your_seat)
+            if prompt_key != self._prompted and not (table.status.auto_play or (own and own.trustee)):
+                self._bell.ring()
         elif table.HasField("last_result") and not table.HasField("game"):
             own = seat_at(table, table.your_seat)
             prompt_key = None if own and own.ready else ("ready", table.last_result.game.id)
@@ -202,7 +207,8 @@ class App:
 
     async def _read_commands(self) -> int:
         while (line := await self._screen.read()) is not None:
-            text = " ".join(split_command(line)).strip()
+            word, rest = split_command(line)
+            text = f"{word} {rest}".strip()
             if text == "disconnect":
                 self._disconnect()
                 return 0
@@ -212,6 +218,8 @@ class App:
             elif text == "delete-account":
                 if await self._delete_account():
                     return 0
+            elif word == "bell":
+                self._screen.show(self._bell.switch(rest))
             elif text != "quit":
                 await self._commands.run(line)
             elif await self._quit():

@@ -17,6 +17,7 @@ class PlayOptions:
     easy: bool = False
     auto: bool = False
     clock: bool = False
+    bell: bool = True
     no_seat: bool = False
     private: bool = False
     code: str | None = None

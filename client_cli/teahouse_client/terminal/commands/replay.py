@@ -21,13 +21,7 @@ class ReplayCommand:
         self.commands: dict[str, Command] = {"replay": self._replay}
 
     async def _replay(self, game_id: str) -> None:
-        steps = replay_steps(await finished_game(self._client, game_id))
-
-        async def step(cursor: str) -> tuple[list[Text], str]:
-            place = int(cursor or 0)
-            return steps[place], str(place + 1) if place + 1 < len(steps) else ""
-
-        await self._pager.show([], step)
+        self._pager.show_steps(replay_steps(await finished_game(self._client, game_id)))
 
 
 def replay_steps(result: pb.GameResult) -> list[list[Text]]:

@@ -1,14 +1,17 @@
 """The screen for a real terminal: the log above, the table below it, and a line to type on."""
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import partial
 from itertools import islice
 
 from prompt_toolkit import ANSI, Application, PromptSession
 from prompt_toolkit.filters import Condition, has_completions
 from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.widgets import CompletionsToolbar
 from rich.console import Console
@@ -16,16 +19,19 @@ from rich.text import Text
 
 from teahouse_client.i18n import Guide, Say
 from teahouse_client.i18n.language import showable
+from teahouse_client.i18n.screen import ScreenSay
+from teahouse_client.terminal.fitting import Frame, fit, wrapped
 from teahouse_client.terminal.marks import wrap
 from teahouse_client.terminal.parsing import sendable
 from teahouse_client.terminal.ui.completion import TabCompletion
-from teahouse_client.terminal.ui.input_line import InputLine
-from teahouse_client.terminal.ui.screen import print_line
+from teahouse_client.terminal.ui.input_line import InputLine, paste
+from teahouse_client.terminal.ui.screen import Step, print_line
 
 LOG_LINES = 500
 _LINES_KEPT_AT_EXIT = 8  # of the log, left on the terminal at exit
 _TICK_S = 0.25
 _ESCAPE_S = 0.1  # after which Esc is the key, and not the start of another's code
+_STRIDES = {"right": 1, "down": 1, " ": 1, "left": -1, "up": -1, "end": sys.maxsize, "home": -sys.maxsize}
 _CONSOLE = Console(force_terminal=True, color_system="standard", legacy_windows=False)
 
 
@@ -38,7 +44,10 @@ def as_ansi(rows: list[Text]) -> ANSI:
 async def ask(question: str, remark: str) -> str:
     if remark:
         print_line(remark)
-    return sendable(await PromptSession[str]().prompt_async(question)).strip()
+    keys = KeyBindings()
+    keys.add(Keys.BracketedPaste)(paste)
+    session = PromptSession[str](key_bindings=keys, enable_suspend=True)
+    return sendable(await session.prompt_async(question)).strip()
 
 
 class FullScreen:
@@ -52,6 +61,8 @@ class FullScreen:
         self._page: list[Text] = []  # covers the log until the next line is entered
         self._page_top = 0
         self._page_turns = False  # another follows it
+        self._step: Step | None = None
+        self._frame = Frame()
         self._started = False
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._keys = KeyBindings()
@@ -59,6 +70,7 @@ class FullScreen:
         self._app: Application[None] = Application(
             self._layout(), key_bindings=self._keys, full_screen=True, refresh_interval=_TICK_S
         )
+        self._app.before_render += lambda _: self._arrange()
         self._app.ttimeoutlen = _ESCAPE_S
 
     @asynccontextmanager
@@ -75,6 +87,10 @@ class FullScreen:
         self._keys.add("c-d", filter=Condition(lambda: not self._line.buffer.text))(interrupt)
         self._keys.add("pageup")(lambda _: self._turn(5))
         self._keys.add("pagedown")(lambda _: self._turn(-5))
+        self._keys.add("c-z")(lambda event: event.app.suspend_to_background())
+        stepping = Condition(lambda: bool(self._page and self._step) and not self._line.buffer.text)
+        for name, stride in _STRIDES.items():
+            self._keys.add(name, filter=stepping)(partial(self._take_step, stride))
         self._started = True
         printed = list(self._log)
         drawing = asyncio.create_task(self._draw())
@@ -96,8 +112,9 @@ class FullScreen:
             self._scroll(len(lines))
         self.refresh()
 
-    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
+    def show_page(self, lines: list[Text], *, more: bool = False, step: Step | None = None) -> None:
         self._page, self._page_top, self._page_turns = lines, 0, more
+        self._step = step
         self.refresh()
 
     def set_completion(self, completion: TabCompletion) -> None:
@@ -136,7 +153,7 @@ class FullScreen:
             self._page = []
             self._lines.put_nowait(line)
         elif self._hidden_rows() > self._page_top:
-            self._turn(1 - self._log_rows())
+            self._turn(-self._page_rows())
         elif self._page_turns:
             self._lines.put_nowait("more")
         else:
@@ -146,8 +163,17 @@ class FullScreen:
         self._line.clear()
         self._page, self._scrolled = [], 0
 
+    def _take_step(self, stride: int, _: object) -> None:
+        if self._step:
+            self._step(stride)
+
+    def _page_rows(self) -> int:
+        """A row is kept for the keys that turn the page, unless it is the only one."""
+        return max(1, self._frame.log - 1)
+
     def _hidden_rows(self) -> int:
-        return len(self._wrapped(self._page)) - (self._log_rows() - 1)
+        self._arrange()  # the page may not have been drawn yet
+        return len(self._wrapped(self._page)) - self._page_rows()
 
     def _turn(self, rows: int) -> None:
         if self._page:
@@ -158,16 +184,33 @@ class FullScreen:
     def _scroll(self, lines: int) -> None:
         self._scrolled = max(0, min(len(self._log) - 1, self._scrolled + lines))
 
+    def _arrange(self) -> None:
+        rows, columns = self._app.output.get_size()
+        brief, line = self._panel(True)[1:], self._line
+        self._frame = fit(
+            brief if self._page else self._panel(False)[1:],
+            brief,
+            wrapped(Text(line.question, "bold"), columns) if line.question and line.question_above else [],
+            columns=columns,
+            rows=rows,
+            typing=line.rows(columns),
+            reading=bool(self._page or line.question),
+        )
+
     def _layout(self) -> Layout:
         heading = FormattedTextControl(lambda: showable(f" {self._panel(True)[0]}"))
-        windows = [
-            Window(FormattedTextControl(self._log_text), height=self._log_rows),
-            Window(heading, height=1, style="reverse"),
-            Window(FormattedTextControl(lambda: as_ansi(self._table_rows()))),
-            Window(self._line.control, height=1),
-        ]
+        table = FormattedTextControl(lambda: as_ansi(self._frame.table))
         keys = ConditionalContainer(Window(FormattedTextControl(self._keys_text), height=1), ~has_completions)
-        return Layout(HSplit([*windows, keys, CompletionsToolbar()]), focused_element=self._line.control)
+        windows = [
+            Window(FormattedTextControl(self._log_text), height=lambda: self._frame.log),
+            Window(heading, height=lambda: self._frame.heading, style="reverse"),
+            Window(table, height=lambda: len(self._frame.table)),
+            Window(self._line.control, height=lambda: self._frame.typing, wrap_lines=True),
+        ]
+        foot = ConditionalContainer(
+            HSplit([keys, CompletionsToolbar()]), Condition(lambda: self._frame.keys > 0)
+        )
+        return Layout(HSplit([*windows, foot]), focused_element=self._line.control)
 
     def _keys_text(self) -> ANSI:
         on_turn = self._line.completion and self._line.completion.turn
@@ -175,25 +218,20 @@ class FullScreen:
 
     def _wrapped(self, lines: Iterable[Text]) -> list[Text]:
         columns = self._app.output.get_size().columns
-        return [row for line in lines for row in wrap(line, _CONSOLE, columns)]
+        return [row for line in lines for row in wrap(line, _CONSOLE, max(2, columns))]
 
-    def _table_rows(self) -> list[Text]:
-        return self._wrapped(self._panel(bool(self._page))[1:])
-
-    def _log_rows(self) -> int:
-        return max(0, self._app.output.get_size().rows - len(self._table_rows()) - 3)
+    def _page_keys(self, rows_left: int) -> str:
+        if rows_left > self._page_rows():
+            return Say.PAGE_GOES_ON()
+        if self._step:
+            return ScreenSay.KEYS_STEPS()
+        return Say.PAGE_TURNS() if self._page_turns else Say.PAGE_ENDS()
 
     def _log_text(self) -> ANSI:
-        height = self._log_rows()
+        height = self._frame.log
         if self._page:
-            rows = self._wrapped(self._page)[self._page_top :]
-            hint = (
-                Say.PAGE_GOES_ON()
-                if len(rows) >= height
-                else Say.PAGE_TURNS()
-                if self._page_turns
-                else Say.PAGE_ENDS()
-            )
-            return as_ansi([*rows[: max(0, height - 1)], Text(hint, "dim")])
+            rows = self._wrapped(self._page)
+            rows = rows[min(self._page_top, len(rows) - 1) :]  # a wider window has fewer
+            return as_ansi([*rows[: self._page_rows()], Text(self._page_keys(len(rows)), "dim")])
         newest = list(islice(reversed(self._log), self._scrolled, self._scrolled + height))
         return as_ansi(self._wrapped(reversed(newest))[-height:])

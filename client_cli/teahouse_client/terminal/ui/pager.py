@@ -31,6 +31,19 @@ class Pager:
         self._next = partial(self.show, heading[-1:], pages, following) if following else None
         self._screen.show_page([*heading, *(lines or [Text(Say.EMPTY_LIST(), "dim")])], more=bool(following))
 
+    def show_steps(self, steps: list[list[Text]], place: int = 0) -> None:
+        """Pages that are all at hand, and so can be turned both ways."""
+
+        def step(by: int) -> None:
+            self.show_steps(steps, max(0, min(len(steps) - 1, place + by)))
+
+        async def step_on() -> None:
+            step(1)
+
+        more = place + 1 < len(steps)
+        self._next = step_on if more else None
+        self._screen.show_page(steps[place], more=more, step=step)
+
     async def more(self, _: str) -> None:
         if self._next is None:
             raise ClientError(Say.NO_MORE())

@@ -30,11 +30,15 @@ def step_through(steps: list[list[Text]]) -> None:
             keys.add(name)(partial(move, by))
     for name in ("q", "ｑ", "escape", "c-c", "c-d"):
         keys.add(name)(lambda event: event.app.exit())
+    keys.add("c-z")(lambda event: event.app.suspend_to_background())
     windows = [
         Window(
             FormattedTextControl(lambda: as_ansi([Text(" ") + steps[place][0]])), height=1, style="reverse"
         ),
-        Window(FormattedTextControl(lambda: as_ansi([Text(), *steps[place][1:]]), show_cursor=False)),
+        Window(
+            FormattedTextControl(lambda: as_ansi([Text(), *steps[place][1:]]), show_cursor=False),
+            wrap_lines=True,
+        ),
         Window(FormattedTextControl(as_ansi([Text(Guide.KEYS_REPLAY(), "dim")])), height=1),
     ]
     Application[None](

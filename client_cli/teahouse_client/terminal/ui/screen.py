@@ -19,6 +19,9 @@ from teahouse_client.terminal.ui.completion import TabCompletion
 
 MAX_LINE_CHARS = 1024
 
+Step = Callable[[int], None]
+"""Shows the page that is so many further on, or back, as far as there are any."""
+
 
 class Screen(Protocol):
     piped: bool
@@ -30,8 +33,11 @@ class Screen(Protocol):
     def show(self, line: Text | str) -> None:
         """Adds to the log."""
 
-    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
-        """Adds an answer that is to be read whole, however fast the log moves. `more` has a next page."""
+    def show_page(self, lines: list[Text], *, more: bool = False, step: Step | None = None) -> None:
+        """Adds an answer that is to be read whole, however fast the log moves. `more` has a next page.
+
+        The arrow keys, where there are any, call `step`.
+        """
 
     def set_completion(self, completion: TabCompletion) -> None:
         """Gives Tab its hints and words, if there is a line to put them on."""
@@ -85,7 +91,7 @@ class LineScreen:
     def show(self, line: Text | str) -> None:
         print_line(line)
 
-    def show_page(self, lines: list[Text], *, more: bool = False) -> None:
+    def show_page(self, lines: list[Text], *, more: bool = False, step: Step | None = None) -> None:
         for line in lines:
             self.show(line)
         if more:
