@@ -10,7 +10,7 @@ import termios
 import pexpect
 import pytest
 
-from teahouse_client import events
+from teahouse_client import events, pb
 from teahouse_client.i18n import AccountSay, Say, language
 from teahouse_client.i18n.bobing import BobingSay
 from teahouse_client.i18n.doudizhu import DdzSay
@@ -100,13 +100,18 @@ def test_a_small_window_keeps_the_hand_the_question_and_the_clock(teahouse, riva
     assert player.child.wait() == 0
 
 
-def test_a_small_window_keeps_bo_bings_question(teahouse, lang):
-    name = f"Bo{next(NUMBERS)}"
-    player = teahouse("play", "bobing", "--name", name, "--bots", "--fast", "--seats", 12, "--lang", lang)
-    player.expect(r"\b12 \S")
-    player.type("startbp").expect(folded(BobingSay.ASK_ROLL()))
+def test_a_small_window_keeps_bo_bings_question(teahouse, rivals, lang):
+    host, run = rivals.first, rivals.run
+    run(host.leave())
+    code = run(host.open_private("bobing", seats=12, turn_s=600)).code
+    player = teahouse("play", "--code", code, "--name", f"Bo{next(NUMBERS)}", "--lang", lang)
+    player.expect(r"^  2 Bo\d")
+    run(host.fill_with_bots())
+    run(host.script(pb.Bobing.Script(first_seat=2)))
+    run(host.begin())
+    player.expect(folded(BobingSay.ASK_ROLL()))
     for size in [(50, 20), (80, 12), (30, 5)]:
-        player.resize(*size).expect(rf"{folded(BobingSay.ASK_ROLL())}\n>$")
+        player.resize(*size).expect(rf"{CLOCK}\s*{folded(BobingSay.ASK_ROLL())}\n>$")
 
 
 def test_a_paste_is_seen_whole_before_it_is_sent(teahouse, rivals):
