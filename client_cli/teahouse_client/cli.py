@@ -18,12 +18,14 @@ from teahouse_client.errors import ClientError
 from teahouse_client.fairness import verify
 from teahouse_client.i18n import CliSay, Say, Sentence, explain
 from teahouse_client.i18n.language import prepare_streams, set_language
+from teahouse_client.i18n.screen import ScreenSay
 from teahouse_client.receipts import Receipt
 from teahouse_client.terminal import subcommands
 from teahouse_client.terminal.app import INTERRUPTED, App
 from teahouse_client.terminal.browser import play_in_browser
 from teahouse_client.terminal.commands.replay import replay_steps
 from teahouse_client.terminal.commands.verify import describe_verdict
+from teahouse_client.terminal.device import prepare_device
 from teahouse_client.terminal.finished_games import read_saved_game, save_game
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import Ask, Identity
@@ -54,6 +56,7 @@ _TERMINAL_ONLY = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_device()
     prepare_streams()
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False, prog="teahouse")
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language
@@ -101,6 +104,7 @@ def _play(args: argparse.Namespace, server: Dial, profiles: Profiles) -> int:
         easy=args.easy,
         auto=args.auto,
         clock=args.clock,
+        bell=not args.no_bell,
         no_seat=args.no_seat,
         private=args.private,
         code=args.code,
@@ -374,6 +378,7 @@ def _add_play_arguments(play: argparse.ArgumentParser) -> None:
     play.add_argument("--bots", action="store_true", help=CliSay.FLAG_BOTS())
     play.add_argument("--easy", action="store_true", help=CliSay.FLAG_EASY())
     play.add_argument("--fast", action="store_true", help=CliSay.FLAG_FAST())
+    play.add_argument("--no-bell", action="store_true", help=ScreenSay.FLAG_NO_BELL())
     play.add_argument("--clock", action="store_true", help=CliSay.FLAG_CLOCK())
     play.add_argument(
         "--trace", nargs="?", type=Path, const=STANDARD_ERROR, metavar="FILE", help=CliSay.FLAG_TRACE()

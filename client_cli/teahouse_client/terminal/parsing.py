@@ -17,6 +17,7 @@ ALIASES = {
     "离开": "leave",
     "提示": "hint",
     "准备": "ready",
+    "铃声": "bell",
     "托管": "trustee",
     "开始": "startbp",
     "规则": "rules",

@@ -33,7 +33,7 @@ from teahouse_protocol.refusal import Refusal
 HINTS_AT_ONCE = 8
 _LANGUAGES = {"中文": "zh", "英文": "en", "英语": "en"}
 _NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
-_UNLISTED = ("help", "lang", "table", "leave", "quit", "disconnect", "delete-account")
+_UNLISTED = ("help", "bell", "lang", "table", "leave", "quit", "disconnect", "delete-account")
 # The lobby has a remedy for these, so they do not end the client as it starts.
 _REMEDIABLE = (
     pb.ERROR_CODE_REGISTRATION_NEEDED,
@@ -165,7 +165,7 @@ class Dispatcher:
                 return ["en", "zh", "中文", "英文"]
             case "rules":
                 return list(DISPLAYS)
-            case "trustee":
+            case "trustee" | "bell":
                 return ["on", "off"]
             case "top" | "fame":
                 return list(BOARDS)

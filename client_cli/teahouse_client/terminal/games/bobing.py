@@ -7,6 +7,7 @@ from rich.text import Text
 from teahouse_client.games.bobing import positions
 from teahouse_client.i18n import Guide, Say, Sentence
 from teahouse_client.i18n.bobing import BobingSay
+from teahouse_client.terminal.fitting import Aligned
 from teahouse_client.terminal.games.bobing_dice import (
     CAKES,
     claim_digits,
@@ -97,7 +98,7 @@ class BobingDisplay:
         if last and not brief:
             captions = (Text(names(last.seat), "bold"), _kind(last.rolled), Text(_gain(last)))
             for row, caption in zip(large_dice(last.rolled.dice), captions, strict=True):
-                lines.append(row + column(caption, _CAPTION_COLUMNS))
+                lines.append(Aligned.assemble(row, column(caption, _CAPTION_COLUMNS)))
         return [*lines, _stock(game), _leader(game, names)]
 
     def latest(self, view: pb.GameView, seat: int) -> Text:

@@ -16,6 +16,7 @@ from teahouse_client.i18n.language import (
     current_language,
     has_symbols,
 )
+from teahouse_client.terminal.fitting import Aligned, Essential
 from teahouse_client.terminal.games.display import Names, describe_quote
 from teahouse_client.terminal.text import column
 from teahouse_protocol import pb
@@ -149,12 +150,12 @@ class DoudizhuDisplay:
         if deal.open and deal.landlord != own_seat and not brief:
             lines.append(_labelled(DdzSay.OPEN_HAND(), _grouped(_hand(deal, deal.landlord).cards)))
         if (own_seat or deal.landlord) and not brief:
-            lines += _counter(deal)
+            lines += map(Aligned.assemble, _counter(deal))
         if deal.HasField("to_beat"):
             lines.append(_to_beat(deal, names))
         if cards := _hand(deal, own_seat).cards:
-            lines.append(_labelled(DdzSay.HAND(), _faces(cards)))
-            lines.append(_labelled("", _faces(cards, suits=True)))
+            lines.append(Essential.assemble(_labelled(DdzSay.HAND(), _faces(cards))))
+            lines.append(Aligned.assemble(_labelled("", _faces(cards, suits=True))))
         return lines
 
     def latest(self, view: pb.GameView, seat: int) -> Text:
