@@ -5,7 +5,7 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -16,9 +16,12 @@ from platformdirs import user_data_path
 
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say
+from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.terminal.receipt_store import ReceiptStore
+from teahouse_client.terminal.recent_games import RecentGames
 
 DEFAULT = "default"
+_NAME = re.compile(r"[\w-]{1,32}")
 
 
 def data_folder() -> Path:
@@ -39,7 +42,7 @@ class Profile:
     """One player's file, and a lock that tells other terminals that the player is in use."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        if not re.fullmatch(r"[\w-]{1,32}", name):
+        if not _NAME.fullmatch(name):
             raise ClientError(Say.BAD_PROFILE(name=name))
         self.name = name
         self.path = folder / f"profile-{name}.json"
@@ -54,13 +57,30 @@ class Profile:
             return False
         return True
 
+    def release(self) -> None:
+        self._lock.release(force=True)
+
+    def damaged(self) -> bool:
+        try:
+            self.load()
+        except ClientError:
+            return True
+        return False
+
+    def move_damaged(self) -> Path:
+        """Empties the profile. Returns where its file is kept, since the token may yet be read from it."""
+        kept = next(path for n in count(1) if not (path := self.path.with_suffix(f".damaged-{n}")).exists())
+        self.path.replace(kept)
+        self.mark_seated(False)
+        return kept
+
     def load(self) -> SavedPlayer | None:
         try:
             saved = json.loads(self.path.read_text(encoding="utf-8"))
             return SavedPlayer(str(saved["name"]), str(saved["token"]), bool(saved["registered"]))
         except FileNotFoundError:
             return None
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError, OSError):
             raise ClientError(Say.DAMAGED_PROFILE(path=self.path)) from None
 
     def save(self, player: SavedPlayer) -> None:
@@ -100,12 +120,18 @@ class Profiles:
     def named(self, name: str) -> Profile:
         return Profile(self._folder, name)
 
-    def holding(self, player_name: str) -> Profile | None:
+    def recent_games(self, player_name: str) -> RecentGames:
+        return RecentGames(self._folder / "games", player_name)
+
+    def holding(self, player_name: str, warn: Callable[[str], None]) -> Profile | None:
         names = [path.stem.removeprefix("profile-") for path in self._folder.glob("profile-*.json")]
-        for name in sorted(names, key=lambda name: (name.startswith("kept-"), name)):
-            player = self.named(name).load()
+        for name in sorted(filter(_NAME.fullmatch, names), key=lambda name: (name.startswith("kept-"), name)):
+            if (profile := self.named(name)).damaged():
+                warn(EntrySay.PROFILE_SKIPPED(path=profile.path))
+                continue
+            player = profile.load()
             if player and player.name.casefold() == player_name.casefold():
-                return self.named(name)
+                return profile
         return None
 
     def claim_seated(self) -> Profile | None:
@@ -117,6 +143,11 @@ class Profiles:
     def claim_free(self, *, empty: bool = False) -> Profile:
         """The first of `default`, `2`, `3` and so on that no other client holds."""
         return next(each for each in self._in_turn() if not (empty and each.path.exists()) and each.claim())
+
+    def claim_visitor(self) -> Profile:
+        """For a guest who only reads or watches, and so is nobody's player."""
+        visitors = (self.named(f"visitor-{number}") for number in count(1))
+        return next(each for each in visitors if not each.damaged() and each.claim())
 
     def set_aside(self, profile: Profile) -> Profile:
         """Empties a profile without losing its token, which may be a guest's only key."""

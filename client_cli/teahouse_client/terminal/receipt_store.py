@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import msgspec
 
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say
+from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.receipts import Receipt
 
 MOST_RECEIPTS = 500
@@ -36,14 +38,18 @@ class ReceiptStore:
         for path in self._folder.glob(f"*-{account_id}.json"):
             path.unlink(missing_ok=True)
 
-    def find(self, game_id: str, account_id: int | None = None) -> list[Receipt]:
-        """One account's, or those of all who play on this machine."""
+    def find(
+        self, game_id: str, account_id: int | None = None, warn: Callable[[str], None] | None = None
+    ) -> list[Receipt]:
+        """One account's, or those of all who play on this machine. With `warn`, a damaged one is left out."""
         receipts = []
         for path in self._folder.glob(f"{_stem(game_id)}-{account_id or '*'}.json"):
             try:
                 receipts.append(msgspec.json.decode(path.read_bytes(), type=Receipt))
-            except msgspec.DecodeError:
-                raise ClientError(Say.DAMAGED_RECEIPT(path=path)) from None
+            except (msgspec.DecodeError, UnicodeError, OSError):
+                if warn is None:
+                    raise ClientError(Say.DAMAGED_RECEIPT(path=path)) from None
+                warn(EntrySay.RECEIPT_SKIPPED(path=path))
         return receipts
 
 

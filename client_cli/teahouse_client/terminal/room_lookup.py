@@ -5,33 +5,62 @@ import re
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say
+from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.terminal.parsing import normalised
 from teahouse_client.terminal.party_lookup import find_party, match_table, table_name
 from teahouse_client.terminal.text import legible
 from teahouse_protocol import pb
 
+_MOST_NAMED = 6
+
+
+def matching_rooms(rooms: list[pb.RoomList.Entry], word: str) -> list[pb.RoomList.Entry]:
+    """By id, by name or a word of it, or, for a room of one table, by the number that ends its id."""
+    plain = normalised(word)
+    readings = (
+        [each for each in rooms if each.room.id in (word, plain)],
+        [each for each in rooms if normalised(each.room.name) == plain],
+        [each for each in rooms if each.room.single_table and each.room.id.endswith(f"-{plain}")],
+        [each for each in rooms if plain in normalised(each.room.name).split()],
+    )
+    return min(filter(None, readings), key=lambda fitting: len(fitting) > 1, default=[])
+
 
 def match_room(rooms: list[pb.RoomList.Entry], word: str) -> pb.RoomList.Entry | None:
-    """By id, by name or a word of it, or, for a room of one table, by the number that ends its id."""
-    word = normalised(word)
-    for fitting in (
-        [each for each in rooms if each.room.id == word],
-        [each for each in rooms if normalised(each.room.name) == word],
-        [each for each in rooms if each.room.single_table and each.room.id.endswith(f"-{word}")],
-        [each for each in rooms if word in normalised(each.room.name).split()],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-    return None
+    fitting = matching_rooms(rooms, word)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def require_room(rooms: list[pb.RoomList.Entry], word: str, unknown: str) -> pb.RoomList.Entry:
+    """`unknown` is the error for a word that fits no room at all."""
+    match matching_rooms(rooms, word):
+        case []:
+            raise ClientError(unknown)
+        case [entry]:
+            return entry
+        case several:
+            names = ", ".join(f"{legible(each.room.name)} ({each.room.id})" for each in several[:_MOST_NAMED])
+            more = ", ..." if len(several) > _MOST_NAMED else ""
+            raise ClientError(EntrySay.SEVERAL_ROOMS(word=word[:40], rooms=names + more))
+
+
+async def names_a_table(client: Client, word: str | None) -> bool:
+    """Whether `--room` names a table instead: by its number, as one of the party's, or by its code."""
+    if not word:
+        return False
+    rooms = await client.rooms()
+    if any(each.room.id == word for each in rooms):
+        return False
+    if table_number(word) or match_table(await find_party(client), word):
+        return True
+    return bool(re.fullmatch("[2-9a-z]{6}", normalised(word))) and not matching_rooms(rooms, word)
 
 
 async def find_room(client: Client, word: str) -> pb.RoomList.Entry:
     """Without a word, the player's own."""
     if not word:
         word = own_table(client).room.id
-    if entry := match_room(await client.rooms(), word):
-        return entry
-    raise ClientError(Say.NO_SUCH_ROOM(word=word[:40]))
+    return require_room(await client.rooms(), word, Say.NO_SUCH_ROOM(word=word[:40]))
 
 
 async def find_table(client: Client, word: str) -> pb.TableSnapshot:

@@ -1,5 +1,6 @@
 """Choosing a room from what the server offers, and sitting down in it."""
 
+from dataclasses import replace
 from functools import partial
 
 from rich.cells import cell_len
@@ -10,6 +11,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say, explain, sanitised
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.room_lookup import matching_rooms, require_room
 from teahouse_client.terminal.text import column, legible
 from teahouse_client.terminal.ui.table_panel import room_name, terms_of
 from teahouse_protocol import pb
@@ -23,14 +25,16 @@ _TAKEN = (pb.ERROR_CODE_TABLE_FULL, pb.ERROR_CODE_GAME_IN_PROGRESS, pb.ERROR_COD
 
 def usual_game(rooms: list[pb.RoomList.Entry], options: PlayOptions) -> str:
     """The one asked for, or else the first that this server offers."""
-    offered = {each.room.game for each in rooms if options.room in (None, each.room.id)}
+    offered = {each.room.game for each in (matching_rooms(rooms, options.room) if options.room else rooms)}
     return options.game or min(DISPLAYS, key=lambda game: game not in offered)
 
 
 def choose_rooms(rooms: list[pb.RoomList.Entry], options: PlayOptions) -> list[pb.Room]:
     """Those to try, the best first: coins and high stakes last, and of single tables the fullest."""
-    if options.room is not None and all(each.room.id != options.room for each in rooms):
-        raise ClientError(Say.NO_ROOM_OF_ID(id=options.room[:40]))
+    if (word := options.room) is not None:
+        of_the_game = matching_rooms([each for each in rooms if each.room.game == options.game], word)
+        named = require_room(of_the_game or rooms, word, Say.NO_ROOM_OF_ID(id=word[:40]))
+        options = replace(options, room=named.room.id)
     game = usual_game(rooms, options)
     fitting = [each for each in rooms if each.room.game == game and _fits(each, options)]
     if not fitting:

@@ -2,7 +2,6 @@
 
 import sys
 from datetime import datetime
-from getpass import getpass
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from teahouse_client.terminal.finished_games import finished_game
 from teahouse_client.terminal.games.bobing_export import export
 from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.parsing import Command, sendable
+from teahouse_client.terminal.passwords import read_password
 from teahouse_client.terminal.personal_data import delete_own_account
 from teahouse_client.terminal.player_argument import AmbiguousName, is_quoted
 from teahouse_client.terminal.profiles import SavedPlayer
@@ -45,23 +45,13 @@ class _LoginExpired(ClientError):
     """The server no longer takes the profile's token."""
 
 
-def read_password(*, new: bool) -> str:
-    """Unechoed from a terminal, or else the first line of standard input."""
-    if sys.stdin.isatty():
-        password = getpass(Say.ASK_NEW_PASSWORD() if new else Say.ASK_PASSWORD())
-        if new and password and password != getpass(Say.ASK_PASSWORD_AGAIN()):
-            raise ClientError(Say.PASSWORDS_DIFFER())
-    else:
-        password = sys.stdin.readline(MAX_LINE_CHARS).rstrip("\r\n")
-    if not password:
-        raise ClientError(Say.NO_PASSWORD())
-    return password
-
-
 async def register(server: Dial, identity: Identity, name: str, password: str, ask: Ask | None) -> None:
     async with await connect(server) as client:
+        saved = identity.profile.load()
         await _log_in(client, identity, name, ask)
-        account = await client.register(password, name)
+        known = saved is not None and saved.token == client.token
+        # A new guest has just been named, perhaps otherwise than was first asked.
+        account = await client.register(password, name if known else "")
         identity.remember(client)
         print_line(Say.REGISTERED(name=account.name))
 
@@ -172,6 +162,15 @@ async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb
     async with await connect(server) as client:
         await _log_in(client, identity)
         return await finished_game(client, game_id), client.account.id
+
+
+async def fetch_game_of(
+    server: Dial, visitor: Identity, name: str, game_id: str
+) -> tuple[pb.GameResult, int]:
+    """As `fetch_game`, for a player who must not be logged in. A visitor sees no private table's games."""
+    async with await connect(server) as client:
+        await _log_in(client, visitor)
+        return await finished_game(client, game_id, name), (await client.profile(name)).account.id
 
 
 def copy_protos(folder: Path, *, force: bool) -> None:

@@ -1,0 +1,1 @@
+"""The flags of `teahouse`, and what each of its subcommands does with them."""

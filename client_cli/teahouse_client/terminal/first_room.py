@@ -1,0 +1,46 @@
+"""Going where the command line said, and asking where else if that cannot be done."""
+
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError, Closed, Unreachable
+from teahouse_client.i18n import explain
+from teahouse_client.i18n.entry import EntrySay
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.ui.screen import Screen
+from teahouse_protocol.refusal import Refusal
+
+
+class FirstRoom:
+    """The question stands in the lobby, so that any command, such as `relief`, may come before its answer."""
+
+    def __init__(self, client: Client, screen: Screen, options: PlayOptions) -> None:
+        self._client = client
+        self._screen = screen
+        self._options = options
+        self._watching = options.watch is not None
+        self.command = "watch" if self._watching else "join"
+        """The one that takes the answer."""
+        self.asking = False
+        client.listen(self._note_arrival)
+
+    async def enter(self, go: Callable[[], Awaitable[None]]) -> None:
+        """A script cannot be asked, so it gets the error."""
+        try:
+            await go()
+        except (Closed, Unreachable):
+            raise
+        except (Refusal, ClientError) as error:
+            if self._screen.piped or self._options.auto:
+                raise
+            self._screen.show(Text(explain(error), "red"))
+            self.asking = self._client.table is None
+            if self.asking:
+                question = EntrySay.ASK_WHAT_TO_WATCH if self._watching else EntrySay.ASK_WHERE
+                self._screen.show(Text(question(), "bold yellow"))
+
+    def _note_arrival(self, _: object) -> None:
+        if self._client.table is not None:
+            self.asking = False
