@@ -72,11 +72,11 @@ def _fetch_game(args: argparse.Namespace, server: Dial, profiles: Profiles) -> t
         identity.invitation = invitation_of(args)
         return asyncio.run(subcommands.fetch_game(server, identity, game_id))
     name = identity.player().name
-    if kept := profiles.recent_games(name).find(game_id):
-        return kept
     with _visitor_beside(profile, profiles) as visitor:
         visitor.invitation = invitation_of(args)
-        return asyncio.run(subcommands.fetch_game_of(server, visitor, name, game_id))
+        return asyncio.run(
+            subcommands.fetch_game_of(server, visitor, name, game_id, profiles.recent_games(name))
+        )
 
 
 def _finished_game(

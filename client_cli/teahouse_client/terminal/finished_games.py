@@ -33,14 +33,14 @@ class _BrowserRecord(msgspec.Struct):
     receipt: _BrowserReceipt | None = None
 
 
-async def finished_game(client: Client, game_id: str, player: str = "") -> pb.GameResult:
+async def finished_game(client: Client, game_id: str) -> pb.GameResult:
     """Without an id, the last at the table in sight, or else the player's latest."""
     if game_id:
         page = await client.results(game_id=normalised(game_id))
     elif (table := client.table) and table.HasField("last_result"):
         return pb.GameResult.FromString(table.last_result.SerializeToString())
     else:
-        page = await client.results(player=player or client.account.name, size=1)
+        page = await client.results(player=client.account.name, size=1)
     if not page.entries:
         raise ClientError(Say.NO_GAME_YET())
     return page.entries[0].result

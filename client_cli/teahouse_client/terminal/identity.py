@@ -106,13 +106,7 @@ class Identity:
         """As the profile's player, or else as a new guest."""
         welcome = await self._log_in_as_saved_player(client, ask) or await self._new_guest(client, name, ask)
         self.remember(client)
-        self._profiles.recent_games(client.account.name).forget_latest()
-
-        def keep_game(event: events.Event) -> None:
-            if isinstance(event, events.GameEnded) and not client.watching:
-                self._profiles.recent_games(client.account.name).save(client.account.id, event.result)
-
-        client.listen(keep_game)
+        _keep_games(client, self._profiles)
         return welcome
 
     def remember(self, client: Client) -> None:
@@ -210,6 +204,15 @@ class Identity:
                 if welcome := await self._log_in_with_password(client, chosen, question):
                     return welcome
                 chosen = await ask(Say.ASK_NAME(), "")
+
+
+def _keep_games(client: Client, profiles: Profiles) -> None:
+    def keep(event: events.Event) -> None:
+        if isinstance(event, events.GameEnded) and not client.watching:
+            profiles.recent_games(client.account.name).save(client.account.id, event.result)
+
+    profiles.recent_games(client.account.name).forget_latest()
+    client.listen(keep)
 
 
 async def _ask_invitation(ask: Ask | None, remark: str) -> str:

@@ -36,13 +36,19 @@ class RecentGames:
                 oldest.unlink()
 
     def find(self, game_id: str) -> tuple[pb.GameResult, int] | None:
-        """With the player's account id. Without a game's id, the last that ended since the player logged in."""
-        with suppress(OSError, ValueError, DecodeError):
+        """With the player's account id. Without a game's id, the last to end since the player's login."""
+        with suppress(OSError, ValueError):
             stem = _stem(game_id) if game_id else self._latest.read_text(encoding="ascii")
             for path in self._folder.glob("*.binpb"):
-                name, _, account_id = path.stem.partition("-")
-                if name == stem and (result := pb.GameResult.FromString(path.read_bytes())).game.id:
-                    return result, int(account_id)
+                if path.name.startswith(f"{stem}-"):
+                    return _read(path)
+        return None
+
+    def newest_after(self, unix_time: float) -> tuple[pb.GameResult, int] | None:
+        with suppress(OSError, ValueError):
+            newest = max(self._folder.glob("*.binpb"), key=lambda each: each.stat().st_mtime_ns)
+            if newest.stat().st_mtime > unix_time:
+                return _read(newest)
         return None
 
     def forget_latest(self) -> None:
@@ -52,6 +58,13 @@ class RecentGames:
 
     def forget(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _read(path: Path) -> tuple[pb.GameResult, int] | None:
+    with suppress(DecodeError):
+        if (result := pb.GameResult.FromString(path.read_bytes())).game.id:
+            return result, int(path.stem.partition("-")[2])
+    return None
 
 
 def _stem(text: str) -> str:

@@ -20,6 +20,7 @@ from teahouse_client.terminal.passwords import read_password
 from teahouse_client.terminal.personal_data import delete_own_account
 from teahouse_client.terminal.player_argument import AmbiguousName, is_quoted
 from teahouse_client.terminal.profiles import SavedPlayer
+from teahouse_client.terminal.recent_games import RecentGames
 from teahouse_client.terminal.seating import list_rooms
 from teahouse_client.terminal.ui.event_log import describe_account, describe_result
 from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
@@ -165,12 +166,22 @@ async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb
 
 
 async def fetch_game_of(
-    server: Dial, visitor: Identity, name: str, game_id: str
+    server: Dial, visitor: Identity, name: str, game_id: str, recent: RecentGames
 ) -> tuple[pb.GameResult, int]:
-    """As `fetch_game`, for a player who must not be logged in. A visitor sees no private table's games."""
+    """As `fetch_game`, for a player who must not be logged in. Only `recent` has games at private tables."""
+    if kept := recent.find(game_id):
+        return kept
     async with await connect(server) as client:
         await _log_in(client, visitor)
-        return await finished_game(client, game_id, name), (await client.profile(name)).account.id
+        account_id = (await client.profile(name)).account.id
+        if game_id:
+            return await finished_game(client, game_id), account_id
+        public = (await client.results(player=name, size=1)).entries
+    if kept := recent.newest_after(public[0].ended_at if public else 0):
+        return kept
+    if not public:
+        raise ClientError(Say.NO_GAME_YET())
+    return public[0].result, account_id
 
 
 def copy_protos(folder: Path, *, force: bool) -> None:
