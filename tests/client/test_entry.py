@@ -1,6 +1,8 @@
 """Getting in: rooms as people name them, links, and damaged files."""
 
+import asyncio
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -8,6 +10,7 @@ from teahouse_client import ClientError, pb
 from teahouse_client.i18n import Say
 from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.receipts import Receipt
+from teahouse_client.terminal.first_room import ask_until_room_fits
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.links import first_route, following
 from teahouse_client.terminal.options import PlayOptions
@@ -43,6 +46,13 @@ def profiles(tmp_path):
 )
 def test_a_room_is_found_by_name_or_number(game, word, room):
     assert [each.id for each in choose_rooms(ROOMS, PlayOptions(game=game, room=word))] == [room]
+
+
+@pytest.mark.parametrize(("answer", "room"), [("研发部", "研发部"), ("", None)])
+def test_the_room_for_a_browser_is_asked_again(answer, room):
+    client, ask = AsyncMock(table=None), AsyncMock(side_effect=["大厅", answer])
+    client.rooms.return_value = ROOMS
+    assert asyncio.run(ask_until_room_fits(client, PlayOptions(room="nowhere"), ask)).room == room
 
 
 def test_an_ambiguous_room_lists_what_it_could_be():

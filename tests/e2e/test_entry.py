@@ -83,7 +83,7 @@ def test_a_name_in_use_and_an_unknown_room_are_asked_again(teahouse, profiles):
     terminal.type("Owner").expect(start_of(EntrySay.ASK_PASSWORD_OF(name="Owner")))
     terminal.type(PASSWORD).expect(start_of(EntrySay.ASK_WHERE()))
     assert PASSWORD not in terminal.text
-    terminal.type("博饼").expect(start_of(EntrySay.SEVERAL_ROOMS(word="博饼", rooms="")))
+    terminal.type("nowhere").expect(start_of(Say.NO_SUCH_ROOM(word="nowhere")))
     terminal.type("16").expect(r"(?s)台南.*^[ >] +1 .*Owner")
     assert profiles.named("default").load().registered
 

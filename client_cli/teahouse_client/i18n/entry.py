@@ -6,6 +6,7 @@ from teahouse_client.i18n.sentence import Sentence
 class EntrySay(Sentence):
     ASK_WHERE = "Where to? Type a room's name or number, or a table's code; rooms lists them, quit exits."
     ASK_WHAT_TO_WATCH = "Watch where? Type a room's name or a table's code; tables lists them, quit exits."
+    ASK_ROOM = "Another room (or just Enter, for the lobby): "
     SEVERAL_ROOMS = "'{word}' could be any of these rooms: {rooms}"
     NAME_IN_USE = (
         "The name {name} is taken. Choose another; or, if you registered it, type it again to log in."

@@ -1,6 +1,7 @@
 """Going where the command line said, and asking where else if that cannot be done."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from rich.text import Text
 
@@ -8,9 +9,26 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError, Closed, Unreachable
 from teahouse_client.i18n import explain
 from teahouse_client.i18n.entry import EntrySay
+from teahouse_client.terminal.identity import Ask
 from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.seating import choose_rooms
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol.refusal import Refusal
+
+
+async def ask_until_room_fits(client: Client, options: PlayOptions, ask: Ask | None) -> PlayOptions:
+    """For `--web`, which has no lobby of its own to ask in."""
+    if ask is None or client.table or options.code or options.no_seat:
+        return options
+    rooms = await client.rooms()
+    while options.game or options.room or options.seats:
+        try:
+            choose_rooms(rooms, options)
+            break
+        except ClientError as error:
+            word = await ask(EntrySay.ASK_ROOM(), explain(error))
+            options = replace(options, game=None, room=word or None, seats=None, bots=False)
+    return options
 
 
 class FirstRoom:
