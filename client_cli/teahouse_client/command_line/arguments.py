@@ -8,6 +8,7 @@ from pathlib import Path
 from teahouse_client import load
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import CliSay, Sentence
+from teahouse_client.i18n.screen import ScreenSay
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.parsing import sendable
 from teahouse_client.terminal.times import read_since
@@ -133,6 +134,7 @@ def _add_play_arguments(play: argparse.ArgumentParser) -> None:
     play.add_argument("--bots", action="store_true", help=CliSay.FLAG_BOTS())
     play.add_argument("--easy", action="store_true", help=CliSay.FLAG_EASY())
     play.add_argument("--fast", action="store_true", help=CliSay.FLAG_FAST())
+    play.add_argument("--no-bell", action="store_true", help=ScreenSay.FLAG_NO_BELL())
     play.add_argument("--clock", action="store_true", help=CliSay.FLAG_CLOCK())
     play.add_argument(
         "--trace", nargs="?", type=Path, const=STANDARD_ERROR, metavar="FILE", help=CliSay.FLAG_TRACE()
