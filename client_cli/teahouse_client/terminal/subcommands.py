@@ -2,7 +2,6 @@
 
 import sys
 from datetime import datetime
-from getpass import getpass
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,9 +16,11 @@ from teahouse_client.terminal.finished_games import finished_game
 from teahouse_client.terminal.games.bobing_export import export
 from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.parsing import Command, sendable
+from teahouse_client.terminal.passwords import read_password
 from teahouse_client.terminal.personal_data import delete_own_account
 from teahouse_client.terminal.player_argument import AmbiguousName, is_quoted
 from teahouse_client.terminal.profiles import SavedPlayer
+from teahouse_client.terminal.recent_games import RecentGames
 from teahouse_client.terminal.seating import list_rooms
 from teahouse_client.terminal.ui.event_log import describe_account, describe_result
 from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
@@ -45,23 +46,13 @@ class _LoginExpired(ClientError):
     """The server no longer takes the profile's token."""
 
 
-def read_password(*, new: bool) -> str:
-    """Unechoed from a terminal, or else the first line of standard input."""
-    if sys.stdin.isatty():
-        password = getpass(Say.ASK_NEW_PASSWORD() if new else Say.ASK_PASSWORD())
-        if new and password and password != getpass(Say.ASK_PASSWORD_AGAIN()):
-            raise ClientError(Say.PASSWORDS_DIFFER())
-    else:
-        password = sys.stdin.readline(MAX_LINE_CHARS).rstrip("\r\n")
-    if not password:
-        raise ClientError(Say.NO_PASSWORD())
-    return password
-
-
 async def register(server: Dial, identity: Identity, name: str, password: str, ask: Ask | None) -> None:
     async with await connect(server) as client:
+        saved = identity.profile.load()
         await _log_in(client, identity, name, ask)
-        account = await client.register(password, name)
+        known = saved is not None and saved.token == client.token
+        # A new guest has just been named, perhaps otherwise than was first asked.
+        account = await client.register(password, name if known else "")
         identity.remember(client)
         print_line(Say.REGISTERED(name=account.name))
 
@@ -172,6 +163,25 @@ async def fetch_game(server: Dial, identity: Identity, game_id: str) -> tuple[pb
     async with await connect(server) as client:
         await _log_in(client, identity)
         return await finished_game(client, game_id), client.account.id
+
+
+async def fetch_game_of(
+    server: Dial, visitor: Identity, name: str, game_id: str, recent: RecentGames
+) -> tuple[pb.GameResult, int]:
+    """As `fetch_game`, for a player who must not be logged in. Only `recent` has games at private tables."""
+    if kept := recent.find(game_id):
+        return kept
+    async with await connect(server) as client:
+        await _log_in(client, visitor)
+        account_id = (await client.profile(name)).account.id
+        if game_id:
+            return await finished_game(client, game_id), account_id
+        public = (await client.results(player=name, size=1)).entries
+    if kept := recent.newest_after(public[0].ended_at if public else 0):
+        return kept
+    if not public:
+        raise ClientError(Say.NO_GAME_YET())
+    return public[0].result, account_id
 
 
 def copy_protos(folder: Path, *, force: bool) -> None:
