@@ -2,7 +2,15 @@
 
 from teahouse_client import events
 from teahouse_client.client import Client, Strategy, connect
-from teahouse_client.errors import BadAddress, BadCertificate, ClientError, Closed, Interrupted, Unreachable
+from teahouse_client.errors import (
+    BadAddress,
+    BadCertificate,
+    BadProxy,
+    ClientError,
+    Closed,
+    Interrupted,
+    Unreachable,
+)
 from teahouse_client.fairness import Check, Verdict, verify
 from teahouse_client.receipts import Receipt
 from teahouse_client.reconnect import Backoff
@@ -13,6 +21,7 @@ __all__ = [
     "Backoff",
     "BadAddress",
     "BadCertificate",
+    "BadProxy",
     "Check",
     "Client",
     "ClientError",

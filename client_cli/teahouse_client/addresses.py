@@ -7,7 +7,7 @@ from os import PathLike
 from urllib.parse import urljoin
 
 from teahouse_client.dial import DIAL_TIMEOUT_S, OpenSocket, dial, is_secure, server_url
-from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
+from teahouse_client.errors import BadAddress, BadCertificate, BadProxy, Unreachable
 from teahouse_protocol import pb
 
 MOVE_ON_S = 3.0
@@ -18,12 +18,17 @@ Authority = str | PathLike[str]
 
 
 def trust(ca: Authority | None) -> ssl.SSLContext | None:
+    if ca is None:
+        return None
     try:
-        return None if ca is None else ssl.create_default_context(cafile=ca)
+        context = ssl.create_default_context(cafile=ca)
     except ssl.SSLError:
         raise BadCertificate(f"{ca} holds no PEM certificate") from None
     except OSError as error:
         raise BadCertificate(f"cannot read the authority's certificate {ca}: {error.strerror}") from None
+    # Python 3.13 would refuse an authority with no keyUsage, which is what a plain `openssl req -x509` makes.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 @cache
@@ -66,7 +71,7 @@ class Addresses:
             except Unreachable as error:
                 failures.append(error)
                 self._choice += 1
-        if len(failures) == 1:
+        if len(failures) == 1 or all(isinstance(each, BadProxy) for each in failures):
             raise failures[0]
         kind = BadCertificate if all(isinstance(each, BadCertificate) for each in failures) else Unreachable
         raise kind("; ".join(map(str, failures)))

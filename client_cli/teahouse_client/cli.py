@@ -20,6 +20,7 @@ from teahouse_client.i18n.language import prepare_streams, set_language
 from teahouse_client.terminal import subcommands
 from teahouse_client.terminal.app import INTERRUPTED, App
 from teahouse_client.terminal.browser import play_in_browser
+from teahouse_client.terminal.device import prepare_device
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.links import first_route, following
@@ -48,6 +49,7 @@ _TERMINAL_ONLY = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_device()
     prepare_streams()
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False, prog="teahouse")
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language

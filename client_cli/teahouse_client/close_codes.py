@@ -27,9 +27,9 @@ def close_cause(code: int) -> str:
 
 
 def should_reconnect(code: int | None) -> bool:
-    """None, 1005 and 1006 all mean that no code came. A proxy in trouble sends 1001, 1011 or 1013."""
+    """None, 1005 and 1006 all mean that no code came. A proxy in trouble sends 1001, 1011, 1013 or 1014."""
     return (
         code is None
-        or code in (1001, 1005, 1006, 1011, 1013, pb.CLOSE_CODE_RESTARTING)
+        or code in (1001, 1005, 1006, 1011, 1013, 1014, pb.CLOSE_CODE_RESTARTING)
         or 4000 <= code <= 4099
     )

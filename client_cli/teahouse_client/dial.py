@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import os
+import re
 import socket
 import ssl
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Protocol
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
@@ -16,15 +16,20 @@ from websockets.exceptions import ConnectionClosed, InvalidMessage, WebSocketExc
 
 from teahouse_client.close_codes import close_cause
 from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
+from teahouse_client.proxies import fault_of, proxy_for
 from teahouse_protocol import pb
 
 DIAL_TIMEOUT_S = 10.0
-MAX_MESSAGE_BYTES = 1 << 20
+MAX_MESSAGE_BYTES = 16 << 20
+"""A page of results from a server of the first release can be several MiB."""
 # Together these find a dead connection within 24 s.
 PING_INTERVAL_S = 10
 PING_TIMEOUT_S = 13
 CLOSE_TIMEOUT_S = 1
 _NO_ISSUER = range(18, 22)  # OpenSSL's codes for a chain that leads to no known authority
+_AS_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {ord("。"): ord(".")}
+_AROUND = " \t\r\n\u3000\u200b\ufeff<>\"'“”‘’「」(),;"
+_PAGE_SCHEMES = {"http": "ws", "https": "wss"}
 
 # A lost connection is reported as an event, so it must not also land on standard error.
 _log = logging.getLogger(__name__)
@@ -49,9 +54,20 @@ def is_secure(url: str) -> bool:
     return url.startswith("wss://")
 
 
+def _tidied(pasted: str) -> str:
+    """Without a Chinese keyboard's full-width forms, or the marks of the sentence that it came from."""
+    return pasted.translate(_AS_ASCII).strip(_AROUND + ".")
+
+
+def route_of(address: str) -> list[str]:
+    """Where a link to the page leads: ["join", "CODE"] for one that ends in #/join/CODE."""
+    route = _tidied(address).partition("#/")[2].partition("?")[0]
+    return [unquote(part) for part in route.split("/") if part]
+
+
 def server_url(address: str) -> str:
-    """The full URL for `ws://host:port/ws`, `wss://...` or a bare `host:port`."""
-    address = address.strip()
+    """The full URL for `ws://host:port/ws`, `wss://...`, a bare `host:port`, or a link to the page."""
+    address = _tidied(address)
     bare = "://" not in address
     try:
         parts = urlsplit(f"ws://{address}" if bare else address)
@@ -60,26 +76,30 @@ def server_url(address: str) -> str:
     except ValueError:
         problem = "its host or port is malformed"
     else:
+        if parts.scheme in _PAGE_SCHEMES:
+            folder = re.sub(r"(/(ws|admin|index\.html))?/*$", "", parts.path, count=1)
+            parts = parts._replace(scheme=_PAGE_SCHEMES[parts.scheme], path=f"{folder}/ws", query="")
         if parts.scheme not in ("ws", "wss"):
-            problem = "it must begin with ws:// or wss://"
+            problem = "it must begin with ws://, wss://, http:// or https://"
         elif not parts.hostname or "@" in parts.netloc or " " in address or not address.isprintable():
             problem = "its host is missing or malformed"
         elif port == 0 or (bare and port is None):
             problem = "it has no port"
         else:
-            path = parts.path if parts.path.strip("/") else "/ws"
+            path = re.sub("/ws/+$", "/ws", parts.path) if parts.path.strip("/") else "/ws"
             return parts._replace(netloc=parts.netloc.lower(), path=path, fragment="").geturl()
     raise BadAddress(f"{address!r} is no server address: {problem} (write host:port or ws://host:port/ws)")
 
 
 async def dial(url: str, timeout_s: float = DIAL_TIMEOUT_S, tls: ssl.SSLContext | None = None) -> OpenSocket:
+    proxy = proxy_for(url)
     try:
         async with asyncio.timeout(timeout_s):
             websocket = await connect(
                 url,
                 ssl=tls,
                 compression=None,
-                proxy=None if _is_loopback(url) else True,
+                proxy=proxy,
                 open_timeout=None,
                 ping_interval=PING_INTERVAL_S,
                 ping_timeout=PING_TIMEOUT_S,
@@ -98,6 +118,8 @@ async def dial(url: str, timeout_s: float = DIAL_TIMEOUT_S, tls: ssl.SSLContext 
             problem += " (for a private authority, give its certificate with --ca FILE)"
         raise BadCertificate(f"cannot trust the certificate of {url}: {problem}") from error
     except (OSError, WebSocketException, DecodeError, ImportError) as error:  # a SOCKS proxy needs an extra
+        if proxy and (fault := fault_of(proxy, url, error)):
+            raise fault from None
         code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else None
         raise Unreachable(
             f"cannot reach {url}: {close_cause(code) if code else _cause(error)}", code
@@ -109,14 +131,6 @@ async def _greeting(websocket: ClientConnection) -> bytes:
     if isinstance(data, str) or not pb.ServerMessage.FromString(data).HasField("greeting"):
         raise DecodeError
     return data
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _cause(error: Exception) -> str:

@@ -21,6 +21,14 @@ class BadCertificate(Unreachable):
     """The server's certificate cannot be trusted, or the authority's cannot be read. Waiting is no cure."""
 
 
+class BadProxy(Unreachable):
+    """The proxy that the environment names has failed. `proxy` is its host and port, with no password."""
+
+    def __init__(self, message: str, proxy: str) -> None:
+        super().__init__(message)
+        self.proxy = proxy
+
+
 class Interrupted(ClientError):
     """The connection broke before the reply to a request that is unsafe to repeat. It may have had effect."""
 

@@ -62,6 +62,11 @@ class UpdateMissed:
 
 
 @dataclass(frozen=True, slots=True)
+class CatchUpDelayed:
+    """The server was too busy to send the table afresh. It will be asked again."""
+
+
+@dataclass(frozen=True, slots=True)
 class GameEnded:
     """A game of this account's ended, while it was online or else `missed`. Reported once per game."""
 
@@ -147,6 +152,7 @@ Event = (
     | Synced
     | Updated
     | UpdateMissed
+    | CatchUpDelayed
     | GameEnded
     | Unseated
     | WatchEnded

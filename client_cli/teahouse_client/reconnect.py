@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from google.protobuf.message import DecodeError
 from websockets.asyncio.connection import broadcast
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from teahouse_client import events
 from teahouse_client.close_codes import should_reconnect
-from teahouse_client.dial import Dial, OpenSocket, is_secure, server_url
+from teahouse_client.dial import MAX_MESSAGE_BYTES, Dial, OpenSocket, is_secure, server_url
 from teahouse_client.errors import BadAddress, BadCertificate, Closed, Unreachable
 from teahouse_client.session import Phase, Session
 from teahouse_client.trace import Trace, trace_line
@@ -104,10 +105,12 @@ class ReconnectingSocket:
         try:
             data = await self._websocket.recv(decode=False)
         except ConnectionClosed as closing:
-            close = closing.rcvd
-            self._handle_events(
-                self._session.closed(close.code, close.reason) if close else self._session.closed()
-            )
+            if closing.sent and closing.sent.code == CloseCode.MESSAGE_TOO_BIG and not closing.rcvd_then_sent:
+                self._handle_events(self._session.overflowed(MAX_MESSAGE_BYTES))
+            elif close := closing.rcvd:
+                self._handle_events(self._session.closed(close.code, close.reason))
+            else:
+                self._handle_events(self._session.closed())
         else:
             self._receive(data)
 
@@ -131,10 +134,16 @@ class ReconnectingSocket:
                 self._failures = 0
             elif isinstance(event, events.LoginRefused) and event.temporary:
                 asyncio.get_running_loop().call_later(self._next_delay_s(), self._retry_login)
+            elif isinstance(event, events.CatchUpDelayed):
+                asyncio.get_running_loop().call_later(self._next_delay_s(), self._catch_up)
         self._deliver(happened)
 
     def _retry_login(self) -> None:
         self._session.retry_login()
+        self.flush()
+
+    def _catch_up(self) -> None:
+        self._session.catch_up()
         self.flush()
 
     def _next_delay_s(self) -> float:

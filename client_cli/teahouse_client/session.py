@@ -35,6 +35,7 @@ _ADMIN_READS = {
     "get_daily_figures",
 }
 _QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
+_LONG_READS = {*_QUERIES, *_ADMIN_READS, "get_account_data", "get_party", "list_rooms", "look"}
 _REPEATABLE = frozenset(
     {
         "make_move",
@@ -165,6 +166,19 @@ class Session:
         self._connection_lost = True
         return [*self._go_offline(), events.Disconnected(code)]
 
+    def overflowed(self, limit: int) -> list[Event]:
+        """The driver hung up on a message that was too large, which asking again would only bring again."""
+        if self.phase in (Phase.OFFLINE, Phase.ENDED):
+            return []
+        cause = f"the server sent a message of over {limit} bytes"
+        reads = [each for each in self._unanswered.values() if each.WhichOneof("request") in _LONG_READS]
+        if not reads:
+            return self.end(Closed(cause))
+        for each in reads:
+            del self._unanswered[each.id]
+        error = Interrupted(f"{cause}; ask for a smaller page")
+        return [*(events.Abandoned(each, error) for each in reads), *self.closed()]
+
     def redirect_failed(self) -> list[Event]:
         """The server that Redirected named cannot be reached, which is as good as a lost connection."""
         self._connection_lost = True
@@ -229,7 +243,8 @@ class Session:
             self._unanswered[message.id] = message
             self._outgoing.append(message.SerializeToString())
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Asks for the table afresh, if that is needed. Call this a while after CatchUpDelayed."""
         if not self._behind or self._snapshot_id or self.phase is not Phase.ONLINE:
             return
         asked = pb.ClientMessage(get_snapshot=pb.GetSnapshot())
@@ -257,7 +272,7 @@ class Session:
                 return [events.AccountChanged(message.account)]
             case "server_status":
                 self.status = message.server_status
-                self._catch_up()
+                self.catch_up()
                 return [events.StatusChanged(message.server_status)]
         return []
 
@@ -288,7 +303,7 @@ class Session:
             return happened + self._on_snapshot(message.snapshot)
         if self.watching:
             self._behind = True
-            self._catch_up()
+            self.catch_up()
             return happened
         return happened + self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
 
@@ -305,7 +320,9 @@ class Session:
     def _on_reply(self, reply: pb.Reply) -> list[Event]:
         if self._snapshot_id and reply.id == self._snapshot_id:
             self._snapshot_id = 0
-            if self.watching and reply.error.code not in (0, pb.ERROR_CODE_STORAGE_UNAVAILABLE):
+            if reply.error.code in TEMPORARY:
+                return [events.CatchUpDelayed()]
+            if self.watching and reply.error.code:
                 return self._stop_watching(closed=reply.error.code == pb.ERROR_CODE_NO_SUCH_TABLE)
             if reply.error.code == pb.ERROR_CODE_NOT_SEATED:
                 return self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
@@ -337,7 +354,7 @@ class Session:
                 return []
         except Gap:
             known, self._behind = self._behind, True
-            self._catch_up()
+            self.catch_up()
             return [] if known else [events.UpdateMissed(update)]
         happened: list[Event] = [events.Updated(table, update)]
         for event in update.events:

@@ -258,6 +258,9 @@ def test_a_projector_waits_for_a_rooms_guests_and_outlasts_them(teahouse, server
 
 def test_a_refusal_at_the_start_leaves_one_greeting(teahouse):
     player = teahouse("play", "--room", "nope", "--name", "Lost")
-    player.child.expect("no room 'nope'")
+    player.child.expect("nope")
+    player.type("disconnect")
+    before = player.child.before
+    player.child.expect(pexpect.EOF)
     assert player.child.before.rpartition("\x1b[?1049l")[2].count("You are Lost") == 0
-    assert "You are Lost" in player.child.before
+    assert "You are Lost" in before

@@ -10,6 +10,7 @@ from teahouse_client.addresses import page_of
 from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.i18n import CliSay
+from teahouse_client.terminal.first_room import ask_until_room_fits
 from teahouse_client.terminal.identity import Ask, Identity
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import normalised
@@ -31,6 +32,7 @@ async def play_in_browser(
                 opened = held.url
                 async with await connect(server) as client:
                     await identity.log_in(client, name, ask)
+                    options = await ask_until_room_fits(client, options, ask)
                     link = await _announce_link(client, opened, options)
                 # Some browsers' commands return only when the browser is closed.
                 Thread(target=webbrowser.open, args=[link], daemon=options.local).start()

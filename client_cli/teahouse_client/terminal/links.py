@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from teahouse_client.addresses import route_of
+from teahouse_client.dial import route_of
 from teahouse_client.terminal.options import PlayOptions
 
 

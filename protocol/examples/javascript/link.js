@@ -1,7 +1,7 @@
 // A logged-in link that outlives its sockets: "Connecting", "Resuming" and "Redirects" in docs/protocol.md.
 const BROKEN = 1006;
 const REDIRECT = 4005;
-const REDIAL_AFTER = [1001, 1005, BROKEN, 1011, 1012, 1013];
+const REDIAL_AFTER = [1001, 1005, BROKEN, 1011, 1012, 1013, 1014];
 const MOST_REDIALS = 12;
 const PROMPT_REDIRECTS = 3;
 const MOST_REDIRECTS = 30;

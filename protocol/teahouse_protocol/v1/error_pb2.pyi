@@ -332,7 +332,7 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
 
 class CloseCode(_CloseCode, metaclass=_CloseCodeEnumTypeWrapper):
     """The WebSocket close codes that the server sends. Reconnect after a code from 4000 to 4099, after
-    1012, after a proxy's 1001, 1011 or 1013, and when the connection is lost with no code; not after others.
+    1012, after a proxy's 1001, 1011, 1013 or 1014, and when the connection is lost with no code; not after others.
     """
 
 CLOSE_CODE_UNSPECIFIED: CloseCode.ValueType  # 0

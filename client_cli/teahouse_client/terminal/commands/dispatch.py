@@ -1,6 +1,7 @@
 """Finds the command or move that a typed line names, and carries it out."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from rich.text import Text
 
@@ -18,6 +19,7 @@ from teahouse_client.terminal.commands.player import PlayerCommands
 from teahouse_client.terminal.commands.records import BOARDS, RecordCommands
 from teahouse_client.terminal.commands.replay import ReplayCommand
 from teahouse_client.terminal.commands.verify import VerifyCommand
+from teahouse_client.terminal.first_room import FirstRoom
 from teahouse_client.terminal.games import DISPLAYS, display_for
 from teahouse_client.terminal.identity import Identity
 from teahouse_client.terminal.options import PlayOptions
@@ -34,12 +36,6 @@ HINTS_AT_ONCE = 8
 _LANGUAGES = {"中文": "zh", "英文": "en", "英语": "en"}
 _NOT_OFFERED = {"", "h", "r", "hints", "kkout", "trustee on", "trustee off"}
 _UNLISTED = ("help", "bell", "lang", "table", "leave", "quit", "disconnect", "delete-account")
-# The lobby has a remedy for these, so they do not end the client as it starts.
-_REMEDIABLE = (
-    pb.ERROR_CODE_REGISTRATION_NEEDED,
-    pb.ERROR_CODE_NOT_ENOUGH_COINS,
-    pb.ERROR_CODE_ESCAPED_TOO_OFTEN,
-)
 _TAKE_A_ROOM = (
     "join",
     "sit",
@@ -93,6 +89,7 @@ class Dispatcher:
             **PlayerCommands(client, screen).commands,
             **admin_commands(client, screen, pager),
         }
+        self._first_room = FirstRoom(client, screen, options)
         self._room_ids: list[str] = []
         screen.set_completion(TabCompletion(client, self._vocabulary))
 
@@ -113,6 +110,9 @@ class Dispatcher:
                 await action()
             elif command := self._commands.get(word):
                 await self._registering_if_needed(lambda: command(rest))
+            elif self._first_room.asking:
+                go = partial(self._commands[self._first_room.command], line.strip())
+                await self._first_room.enter(lambda: self._registering_if_needed(go))
             else:
                 await self._move(text, line.strip()[:40])
         except (Closed, Unreachable):
@@ -122,12 +122,7 @@ class Dispatcher:
 
     async def enter_first_room(self) -> None:
         """Goes where the command line said."""
-        try:
-            await self._registering_if_needed(self.lobby.enter)
-        except Refusal as refusal:
-            if refusal.code not in _REMEDIABLE or not self._attended():
-                raise
-            self._refused(refusal)
+        await self._first_room.enter(lambda: self._registering_if_needed(self.lobby.enter))
 
     def _attended(self) -> bool:
         """A script's next line must never be taken for a password."""
@@ -270,6 +265,13 @@ class Dispatcher:
         elif password != await self._screen.read(Say.ASK_PASSWORD_AGAIN(), secret=True):
             self._show_error(Say.PASSWORDS_DIFFER())
         else:
-            account = await self._client.register(password)
+            try:
+                account = await self._client.register(password)
+            except Refusal as refusal:
+                if refusal.code != pb.ERROR_CODE_BAD_PASSWORD or not self._attended():
+                    raise
+                self._refused(refusal)
+                await self._register()
+                return
             self._identity.remember(self._client)
             self._screen.show(Say.REGISTERED(name=account.name))

@@ -16,7 +16,13 @@ from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_guest import PartyGuest, goes_to_party
 from teahouse_client.terminal.party_lookup import find_party, match_table
-from teahouse_client.terminal.room_lookup import find_room, match_room, party_table_id, table_number
+from teahouse_client.terminal.room_lookup import (
+    find_room,
+    match_room,
+    names_a_table,
+    party_table_id,
+    table_number,
+)
 from teahouse_client.terminal.room_watcher import RoomWatcher
 from teahouse_client.terminal.seating import list_rooms, players_wanted, sit_down, usual_game
 from teahouse_client.terminal.text import column, legible
@@ -56,6 +62,8 @@ class LobbyCommands:
             await self._watch(options.watch)
         elif options.code is not None:
             await self._on_seated(await self._client.join_private(normalised(options.code)))
+        elif options.room and await names_a_table(self._client, options.room):
+            await self._join(options.room)
         elif options.private:
             await self._open_private(f"seats={options.seats}" if options.seats else "")
         else:
