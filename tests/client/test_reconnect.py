@@ -132,7 +132,7 @@ def test_addresses(address, url):
         ("tea.example", "it has no port"),
         ("tea.example:99999", "its host or port is malformed"),
         ("tea..example:1", "its host or port is malformed"),
-        ("http://tea.example:1", "it must begin with ws:// or wss://"),
+        ("ftp://tea.example:1", "it must begin with ws://, wss://, http:// or https://"),
         ("", "its host is missing or malformed"),
     ],
 )
