@@ -56,16 +56,22 @@ def test_the_help_fits_the_screen(chosen, monkeypatch):
 def test_every_admin_command_has_a_chinese_name_in_the_help(chinese):
     commands = set(admin_commands(Mock(), Mock())) - {"kkout"}
     shown = Guide.ADMIN() + Guide.PARTY() + Guide.SERVER()
-    assert commands - {name for alias, name in ALIASES.items() if f"{alias} {name}" in shown} == set()
+    assert (
+        commands - {name for alias, name in ALIASES.items() if not alias.isascii() and alias in shown}
+        == set()
+    )
 
 
-def test_refusals_keep_their_detail_and_unknown_codes_their_english(chinese):
+def test_errors_are_said_by_their_codes(chinese):
     lacking = Refusal(pb.ERROR_CODE_CARDS_NOT_HELD, "You do not hold 55.")
     assert explain(lacking, cards="55", lacking="5") == "出不了 55：你缺 5。"
-    assert explain(Refusal(pb.ERROR_CODE_BANNED, "Until {May}.")) == "账号已被封禁（Until {May}.）"
-    assert explain(Refusal(999, "Something new.\x1b")) == "Something new.?"
+    assert explain(Refusal(pb.ERROR_CODE_BANNED, "Until {May}.")) == "这个账号已被管理员封禁。"
+    assert (
+        explain(Refusal(999, "Something new.\x1b"))
+        == "服务器拒绝了这个操作（错误 999），请升级客户端后再试。"
+    )
     assert explain(Closed("replaced", pb.CLOSE_CODE_REPLACED)) == "这个账号已在别处登录"
-    assert explain(Closed("code 4999", 4999)) == "连接已结束（code 4999）"
+    assert explain(Closed("code 4999", 4999)) == "与服务器的连接已结束"
 
 
 @pytest.mark.parametrize(

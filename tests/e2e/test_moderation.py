@@ -55,7 +55,7 @@ async def put_right(url, run, folder):
         assert """ban '"Lin"' 3D  |  ban '"Lin 3D"'""" in await admin("ban Lin 3D", status=1)
         assert "(nothing yet)" in await admin("bans")
         await admin("mute Lin 3D 2h rude")
-        assert re.search(r"Lin 3D: guest.*\n  Muted for .* Reason: rude", await admin("mutes"))
+        assert re.search(r"Lin 3D +guest.*\n  Muted for .* Reason: rude", await admin("mutes"))
         await other.until(lambda: any(isinstance(each, events.Restricted) for each in heard))
 
         await admin(f"data Mei {folder / 'mei.json'}")

@@ -202,7 +202,7 @@ def test_full_width_bp_rolls(teahouse):
     ("language", "too_low", "lacking", "mistyped"),
     [
         ("en", "Too low", "you lack 3", "'aaz' is neither"),
-        ("zh", "33 压不过对牌 KK", "你缺 3", "“aaz”既不是"),
+        ("zh", "33 压不过对牌 KK", "你缺 3", "没看懂「aaz」"),
     ],
 )
 def test_a_refused_play_shows_why_and_is_never_chat(teahouse, rivals, language, too_low, lacking, mistyped):

@@ -36,7 +36,7 @@ class AccountSay(Sentence):
     NO_RUNNING_SCORE = "A private table keeps a running score, from its first game on."
     QUOTE_SCORE = "Leaving now ends the deal as an escape (逃跑): -{score} on your running score."
     QUOTE_NO_COST = "Leaving now ends the deal for everyone, and is an escape (逃跑)."
-    ASK_LEAVE = "Leave (y), play on (n), or disconnect for now (d)? "
+    ASK_LEAVE = "Really leave? yes (y), no (n), or disconnect for now (d): "
     ESCAPED = "{name} escapes (逃跑)."
 
     # Records

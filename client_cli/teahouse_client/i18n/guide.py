@@ -64,7 +64,7 @@ class Guide(Sentence):
         "PLACE is a room, a table such as #7, or a code. Organisers: help admin."
     )
     ADMIN = (
-        "For admins (巫师). ROOM is an id, a name or a number; help all has the rest.\n"
+        "For admins. ROOM is an id, a name or a number; help all has the rest.\n"
         "overview              every room, one to a line\n"
         "joiner ROOM           one room's players, cakes and claims\n"
         "start, stop [ROOM]    rewards on or off; without ROOM, in every room\n"
@@ -94,7 +94,7 @@ class Guide(Sentence):
         "afresh yes                  forget guests and games. help admin runs the games"
     )
     SERVER = (
-        "For admins (巫师). TIME is like 10m, 2h or 7d; without it, for good.\n"
+        "For admins. TIME is like 10m, 2h or 7d; without it, for good.\n"
         "who                   who is online, and how many games are in progress\n"
         "kick NAME             close their connection; they keep their seat\n"
         "mute NAME [TIME WHY]  stop their chat and posts (unmute NAME; mutes lists them)\n"

@@ -25,6 +25,7 @@ class AdminSay(Sentence):
     BANS = "Banned accounts"
     MUTES = "Muted accounts"
     ACCOUNT = "{name}: {kind}, since {created}; points {points}, coins {coins}"
+    ACCOUNT_COLUMNS = "Name,Kind,Since,Points,Coins"
     GUEST = "guest"
     REGISTERED = "registered"
     TEST = "test account"

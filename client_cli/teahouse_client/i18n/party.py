@@ -11,7 +11,7 @@ class PartySay(Sentence):
     TABLE_NUMBER = "Table {number}"
     NO_SUCH_TABLE = "The party has no table '{word}'. It has: {tables}"
     NO_SUCH_GUEST = "No guest is called '{name}'. Type guests for the list."
-    NO_SUCH_RANK = "'{word}' is no rank. They are: {ranks}"
+    NO_SUCH_RANK = "There is no rank '{word}'. The ranks are: {ranks}"
     NO_SUCH_GAME = "No such game for '{word}'. Type strike for the list."
     NOBODY_THERE = "Nobody sits at {table}."
     ASK_DOOR_CODE = "The party's door code: "
@@ -65,6 +65,6 @@ class PartySay(Sentence):
     DID_UNSTRIKE = "Game {id} at {table} counts again."
     EXPORT_COLUMNS = "Section,Table,Guest,Rank,Prize,Count,Dice,Handed out"
     EXPORT_NEEDS_ADMIN = (
-        "the party's list is for admins, and {name} is none: use an admin's --profile, or --rooms"
+        "the party's list is for admins, and {name} is not one: use an admin's --profile, or --rooms"
     )
     TICKED = "yes"

@@ -9,7 +9,7 @@ import re
 from rich.console import Console
 from rich.text import Text
 
-from teahouse_client.i18n import AccountSay, sanitised
+from teahouse_client.i18n import AccountSay, Say, sanitised
 
 BRIEF_ADMIN_MARK = "@"
 _BAR = "| "
@@ -17,9 +17,11 @@ _GOES_ON = "... "
 
 
 def player_name(name: str, *, admin: bool = False) -> str:
-    """As it is shown. The server calls a deleted player by `#` and the account's id."""
+    """As it is shown. The server calls a deleted player `#` and the id, and a bot `Bot N`."""
     if deleted := re.fullmatch("#([0-9]+)", name):
         return AccountSay.DELETED_PLAYER(id=deleted[1])
+    if bot := re.fullmatch("Bot ([0-9]+)", name):
+        return Say.BOT_NAME(number=bot[1])
     return f"{AccountSay.ADMIN_MARK()} {sanitised(name)}" if admin else sanitised(name)
 
 

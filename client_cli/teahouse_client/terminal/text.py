@@ -1,5 +1,7 @@
 """Fits text to the terminal's columns and encoding."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from teahouse_client.i18n import sanitised
@@ -18,10 +20,18 @@ def legible(name: str, instead: str = "") -> str:
     return sanitised(name if can_show(name) else instead)
 
 
-def in_columns(heading: str, rows: list[list[str]]) -> list[Text]:
-    """The heading's cells are separated by commas. No cell is cut short."""
-    cells = [[Text(sanitised(cell)) for cell in row] for row in (heading.split(","), *rows)]
+def aligned(rows: Sequence[Sequence[str | Text]], gap: str = "  ") -> list[Text]:
+    """Each column is as wide as its widest cell, so none is cut short."""
+    cells = [[Text(sanitised(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows]
     widths = [max(cell.cell_len for cell in each) for each in zip(*cells, strict=True)]
-    lines = [Text("  ").join(map(column, row, widths)) for row in cells]
+    lines = [Text(gap).join(map(column, row, widths)) for row in cells]
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def in_columns(heading: str, rows: Sequence[Sequence[str | Text]], gap: str = "  ") -> list[Text]:
+    """The heading's cells are separated by commas."""
+    lines = aligned([heading.split(","), *rows], gap)
     lines[0].stylize("bold")
     return lines

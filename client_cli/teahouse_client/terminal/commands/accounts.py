@@ -50,13 +50,13 @@ class AccountCommands:
                 page = await self._admin.find_accounts(unquoted(text), only=only, cursor=cursor, size=size)
                 found += page.accounts
                 if not (cursor := page.next) or len(found) >= PAGE_ITEMS:
-                    return [line for each in found for line in _describe_details(each)], cursor
+                    return list_accounts(found), cursor
 
         await self._pager.show([Text(heading(), "bold")], accounts)
 
     async def _inspect(self, words: str) -> None:
         found = await self._admin.inspect(only_name(words, "inspect"))
-        lines = list(_describe_details(found.details))
+        lines = [Text(AdminSay.ACCOUNT(**_facts(found.details))), *_restrictions(found.details)]
         lines.append(Text(AdminSay.OPPONENTS(name=found.details.account.name, games=found.games), "bold"))
         rows = [
             [
@@ -97,18 +97,31 @@ def _read_file_name(reading: Reading) -> str:
     return file
 
 
-def _describe_details(details: pb.AccountDetails) -> Iterator[Text]:
+def list_accounts(accounts: list[pb.AccountDetails]) -> list[Text]:
+    if not accounts:
+        return []
+    heading, *rows = in_columns(
+        AdminSay.ACCOUNT_COLUMNS(), [list(_facts(each).values()) for each in accounts]
+    )
+    return [
+        heading,
+        *(line for row, each in zip(rows, accounts, strict=True) for line in (row, *_restrictions(each))),
+    ]
+
+
+def _facts(details: pb.AccountDetails) -> dict[str, str]:
     account = details.account
     kind = AdminSay.TEST if details.test else AdminSay.REGISTERED if account.registered else AdminSay.GUEST
-    yield Text(
-        AdminSay.ACCOUNT(
-            name=player_name(account.name, admin=account.admin),
-            kind=kind(),
-            created=describe_time(details.created_at),
-            points=account.points,
-            coins=account.coins,
-        )
-    )
+    return {
+        "name": player_name(account.name, admin=account.admin),
+        "kind": kind(),
+        "created": describe_time(details.created_at),
+        "points": str(account.points),
+        "coins": str(account.coins),
+    }
+
+
+def _restrictions(details: pb.AccountDetails) -> Iterator[Text]:
     for sentence, restriction in ((AdminSay.IS_BANNED, details.ban), (AdminSay.IS_MUTED, details.mute)):
         if restriction.seconds:
             said = with_reason(sentence(term=describe_term(restriction.seconds)), restriction.reason)

@@ -10,6 +10,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.organiser import FINAL_TABLE
+from teahouse_client.terminal.command_words import command_word
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.party_lookup import require_guest, require_table, split_guest, table_name
 from teahouse_client.terminal.player_argument import COLONS, Reading, unquoted
@@ -37,7 +38,7 @@ class GuestCommands:
 
     async def _named(self, name: str, command: str) -> tuple[pb.Party, pb.Party.Guest]:
         if not name:
-            raise ClientError(Say.USAGE_NAME(command=command))
+            raise ClientError(Say.USAGE_NAME(command=command_word(command)))
         party = await self._party()
         return party, require_guest(party, name)
 

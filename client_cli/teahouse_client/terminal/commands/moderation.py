@@ -1,4 +1,4 @@
-"""An admin's (巫师) commands on posts, tables and the server as a whole."""
+"""An admin's commands on posts, tables and the server as a whole."""
 
 import re
 from functools import partial
@@ -7,15 +7,13 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
-from teahouse_client.i18n import Say, Sentence, sanitised
+from teahouse_client.i18n import Say, Sentence
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import is_party_table
 from teahouse_client.terminal.room_lookup import find_room, party_table_id, room_names
-from teahouse_client.terminal.text import column
+from teahouse_client.terminal.text import in_columns
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
-
-_WHO_COLUMNS = (12, 18, 16, 20)
 
 
 class ModerationCommands:
@@ -35,15 +33,13 @@ class ModerationCommands:
 
     async def _who(self, _: str) -> None:
         online = await self._admin.who()
-        heading = _who_row(*Say.WHO_COLUMNS().split(","))
-        heading.stylize("bold")
         total = Text(Say.WHO_TOTAL(players=online.total, games=online.games))
         names = await room_names(self._client)
         single = {each.room.id for each in await self._client.rooms() if each.room.single_table}
-        lines = [
-            _who_line(each, names.get(each.room_id, ""), each.room_id in single) for each in online.players
+        rows = [
+            _who_row(each, names.get(each.room_id, ""), each.room_id in single) for each in online.players
         ]
-        self._screen.show_page([heading, *lines, total])
+        self._screen.show_page([*in_columns(Say.WHO_COLUMNS(), rows), total])
 
     async def _announce(self, text: str) -> None:
         if not text:
@@ -89,15 +85,8 @@ def _post_id(word: str, usage: Sentence) -> int:
     return post_id
 
 
-def _who_line(player: pb.Online.Player, room: str, single_table: bool) -> Text:
+def _who_row(player: pb.Online.Player, room: str, single_table: bool) -> list[str]:
     table = player.room_id if single_table else f"#{player.table_id} {player.room_id}"
     if not player.table_id or is_party_table(player.room_id):
         table = ""
-    return _who_row(room, player.name, player.address, table, Say.IS_MUTED() if player.muted else "")
-
-
-def _who_row(*cells: str) -> Text:
-    """A long cell pushes its line out: a name that was cut short could not be typed back."""
-    *padded, last = (Text(sanitised(cell)) for cell in cells)
-    widths = (max(width, cell.cell_len) for width, cell in zip(_WHO_COLUMNS, padded, strict=True))
-    return Text(" ").join([*map(column, padded, widths), last])
+    return [room, player.name, player.address, table, Say.IS_MUTED() if player.muted else ""]

@@ -14,6 +14,7 @@ from teahouse_client.i18n import PartySay, Say, explain
 from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.session import TEMPORARY
 from teahouse_client.terminal.games.bobing_export import export
+from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import find_party, is_party_table, match_table, table_name
 from teahouse_client.terminal.player_argument import AmbiguousName, Reading, readings
@@ -258,4 +259,10 @@ def _seats_person(table: pb.TableSnapshot, name: str) -> bool:
 
 def _seat_called(table: pb.TableSnapshot, word: str, *, by_number: bool) -> pb.Seat | None:
     numbered = [seat for seat in table.seats if by_number and str(seat.number) == word]
-    return next(iter(numbered or [seat for seat in table.seats if normalised(seat.name) == word]), None)
+    return next(
+        iter(
+            numbered
+            or [seat for seat in table.seats if word in map(normalised, (seat.name, player_name(seat.name)))]
+        ),
+        None,
+    )

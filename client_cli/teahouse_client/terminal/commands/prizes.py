@@ -23,6 +23,7 @@ from teahouse_client.terminal.party_lookup import (
     split_guest,
     table_name,
 )
+from teahouse_client.terminal.text import aligned
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 
@@ -94,7 +95,7 @@ class PrizeCommands:
         """A game by its id, or a table's latest that is not yet as wanted. Without a word, lists them."""
         party = await self._client.party(pb.GetParty.DETAIL_ORGANISER)
         if not word:
-            games = [Text(_describe_game(party, game)) for game in party.games]
+            games = aligned([_game_row(party, game) for game in party.games])
             self._screen.show_page(
                 [Text(PartySay.USAGE_STRIKE(), "bold"), *(games or [Text(Say.EMPTY_LIST())])]
             )
@@ -121,20 +122,27 @@ def _grouped(
     heading: Callable[[pb.Party.Winning], str],
     remark: Callable[[pb.Party.Winning], str],
 ) -> list[Text]:
+    rows = aligned([_winning_row(party, each, remark(each)) for each in winnings])
     lines = []
-    for title, group in groupby(winnings, heading):
-        lines.append(Text(sanitised(title), "bold"))
-        for each in group:
-            prize = describe_prize(party, each.rank, each.count)
-            dice = Text(" ").join(map(claim_digits, each.rolls[:_MOST_ROLLS]))
-            more = " ..." if len(each.rolls) > _MOST_ROLLS else ""
-            tick = "[x]" if each.handed_out else "[ ]"
-            lines.append(Text.assemble(f"  {tick} {prize}  {sanitised(remark(each))}  ", dice, more))
+    for title, group in groupby(zip(winnings, rows, strict=True), lambda pair: heading(pair[0])):
+        lines += [Text(sanitised(title), "bold"), *(row for _, row in group)]
     return lines
 
 
-def _describe_game(party: pb.Party, game: pb.Party.Game) -> str:
+def _winning_row(party: pb.Party, winning: pb.Party.Winning, remark: str) -> list[str | Text]:
+    dice = Text(" ").join(map(claim_digits, winning.rolls[:_MOST_ROLLS]))
+    more = " ..." if len(winning.rolls) > _MOST_ROLLS else ""
+    tick = "[x]" if winning.handed_out else "[ ]"
+    return [f"  {tick} {describe_prize(party, winning.rank, winning.count)}", remark, dice + more]
+
+
+def _game_row(party: pb.Party, game: pb.Party.Game) -> list[str]:
     winner = Say.WON_BY(names=player_name(game.winner)) if game.winner else Say.NO_WINNER()
-    ended = datetime.fromtimestamp(game.ended_at)
-    line = f"{game.id:7} {ended:%H:%M}  {table_name(party, game.table)}  {winner}"
-    return f"{line}  {PartySay.IS_STRUCK()}" if game.struck else line
+    ended = f"{datetime.fromtimestamp(game.ended_at):%H:%M}"
+    return [
+        game.id,
+        ended,
+        table_name(party, game.table),
+        winner,
+        PartySay.IS_STRUCK() if game.struck else "",
+    ]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AccountSay, Say, Sentence, sanitised
+from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
 from teahouse_client.terminal.marks import player_name, quoted
@@ -19,7 +19,7 @@ from teahouse_client.terminal.party_lookup import is_party_table
 from teahouse_client.terminal.player_argument import unquoted
 from teahouse_client.terminal.room_lookup import find_room, find_table, match_room, room_names
 from teahouse_client.terminal.seating import describe_room, usual_game
-from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.text import aligned, column, legible
 from teahouse_client.terminal.times import describe_time
 from teahouse_client.terminal.ui.event_log import describe_result
 from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
@@ -66,7 +66,9 @@ class RecordCommands:
         game, table = normalised(word) or await self._game(), self._client.table
         game = GAME_ALIASES.get(game, game)
         if game not in DISPLAYS:
-            raise ClientError(Say.WHICH_GAME(games=", ".join(DISPLAYS)))
+            raise ClientError(
+                Say.WHICH_GAME(games=_choices({name: each.aliases[0] for name, each in DISPLAYS.items()}))
+            )
         rooms = [*([table.room] if table else []), *(each.room for each in await self._client.rooms())]
         room = next((room for room in rooms if room.game == game), pb.Room(stake=1))
         self._screen.show_page([Text(DISPLAYS[game].rules(room))])
@@ -124,7 +126,7 @@ class RecordCommands:
 
         async def games(cursor: str) -> tuple[list[Text], str]:
             page = await ask(cursor=cursor, size=PAGE_ITEMS)
-            return [_describe_game(entry, account_id, names) for entry in page.entries], page.next
+            return aligned([_describe_game(entry, account_id, names) for entry in page.entries]), page.next
 
         await self._page([*heading, Text(Say.RESULTS(), "bold")], games)
 
@@ -132,7 +134,9 @@ class RecordCommands:
         game, word = await self._game(), normalised(word)
         word = next((name for name, label in BOARDS.items() if label() == word), word)
         if word and word not in BOARDS:
-            raise ClientError(Say.WHICH_BOARD(boards=", ".join(BOARDS)))
+            raise ClientError(
+                Say.WHICH_BOARD(boards=_choices({name: label() for name, label in BOARDS.items()}))
+            )
         keepers = [name for name, display in DISPLAYS.items() if word in display.leaderboards]
         if keepers and game not in keepers:
             game = keepers[0]
@@ -152,6 +156,15 @@ class RecordCommands:
         if not text:
             raise ClientError(Say.USAGE_POST())
         self._screen.show(Say.POSTED(id=(await self._client.post(text)).id))
+
+
+def _choices(chinese_words: dict[str, str]) -> str:
+    """The words to type, in the current language."""
+    return (
+        "、".join(chinese_words.values())
+        if current_language() is Language.CHINESE
+        else ", ".join(chinese_words)
+    )
 
 
 def _describe_post(post: pb.Board.Post) -> Text:
@@ -213,7 +226,7 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
     return [Text(heading, "bold"), *lines]
 
 
-def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str, str]) -> Text:
+def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str, str]) -> list[str]:
     """What it brought this account, or without one, who won."""
     result = entry.result
     display = display_of(result.view)
@@ -230,7 +243,4 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
     room = (
         f"{names.get(result.room_id, '')} {'' if is_party_table(result.room_id) else result.room_id}".strip()
     )
-    start = f"{result.game.id:7} {describe_time(entry.ended_at)}  "
-    return Text.assemble(
-        sanitised(start), column(sanitised(room), max(22, cell_len(room))), " ", sanitised(outcome)
-    )
+    return [result.game.id, describe_time(entry.ended_at), room, outcome]

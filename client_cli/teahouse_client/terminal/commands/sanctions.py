@@ -8,6 +8,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AdminSay, Say
 from teahouse_client.i18n.durations import with_reason
+from teahouse_client.terminal.command_words import command_word
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.player_argument import COLONS, Reading, split_player, unquoted
 from teahouse_client.terminal.times import describe_time, is_length, read_length_s, read_since
@@ -91,13 +92,13 @@ class SanctionCommands:
 
 def only_name(words: str, command: str) -> str:
     if not words:
-        raise ClientError(Say.USAGE_NAME(command=command))
+        raise ClientError(Say.USAGE_NAME(command=command_word(command)))
     return unquoted(words)
 
 
 def read_term(command: str, reading: Reading) -> tuple[str, str]:
     """The length as it was typed, or nothing for good; and the reason."""
-    usage = AdminSay.USAGE_RESTRICT(command=command)
+    usage = AdminSay.USAGE_RESTRICT(command=command_word(command))
     word, after = _first_word(reading.rest)
     if word in _FOR_GOOD:
         return "", _reason(after, usage)

@@ -7,6 +7,7 @@ from rich.text import Text
 from teahouse_client.games.bobing import positions
 from teahouse_client.i18n import Guide, Say, Sentence
 from teahouse_client.i18n.bobing import BobingSay
+from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.terminal.games.bobing_dice import (
     CAKES,
     claim_digits,
@@ -51,7 +52,7 @@ class BobingDisplay:
         return Guide.BB_ROLL()
 
     def words(self, view: pb.GameView) -> list[str]:
-        return [_ROLL_WORDS[0]]
+        return [self.write_move(pb.GameMove())]
 
     def rules(self, room: pb.Room) -> str:
         rewards = {prize: room.options.get(f"reward_{prize}", 0) for prize in (*CAKES, "six_red")}
@@ -170,7 +171,7 @@ class BobingDisplay:
         return pb.GameMove(bobing=Bobing.Move()) if text in _ROLL_WORDS else None
 
     def write_move(self, move: pb.GameMove) -> str:
-        return _ROLL_WORDS[0]
+        return "博" if current_language() is Language.CHINESE else "bp"
 
 
 def _player(game: Bobing.View, seat: int) -> Bobing.Player:

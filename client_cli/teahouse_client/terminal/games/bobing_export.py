@@ -10,6 +10,7 @@ from typing import NamedTuple
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay, Say, Sentence
+from teahouse_client.i18n.errors import explain_file_error
 from teahouse_client.terminal.games.bobing_dice import CAKES, counts
 from teahouse_client.terminal.games.party_export import party_rows
 from teahouse_client.terminal.marks import player_name
@@ -40,7 +41,7 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
         players = {player.seat: player for player in result.view.bobing.players}
         coins = {share.seat: share.coins for share in result.shares}
         for each in result.game.participants:
-            name = player_name(each.name) if each.account_id else Say.BOT(name=each.name)
+            name = player_name(each.name) if each.account_id else Say.BOT(name=player_name(each.name))
             person = people.setdefault(each.account_id or name, _Person(name, each.account_id))
             player = players[each.seat]
             for tally in (won[result.room_id][person], totals[person]):
@@ -112,4 +113,4 @@ def _write(path: Path, content: bytes, force: bool) -> None:
     except FileExistsError:
         raise ClientError(Say.FILE_EXISTS(path=path)) from None
     except (OSError, ValueError) as error:
-        raise ClientError(Say.CANNOT_WRITE(path=path, cause=getattr(error, "strerror", error))) from None
+        raise ClientError(Say.CANNOT_WRITE(path=path, cause=explain_file_error(error))) from None

@@ -13,6 +13,7 @@ from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, display_of
 from teahouse_client.terminal.marks import notice, player_name, quoted
+from teahouse_client.terminal.ui.missed_moves import MissedMoves
 from teahouse_client.terminal.ui.table_panel import describe_running_score, why_paused
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -44,6 +45,7 @@ class EventLog:
         self._for_nothing = False
         self._running_score = ""
         self._escape_costs = True
+        self._missed = MissedMoves()
 
     def lines_for(self, event: events.Event) -> Iterator[Text]:
         yield from self._server_lines(event)
@@ -97,9 +99,11 @@ class EventLog:
                 self._own_seat, self._pause = table.your_seat, table.status.pause
                 self._rewards, self._watching = table.status.rewards, not table.your_seat
                 self._game.CopyFrom(table.game)
+                yield from self._missed.tell(table)
                 self._for_nothing = False  # so each table says it afresh
                 yield from self._terms_change(table)
             case events.Updated(table, update) if table.room.game in DISPLAYS:
+                self._missed.note(table)
                 ending = any(each.HasField("result") for each in update.events)
                 if not ending:  # before the deal that this update may begin
                     yield from self._terms_change(table)
@@ -183,9 +187,13 @@ class EventLog:
             yield Text(Say.SAT_DOWN(name=player_name(seat.name, admin=seat.admin)))
             return
         if seat.online != before.online and seat.number != self._own_seat:
-            yield Text((Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=seat.name), "yellow")
+            yield Text(
+                (Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=player_name(seat.name)), "yellow"
+            )
         if seat.trustee != before.trustee and not ending:
-            yield Text((Say.TRUSTEE_ON if seat.trustee else Say.TRUSTEE_OFF)(name=seat.name), "yellow")
+            yield Text(
+                (Say.TRUSTEE_ON if seat.trustee else Say.TRUSTEE_OFF)(name=player_name(seat.name)), "yellow"
+            )
 
 
 def describe_account(account: pb.Account) -> str:
@@ -194,7 +202,7 @@ def describe_account(account: pb.Account) -> str:
 
 def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
     names = {player.seat: player_name(player.name) for player in result.game.participants}
-    own = share_of(result, account_id)
+    own = share_of(result, account_id) if account_id else None  # 0 is nobody here, but a bot there
     if result.ending == pb.ENDING_VOID:
         yield Text(Say.ENDED_VOID(id=result.game.id), "bold")
     elif display := display_of(result.view):

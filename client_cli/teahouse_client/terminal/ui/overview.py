@@ -7,7 +7,7 @@ from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.terminal.games import display_of
 from teahouse_client.terminal.games.bobing_dice import claim_digits, counts
 from teahouse_client.terminal.party_lookup import table_name
-from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.text import column, in_columns, legible
 from teahouse_client.terminal.ui.table_panel import names_of
 from teahouse_protocol import pb
 
@@ -17,10 +17,7 @@ _STATUSES = {pb.Party.STATUS_PLAYING: PartySay.PLAYING, pb.Party.STATUS_FINISHED
 
 
 def party_overview(party: pb.Party) -> list[Text]:
-    rows = [PartySay.OVERVIEW_COLUMNS().split(","), *(_party_row(party, each) for each in party.tables)]
-    widths = [max(map(cell_len, cells)) for cells in zip(*rows, strict=True)]
-    lines = [Text("  ").join(map(column, row, widths)) for row in rows]
-    lines[0].stylize("bold")
+    lines = in_columns(PartySay.OVERVIEW_COLUMNS(), [_party_row(party, each) for each in party.tables])
     return [Text(sanitised(party.setup.name), "bold"), *lines]
 
 
@@ -42,19 +39,27 @@ def _party_row(party: pb.Party, table: pb.Party.Table) -> list[str]:
 
 
 def rooms_overview(rooms: list[pb.RoomList.Entry], tables: list[pb.TableSnapshot]) -> list[Text]:
-    name, *headings = Say.OVERVIEW_COLUMNS().split(",")
-    lines = [Text.assemble(column(name, _NAME_COLUMNS), " ", _overview_row(*headings), style="bold")]
-    for entry in rooms:
-        for table in [each for each in tables if each.room.id == entry.room.id] or [pb.TableSnapshot()]:
-            lines.append(
-                Text.assemble(
-                    column(legible(entry.room.name), _NAME_COLUMNS), " ", overview_line(entry, table)
-                )
-            )
+    shown = [
+        (entry, table)
+        for entry in rooms
+        for table in [each for each in tables if each.room.id == entry.room.id] or [pb.TableSnapshot()]
+    ]
+    width = max((cell_len(_place(entry.room, table)) for entry, table in shown), default=0)
+    name, place, *headings = Say.OVERVIEW_COLUMNS().split(",")
+    lines = [
+        Text.assemble(column(name, _NAME_COLUMNS), " ", _overview_row(place, width, *headings), style="bold")
+    ]
+    for entry, table in shown:
+        start = column(legible(entry.room.name), _NAME_COLUMNS)
+        lines.append(Text.assemble(start, " ", overview_line(entry, table, width)))
     return lines
 
 
-def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot) -> Text:
+def _place(room: pb.Room, table: pb.TableSnapshot) -> str:
+    return sanitised(room.id if room.single_table or not table.table_id else f"#{table.table_id} {room.id}")
+
+
+def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot, place_columns: int = 0) -> Text:
     room, names = entry.room, names_of(table)
     players = Text(f"{len(table.seats):2}")
     if offline := sum(not (seat.online or seat.bot) for seat in table.seats):
@@ -66,7 +71,8 @@ def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot) -> Text:
         if entry.rewards and not table.status.rewards:
             rewards = Say.FROM_NEXT_GAME()
     return _overview_row(
-        sanitised(room.id) if room.single_table or not table.table_id else f"#{table.table_id} {room.id}",
+        _place(room, table),
+        place_columns,
         players,
         ", ".join(map(names, table.decision.seats)),
         state,
@@ -75,7 +81,9 @@ def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot) -> Text:
     )
 
 
-def _overview_row(room: str, *cells: str | Text) -> Text:
-    """A long id pushes its line out rather than lose the number that ends it."""
+def _overview_row(room: str, place_columns: int, *cells: str | Text) -> Text:
+    """A long id widens its column rather than lose the number that ends it."""
     first, *widths = _OVERVIEW_COLUMNS
-    return Text(" ").join([column(room, max(first, cell_len(room))), *map(column, cells, widths)])
+    return Text(" ").join(
+        [column(room, max(first, place_columns, cell_len(room))), *map(column, cells, widths)]
+    )

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from teahouse_client.client import FEWEST_PLAYERS, Client
-from teahouse_client.i18n import AccountSay, Guide, PartySay, Say, Sentence, sanitised
+from teahouse_client.i18n import AccountSay, Guide, PartySay, Say, Sentence
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
@@ -60,8 +60,9 @@ def names_of(table: pb.TableSnapshot) -> Names:
 def describe_running_score(status: pb.TableStatus) -> str:
     """Empty if the table has none."""
     scores = ", ".join(
-        f"{player_name(each.name) if each.account_id else Say.BOT(name=each.name)} {each.score:+}"
+        f"{name if each.account_id else Say.BOT(name=name)} {each.score:+}"
         for each in status.running_scores
+        for name in [player_name(each.name)]
     )
     return scores and AccountSay.RUNNING_SCORE(scores=scores)
 
@@ -209,7 +210,7 @@ def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
     elif seat.number == table.your_seat:
         remark.append(Say.BRIEFLY_YOU())
     mark = BRIEF_ADMIN_MARK if seat.admin else ""
-    name = column(mark + sanitised(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
+    name = column(mark + player_name(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
     note = display.seat_note(table.view, seat.number)
     return Text.assemble(_seat_start(table, seat.number, name), " ", note)
 
