@@ -16,6 +16,7 @@ from teahouse_client.command_line.asking import asker, invitation_of
 from teahouse_client.dial import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import CliSay, explain
+from teahouse_client.i18n.argparse_words import translate_argparse
 from teahouse_client.i18n.language import prepare_streams, set_language
 from teahouse_client.terminal import subcommands
 from teahouse_client.terminal.app import INTERRUPTED, App
@@ -51,6 +52,7 @@ _TERMINAL_ONLY = (
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_device()
     prepare_streams()
+    translate_argparse()
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False, prog="teahouse")
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language
     set_language(early.parse_known_args(argv)[0].lang)

@@ -60,6 +60,7 @@ class Guide(Sentence):
         "relief        coins, if you are short   score         a private table's totals\n"
         "report NAME: WHY   tell the admins      download, delete-account   your data\n"
         "register      set a password            lang en|zh    change the language\n"
+        "bell [on|off] ring on your turn\n"
         "quit, Ctrl-C  leave (asks if it costs)  disconnect    go, but keep the seat\n"
         "PLACE is a room, a table such as #7, or a code. Organisers: help admin."
     )

@@ -261,8 +261,6 @@ class Say(Sentence):
     MORE_HINTS = "Hints: {moves}  (hint again for {count} more)"
     NOTHING_BEATS = "Nothing in your hand beats that. Type pass."
     NOTHING_BEATS_BRIEFLY = "nothing in your hand beats that"
-    NOT_UNDERSTOOD = "'{text}' is neither a command nor a move. Type help, or say TEXT to chat."
-    NOT_A_COMMAND = "'{text}' is no command. Type join to play, or help."
     LANGUAGE_CHANGED = "Switched to English."
     NO_GAME = "No game is being played just now."
     TOO_LATE = "Too late: the game has moved on."

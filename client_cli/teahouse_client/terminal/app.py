@@ -15,6 +15,7 @@ from teahouse_client.errors import ClientError, Closed
 from teahouse_client.i18n import AccountSay, Say, explain
 from teahouse_client.receipts import Receipt
 from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.terminal.balance import follow_balance
 from teahouse_client.terminal.commands.dispatch import Dispatcher
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.games.display import describe_quote
@@ -60,6 +61,7 @@ class App:
     async def run(self, name: str, ask: Ask | None) -> int:
         """Returns the exit status."""
         self._client.listen(self._on_event)
+        follow_balance(self._client)
         self._client.keep_receipts(self._keep_receipt)
         await self._identity.log_in(self._client, name, ask)
         self._screen.show(describe_account(self._client.account))
@@ -298,9 +300,9 @@ class App:
             self._screen.show(Text(self._describe_cost(quote), "bold yellow"))
             question = Say.ASK_LEAVE if quote.points or quote.coins else AccountSay.ASK_LEAVE
             answer = await self._screen.read(question()) if ask else None
-            if answer is None or normalised(answer) in ("d", "disconnect"):
+            if answer is None or normalised(answer) in ("d", "disconnect", "断开"):
                 return _LeaveOutcome.DISCONNECTS
-            if normalised(answer) not in ("y", "yes", "是"):
+            if normalised(answer) not in ("y", "yes", "是", "是的"):
                 self._screen.show(Say.STAYING())
                 return _LeaveOutcome.STAYS
             quote = await self._leave(quote)

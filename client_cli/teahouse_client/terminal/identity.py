@@ -8,6 +8,7 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AccountSay, Say, explain
 from teahouse_client.i18n.entry import EntrySay
+from teahouse_client.terminal.guest_name import log_in_as_guest
 from teahouse_client.terminal.profiles import DEFAULT, Profile, Profiles, SavedPlayer
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -183,7 +184,7 @@ class Identity:
         chosen = name or (await ask(Say.ASK_NAME(), "") if ask and not self._visiting else "")
         while True:
             try:
-                return await client.log_in_as_guest(chosen, invitation=invitation.rpartition("/invite/")[2])
+                return await log_in_as_guest(client, chosen, invitation=invitation.rpartition("/invite/")[2])
             except Refusal as refusal:
                 if refusal.code == pb.ERROR_CODE_INVITATION_NEEDED:
                     if invitation and ask is None:

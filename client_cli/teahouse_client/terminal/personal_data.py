@@ -10,6 +10,7 @@ from google.protobuf.json_format import MessageToDict
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AccountSay, Say
+from teahouse_client.i18n.errors import explain_file_error
 from teahouse_client.terminal.identity import Identity, Show
 from teahouse_client.terminal.parsing import normalised
 from teahouse_client.terminal.ui.table_panel import room_name
@@ -30,7 +31,7 @@ def save_account_data(data: pb.AccountData, file: str) -> str:
     except FileExistsError:
         raise ClientError(Say.SAVED_GAME_EXISTS(path=path)) from None
     except (OSError, ValueError) as error:
-        raise ClientError(Say.CANNOT_WRITE(path=path, cause=getattr(error, "strerror", error))) from None
+        raise ClientError(Say.CANNOT_WRITE(path=path, cause=explain_file_error(error))) from None
     return AccountSay.DOWNLOADED(name=account.name, path=path)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AccountSay, Sentence, sanitised
+from teahouse_client.terminal.command_words import command_word
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -32,7 +33,7 @@ class Reading(NamedTuple):
 
 class AmbiguousName(ClientError):
     def __init__(self, command: str, readings: list[Reading]) -> None:
-        self._command, self._readings = command, readings
+        self._command, self._readings = command_word(command), readings
         super().__init__(self._describe(str))
 
     def for_shell(self) -> ClientError:

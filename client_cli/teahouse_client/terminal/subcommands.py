@@ -10,6 +10,7 @@ from teahouse_client.client import Client, connect
 from teahouse_client.dial import Dial
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AccountSay, Say, explain
+from teahouse_client.terminal.command_words import command_word
 from teahouse_client.terminal.commands.admin import admin_commands
 from teahouse_client.terminal.commands.player import PlayerCommands
 from teahouse_client.terminal.finished_games import finished_game
@@ -95,7 +96,9 @@ async def administer(server: Dial, identity: Identity, command: str, words: list
         screen = LineScreen(list, reads=False)
         commands = admin_commands(client, screen)
         if command not in commands:
-            raise ClientError(Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(commands)))
+            raise ClientError(
+                Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(map(command_word, commands)))
+            )
         await _log_in_with_token(client, player)
         await _run(commands[command], typed_line(command, words))
 

@@ -127,7 +127,9 @@ class LobbyCommands:
             place, lines = int(number or 0), list[Text]()
             while place < len(ids) and len(lines) < PAGE_ITEMS:
                 page = await self._client.tables(ids[place], cursor=within, size=PAGE_ITEMS - len(lines))
-                lines += [_describe_table(each, by_id[ids[place]]) for each in page.tables]
+                lines += [
+                    _describe_table(each, by_id[ids[place]], max(map(len, ids))) for each in page.tables
+                ]
                 within = page.next
                 place += not within
             return lines, f"{place} {within}" if place < len(ids) else ""
@@ -237,12 +239,12 @@ def _game_names() -> list[str]:
     return [display.aliases[0] if chinese else game for game, display in DISPLAYS.items()]
 
 
-def _describe_table(entry: pb.TableList.Entry, room: pb.Room) -> Text:
+def _describe_table(entry: pb.TableList.Entry, room: pb.Room, id_columns: int) -> Text:
     state = Say.TABLE_OPEN if entry.open else Say.TABLE_PLAYING if entry.playing else Say.TABLE_FULL
     line = Text.assemble(
         column(legible(room.name), 13),
         " " * 6 if room.single_table else f" #{entry.table_id:<4}",
-        f" {sanitised(room.id):11} {len(entry.seats):2}/{room.seats:<2} ",
+        f" {sanitised(room.id):{id_columns}} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
         ", ".join(player_name(seat.name, admin=seat.admin) for seat in entry.seats),
