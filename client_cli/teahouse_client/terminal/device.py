@@ -6,13 +6,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+_INPUT = 0
 _PLAIN_MODES = b"\x1b[0m\x1b[?7h\x1b[?25h\x1b[?2004l"  # no colour, wrapping, a cursor, unmarked pastes
 _MAIN_SCREEN = b"\x1b[?1049l"
 
 
 def prepare_device() -> None:
     _open_closed_streams()
-    if sys.stdin.isatty():
+    if os.isatty(_INPUT):
         _restore_when_killed()
 
 
@@ -29,13 +30,12 @@ def _restore_when_killed() -> None:
         return
     import termios
 
-    terminal = sys.stdin.fileno()
-    settings = termios.tcgetattr(terminal)
+    settings = termios.tcgetattr(_INPUT)
 
     def die(number: int, _: object) -> None:
         with suppress(OSError, termios.error):  # after a hang-up there may be no terminal
-            if os.tcgetpgrp(terminal) == os.getpgrp():  # or else it is the shell's by now
-                termios.tcsetattr(terminal, termios.TCSANOW, settings)
+            if os.tcgetpgrp(_INPUT) == os.getpgrp():  # or else it is the shell's by now
+                termios.tcsetattr(_INPUT, termios.TCSANOW, settings)
                 _undo_drawing()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
