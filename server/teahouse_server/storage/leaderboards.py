@@ -36,6 +36,7 @@ class _Board(NamedTuple):
 
 
 def _board(by: str, now: int) -> _Board:
+    listed: ColumnElement[bool]
     if by in (POINTS, COINS):
         total, account_id, query = accounts.c[by], accounts.c.id, account_store.SELECT
         listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())
