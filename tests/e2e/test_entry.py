@@ -1,6 +1,7 @@
 """A small mistake on the way in leads to a question at a terminal, and to an error in a pipe."""
 
 import asyncio
+import gc
 import io
 import re
 import sys
@@ -65,6 +66,7 @@ def in_process(tmp_path, server, monkeypatch, capsys):
         for reader in ("builtins.input", "teahouse_client.terminal.passwords.getpass"):
             monkeypatch.setattr(reader, lambda _: answers.pop(0))
         status = cli.main([*map(str, args), "--server", server.address, "--lang", "en"])
+        gc.collect()  # frees the profile's lock, as the end of a process would
         assert answers == []
         return status, "".join(capsys.readouterr())
 
