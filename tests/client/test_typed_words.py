@@ -38,6 +38,8 @@ Ddz = pb.Doudizhu
         ("準備！", "ready", ""),
         ("？", "help", ""),
         ("。", "。", ""),
+        ("再來一局！", "ready", ""),
+        ("加个机器人", "bot", ""),
         ("sayonara", "sayonara", ""),
     ],
 )
@@ -54,8 +56,8 @@ def test_every_alias_names_its_command_and_no_move():
     ("phase", "words", "move"),
     [
         (Ddz.PHASE_PLAY, "不要了 过。 過 我不要 要不起! 不出了 管不上 pass.", {"pass_turn": {}}),
-        (Ddz.PHASE_GRAB, "不要了 不抢了 不搶", {"grab": False}),
-        (Ddz.PHASE_GRAB, "我抢 抢! 抢地主", {"grab": True}),
+        (Ddz.PHASE_GRAB, "不要了 不抢了 不搶 不叫", {"grab": False}),
+        (Ddz.PHASE_GRAB, "我抢 抢! 抢地主 叫地主", {"grab": True}),
         (Ddz.PHASE_YIELD, "不让庄 不讓。", {"yield_role": False}),
     ],
 )

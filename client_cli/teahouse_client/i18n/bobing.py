@@ -24,6 +24,7 @@ class BobingSay(Sentence):
     NOTHING = "nothing"
     OPENING = "{thrower} throws {dice}, so {name} starts."
     ASK_ROLL = "Your turn. Press Enter, or type bp, to roll."
+    THEN = ": {gain}"
     TAKES = "takes {cakes}"
     NONE_LEFT = "none left"
     GOES_OUT = "out of this game"

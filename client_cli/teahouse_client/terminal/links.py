@@ -18,6 +18,16 @@ def invitation_in(route: list[str]) -> str:
     return ""
 
 
+def place_in(word: str) -> str:
+    """The code, room or `#7` that a pasted link leads to. Any other word is returned as it is."""
+    match route_of(word):
+        case ["join" | "room", place, *_]:
+            return place
+        case ["table", number, *_]:
+            return f"#{number}"
+    return word
+
+
 def following(route: list[str], options: PlayOptions) -> PlayOptions:
     """A place that a flag names comes before the link's."""
     if options.room or options.code or options.private or options.watch or options.no_seat:

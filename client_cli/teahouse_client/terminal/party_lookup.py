@@ -10,6 +10,7 @@ from teahouse_client.session import TEMPORARY
 from teahouse_client.terminal.games.bobing_dice import CAKES
 from teahouse_client.terminal.parsing import normalised
 from teahouse_client.terminal.player_argument import Reading, T, split_name, unquoted
+from teahouse_client.terminal.text import listed
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
@@ -59,7 +60,7 @@ def match_table(party: pb.Party | None, word: str) -> pb.Party.Table | None:
 def require_table(party: pb.Party, word: str) -> pb.Party.Table:
     if table := match_table(party, word):
         return table
-    names = ", ".join(table_name(party, each.number) for each in party.tables)
+    names = listed(table_name(party, each.number) for each in party.tables)
     raise ClientError(PartySay.NO_SUCH_TABLE(word=word[:40], tables=names))
 
 
@@ -93,9 +94,7 @@ def read_rank(word: str) -> pb.Party.Rank.ValueType:
             return rank
     if word in _FINAL_WORDS:
         return pb.Party.RANK_FINAL
-    raise ClientError(
-        PartySay.NO_SUCH_RANK(word=word[:40], ranks=", ".join(each() for each in RANKS.values()))
-    )
+    raise ClientError(PartySay.NO_SUCH_RANK(word=word[:40], ranks=listed(each() for each in RANKS.values())))
 
 
 def prize_name(party: pb.Party, rank: int) -> str:
@@ -109,6 +108,4 @@ def describe_prize(party: pb.Party, rank: int, count: int) -> str:
 
 def describe_prizes(party: pb.Party) -> str:
     offered = [each for each in reversed(party.setup.prizes) if each.quantity and each.rank in RANKS]
-    return PartySay.PRIZES(
-        prizes=", ".join(describe_prize(party, each.rank, each.quantity) for each in offered)
-    )
+    return PartySay.PRIZES(prizes=listed(describe_prize(party, each.rank, each.quantity) for each in offered))

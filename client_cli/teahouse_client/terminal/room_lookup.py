@@ -8,7 +8,7 @@ from teahouse_client.i18n import PartySay, Say
 from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.terminal.parsing import normalised
 from teahouse_client.terminal.party_lookup import find_party, match_table, table_name
-from teahouse_client.terminal.text import legible
+from teahouse_client.terminal.text import legible, listed
 from teahouse_protocol import pb
 
 _MOST_NAMED = 6
@@ -39,9 +39,9 @@ def require_room(rooms: list[pb.RoomList.Entry], word: str, unknown: str) -> pb.
         case [entry]:
             return entry
         case several:
-            names = ", ".join(f"{legible(each.room.name)} ({each.room.id})" for each in several[:_MOST_NAMED])
-            more = ", ..." if len(several) > _MOST_NAMED else ""
-            raise ClientError(EntrySay.SEVERAL_ROOMS(word=word[:40], rooms=names + more))
+            names = [f"{legible(each.room.name)} ({each.room.id})" for each in several[:_MOST_NAMED]]
+            more = ["..."] if len(several) > _MOST_NAMED else []
+            raise ClientError(EntrySay.SEVERAL_ROOMS(word=word[:40], rooms=listed(names + more)))
 
 
 async def names_a_table(client: Client, word: str | None) -> bool:
@@ -95,6 +95,12 @@ async def room_names(client: Client) -> dict[str, str]:
 def table_number(word: str) -> int:
     """7 for `#7`, and 0 for any other kind of word."""
     number = re.fullmatch("#([0-9]{1,9})", normalised(word))
+    return int(number[1]) if number else 0
+
+
+def spoken_table_number(word: str) -> int:
+    """7 for `7 号桌`, as the screen calls it. A party numbers its own tables, so ask the party first."""
+    number = re.fullmatch("([0-9]{1,9}) ?[号號]桌", normalised(word))
     return int(number[1]) if number else 0
 
 

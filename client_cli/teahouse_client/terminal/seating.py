@@ -12,7 +12,7 @@ from teahouse_client.i18n import Say, explain, sanitised
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.room_lookup import matching_rooms, require_room
-from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.text import column, legible, listed
 from teahouse_client.terminal.ui.table_panel import room_name, terms_of
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -42,7 +42,7 @@ def choose_rooms(rooms: list[pb.RoomList.Entry], options: PlayOptions) -> list[p
         choices = (
             Say.ROOM_CHOICE(id=each.room.id, seats=each.room.seats, bots=_bots(each)) for each in offered
         )
-        raise ClientError(Say.NO_ROOM_FITS(rooms=", ".join(choices)))
+        raise ClientError(Say.NO_ROOM_FITS(rooms=listed(choices)))
     free = [each for each in fitting if options.room or _has_a_seat(each, options)]
     if not free:
         raise ClientError(Say.NO_ROOM_FREE())

@@ -23,6 +23,7 @@ from teahouse_client.terminal.player_argument import AmbiguousName, is_quoted
 from teahouse_client.terminal.profiles import SavedPlayer
 from teahouse_client.terminal.recent_games import RecentGames
 from teahouse_client.terminal.seating import list_rooms
+from teahouse_client.terminal.text import listed
 from teahouse_client.terminal.ui.event_log import describe_account, describe_result
 from teahouse_client.terminal.ui.screen import MAX_LINE_CHARS, LineScreen, print_line
 from teahouse_protocol import pb
@@ -97,7 +98,7 @@ async def administer(server: Dial, identity: Identity, command: str, words: list
         commands = admin_commands(client, screen)
         if command not in commands:
             raise ClientError(
-                Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=", ".join(map(command_word, commands)))
+                Say.NO_SUCH_ADMIN_COMMAND(text=command[:40], commands=listed(map(command_word, commands)))
             )
         await _log_in_with_token(client, player)
         await _run(commands[command], typed_line(command, words))

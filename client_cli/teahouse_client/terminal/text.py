@@ -1,11 +1,11 @@
 """Fits text to the terminal's columns and encoding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
 from teahouse_client.i18n import sanitised
-from teahouse_client.i18n.language import can_show, has_symbols
+from teahouse_client.i18n.language import Language, can_show, current_language, has_symbols
 
 
 def column(content: str | Text, width: int) -> Text:
@@ -18,6 +18,11 @@ def column(content: str | Text, width: int) -> Text:
 def legible(name: str, instead: str = "") -> str:
     """A name of the server's, or what stands in for it on a terminal that cannot show it."""
     return sanitised(name if can_show(name) else instead)
+
+
+def listed(items: Iterable[str]) -> str:
+    """With the current language's comma between them."""
+    return ("、" if current_language() is Language.CHINESE else ", ").join(items)
 
 
 def aligned(rows: Sequence[Sequence[str | Text]], gap: str = "  ") -> list[Text]:

@@ -14,6 +14,7 @@ from teahouse_client.terminal.command_words import command_word
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.party_lookup import require_guest, require_table, split_guest, table_name
 from teahouse_client.terminal.player_argument import COLONS, Reading, unquoted
+from teahouse_client.terminal.text import listed
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 
@@ -85,7 +86,7 @@ class GuestCommands:
             raise ClientError(PartySay.USAGE_FINAL())
         await self._organiser.seat_final()
         guests = (await self._party()).guests
-        names = ", ".join(each.name for each in guests if each.table == FINAL_TABLE and not each.removed)
+        names = listed(each.name for each in guests if each.table == FINAL_TABLE and not each.removed)
         self._screen.show(PartySay.DID_SEAT_FINAL(names=names))
 
 

@@ -11,6 +11,7 @@ from teahouse_client.i18n import Say, sanitised
 from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.i18n.not_understood import TypedSay
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
+from teahouse_client.terminal.links import place_in
 from teahouse_client.terminal.marks import player_name
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
@@ -21,11 +22,12 @@ from teahouse_client.terminal.room_lookup import (
     match_room,
     names_a_table,
     party_table_id,
+    spoken_table_number,
     table_number,
 )
 from teahouse_client.terminal.room_watcher import RoomWatcher
 from teahouse_client.terminal.seating import list_rooms, players_wanted, sit_down, usual_game
-from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.text import column, legible, listed
 from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_client.terminal.ui.table_panel import describe_place, room_name
@@ -35,6 +37,7 @@ from teahouse_protocol.refusal import Refusal
 _CODE = re.compile("[2-9a-z]{6}")
 _BARE_CODE = re.compile("[2-9a-hj-np-z]{6}")  # no code has an I or an O, as most mistyped commands do
 _SETTING = re.compile("(seats|stake|turn|人数|底分|限时)=([0-9]{1,6})")
+_NUMERALS = {"两": 2} | {numeral: number for number, numeral in enumerate("二三四五六七八九十", 2)}
 _SETTING_NAMES = {"人数": "seats", "底分": "stake", "限时": "turn"}
 
 
@@ -138,6 +141,7 @@ class LobbyCommands:
 
     async def _join(self, word: str) -> None:
         self._require_no_seat()
+        word = place_in(word)
         client, options, plain = self._client, self._options, normalised(word)
         if number := table_number(word):
             await self._on_seated(await client.sit(number), bots=False)
@@ -149,6 +153,8 @@ class LobbyCommands:
             )
         elif match_table(await find_party(client), word):
             await self._join_party(word)
+        elif number := spoken_table_number(word):
+            await self._on_seated(await client.sit(number), bots=False)
         elif await self._is_code(plain):
             await self._on_seated(await client.join_private(plain), bots=False)
         else:
@@ -162,6 +168,9 @@ class LobbyCommands:
 
     async def join_by_code(self, text: str, quoted: str) -> None:
         """For a line that names no command, typed away from any table."""
+        if place_in(text) != text:
+            await self._join(text)
+            return
         if not _BARE_CODE.fullmatch(text):
             raise ClientError(TypedSay.IN_LOBBY(text=quoted))
         try:
@@ -179,7 +188,7 @@ class LobbyCommands:
     async def _open_private(self, words: str) -> None:
         self._require_no_seat()
         game, late, settings = usual_game(await self._client.rooms(), self._options), False, {}
-        for word in normalised(words).split():
+        for word in _private_words(words):
             if GAME_ALIASES.get(word, word) in DISPLAYS:
                 game = GAME_ALIASES.get(word, word)
             elif word in ("late", "中途加入"):
@@ -199,8 +208,11 @@ class LobbyCommands:
 
     async def _watch(self, word: str) -> None:
         self._require_no_seat()
+        word = place_in(word)
         client, plain = self._client, normalised(word)
-        if number := table_number(word) or (await party_table_id(client, word) if word else 0):
+        if word and (
+            number := table_number(word) or await party_table_id(client, word) or spoken_table_number(word)
+        ):
             await client.watch(number)
         elif GAME_ALIASES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
             await client.watch(code=plain)
@@ -234,6 +246,18 @@ class LobbyCommands:
         raise ClientError(Say.NOTHING_TO_WATCH())
 
 
+def _private_words(typed: str) -> list[str]:
+    """With each setting as name=number, however it was said: 四人, 底分2, 限时 60 秒."""
+    text = re.sub("[,、]", " ", normalised(typed))
+    text = re.sub(r"(人数|底分|限时) ?[=:]? ?([0-9]+)(?: ?秒|人(?!数))?", r" \1=\2 ", text)
+    text = re.sub(
+        f"(?<![=0-9十二])([0-9]+|[{''.join(_NUMERALS)}]) ?个?人(?!数)",
+        lambda said: f" 人数={_NUMERALS.get(said[1], said[1])} ",
+        text,
+    )
+    return text.split()
+
+
 def _game_names() -> list[str]:
     chinese = current_language() is Language.CHINESE
     return [display.aliases[0] if chinese else game for game, display in DISPLAYS.items()]
@@ -247,6 +271,6 @@ def _describe_table(entry: pb.TableList.Entry, room: pb.Room, id_columns: int) -
         f" {sanitised(room.id):{id_columns}} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
-        ", ".join(player_name(seat.name, admin=seat.admin) for seat in entry.seats),
+        listed(player_name(seat.name, admin=seat.admin) for seat in entry.seats),
     )
     return column(line, 80)

@@ -19,6 +19,7 @@ from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import find_party, is_party_table, match_table, table_name
 from teahouse_client.terminal.player_argument import AmbiguousName, Reading, readings
 from teahouse_client.terminal.room_lookup import find_room, find_table, own_table
+from teahouse_client.terminal.text import listed
 from teahouse_client.terminal.times import read_since
 from teahouse_client.terminal.ui.overview import party_overview, rooms_overview
 from teahouse_client.terminal.ui.screen import Screen
@@ -137,7 +138,7 @@ class PartyCommands:
         self._screen.show(Say.DID_BEGIN_ALL(games=games))
         for sentence, names in ((PartySay.ALREADY_PLAYED, finished), (Say.NOT_BEGUN, waiting)):
             if names:
-                self._screen.show(Text(sentence(rooms=", ".join(names)), "yellow"))
+                self._screen.show(Text(sentence(rooms=listed(names)), "yellow"))
 
     async def _at_tables(self, word: str, act: Callable[[pb.TableSnapshot], Awaitable[str]]) -> None:
         """At one table; or with `all`, wherever a party's game is in progress."""
@@ -155,7 +156,7 @@ class PartyCommands:
 
     async def _skip(self, word: str) -> None:
         async def skip(table: pb.TableSnapshot) -> str:
-            names = ", ".join(map(names_of(table), table.decision.seats))
+            names = listed(map(names_of(table), table.decision.seats))
             await self._admin.skip(table.table_id, table.decision.id)
             return Say.DID_SKIP(name=names, room=_label(table.room))
 

@@ -10,6 +10,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import PartySay
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import describe_prizes, read_rank, require_table, table_name
+from teahouse_client.terminal.text import listed
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -59,7 +60,7 @@ def _describe(party: pb.Party) -> list[Text]:
     )
     lines = [
         PartySay.SETUP_NAME(name=setup.name),
-        PartySay.SETUP_TABLES(tables=", ".join(tables)),
+        PartySay.SETUP_TABLES(tables=listed(tables)),
         describe_prizes(party),
         PartySay.SETUP_DOOR(code=setup.door_code or PartySay.NOT_SET()),
         PartySay.SETUP_ADDRESS(url=setup.page_url or PartySay.NOT_SET()),
@@ -120,8 +121,8 @@ def _set_seats(party: pb.Party, words: str) -> None:
 def _table_of(party: pb.Party, word: str) -> pb.Party.Setup.Table:
     """Never the final, which is not set up."""
     tables = {each.number: each for each in party.setup.tables}
-    listed = pb.Party(setup=party.setup, tables=[each for each in party.tables if each.number in tables])
-    return tables[require_table(listed, word).number]
+    remaining = pb.Party(setup=party.setup, tables=[each for each in party.tables if each.number in tables])
+    return tables[require_table(remaining, word).number]
 
 
 def _set_prize(party: pb.Party, words: str) -> None:

@@ -23,7 +23,7 @@ from teahouse_client.terminal.party_lookup import (
     split_guest,
     table_name,
 )
-from teahouse_client.terminal.text import aligned
+from teahouse_client.terminal.text import aligned, listed
 from teahouse_client.terminal.ui.screen import Screen
 from teahouse_protocol import pb
 
@@ -88,7 +88,7 @@ class PrizeCommands:
             await self._organiser.hand_out(
                 pb.Party.Winning(game_id=game_id, account_id=guest.account_id, rank=rank), on
             )
-        prizes = ", ".join(describe_prize(party, each.rank, each.count) for each in won)
+        prizes = listed(describe_prize(party, each.rank, each.count) for each in won)
         self._screen.show((PartySay.DID_TICK if on else PartySay.DID_UNTICK)(name=guest.name, prizes=prizes))
 
     async def _strike(self, on: bool, word: str) -> None:

@@ -19,7 +19,7 @@ from teahouse_client.terminal.party_lookup import is_party_table
 from teahouse_client.terminal.player_argument import unquoted
 from teahouse_client.terminal.room_lookup import find_room, find_table, match_room, room_names
 from teahouse_client.terminal.seating import describe_room, usual_game
-from teahouse_client.terminal.text import aligned, column, legible
+from teahouse_client.terminal.text import aligned, column, legible, listed
 from teahouse_client.terminal.times import describe_time
 from teahouse_client.terminal.ui.event_log import describe_result
 from teahouse_client.terminal.ui.pager import PAGE_ITEMS, Pager
@@ -236,11 +236,14 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
         outcome = display.winnings(result, share.seat)
     else:
         seats = {share.seat for share in result.shares if share.won}
-        winners = ", ".join(player_name(each.name) for each in result.game.participants if each.seat in seats)
+        winners = listed(player_name(each.name) for each in result.game.participants if each.seat in seats)
         outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
     if result.for_nothing:
         outcome = f"{outcome} ({AccountSay.BRIEFLY_FOR_NOTHING()})"
-    room = (
-        f"{names.get(result.room_id, '')} {'' if is_party_table(result.room_id) else result.room_id}".strip()
-    )
-    return [result.game.id, describe_time(entry.ended_at), room, outcome]
+    return [result.game.id, describe_time(entry.ended_at), _describe_room(result.room_id, names), outcome]
+
+
+def _describe_room(room_id: str, names: dict[str, str]) -> str:
+    if room_id == "private" and current_language() is Language.CHINESE:
+        return Say.PRIVATE_ROOM()
+    return f"{names.get(room_id, '')} {'' if is_party_table(room_id) else room_id}".strip()

@@ -21,6 +21,7 @@ from teahouse_client.terminal.games.bobing_dice import (
 from teahouse_client.terminal.games.display import Names
 from teahouse_client.terminal.text import column
 from teahouse_protocol import pb
+from teahouse_protocol.spoken import trimmed
 
 Bobing = pb.Bobing
 
@@ -28,7 +29,7 @@ _NAME_COLUMNS = 16
 _STANDING_NAME_COLUMNS = 22
 _CAPTION_COLUMNS = 31
 _USUAL_SET = dict(zip(CAKES, (32, 16, 8, 4, 2, 1), strict=True))
-_ROLL_WORDS = ("bp", "roll", "博", "博饼", "")
+_ROLL_WORDS = ("bp", "roll", "博", "博饼", "博一把", "掷", "掷骰子", "摇", "摇骰子", "扔", "扔骰子", "")
 _OUT = {
     Bobing.OUT_SIX_BLACK: BobingSay.SIX_BLACK,
     Bobing.OUT_LEFT: BobingSay.HAS_LEFT,
@@ -71,7 +72,7 @@ class BobingDisplay:
             name = column(names(deed.seat), _NAME_COLUMNS)
             line = Text.assemble(name, " ", small_dice(deed.rolled.dice), "  ", _kind(deed.rolled))
             gain = _gain(deed) or _chase(act, names)
-            return line.append(f": {gain}") if gain else line
+            return line.append(BobingSay.THEN(gain=gain)) if gain else line
         if deed.skipped:
             return Text(BobingSay.SKIPPED(name=names(deed.seat)), "dim")
         sentence = _GOING_OUT.get(deed.went_out)
@@ -172,7 +173,7 @@ class BobingDisplay:
         return self.question(view)
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:
-        return pb.GameMove(bobing=Bobing.Move()) if text in _ROLL_WORDS else None
+        return pb.GameMove(bobing=Bobing.Move()) if trimmed(text) in _ROLL_WORDS else None
 
     def write_move(self, move: pb.GameMove) -> str:
         return "博" if current_language() is Language.CHINESE else "bp"

@@ -18,7 +18,7 @@ from teahouse_client.i18n.language import (
 )
 from teahouse_client.terminal.fitting import Aligned, Essential
 from teahouse_client.terminal.games.display import Names, describe_quote
-from teahouse_client.terminal.text import column
+from teahouse_client.terminal.text import column, listed
 from teahouse_protocol import pb
 from teahouse_protocol.cards import (
     BIG_JOKER,
@@ -65,8 +65,8 @@ _PASS_WORDS = (
 )
 # Each move with the words for it. Hints show the first, or in Chinese the second.
 _WORDED = [
-    (Ddz.Move(grab=True), ("grab", "抢敞", "g", "抢", "抢地主")),
-    (Ddz.Move(grab=False), ("no", "不抢", "n", "decline", "不抢敞")),
+    (Ddz.Move(grab=True), ("grab", "抢敞", "g", "抢", "抢地主", "叫", "叫地主")),
+    (Ddz.Move(grab=False), ("no", "不抢", "n", "decline", "不抢敞", "不叫")),
     (Ddz.Move(yield_role=True), ("yield", "让庄", "让")),
     (Ddz.Move(yield_role=False), ("keep", "不让", "不让庄")),
     (Ddz.Move(pass_turn=Ddz.Pass()), _PASS_WORDS),
@@ -230,7 +230,7 @@ class DoudizhuDisplay:
             sentence = Say.ENDED
         else:
             sentence = Say.WON if own.won else Say.LOST
-        escapers = ", ".join(names(share.seat) for share in result.shares if share.escaped)
+        escapers = listed(names(share.seat) for share in result.shares if share.escaped)
         lines = [Text(sentence(id=result.game.id, names=escapers), "bold")]
         columns = max(cell_len(names(share.seat)) for share in result.shares)
         for seat in (share.seat for share in result.shares):

@@ -7,7 +7,7 @@ from teahouse_client.i18n import PartySay, Say, sanitised
 from teahouse_client.terminal.games import display_of
 from teahouse_client.terminal.games.bobing_dice import claim_digits, counts
 from teahouse_client.terminal.party_lookup import table_name
-from teahouse_client.terminal.text import column, in_columns, legible
+from teahouse_client.terminal.text import column, in_columns, legible, listed
 from teahouse_client.terminal.ui.table_panel import names_of
 from teahouse_protocol import pb
 
@@ -74,7 +74,7 @@ def overview_line(entry: pb.RoomList.Entry, table: pb.TableSnapshot, place_colum
         _place(room, table),
         place_columns,
         players,
-        ", ".join(map(names, table.decision.seats)),
+        listed(map(names, table.decision.seats)),
         state,
         rewards,
         Text(Say.IS_PAUSED() if entry.paused or table.status.pause else "", "yellow"),

@@ -12,7 +12,7 @@ from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
 from teahouse_client.terminal.marks import BRIEF_ADMIN_MARK, notice, player_name
-from teahouse_client.terminal.text import column, legible
+from teahouse_client.terminal.text import column, legible, listed
 from teahouse_protocol import pb
 
 _COLUMNS = 80
@@ -59,7 +59,7 @@ def names_of(table: pb.TableSnapshot) -> Names:
 
 def describe_running_score(status: pb.TableStatus) -> str:
     """Empty if the table has none."""
-    scores = ", ".join(
+    scores = listed(
         f"{name if each.account_id else Say.BOT(name=name)} {each.score:+}"
         for each in status.running_scores
         for name in [player_name(each.name)]
@@ -98,7 +98,7 @@ def describe_table(table: pb.TableSnapshot) -> list[Text]:
     lines += display.standings(table.view, names)
     if table.status.pause:
         return [*lines, Text(why_paused(table.status.pause), "yellow")]
-    return [*lines, Text(Say.WAIT_FOR(names=", ".join(map(names, table.decision.seats))))]
+    return [*lines, Text(Say.WAIT_FOR(names=listed(map(names, table.decision.seats))))]
 
 
 def alone_with_bots(table: pb.TableSnapshot) -> bool:
@@ -131,7 +131,7 @@ def status_line(client: Client) -> Text:
         if display := DISPLAYS.get(table.room.game):
             return line.append(display.question(table.view), "bold green")
         return line.append(Say.CANNOT_SHOW(game=table.room.game), "red")
-    return line.append(Say.WAIT_FOR(names=", ".join(map(names_of(table), table.decision.seats))))
+    return line.append(Say.WAIT_FOR(names=listed(map(names_of(table), table.decision.seats))))
 
 
 def _between_games(table: pb.TableSnapshot) -> Text:
@@ -142,7 +142,7 @@ def _between_games(table: pb.TableSnapshot) -> Text:
     if (own := seat_at(table, table.your_seat)) and not own.ready:
         return Text(Say.WAIT_READY(), "bold green")
     awaited = [seat.name for seat in table.seats if not (seat.bot or (seat.ready and seat.online))]
-    return Text(Say.WAIT_FOR(names=", ".join(awaited)))
+    return Text(Say.WAIT_FOR(names=listed(awaited)))
 
 
 def _before_beginning(table: pb.TableSnapshot, client: Client) -> Text:

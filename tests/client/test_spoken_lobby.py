@@ -1,0 +1,86 @@
+"""Finding a table, and rolling, in the words that people use."""
+
+import asyncio
+from unittest.mock import AsyncMock, Mock
+
+import pytest
+
+from teahouse_client import ClientError, pb
+from teahouse_client.i18n import Say
+from teahouse_client.i18n.language import set_language
+from teahouse_client.terminal.commands.lobby import LobbyCommands
+from teahouse_client.terminal.commands.records import _describe_game
+from teahouse_client.terminal.games.bobing import BobingDisplay
+from teahouse_client.terminal.options import PlayOptions
+from teahouse_client.terminal.text import listed
+
+ROOM = pb.Room(id="doudizhu-3", game="doudizhu", seats=3)
+LINK = "http://tea.example:8765/#/"
+
+
+@pytest.fixture
+def client(monkeypatch):
+    for module in ("commands.lobby", "room_lookup"):
+        monkeypatch.setattr(f"teahouse_client.terminal.{module}.find_party", AsyncMock(return_value=None))
+    client = AsyncMock(table=None, listen=Mock())
+    client.rooms.return_value = [pb.RoomList.Entry(room=ROOM)]
+    for call in (client.sit, client.join_private, client.open_private):
+        call.return_value = pb.TableSnapshot(room=ROOM)
+    return client
+
+
+@pytest.fixture
+def lobby(client):
+    return LobbyCommands(client, Mock(), Mock(), PlayOptions())
+
+
+@pytest.mark.parametrize(
+    ("words", "seats", "stake", "turn_s"),
+    [
+        ("斗地主 三人", 3, 0, 0),
+        ("四人斗地主", 4, 0, 0),
+        ("4个人，底分2，限时 60 秒", 4, 2, 60),
+        ("底分=2 人数=4", 4, 2, 0),
+        ("底分2人数4", 4, 2, 0),
+        ("stake=2 4人", 4, 2, 0),
+    ],
+)
+def test_a_private_table_as_it_is_asked_for(client, lobby, words, seats, stake, turn_s):
+    asyncio.run(lobby.commands["private"](words))
+    client.open_private.assert_awaited_once_with(
+        "doudizhu", seats=seats, stake=stake, turn_s=turn_s, late_join=False, untimed=False
+    )
+
+
+@pytest.mark.parametrize("words", ["十二人", "限时10分钟"])
+def test_a_setting_is_never_half_read(lobby, words):
+    with pytest.raises(ClientError) as raised:
+        asyncio.run(lobby.commands["private"](words))
+    assert str(raised.value) == Say.USAGE_PRIVATE(games="doudizhu|bobing")
+
+
+@pytest.mark.parametrize("word", ["7号桌", "７ 号桌", f"{LINK}table/7"])
+def test_a_table_by_the_name_on_the_screen_or_by_its_link(client, lobby, word):
+    asyncio.run(lobby.commands["join"](word))
+    client.sit.assert_awaited_once_with(7)
+    asyncio.run(lobby.commands["watch"](word))
+    client.watch.assert_awaited_once_with(7)
+
+
+def test_a_link_pasted_alone_takes_a_seat(client, lobby):
+    asyncio.run(lobby.join_by_code(f"{LINK}join/k7m2qp", ""))
+    client.join_private.assert_awaited_once_with("k7m2qp")
+
+
+@pytest.mark.parametrize("word", ["掷骰子", "摇", "博!"])
+def test_a_roll_as_it_is_said(word):
+    assert BobingDisplay().read_move(word, pb.GameView()) == pb.GameMove(bobing={})
+
+
+def test_lists_and_private_games_read_as_chinese():
+    set_language("zh")
+    try:
+        assert listed(["小梅", "老王"]) == "小梅、老王"
+        assert _describe_game(pb.ResultList.Entry(result={"room_id": "private"}), 0, {})[2] == "好友桌"
+    finally:
+        set_language("en")
