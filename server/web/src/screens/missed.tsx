@@ -63,7 +63,7 @@ export function Notices() {
       {notice.text && (
         <p>
           <AdminMark shown={notice.fromAdmin} />
-          {notice.text()}
+          <span>{notice.text()}</span>
         </p>
       )}
       {notice.result && (
