@@ -4,6 +4,7 @@
 from teahouse_protocol.v1.account_pb2 import *
 from teahouse_protocol.v1.admin_pb2 import *
 from teahouse_protocol.v1.bobing_pb2 import *
+from teahouse_protocol.v1.classic_pb2 import *
 from teahouse_protocol.v1.doudizhu_pb2 import *
 from teahouse_protocol.v1.envelope_pb2 import *
 from teahouse_protocol.v1.error_pb2 import *

@@ -29,6 +29,7 @@ class Account(_message.Message):
     COINS_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     ADMIN_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never changes and is never reused."""
     name: _builtins.str
@@ -43,6 +44,8 @@ class Account(_message.Message):
     """The title that the points earn, such as 秀才."""
     admin: _builtins.bool
     """The account has the admin (巫师) role."""
+    bot: _builtins.bool
+    """A program plays it, and has said so."""
     def __init__(
         self,
         *,
@@ -53,10 +56,11 @@ class Account(_message.Message):
         coins: _builtins.int = ...,
         title: _builtins.str = ...,
         admin: _builtins.bool = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "coins", b"coins", "id", b"id", "name", b"name", "points", b"points", "registered", b"registered", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "bot", b"bot", "coins", b"coins", "id", b"id", "name", b"name", "points", b"points", "registered", b"registered", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -80,6 +84,7 @@ class Login(_message.Message):
         KEY_FIELD_NUMBER: _builtins.int
         TEST_FIELD_NUMBER: _builtins.int
         INVITATION_FIELD_NUMBER: _builtins.int
+        BOT_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """The name to play under. Empty lets the server choose."""
         key: _builtins.str
@@ -90,6 +95,10 @@ class Login(_message.Message):
         """A load tester's account: it is seated only with other test accounts, and is on no leaderboard or result list."""
         invitation: _builtins.str
         """An Invitation's code, which a server with ACCESS_INVITED asks for."""
+        bot: _builtins.bool
+        """A program will play this account, for good. It is shown to all as a bot, sits only where bots may, and is
+        on no leaderboard.
+        """
         def __init__(
             self,
             *,
@@ -97,10 +106,11 @@ class Login(_message.Message):
             key: _builtins.str = ...,
             test: _builtins.bool = ...,
             invitation: _builtins.str = ...,
+            bot: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "key", b"key", "name", b"name", "test", b"test"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "invitation", b"invitation", "key", b"key", "name", b"name", "test", b"test"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from teahouse_protocol.v1 import bobing_pb2 as teahouse__protocol_dot_v1_dot_bobing__pb2
+from teahouse_protocol.v1 import classic_pb2 as teahouse__protocol_dot_v1_dot_classic__pb2
 from teahouse_protocol.v1 import doudizhu_pb2 as teahouse__protocol_dot_v1_dot_doudizhu__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fteahouse_protocol/v1/game.proto\x12\x14teahouse_protocol.v1\x1a!teahouse_protocol/v1/bobing.proto\x1a#teahouse_protocol/v1/doudizhu.proto\"\x80\x01\n\x08GameMove\x12\x37\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.MoveH\x00\x12\x33\n\x06\x62obing\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.MoveH\x00\x42\x06\n\x04game\"\x86\x01\n\nGameAction\x12\x39\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.ActionH\x00\x12\x35\n\x06\x62obing\x18\x02 \x01(\x0b\x32#.teahouse_protocol.v1.Bobing.ActionH\x00\x42\x06\n\x04game\"\x80\x01\n\x08GameView\x12\x37\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.ViewH\x00\x12\x33\n\x06\x62obing\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.ViewH\x00\x42\x06\n\x04game\"\x86\x01\n\nGameScript\x12\x39\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.ScriptH\x00\x12\x35\n\x06\x62obing\x18\x02 \x01(\x0b\x32#.teahouse_protocol.v1.Bobing.ScriptH\x00\x42\x06\n\x04game\"N\n\x0bParticipant\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x12\n\naccount_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x0c\"t\n\x08GameInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\x12\x37\n\x0cparticipants\x18\x03 \x03(\x0b\x32!.teahouse_protocol.v1.Participant\x12\x10\n\x08scripted\x18\x04 \x01(\x08\"\xf7\x02\n\nGameResult\x12,\n\x04game\x18\x01 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfo\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12,\n\x06\x65nding\x18\x03 \x01(\x0e\x32\x1c.teahouse_protocol.v1.Ending\x12\x36\n\x06shares\x18\x04 \x03(\x0b\x32&.teahouse_protocol.v1.GameResult.Share\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12,\n\x04view\x18\x06 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameView\x12\x10\n\x08rewarded\x18\x07 \x01(\x08\x12\x13\n\x0b\x66or_nothing\x18\x08 \x01(\x08\x1a\x61\n\x05Share\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05score\x18\x02 \x01(\x11\x12\x0e\n\x06points\x18\x03 \x01(\x11\x12\r\n\x05\x63oins\x18\x04 \x01(\x11\x12\x0b\n\x03won\x18\x05 \x01(\x08\x12\x0f\n\x07\x65scaped\x18\x06 \x01(\x08*k\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x11\n\rENDING_PLAYED\x10\x01\x12\x11\n\rENDING_ESCAPE\x10\x02\x12\x12\n\x0e\x45NDING_STOPPED\x10\x03\x12\x0f\n\x0b\x45NDING_VOID\x10\x04\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fteahouse_protocol/v1/game.proto\x12\x14teahouse_protocol.v1\x1a!teahouse_protocol/v1/bobing.proto\x1a\"teahouse_protocol/v1/classic.proto\x1a#teahouse_protocol/v1/doudizhu.proto\"\xb7\x01\n\x08GameMove\x12\x37\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.MoveH\x00\x12\x33\n\x06\x62obing\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.MoveH\x00\x12\x35\n\x07\x63lassic\x18\x03 \x01(\x0b\x32\".teahouse_protocol.v1.Classic.MoveH\x00\x42\x06\n\x04game\"\xbf\x01\n\nGameAction\x12\x39\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.ActionH\x00\x12\x35\n\x06\x62obing\x18\x02 \x01(\x0b\x32#.teahouse_protocol.v1.Bobing.ActionH\x00\x12\x37\n\x07\x63lassic\x18\x03 \x01(\x0b\x32$.teahouse_protocol.v1.Classic.ActionH\x00\x42\x06\n\x04game\"\xb7\x01\n\x08GameView\x12\x37\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32#.teahouse_protocol.v1.Doudizhu.ViewH\x00\x12\x33\n\x06\x62obing\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.ViewH\x00\x12\x35\n\x07\x63lassic\x18\x03 \x01(\x0b\x32\".teahouse_protocol.v1.Classic.ViewH\x00\x42\x06\n\x04game\"\xbf\x01\n\nGameScript\x12\x39\n\x08\x64oudizhu\x18\x01 \x01(\x0b\x32%.teahouse_protocol.v1.Doudizhu.ScriptH\x00\x12\x35\n\x06\x62obing\x18\x02 \x01(\x0b\x32#.teahouse_protocol.v1.Bobing.ScriptH\x00\x12\x37\n\x07\x63lassic\x18\x03 \x01(\x0b\x32$.teahouse_protocol.v1.Classic.ScriptH\x00\x42\x06\n\x04game\"w\n\x0bParticipant\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x12\n\naccount_id\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x0c\x12\x11\n\tbot_level\x18\x05 \x01(\r\x12\x14\n\x0c\x64\x65\x63lared_bot\x18\x06 \x01(\x08\"\xb5\x01\n\x07StandIn\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x32\n\x05\x63\x61use\x18\x02 \x01(\x0e\x32#.teahouse_protocol.v1.StandIn.Cause\"h\n\x05\x43\x61use\x12\x15\n\x11\x43\x41USE_UNSPECIFIED\x10\x00\x12\x11\n\rCAUSE_TRUSTEE\x10\x01\x12\x11\n\rCAUSE_OFFLINE\x10\x02\x12\x11\n\rCAUSE_TIMEOUT\x10\x03\x12\x0f\n\x0b\x43\x41USE_ADMIN\x10\x04\":\n\x06Movers\x12\x30\n\tstand_ins\x18\x01 \x03(\x0b\x32\x1d.teahouse_protocol.v1.StandIn\"t\n\x08GameInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\x12\x37\n\x0cparticipants\x18\x03 \x03(\x0b\x32!.teahouse_protocol.v1.Participant\x12\x10\n\x08scripted\x18\x04 \x01(\x08\"\xa5\x03\n\nGameResult\x12,\n\x04game\x18\x01 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameInfo\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12,\n\x06\x65nding\x18\x03 \x01(\x0e\x32\x1c.teahouse_protocol.v1.Ending\x12\x36\n\x06shares\x18\x04 \x03(\x0b\x32&.teahouse_protocol.v1.GameResult.Share\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12,\n\x04view\x18\x06 \x01(\x0b\x32\x1e.teahouse_protocol.v1.GameView\x12\x10\n\x08rewarded\x18\x07 \x01(\x08\x12\x13\n\x0b\x66or_nothing\x18\x08 \x01(\x08\x12,\n\x06movers\x18\t \x01(\x0b\x32\x1c.teahouse_protocol.v1.Movers\x1a\x61\n\x05Share\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05score\x18\x02 \x01(\x11\x12\x0e\n\x06points\x18\x03 \x01(\x11\x12\r\n\x05\x63oins\x18\x04 \x01(\x11\x12\x0b\n\x03won\x18\x05 \x01(\x08\x12\x0f\n\x07\x65scaped\x18\x06 \x01(\x08*k\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x11\n\rENDING_PLAYED\x10\x01\x12\x11\n\rENDING_ESCAPE\x10\x02\x12\x12\n\x0e\x45NDING_STOPPED\x10\x03\x12\x0f\n\x0b\x45NDING_VOID\x10\x04\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,22 +35,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'teahouse_protocol.v1.game_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
-  _globals['_ENDING']._serialized_start=1241
-  _globals['_ENDING']._serialized_end=1348
-  _globals['_GAMEMOVE']._serialized_start=130
-  _globals['_GAMEMOVE']._serialized_end=258
-  _globals['_GAMEACTION']._serialized_start=261
-  _globals['_GAMEACTION']._serialized_end=395
-  _globals['_GAMEVIEW']._serialized_start=398
-  _globals['_GAMEVIEW']._serialized_end=526
-  _globals['_GAMESCRIPT']._serialized_start=529
-  _globals['_GAMESCRIPT']._serialized_end=663
-  _globals['_PARTICIPANT']._serialized_start=665
-  _globals['_PARTICIPANT']._serialized_end=743
-  _globals['_GAMEINFO']._serialized_start=745
-  _globals['_GAMEINFO']._serialized_end=861
-  _globals['_GAMERESULT']._serialized_start=864
-  _globals['_GAMERESULT']._serialized_end=1239
-  _globals['_GAMERESULT_SHARE']._serialized_start=1142
-  _globals['_GAMERESULT_SHARE']._serialized_end=1239
+  _globals['_ENDING']._serialized_start=1832
+  _globals['_ENDING']._serialized_end=1939
+  _globals['_GAMEMOVE']._serialized_start=166
+  _globals['_GAMEMOVE']._serialized_end=349
+  _globals['_GAMEACTION']._serialized_start=352
+  _globals['_GAMEACTION']._serialized_end=543
+  _globals['_GAMEVIEW']._serialized_start=546
+  _globals['_GAMEVIEW']._serialized_end=729
+  _globals['_GAMESCRIPT']._serialized_start=732
+  _globals['_GAMESCRIPT']._serialized_end=923
+  _globals['_PARTICIPANT']._serialized_start=925
+  _globals['_PARTICIPANT']._serialized_end=1044
+  _globals['_STANDIN']._serialized_start=1047
+  _globals['_STANDIN']._serialized_end=1228
+  _globals['_STANDIN_CAUSE']._serialized_start=1124
+  _globals['_STANDIN_CAUSE']._serialized_end=1228
+  _globals['_MOVERS']._serialized_start=1230
+  _globals['_MOVERS']._serialized_end=1288
+  _globals['_GAMEINFO']._serialized_start=1290
+  _globals['_GAMEINFO']._serialized_end=1406
+  _globals['_GAMERESULT']._serialized_start=1409
+  _globals['_GAMERESULT']._serialized_end=1830
+  _globals['_GAMERESULT_SHARE']._serialized_start=1733
+  _globals['_GAMERESULT_SHARE']._serialized_end=1830
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import bobing_pb2 as _bobing_pb2
+from teahouse_protocol.v1 import classic_pb2 as _classic_pb2
 from teahouse_protocol.v1 import doudizhu_pb2 as _doudizhu_pb2
 import builtins as _builtins
 import sys
@@ -61,6 +62,7 @@ class GameMove(_message.Message):
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
     BOBING_FIELD_NUMBER: _builtins.int
+    CLASSIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Move:
         """In Dou Dizhu."""
@@ -69,17 +71,22 @@ class GameMove(_message.Message):
     def bobing(self) -> _bobing_pb2.Bobing.Move:
         """In Bo Bing."""
 
+    @_builtins.property
+    def classic(self) -> _classic_pb2.Classic.Move:
+        """In classic Dou Dizhu."""
+
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.Move | None = ...,
         bobing: _bobing_pb2.Bobing.Move | None = ...,
+        classic: _classic_pb2.Classic.Move | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing", "classic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -93,6 +100,7 @@ class GameAction(_message.Message):
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
     BOBING_FIELD_NUMBER: _builtins.int
+    CLASSIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Action:
         """In Dou Dizhu."""
@@ -101,17 +109,22 @@ class GameAction(_message.Message):
     def bobing(self) -> _bobing_pb2.Bobing.Action:
         """In Bo Bing."""
 
+    @_builtins.property
+    def classic(self) -> _classic_pb2.Classic.Action:
+        """In classic Dou Dizhu."""
+
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.Action | None = ...,
         bobing: _bobing_pb2.Bobing.Action | None = ...,
+        classic: _classic_pb2.Classic.Action | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing", "classic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -125,6 +138,7 @@ class GameView(_message.Message):
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
     BOBING_FIELD_NUMBER: _builtins.int
+    CLASSIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.View:
         """Of Dou Dizhu."""
@@ -133,17 +147,22 @@ class GameView(_message.Message):
     def bobing(self) -> _bobing_pb2.Bobing.View:
         """Of Bo Bing."""
 
+    @_builtins.property
+    def classic(self) -> _classic_pb2.Classic.View:
+        """Of classic Dou Dizhu."""
+
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.View | None = ...,
         bobing: _bobing_pb2.Bobing.View | None = ...,
+        classic: _classic_pb2.Classic.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing", "classic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -159,6 +178,7 @@ class GameScript(_message.Message):
 
     DOUDIZHU_FIELD_NUMBER: _builtins.int
     BOBING_FIELD_NUMBER: _builtins.int
+    CLASSIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def doudizhu(self) -> _doudizhu_pb2.Doudizhu.Script:
         """For Dou Dizhu."""
@@ -167,17 +187,22 @@ class GameScript(_message.Message):
     def bobing(self) -> _bobing_pb2.Bobing.Script:
         """For Bo Bing."""
 
+    @_builtins.property
+    def classic(self) -> _classic_pb2.Classic.Script:
+        """For classic Dou Dizhu."""
+
     def __init__(
         self,
         *,
         doudizhu: _doudizhu_pb2.Doudizhu.Script | None = ...,
         bobing: _bobing_pb2.Bobing.Script | None = ...,
+        classic: _classic_pb2.Classic.Script | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bobing", b"bobing", "classic", b"classic", "doudizhu", b"doudizhu", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["doudizhu", "bobing", "classic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -193,6 +218,8 @@ class Participant(_message.Message):
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    BOT_LEVEL_FIELD_NUMBER: _builtins.int
+    DECLARED_BOT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Its number at the table."""
     account_id: _builtins.int
@@ -201,6 +228,10 @@ class Participant(_message.Message):
     """The player's name. Once their account is deleted it is "#" and the account's id, which no name can be."""
     entropy: _builtins.bytes
     """The bytes that the seat added to the draw, if any."""
+    bot_level: _builtins.int
+    """For one of the server's bots, the number of its BotLevel; otherwise 0."""
+    declared_bot: _builtins.bool
+    """The account has declared itself a bot."""
     def __init__(
         self,
         *,
@@ -208,14 +239,97 @@ class Participant(_message.Message):
         account_id: _builtins.int = ...,
         name: _builtins.str = ...,
         entropy: _builtins.bytes = ...,
+        bot_level: _builtins.int = ...,
+        declared_bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "entropy", b"entropy", "name", b"name", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot_level", b"bot_level", "declared_bot", b"declared_bot", "entropy", b"entropy", "name", b"name", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Participant: _TypeAlias = Participant  # noqa: Y015
+
+@_typing.final
+class StandIn(_message.Message):
+    """A move that the server made in a player's place."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Cause:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[StandIn._Cause.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        CAUSE_UNSPECIFIED: StandIn._Cause.ValueType  # 0
+        """Never sent."""
+        CAUSE_TRUSTEE: StandIn._Cause.ValueType  # 1
+        """The seat was under trusteeship (托管), or the table on auto-play."""
+        CAUSE_OFFLINE: StandIn._Cause.ValueType  # 2
+        """The player was offline."""
+        CAUSE_TIMEOUT: StandIn._Cause.ValueType  # 3
+        """Their time ran out."""
+        CAUSE_ADMIN: StandIn._Cause.ValueType  # 4
+        """An admin passed over them."""
+
+    class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
+        """Why."""
+
+    CAUSE_UNSPECIFIED: StandIn.Cause.ValueType  # 0
+    """Never sent."""
+    CAUSE_TRUSTEE: StandIn.Cause.ValueType  # 1
+    """The seat was under trusteeship (托管), or the table on auto-play."""
+    CAUSE_OFFLINE: StandIn.Cause.ValueType  # 2
+    """The player was offline."""
+    CAUSE_TIMEOUT: StandIn.Cause.ValueType  # 3
+    """Their time ran out."""
+    CAUSE_ADMIN: StandIn.Cause.ValueType  # 4
+    """An admin passed over them."""
+
+    STEP_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    step: _builtins.int
+    """The move's place in the view's history, from 0."""
+    cause: Global___StandIn.Cause.ValueType
+    """Why."""
+    def __init__(
+        self,
+        *,
+        step: _builtins.int = ...,
+        cause: Global___StandIn.Cause.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StandIn: _TypeAlias = StandIn  # noqa: Y015
+
+@_typing.final
+class Movers(_message.Message):
+    """Who made a game's moves."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAND_INS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def stand_ins(self) -> _containers.RepeatedCompositeFieldContainer[Global___StandIn]:
+        """Every other move was made by the seat's own player or bot."""
+
+    def __init__(
+        self,
+        *,
+        stand_ins: _abc.Iterable[Global___StandIn] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["stand_ins", b"stand_ins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Movers: _TypeAlias = Movers  # noqa: Y015
 
 @_typing.final
 class GameInfo(_message.Message):
@@ -307,6 +421,7 @@ class GameResult(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     REWARDED_FIELD_NUMBER: _builtins.int
     FOR_NOTHING_FIELD_NUMBER: _builtins.int
+    MOVERS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The room it was played in."""
     ending: Global___Ending.ValueType
@@ -329,6 +444,10 @@ class GameResult(_message.Message):
     def view(self) -> Global___GameView:
         """The final position with nothing hidden, and the history. Absent if the game itself failed."""
 
+    @_builtins.property
+    def movers(self) -> Global___Movers:
+        """Absent from games that a server of the first release began, whose bots have no bot_level either."""
+
     def __init__(
         self,
         *,
@@ -340,10 +459,11 @@ class GameResult(_message.Message):
         view: Global___GameView | None = ...,
         rewarded: _builtins.bool = ...,
         for_nothing: _builtins.bool = ...,
+        movers: Global___Movers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "movers", b"movers", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "for_nothing", b"for_nothing", "game", b"game", "rewarded", b"rewarded", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "for_nothing", b"for_nothing", "game", b"game", "movers", b"movers", "rewarded", b"rewarded", "room_id", b"room_id", "seed", b"seed", "shares", b"shares", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -92,7 +92,7 @@ class Room(_message.Message):
     name: _builtins.str
     """A name to show."""
     game: _builtins.str
-    """"doudizhu" or "bobing". Skip rooms of a game that you do not know."""
+    """"doudizhu", "classic" or "bobing". Skip rooms of a game that you do not know."""
     seats: _builtins.int
     """The most players at one table."""
     stake: _builtins.int

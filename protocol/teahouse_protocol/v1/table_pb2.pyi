@@ -97,6 +97,7 @@ class Seat(_message.Message):
     TRUSTEE_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     ADMIN_FIELD_NUMBER: _builtins.int
+    DECLARED_BOT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 1 up. The game's view gives the order of play."""
     account_id: _builtins.int
@@ -123,6 +124,8 @@ class Seat(_message.Message):
     """Turns that the player has let run out in this game. The third is an escape."""
     admin: _builtins.bool
     """The player is an admin. Show a mark that no name can have."""
+    declared_bot: _builtins.bool
+    """The account has declared itself a bot. Show it as one; it readies, moves and leaves as a person does."""
     def __init__(
         self,
         *,
@@ -139,10 +142,11 @@ class Seat(_message.Message):
         trustee: _builtins.bool = ...,
         timeouts: _builtins.int = ...,
         admin: _builtins.bool = ...,
+        declared_bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "bot", b"bot", "coins", b"coins", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "bot", b"bot", "coins", b"coins", "declared_bot", b"declared_bot", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
