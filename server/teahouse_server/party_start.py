@@ -42,6 +42,6 @@ def _organiser(connection: Connection, account_id: int | None, now: int) -> acco
             return account
     names = chain([_ORGANISER], (f"{_ORGANISER}{number}" for number in count(2)))
     name = next(name for name in names if accounts.find(connection, name) is None)
-    account_id = accounts.create_guest(connection, name, "", False, now)
+    account_id = accounts.create_guest(connection, name, "", accounts.Standing.PLAYER, now)
     party.set_organiser(connection, account_id)
     return accounts.get(connection, account_id)

@@ -158,7 +158,7 @@ class Database:
         return outcome
 
     def _new_guest(self, connection, name):
-        account_id = accounts.create_guest(connection, name, "", False, NOW)
+        account_id = accounts.create_guest(connection, name, "", accounts.Standing.PLAYER, NOW)
         accounts.issue_token(connection, account_id, digest_of(account_id), NOW)
         self._log_in(connection, digest_of(account_id))
 

@@ -125,7 +125,7 @@ def test_the_browser_gets_the_link_but_not_the_terminal(tmp_path):
 
 def test_a_player_with_the_organisers_name_is_not_made_an_admin(engine):
     with engine.begin() as connection:
-        accounts.create_guest(connection, "主持人", "", False, 0)
+        accounts.create_guest(connection, "主持人", "", accounts.Standing.PLAYER, 0)
         party_start.prepare(connection, None, "first", 0)
         assert admins.names(connection) == ["主持人2"]
         admins.set_role(connection, "主持人2", False, 0)

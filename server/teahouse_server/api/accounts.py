@@ -66,6 +66,7 @@ async def login(request: Request, body: pb.Login) -> None:
         account.mute_reason,
     )
     client.token_digest, client.registered = digest, account.password_hash is not None
+    client.declared_bot = account.declared_bot
     client.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
     welcome = pb.Welcome(
         account=account_message(account),
@@ -150,7 +151,8 @@ def _new_guest(
     if (account_id := accounts.repeated_guest(connection, guest.key, now)) is None:
         if access is Access.INVITED:
             invitations.use(connection, guest.invitation, now)
-        account_id = accounts.create_guest(connection, name, guest.key, guest.test, now)
+        standing = Standing.TEST if guest.test else Standing.BOT if guest.bot else Standing.PLAYER
+        account_id = accounts.create_guest(connection, name, guest.key, standing, now)
     accounts.issue_token(connection, account_id, digest, now)
     return accounts.use_token(connection, digest, now)
 
@@ -262,6 +264,7 @@ def account_message(account: Account) -> pb.Account:
         coins=account.coins,
         title=title(account.points),
         admin=account.admin,
+        bot=account.declared_bot,
     )
 
 

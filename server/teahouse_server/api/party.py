@@ -62,6 +62,8 @@ async def join_party(request: Request, body: pb.JoinParty) -> None:
     request.check_registered()
     if request.user.visibility is Visibility.TEST:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "A test account cannot join a party.")
+    if request.client.declared_bot:
+        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "A bot cannot join a party.")
     if last := context.party.last_standing:
         context.queue.spend(len(last.guests) // _GUESTS_PER_UNIT_OF_JOINING)
     standing = await context.party.standing()

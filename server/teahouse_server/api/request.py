@@ -67,6 +67,7 @@ class ConnectionState:
     """It shows the party, and needs no login."""
     token_digest: bytes = b""
     registered: bool = False
+    declared_bot: bool = False
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
 

@@ -132,7 +132,9 @@ class Seating:
             if not (wanted and runner.running):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table closed as you were sitting down.")
             coins = account.coins + claim.coins_since
-            player = Player(account.id, account.name, account.points, coins, account.admin)
+            player = Player(
+                account.id, account.name, account.points, coins, account.admin, account.declared_bot
+            )
             runner.submit(inputs.Sit(player, untimed))
         except Refusal:
             self._store.run_until_stored(seats.release, account.id, runner.id)

@@ -23,6 +23,7 @@ GUEST_KEY_LIFE_S = 600
 class Standing(StrEnum):
     PLAYER = "player"
     TEST = "test"
+    BOT = "bot"
     RETIRED = "retired"
 
 
@@ -41,6 +42,10 @@ class Account:
     ban_reason: str
     mute_reason: str
     created_at: int
+
+    @property
+    def declared_bot(self) -> bool:
+        return self.standing == Standing.BOT
 
 
 SELECT = select(*(accounts.c[each.name] for each in fields(Account)))
@@ -105,11 +110,11 @@ def repeated_guest(connection: Connection, key: str, now: int) -> int | None:
     return int(made.id)
 
 
-def create_guest(connection: Connection, name: str, key: str, test: bool, now: int) -> int:
+def create_guest(connection: Connection, name: str, key: str, standing: Standing, now: int) -> int:
     values = {
         "name": name,
         "name_key": name_key(name),
-        "standing": Standing.TEST if test else Standing.PLAYER,
+        "standing": standing,
         "guest_key_digest": token_digest(key) if key else None,
         "points": 0,
         "coins": 0,

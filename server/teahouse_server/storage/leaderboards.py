@@ -1,8 +1,8 @@
-"""Leaderboards: those who have played and are not banned, with equal totals sharing a place."""
+"""Leaderboards: the people who have played and are not banned, with equal totals sharing a place."""
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, true
+from sqlalchemy import ColumnElement, Connection, Select, func, select, true, union_all
 
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account, Standing
@@ -30,7 +30,7 @@ class _Board(NamedTuple):
     total: ColumnElement[int]
     account_id: ColumnElement[int]
     listed: ColumnElement[bool]
-    """Bans aside. It can be answered from an index alone."""
+    """Bans and bots aside. It can be answered from an index alone."""
     rows: Select[*tuple[Any, ...]]
     """An account, and then its total."""
 
@@ -43,7 +43,7 @@ def _board(by: str, now: int) -> _Board:
     else:
         total, account_id, query = tallies.c.total, tallies.c.account_id, account_store.SELECT.join(tallies)
         # Not among `listed`: of two lower bounds SQLite seeks by the first, and would scan the whole board.
-        listed, query = tallies.c.name == by, query.where(total > 0)
+        listed, query = tallies.c.name == by, query.where(total > 0, accounts.c.standing != Standing.BOT)
     # The sum keeps the planner from choosing the index of bans.
     rows = query.add_columns(total.label("total")).where(listed, accounts.c.banned_until + 0 <= now)
     return _Board(total, account_id, listed, rows)
@@ -77,9 +77,14 @@ def _own(connection: Connection, board: _Board, own_id: int, now: int) -> Placin
     if found is None:
         return None
     *account, total = found
-    bans = accounts.alias()
-    banned = select(bans.c.id).where(bans.c.banned_until > now)
-    ahead = select(board.account_id).where(board.listed, board.total > total, board.account_id.not_in(banned))
+    others = accounts.alias().c
+    left_out = union_all(
+        select(others.id).where(others.banned_until > now),
+        select(others.id).where(others.standing == Standing.BOT),
+    )
+    ahead = select(board.account_id).where(
+        board.listed, board.total > total, board.account_id.not_in(left_out)
+    )
     count = connection.execute(select(func.count()).select_from(ahead.limit(LOWEST_OWN_PLACE).subquery()))
     place = count.scalar_one() + 1
     return Placing(place if place <= LOWEST_OWN_PLACE else 0, Account(*account), total)

@@ -20,6 +20,13 @@ def not_out_of_game(table: Table, account_id: int) -> None:
         raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
 
 
+def bots_may_sit(table: Table) -> None:
+    if not table.state.room.bots:
+        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")
+    if table.state.rewards:
+        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit while rewards are on.")
+
+
 def command_to_begin(table: Table, begin: inputs.Begin) -> None:
     state, fewest = table.state, table.rules.seat_counts.start
     if table.rules.starts_when_ready:

@@ -8,8 +8,16 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw, seed_hash
 from teahouse_server.table.effects import Settlement
 from teahouse_server.table.game_api import Game, Outcome, Question, Rules, Setup, Share
+from teahouse_server.table.inputs import Mover
 from teahouse_server.table.room import Stakes
 from teahouse_server.table.state import Seat, TableState
+
+_CAUSES = {
+    Mover.TRUSTEE: pb.StandIn.CAUSE_TRUSTEE,
+    Mover.OFFLINE: pb.StandIn.CAUSE_OFFLINE,
+    Mover.TIMEOUT: pb.StandIn.CAUSE_TIMEOUT,
+    Mover.ADMIN: pb.StandIn.CAUSE_ADMIN,
+}
 
 
 class Decision(Struct, gc=False):
@@ -35,6 +43,8 @@ class Match:
         "rewarded",
         "room",
         "seed",
+        "stand_ins",
+        "steps",
         "untimed",
         "visibility",
     )
@@ -53,6 +63,9 @@ class Match:
             id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed), scripted=bool(state.script)
         )
         self.escaped: frozenset[int] = frozenset()
+        self.steps = 0
+        """The actions so far, which is the length of the view's history."""
+        self.stand_ins: tuple[tuple[int, Mover], ...] = ()
         self.auto_play = False
         self.deserted_since: int | None = None
         self.untimed = [seat.untimed for seat in state.seats.values() if not seat.bot] == [True]
@@ -62,8 +75,18 @@ class Match:
     def enrol(self, seat: Seat) -> None:
         player = seat.player
         self.info.participants.add(
-            seat=seat.number, account_id=player.account_id, name=player.name, entropy=seat.entropy
+            seat=seat.number,
+            account_id=player.account_id,
+            name=player.name,
+            entropy=seat.entropy,
+            bot_level=seat.bot,
+            declared_bot=player.declared_bot,
         )
+
+    def note_mover(self, mover: Mover) -> None:
+        """Of the next action."""
+        if mover in _CAUSES:
+            self.stand_ins += ((self.steps, mover),)
 
     def start(self, rules: Rules, memo: int, script: bytes) -> None:
         given = pb.GameScript.FromString(script) if script else None
@@ -91,6 +114,9 @@ class Match:
             view=view,
             rewarded=self.rewarded and not void,
             for_nothing=self.for_nothing and not void,
+            movers=pb.Movers(
+                stand_ins=[pb.StandIn(step=step, cause=_CAUSES[by]) for step, by in self.stand_ins]
+            ),
         )
         tallies = {}
         for each in self.info.participants:

@@ -55,6 +55,7 @@ class Player(Struct, frozen=True):
     points: int = 0
     coins: int = 0
     admin: bool = False
+    declared_bot: bool = False
 
 
 class RunningScore(Struct, frozen=True):

@@ -169,6 +169,7 @@ class Table:
             trustee=seat.trustee,
             timeouts=seat.timeouts,
             admin=player.admin,
+            declared_bot=player.declared_bot,
         )
 
     def _status_now(self) -> tuple[object, ...]:
@@ -214,13 +215,14 @@ class Table:
 
     def dismiss_bots_if_rewarded(self) -> None:
         if self.state.rewards and self.match is None:
-            for seat in [seat for seat in self.state.seats.values() if seat.bot]:
+            for seat in [seat for seat in self.state.seats.values() if seat.bot or seat.player.declared_bot]:
                 self.vacate(seat, pb.SeatVacated.REASON_LEFT)
 
     def apply_game_events(self, match: Match, events: GameEvents) -> None:
         """Pass on what the game has to tell, and follow it to its next question or its end."""
         for action in events.actions:
             self._effects.update.events.add(action=action)
+        match.steps += len(events.actions)
         self._new_views |= events.new_views
         game = match.game
         if game.outcome is not None:

@@ -57,6 +57,8 @@ def apply(table: Table, cause: Input, now: int) -> Effects:
 def _sit(table: Table, sit: inputs.Sit) -> None:
     match = table.match
     checks.not_out_of_game(table, sit.player.account_id)
+    if sit.player.declared_bot:
+        checks.bots_may_sit(table)
     state = table.state
     bots = [seat for seat in state.seats.values() if seat.bot]
     if bots and match is None and state.room.single_table and len(state.seats) == state.room.seats:
@@ -78,10 +80,7 @@ def _sit(table: Table, sit: inputs.Sit) -> None:
 
 
 def _add_bot(table: Table, bot: inputs.AddBot) -> None:
-    if not table.state.room.bots:
-        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")
-    if table.state.rewards:
-        raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit while rewards are on.")
+    checks.bots_may_sit(table)
     number = _free_number(table)
     checks.between_games(table)
     player = Player(0, f"Bot {number}")
@@ -240,6 +239,8 @@ def _move(table: Table, move: inputs.Move) -> None:
         _escape(table, seat)
         return
     events = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
+    if events.actions:
+        match.note_mover(move.by)
     if move.by is Mover.PLAYER:
         seat.unconfirmed_game = ""
         if seat.trustee:
