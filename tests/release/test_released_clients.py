@@ -62,6 +62,23 @@ def test_the_terminal_client_reads_a_record_that_an_admin_has_put_right(todays_s
     assert "farming" in output
 
 
+def test_the_terminal_client_works_beside_classic_rooms_and_results(todays_server):
+    def teahouse(*args, version=RELEASE, **options):
+        return run(*version.client, *args, "--server", todays_server.address, **options)
+
+    one_game = ("--name", "Mei", "--bots", "--fast", "--auto", "--games", 1)
+    [classic_id] = re.findall(r"Game (\S+) is over", teahouse("play", "classic", *one_game, version=TODAY))
+    waiting = Raw(todays_server)
+    waiting.ask(sit={"room_id": "classic"})
+    commands = (
+        f"rooms\ntables\nprofile\ngames\nresults\nresults {classic_id}\nreplay {classic_id}\nledger\ntop\n"
+    )
+    output = teahouse("play", "--lobby", stdin=commands + "post still here\n")
+    assert f"Game {classic_id} is over" in output
+    assert "Posted as #1" in output
+    assert "斗地主 三人" in teahouse("play", *one_game)
+
+
 def test_the_terminal_client_registers_and_logs_in(todays_server):
     def teahouse(*args, **options):
         return run(*RELEASE.client, *args, "--server", todays_server.address, **options)
