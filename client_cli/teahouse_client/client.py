@@ -89,11 +89,14 @@ class Client(Queries):
             self._game_over = False  # that is history, not the end of a game being played
         return welcome
 
-    async def log_in_as_guest(self, name: str = "", *, invitation: str = "") -> pb.Welcome:
-        """Opens a new account. Keep `token` to come back to it."""
-        return await self.log_in(
-            pb.Login(guest=pb.Login.Guest(name=name, key=new_key(), invitation=invitation))
-        )
+    async def log_in_as_guest(self, name: str = "", *, invitation: str = "", bot: bool = False) -> pb.Welcome:
+        """Opens a new account. Keep `token` to come back to it.
+
+        With `bot` it is a program's for good: shown as a bot, seated only where bots may sit,
+        and on no leaderboard.
+        """
+        guest = pb.Login.Guest(name=name, key=new_key(), invitation=invitation, bot=bot)
+        return await self.log_in(pb.Login(guest=guest))
 
     async def log_in_with_token(self, token: str) -> pb.Welcome:
         return await self.log_in(pb.Login(token=token))

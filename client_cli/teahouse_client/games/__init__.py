@@ -3,13 +3,14 @@
 from google.protobuf.message import Message
 
 from teahouse_client.errors import ClientError
-from teahouse_client.games import bobing, doudizhu
+from teahouse_client.games import bobing, classic, doudizhu
 from teahouse_client.games.game_api import Game
 from teahouse_protocol import pb
 
 _REGISTERED: list[Game] = [
     doudizhu.Doudizhu(),
     bobing.Bobing(),
+    classic.Classic(),
 ]
 GAMES = {game.name: game for game in _REGISTERED}
 

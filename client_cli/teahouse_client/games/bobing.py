@@ -30,6 +30,9 @@ class Bobing:
     def history(self, view: pb.GameView) -> Sequence[pb.Bobing.Deed]:
         return view.bobing.history
 
+    def as_action(self, entry: pb.Bobing.Deed) -> pb.GameAction:
+        return pb.GameAction(bobing=pb.Bobing.Action(deed=entry))
+
     def late_joiners(self, view: pb.GameView) -> int:
         return sum(deed.joined for deed in view.bobing.history)
 

@@ -1,14 +1,15 @@
 """Two-deck Dou Dizhu for the library and the load tester: its view, its deal and simple moves."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
 from google.protobuf.message import Message
 
+from teahouse_client.games import hands
+from teahouse_client.games.hands import unplayed as unplayed
 from teahouse_protocol import pb
-from teahouse_protocol.cards import DECK, rank_of
+from teahouse_protocol.cards import DECK
 from teahouse_protocol.deal import deal, random_first_drawer
 from teahouse_protocol.draw import Draw
 
@@ -16,7 +17,6 @@ GRAB_CHANCE = 0.1
 
 _PASS = pb.GameMove(doudizhu=pb.Doudizhu.Move(pass_turn=pb.Doudizhu.Pass()))
 _KEEP = pb.GameMove(doudizhu=pb.Doudizhu.Move(yield_role=False))
-_SETS = (pb.Doudizhu.KIND_SINGLE, pb.Doudizhu.KIND_PAIR, pb.Doudizhu.KIND_TRIPLE)
 
 
 class Doudizhu:
@@ -26,18 +26,13 @@ class Doudizhu:
     free_to_leave_on_turn = False
 
     def apply_action(self, view: pb.GameView, action: pb.GameAction) -> None:
-        game, act = view.doudizhu, action.doudizhu
-        game.history.append(act)
-        if act.HasField("played"):
-            for hand in game.hands:
-                if hand.seat == act.seat:
-                    _take(hand, act.played)
-            game.to_beat.CopyFrom(act)
-        if act.ends_trick:
-            game.ClearField("to_beat")
+        hands.apply_to_trick(view.doudizhu, action.doudizhu)
 
     def history(self, view: pb.GameView) -> Sequence[pb.Doudizhu.Action]:
         return view.doudizhu.history
+
+    def as_action(self, entry: pb.Doudizhu.Action) -> pb.GameAction:
+        return pb.GameAction(doudizhu=entry)
 
     def late_joiners(self, view: pb.GameView) -> int:
         return 0
@@ -47,22 +42,12 @@ class Doudizhu:
 
     def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
         view, seats = result.view.doudizhu, len(result.game.participants)
-        drawers = {before % seats + 1 for before in drawers_before if before}
-        if result.game.id.endswith("-1") or 0 in drawers_before:
-            drawers.add(random_first_drawer(draw, seats))
-        if not 1 <= view.first_drawer <= seats or drawers - {view.first_drawer}:
+        drawn = random_first_drawer(draw, seats)
+        if not hands.begins_in_turn(result.game, view.first_drawer, drawn, drawers_before):
             return False
         dealt = deal(draw, seats, view.first_drawer)
-        holder = kitty_holder(view)
-        due = {
-            seat: sorted(hand + (dealt.kitty if seat == holder else ())) for seat, hand in dealt.hands.items()
-        }
-        return (
-            unplayed(view) == due
-            and all(hand.count == len(hand.cards) for hand in view.hands)
-            and tuple(view.kitty) == dealt.kitty
-            and (view.marked_card, view.marked_seat) == (dealt.marked_card, dealt.marked_seat)
-        )
+        marked = (view.marked_card, view.marked_seat) == (dealt.marked_card, dealt.marked_seat)
+        return marked and hands.shows_deal(view, dict(dealt.hands), dealt.kitty, kitty_holder(view))
 
     def simple_move(self, table: pb.TableSnapshot, rng: Random) -> pb.GameMove:
         """Leads its lowest rank, and follows a single, pair or triple with the lowest that beats it."""
@@ -71,16 +56,8 @@ class Doudizhu:
             return pb.GameMove(doudizhu=pb.Doudizhu.Move(grab=rng.random() < GRAB_CHANCE))
         if view.phase == pb.Doudizhu.PHASE_YIELD:
             return _KEEP
-        ranks = next([rank_of(card) for card in hand.cards] for hand in view.hands if hand.seat == seat)
-        if not view.HasField("to_beat"):
-            return _play(ranks[: ranks.count(ranks[0])])  # it never yields, so its bombs are good
-        to_beat = view.to_beat.played
-        if to_beat.kind in _SETS:
-            size = len(to_beat.cards)
-            for place in range(bisect_left(ranks, to_beat.rank + 1), len(ranks) - size + 1):
-                if ranks[place] == ranks[place + size - 1]:
-                    return _play(ranks[place : place + size])
-        return _PASS
+        ranks = hands.simple_ranks(view, seat)  # it never yields, so its bombs are good
+        return _play(ranks) if ranks else _PASS
 
     def shows_move(self, entry: pb.Doudizhu.Action, seat: int, move: pb.GameMove) -> bool:
         if entry.seat != seat:
@@ -91,18 +68,7 @@ class Doudizhu:
                 return entry.HasField("grabbed") and entry.grabbed == made.grab
             case "yield_role":
                 return entry.HasField("yielded") and entry.yielded == made.yield_role
-            case "play":
-                ranks = made.play.ranks or map(rank_of, made.play.cards)
-                return sorted(ranks) == [rank_of(card) for card in entry.played.cards]
-        return entry.HasField("passed")
-
-
-def unplayed(final: pb.Doudizhu.View) -> dict[int, list[int]]:
-    """Each seat's cards, with those that it played given back. One of them may hold the kitty."""
-    hands = {hand.seat: list(hand.cards) for hand in final.hands}
-    for action in final.history:
-        hands.setdefault(action.seat, []).extend(action.played.cards)
-    return {seat: sorted(cards) for seat, cards in hands.items()}
+        return hands.shows_play_or_pass(entry, made)
 
 
 def kitty_holder(view: pb.Doudizhu.View) -> int:
@@ -140,16 +106,7 @@ def positions(final: pb.Doudizhu.View) -> Iterator[pb.Doudizhu.View]:
 
 def unseen(view: pb.Doudizhu.View) -> Counter[int]:
     """By rank, the cards that are neither played nor in a hand that the viewer can see."""
-    left = Counter(map(rank_of, DECK))
-    left.subtract(rank_of(card) for cards in unplayed(view).values() for card in cards)
-    return left
-
-
-def _take(hand: pb.Doudizhu.Hand, play: pb.Doudizhu.Play) -> None:
-    hand.count -= len(play.cards)
-    if hand.cards:
-        for card in play.cards:
-            hand.cards.remove(card)
+    return hands.unseen_of(DECK, view)
 
 
 def _play(ranks: list[int]) -> pb.GameMove:

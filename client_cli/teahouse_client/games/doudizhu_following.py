@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from teahouse_client.games.hands import seat_on_turn as seat_on_turn
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, TWO, rank_of
 
@@ -19,14 +20,6 @@ _SHAPES = {
     Ddz.KIND_TRIPLE_RUN: (3, 0, TWO),
     Ddz.KIND_PLANE: (3, 1, TWO),
 }
-
-
-def seat_on_turn(deal: Ddz.View) -> int:
-    """Once there is a landlord."""
-    if not deal.HasField("to_beat"):
-        played = (act.seat for act in reversed(deal.history) if act.HasField("played"))
-        return next(played, deal.landlord)
-    return (deal.history or [deal.to_beat])[-1].seat % len(deal.hands) + 1
 
 
 def playable(deal: Ddz.View, seat: int) -> list[int]:

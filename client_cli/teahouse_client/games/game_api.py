@@ -28,11 +28,14 @@ class Game(Protocol):
     def history(self, view: pb.GameView) -> Sequence[Message]:
         """All that has happened in the game, oldest first."""
 
+    def as_action(self, entry: Any) -> pb.GameAction:
+        """An entry of `history` as an action, complete enough to be described."""
+
     def late_joiners(self, view: pb.GameView) -> int:
         """How many participants joined after the game began."""
 
     def first_drawer(self, view: pb.GameView) -> int:
-        """The seat that drew first, if the table's next deal depends on it; otherwise 0."""
+        """The seat that drew or bid first, if the table's next deal depends on it; otherwise 0."""
 
     def follows_draw(self, result: pb.GameResult, draw: Draw, drawers_before: Sequence[int]) -> bool:
         """Whether every card or die follows from the draw.
