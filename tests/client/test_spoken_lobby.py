@@ -56,7 +56,7 @@ def test_a_private_table_as_it_is_asked_for(client, lobby, words, seats, stake, 
 def test_a_setting_is_never_half_read(lobby, words):
     with pytest.raises(ClientError) as raised:
         asyncio.run(lobby.commands["private"](words))
-    assert str(raised.value) == Say.USAGE_PRIVATE(games="doudizhu|bobing")
+    assert str(raised.value) == Say.USAGE_PRIVATE(games="doudizhu|bobing|classic")
 
 
 @pytest.mark.parametrize("word", ["7号桌", "７ 号桌", f"{LINK}table/7"])

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from teahouse_client.games.doudizhu_following import playable, seat_on_turn
+from teahouse_client.games.doudizhu_following import playable
+from teahouse_client.games.hands import seat_on_turn
 from teahouse_client.i18n.doudizhu import DdzSay
 from teahouse_client.i18n.not_understood import TypedSay
 from teahouse_client.terminal.commands.help import example_at

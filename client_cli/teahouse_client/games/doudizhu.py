@@ -7,7 +7,6 @@ from random import Random
 from google.protobuf.message import Message
 
 from teahouse_client.games import hands
-from teahouse_client.games.hands import unplayed as unplayed
 from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK
 from teahouse_protocol.deal import deal, random_first_drawer
@@ -80,7 +79,7 @@ def kitty_holder(view: pb.Doudizhu.View) -> int:
 
 def positions(final: pb.Doudizhu.View) -> Iterator[pb.Doudizhu.View]:
     """The deal before its first action and after each, all hands open, as one view that changes in place."""
-    held = {seat: Counter(cards) for seat, cards in unplayed(final).items()}
+    held = {seat: Counter(cards) for seat, cards in hands.unplayed(final).items()}
     kitty = Counter(final.kitty)
     if holder := kitty_holder(final):
         held[holder] -= kitty

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from teahouse_client.games.hands import seat_on_turn as seat_on_turn
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, TWO, rank_of
 

@@ -17,6 +17,7 @@ class AccountSay(Sentence):
 
     # Names
     ADMIN_MARK = "[admin]"
+    BOT_MARK = "[bot]"
     DELETED_PLAYER = "(deleted player {id})"
     NO_PLAYER_CALLED = "No player is called '{name}'."
     AMBIGUOUS_NAME = "That could mean more than one player, so nothing was done. Write one of these:"

@@ -38,6 +38,8 @@ def _translate(error: BaseException, refusal_fields: dict[str, str]) -> str:
     match error:
         case Refusal():
             key = pb.ErrorCode.Name(error.code) if error.code in pb.ErrorCode.values() else "Refusal"
+            if key in refusal_fields:  # the game's display has a sentence of its own for this code
+                return refusal_fields[key]
             fields |= {"needed": str(error.needed), "limit": str(error.limit), "code": str(error.code)}
             by_figure = catalogue(current_language(), "figures")
             for name, figure in _figures(error).items():

@@ -136,10 +136,28 @@ class Guide(Sentence):
         "  bomb 7777 to 77777777, the longer the higher   joker bomb SSXX\n"
         "Beat a play with a higher one of its kind and size, or with a bomb.\n"
         "There are no straights, three with one, four with two or two-joker rocket.\n"
+        "For those, play the one-deck game: join classic.\n"
         "Whoever draws the marked card is landlord, unless another grabs open (抢敞):\n"
         "cards face up, scores tripled. Or they yield (让庄), and lose their bombs.\n"
         "Each farmer wins or loses the stake, {stake}. A landlord who plays SSXX wins double\n"
         "and loses nothing."
+    )
+    CLASSIC_BID = (
+        "1, 2, 3        bid, above any earlier bid. The highest bidder is landlord\n"
+        "pass (p)       do not bid. If nobody does, the cards are dealt again"
+    )
+    CLASSIC_RULES = (
+        "One deck. The landlord (地主) plays two farmers; the first hand emptied wins.\n"
+        "Each bids 1, 2 or 3 once, or passes. The highest is landlord, with the kitty.\n"
+        "Low to high: 3 4 5 6 7 8 9 T J Q K A 2 S X (S and X are the jokers).\n"
+        "  single 7   pair 77   triple 777   with one 7773   with a pair 77733\n"
+        "  straight 34567   run of pairs 778899   run of triples 777888 (all to A)\n"
+        "  plane 77788834 or 7778883344   four and two 777734 or 77773344\n"
+        "  bomb 7777   rocket SX, which beats everything\n"
+        "Beat a play with a higher one of its kind and size, or with a bomb.\n"
+        "Each farmer wins or loses the stake, {stake}, times the multiplier: the bid, doubled\n"
+        "for each bomb or rocket, and for a spring (春天), in which the farmers play\n"
+        "nothing or the landlord only the first lead."
     )
     BB_ROLL = "Enter, bp      roll the dice"
     BB_RULES = (

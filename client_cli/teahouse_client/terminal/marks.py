@@ -1,7 +1,8 @@
 """Whose words a line holds, shown without colour.
 
 No name can hold `*`, `[`, `@` or `|`, and every row of a player's own text begins with a bar. So only the
-server's notices begin with stars, and only a real admin's words with the admin's mark.
+server's notices begin with stars, and only a real admin's words with the admin's mark. Nor can a person
+pass for a declared bot.
 """
 
 import re
@@ -10,19 +11,28 @@ from rich.console import Console
 from rich.text import Text
 
 from teahouse_client.i18n import AccountSay, Say, sanitised
+from teahouse_protocol import pb
 
 BRIEF_ADMIN_MARK = "@"
+BRIEF_BOT_MARK = "[B]"
 _BAR = "| "
 _GOES_ON = "... "
 
 
-def player_name(name: str, *, admin: bool = False) -> str:
+def player_name(name: str, *, admin: bool = False, declared_bot: bool = False) -> str:
     """As it is shown. The server calls a deleted player `#` and the id, and a bot `Bot N`."""
     if deleted := re.fullmatch("#([0-9]+)", name):
         return AccountSay.DELETED_PLAYER(id=deleted[1])
     if bot := re.fullmatch("Bot ([0-9]+)", name):
         return Say.BOT_NAME(number=bot[1])
-    return f"{AccountSay.ADMIN_MARK()} {sanitised(name)}" if admin else sanitised(name)
+    marks = {AccountSay.ADMIN_MARK(): admin, AccountSay.BOT_MARK(): declared_bot}
+    return " ".join([*(mark for mark, due in marks.items() if due), sanitised(name)])
+
+
+def name_of(player: pb.Seat | pb.Participant | pb.Account, *, admin: bool = False) -> str:
+    """With its mark, if it is a declared bot."""
+    declared = player.bot if isinstance(player, pb.Account) else player.declared_bot
+    return player_name(player.name, admin=admin, declared_bot=declared)
 
 
 def notice(sentence: str, style: str = "yellow") -> Text:

@@ -13,7 +13,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import AdminSay, Sentence, sanitised
 from teahouse_client.i18n.durations import describe_duration, describe_term, with_reason
 from teahouse_client.terminal.commands.sanctions import only_name
-from teahouse_client.terminal.marks import player_name
+from teahouse_client.terminal.marks import name_of, player_name
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.personal_data import save_account_data
 from teahouse_client.terminal.player_argument import Reading, split_player, unquoted
@@ -113,7 +113,7 @@ def _facts(details: pb.AccountDetails) -> dict[str, str]:
     account = details.account
     kind = AdminSay.TEST if details.test else AdminSay.REGISTERED if account.registered else AdminSay.GUEST
     return {
-        "name": player_name(account.name, admin=account.admin),
+        "name": name_of(account, admin=account.admin),
         "kind": kind(),
         "created": describe_time(details.created_at),
         "points": str(account.points),

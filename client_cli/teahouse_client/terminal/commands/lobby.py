@@ -12,7 +12,7 @@ from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.i18n.not_understood import TypedSay
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES
 from teahouse_client.terminal.links import place_in
-from teahouse_client.terminal.marks import player_name
+from teahouse_client.terminal.marks import name_of
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_guest import PartyGuest, goes_to_party
@@ -255,6 +255,9 @@ def _private_words(typed: str) -> list[str]:
         lambda said: f" 人数={_NUMERALS.get(said[1], said[1])} ",
         text,
     )
+    for alias, game in GAME_ALIASES.items():
+        if " " in alias:  # one name, though either word may be a game's
+            text = text.replace(alias, game)
     return text.split()
 
 
@@ -271,6 +274,6 @@ def _describe_table(entry: pb.TableList.Entry, room: pb.Room, id_columns: int) -
         f" {sanitised(room.id):{id_columns}} {len(entry.seats):2}/{room.seats:<2} ",
         column(Text(state(), "green" if entry.open else ""), 11),
         (f"{Say.TABLE_WATCHED(count=entry.spectators)}; " if entry.spectators else "", "dim"),
-        listed(player_name(seat.name, admin=seat.admin) for seat in entry.seats),
+        listed(name_of(seat, admin=seat.admin) for seat in entry.seats),
     )
     return column(line, 80)

@@ -12,7 +12,7 @@ from teahouse_client.i18n import AccountSay, Say, Sentence, sanitised
 from teahouse_client.i18n.language import Language, current_language
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
-from teahouse_client.terminal.marks import player_name, quoted
+from teahouse_client.terminal.marks import name_of, player_name, quoted
 from teahouse_client.terminal.options import PlayOptions
 from teahouse_client.terminal.parsing import Command, normalised
 from teahouse_client.terminal.party_lookup import is_party_table
@@ -186,7 +186,7 @@ def describe_places(page: pb.Leaderboard, account_id: int) -> list[Text]:
 
 def _describe_place(entry: pb.Leaderboard.Entry, account_id: int) -> Text:
     account, own = entry.account, entry.account.id == account_id
-    name = player_name(account.name, admin=account.admin)
+    name = name_of(account, admin=account.admin)
     return Text.assemble(
         f"{entry.place or '-':>3}  ",
         column(Say.YOU(name=name) if own else name, 34),
@@ -207,7 +207,7 @@ def _with_win_rate(totals: str, tallies: dict[str, int]) -> str:
 
 def _describe_profile(profile: pb.Profile) -> list[Text]:
     account = profile.account
-    name = player_name(account.name, admin=account.admin)
+    name = name_of(account, admin=account.admin)
     heading = Say.PROFILE(name=name, title=account.title, points=account.points, coins=account.coins)
     lines = []
     for game, display in DISPLAYS.items():
@@ -236,7 +236,7 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
         outcome = display.winnings(result, share.seat)
     else:
         seats = {share.seat for share in result.shares if share.won}
-        winners = listed(player_name(each.name) for each in result.game.participants if each.seat in seats)
+        winners = listed(name_of(each) for each in result.game.participants if each.seat in seats)
         outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
     if result.for_nothing:
         outcome = f"{outcome} ({AccountSay.BRIEFLY_FOR_NOTHING()})"

@@ -7,7 +7,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say
 from teahouse_client.terminal.finished_games import finished_game, why_no_history
 from teahouse_client.terminal.games import display_of
-from teahouse_client.terminal.marks import player_name
+from teahouse_client.terminal.marks import name_of
 from teahouse_client.terminal.parsing import Command
 from teahouse_client.terminal.ui.event_log import describe_result
 from teahouse_client.terminal.ui.pager import Pager
@@ -29,7 +29,7 @@ def replay_steps(result: pb.GameResult) -> list[list[Text]]:
     display = display_of(result.view)
     if display is None:
         raise ClientError(why_no_history(result))
-    names = {each.seat: player_name(each.name) for each in result.game.participants}
+    names = {each.seat: name_of(each) for each in result.game.participants}
     try:
         steps = [*display.replay(result.view, names.__getitem__), list(describe_result(result, 0))]
     except (LookupError, ValueError):  # a file may hold anything

@@ -2,13 +2,14 @@
 
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import Say
-from teahouse_client.terminal.games import bobing, doudizhu
+from teahouse_client.terminal.games import bobing, classic, doudizhu
 from teahouse_client.terminal.games.display import GameDisplay
 from teahouse_protocol import pb
 
 DISPLAYS: dict[str, GameDisplay] = {
     "doudizhu": doudizhu.DoudizhuDisplay(),
     "bobing": bobing.BobingDisplay(),
+    "classic": classic.ClassicDisplay(),
 }
 """The first that a server offers is the default."""
 

@@ -13,7 +13,7 @@ from teahouse_client.i18n import PartySay, Say, Sentence
 from teahouse_client.i18n.errors import explain_file_error
 from teahouse_client.terminal.games.bobing_dice import CAKES, counts
 from teahouse_client.terminal.games.party_export import party_rows
-from teahouse_client.terminal.marks import player_name
+from teahouse_client.terminal.marks import name_of
 from teahouse_client.terminal.party_lookup import find_party, is_party_table
 from teahouse_client.terminal.spreadsheet import as_csv, as_text
 from teahouse_protocol import pb
@@ -41,7 +41,7 @@ def _rows(results: Sequence[pb.GameResult], rooms: Mapping[str, str]) -> Iterato
         players = {player.seat: player for player in result.view.bobing.players}
         coins = {share.seat: share.coins for share in result.shares}
         for each in result.game.participants:
-            name = player_name(each.name) if each.account_id else Say.BOT(name=player_name(each.name))
+            name = name_of(each) if each.account_id else Say.BOT(name=name_of(each))
             person = people.setdefault(each.account_id or name, _Person(name, each.account_id))
             player = players[each.seat]
             for tally in (won[result.room_id][person], totals[person]):

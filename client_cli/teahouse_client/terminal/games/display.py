@@ -67,7 +67,7 @@ class GameDisplay(Protocol):
         """A finished game's first position, and the one after each action."""
 
     def refusal_fields(self, move: pb.GameMove, view: pb.GameView, seat: int) -> dict[str, str]:
-        """The fields of a translated refusal of this move."""
+        """The fields of a translated refusal of this move; under an error code's name, a whole sentence."""
 
     def standings(self, view: pb.GameView, names: Names) -> list[Text]:
         """How the game stands, for someone who asks."""

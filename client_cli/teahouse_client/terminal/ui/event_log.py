@@ -12,7 +12,7 @@ from teahouse_client.i18n.durations import describe_term, with_reason
 from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import share_of
 from teahouse_client.terminal.games import DISPLAYS, display_of
-from teahouse_client.terminal.marks import notice, player_name, quoted
+from teahouse_client.terminal.marks import name_of, notice, player_name, quoted
 from teahouse_client.terminal.ui.missed_moves import MissedMoves
 from teahouse_client.terminal.ui.table_panel import describe_running_score, why_paused
 from teahouse_protocol import pb
@@ -90,7 +90,8 @@ class EventLog:
     def _table_lines(self, event: events.Event) -> Iterator[Text]:
         match event:
             case events.Chatted(chat):
-                said = (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=chat.name, text=chat.text)
+                name = player_name(chat.name, declared_bot=self._seats.get(chat.seat, pb.Seat()).declared_bot)
+                said = (Say.CHAT if chat.seat else Say.CHAT_SPECTATOR)(name=name, text=chat.text)
                 yield quoted(Text(said, "magenta"), admin=chat.admin)
             case events.WatchEnded(closed):
                 yield Text(Say.TABLE_CLOSED() if closed else Say.WATCH_OVER(), "yellow")
@@ -128,9 +129,7 @@ class EventLog:
             self._escape_costs = not (table.code or status.for_nothing)
 
     def _name(self, number: int) -> str:
-        return (
-            player_name(self._seats[number].name) if number in self._seats else Say.SEAT_NUMBER(number=number)
-        )
+        return name_of(self._seats[number]) if number in self._seats else Say.SEAT_NUMBER(number=number)
 
     def _table_event(self, game: str, event: pb.TableEvent, ending: bool) -> Iterator[Text]:
         match event.WhichOneof("kind"):
@@ -184,24 +183,20 @@ class EventLog:
     def _seat_change(self, seat: pb.Seat, ending: bool) -> Iterator[Text]:
         before, self._seats[seat.number] = self._seats.get(seat.number), _copy(seat)
         if before is None:
-            yield Text(Say.SAT_DOWN(name=player_name(seat.name, admin=seat.admin)))
+            yield Text(Say.SAT_DOWN(name=name_of(seat, admin=seat.admin)))
             return
         if seat.online != before.online and seat.number != self._own_seat:
-            yield Text(
-                (Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=player_name(seat.name)), "yellow"
-            )
+            yield Text((Say.CAME_BACK if seat.online else Say.WENT_OFFLINE)(name=name_of(seat)), "yellow")
         if seat.trustee != before.trustee and not ending:
-            yield Text(
-                (Say.TRUSTEE_ON if seat.trustee else Say.TRUSTEE_OFF)(name=player_name(seat.name)), "yellow"
-            )
+            yield Text((Say.TRUSTEE_ON if seat.trustee else Say.TRUSTEE_OFF)(name=name_of(seat)), "yellow")
 
 
 def describe_account(account: pb.Account) -> str:
-    return Say.ACCOUNT(name=account.name, title=account.title, points=account.points, coins=account.coins)
+    return Say.ACCOUNT(name=name_of(account), title=account.title, points=account.points, coins=account.coins)
 
 
 def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
-    names = {player.seat: player_name(player.name) for player in result.game.participants}
+    names = {player.seat: name_of(player) for player in result.game.participants}
     own = share_of(result, account_id) if account_id else None  # 0 is nobody here, but a bot there
     if result.ending == pb.ENDING_VOID:
         yield Text(Say.ENDED_VOID(id=result.game.id), "bold")

@@ -1,9 +1,11 @@
 """What was played while the player was away, from the history in a snapshot."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rich.text import Text
 
+from teahouse_client.games import game_of
 from teahouse_client.i18n import Say
 from teahouse_client.terminal.games import display_of
 from teahouse_client.terminal.ui.table_panel import names_of
@@ -28,21 +30,19 @@ class MissedMoves:
             own = (place for place, move in enumerate(history, 1) if move.seat == table.your_seat)
             seen = max(own, default=0) if table.your_seat else len(history)
         self.note(table)
-        if (display := display_of(table.view)) is None:
+        game, display = game_of(table.view), display_of(table.view)
+        if game is None or display is None:
             return
         names = names_of(table)
-        if lines := [line for move in history[seen:] if (line := display.action(_action(move), names))]:
+        if lines := [
+            line for move in history[seen:] if (line := display.action(game.as_action(move), names))
+        ]:
             yield Text(Say.WHILE_AWAY(), "yellow")
             if len(lines) > MOST_TOLD:
                 yield Text(Say.EARLIER_MOVES(count=len(lines) - MOST_TOLD), "dim")
             yield from lines[-MOST_TOLD:]
 
 
-def _history(view: pb.GameView) -> Sequence[pb.Doudizhu.Action | pb.Bobing.Deed]:
-    return view.doudizhu.history or view.bobing.history
-
-
-def _action(move: pb.Doudizhu.Action | pb.Bobing.Deed) -> pb.GameAction:
-    if isinstance(move, pb.Bobing.Deed):
-        return pb.GameAction(bobing=pb.Bobing.Action(deed=move))
-    return pb.GameAction(doudizhu=move)
+def _history(view: pb.GameView) -> Sequence[Any]:
+    """Every game's entries name a seat."""
+    return game.history(view) if (game := game_of(view)) else ()

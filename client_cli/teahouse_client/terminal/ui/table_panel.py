@@ -11,7 +11,7 @@ from teahouse_client.i18n import AccountSay, Guide, PartySay, Say, Sentence
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_client.terminal.games.display import Names
-from teahouse_client.terminal.marks import BRIEF_ADMIN_MARK, notice, player_name
+from teahouse_client.terminal.marks import BRIEF_ADMIN_MARK, BRIEF_BOT_MARK, name_of, notice, player_name
 from teahouse_client.terminal.text import column, legible, listed
 from teahouse_protocol import pb
 
@@ -52,9 +52,9 @@ def why_paused(pause: pb.Pause.ValueType) -> str:
 
 
 def names_of(table: pb.TableSnapshot) -> Names:
-    names = {player.seat: player.name for player in table.game.participants}
-    names |= {seat.number: seat.name for seat in table.seats}
-    return lambda number: player_name(names.get(number) or Say.SEAT_NUMBER(number=number))
+    names = {player.seat: name_of(player) for player in table.game.participants}
+    names |= {seat.number: name_of(seat) for seat in table.seats}
+    return lambda number: names.get(number) or Say.SEAT_NUMBER(number=number)
 
 
 def describe_running_score(status: pb.TableStatus) -> str:
@@ -141,7 +141,7 @@ def _between_games(table: pb.TableSnapshot) -> Text:
         )
     if (own := seat_at(table, table.your_seat)) and not own.ready:
         return Text(Say.WAIT_READY(), "bold green")
-    awaited = [seat.name for seat in table.seats if not (seat.bot or (seat.ready and seat.online))]
+    awaited = [name_of(seat) for seat in table.seats if not (seat.bot or (seat.ready and seat.online))]
     return Text(Say.WAIT_FOR(names=listed(awaited)))
 
 
@@ -209,14 +209,14 @@ def _seat_cell(table: pb.TableSnapshot, seat: pb.Seat) -> Text:
         remark.append(Say.BRIEFLY_TIMEOUTS(count=seat.timeouts), "red")
     elif seat.number == table.your_seat:
         remark.append(Say.BRIEFLY_YOU())
-    mark = BRIEF_ADMIN_MARK if seat.admin else ""
+    mark = (BRIEF_ADMIN_MARK if seat.admin else "") + (BRIEF_BOT_MARK if seat.declared_bot else "")
     name = column(mark + player_name(seat.name), _SHORT_NAME_COLUMNS - remark.cell_len) + remark
     note = display.seat_note(table.view, seat.number)
     return Text.assemble(_seat_start(table, seat.number, name), " ", note)
 
 
 def _label(table: pb.TableSnapshot, seat: pb.Seat) -> str:
-    name = player_name(seat.name, admin=seat.admin)
+    name = name_of(seat, admin=seat.admin)
     if seat.number == table.your_seat:
         return Say.YOU(name=name)
     return Say.BOT(name=name) if seat.bot else name
