@@ -70,7 +70,7 @@ class ClassicDisplay(LandlordGameDisplay[Classic.View]):
         return ["bid", "pass", "不叫", *(f"叫{bid}分" for bid in open_bids(view.classic))]
 
     def rules(self, room: pb.Room) -> str:
-        cap = next((int(option.value) for option in room.options if option.name == "cap"), 0)
+        cap = room.options.get("cap", 0)
         return Guide.CLASSIC_RULES(stake=room.stake) + (f"\n{ClassicSay.CAP(cap=cap)}" if cap else "")
 
     def stage(self, view: pb.GameView, names: Names) -> str:

@@ -39,7 +39,7 @@ PASS_WORDS = (
 
 
 class LandlordGameDisplay(ABC, Generic[Deal]):
-    """Its questions and help are those of the play of the cards; each game adds how its landlord is chosen."""
+    """It covers the play of the cards. Each game adds how its landlord is chosen."""
 
     plays_for_rewards = False
     leaderboards: Mapping[str, Sentence] = {}
