@@ -147,7 +147,7 @@ class LandlordGameDisplay(ABC, Generic[Deal]):
         return self._totals(**{name: tallies.get(name, 0) for name in ("games", "wins", "escapes")})
 
     def write_move(self, move: pb.GameMove) -> str:
-        play = self._selection(move)
+        play: pb.Doudizhu.Selection = self._selection(move)
         return main_part_first([*play.ranks, *map(rank_of, play.cards)])
 
     def _role(self, deal: Deal, seat: int) -> Text:
@@ -180,7 +180,8 @@ class LandlordGameDisplay(ABC, Generic[Deal]):
         return [column(labelled(DdzSay.TO_BEAT(), Text(play, "bold")), 80)]
 
     def _replay_step(self, deal: Deal, kitty: Text, told: Text, names: Names) -> list[Text]:
-        actor, lines = deal.history[-1].seat if deal.history else 0, []
+        actor = deal.history[-1].seat if deal.history else 0
+        lines: list[Text] = []
         for hand in deal.hands:
             name = column(f"{'>' if hand.seat == actor else ' '} {names(hand.seat)}", _REPLAY_COLUMNS)
             role = column(Text.assemble(f"  {hand.count:2} ", self._role(deal, hand.seat)), _REPLAY_COLUMNS)
