@@ -70,5 +70,5 @@ def _wings(held: Counter[int], body: range, size: int) -> list[int]:
 def _bombs(held: Counter[int], play: Classic.Play) -> Iterator[list[int]]:
     if play.kind not in (Classic.KIND_BOMB, Classic.KIND_ROCKET):
         yield from ([rank] * _BOMB for rank in sorted(held) if held[rank] == _BOMB)
-    if held[SMALL_JOKER] and held[BIG_JOKER]:
+    if held[SMALL_JOKER] and held[BIG_JOKER] and play.kind != Classic.KIND_ROCKET:
         yield [SMALL_JOKER, BIG_JOKER]
