@@ -1,0 +1,1 @@
+"""Classic Dou Dizhu (经典斗地主), with one deck and three players."""
