@@ -29,7 +29,7 @@ from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.counters import Counters
 from teahouse_server.days import Calendar
 from teahouse_server.default_rooms import DEFAULT_ROOMS
-from teahouse_server.games import bobing, doudizhu
+from teahouse_server.games import bobing, classic, doudizhu
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings, LocalListings
 from teahouse_server.lobby.matchmaking import Matchmaking
@@ -56,7 +56,7 @@ from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
 from teahouse_server.validation import ReservedNames
 
-GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES)}
+GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES, classic.RULES)}
 
 
 def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = ORDINARY) -> Server:

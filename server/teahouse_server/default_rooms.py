@@ -16,4 +16,6 @@ DEFAULT_ROOMS = (
         Room(f"bobing-{number}", "bobing", 12, f"博饼 {hall}", bots=True, single_table=True)
         for number, hall in enumerate(_BOBING_HALLS.split(), 1)
     ),
+    Room("classic", "classic", 3, "经典斗地主", bots=True),
+    Room("classic-coins", "classic", 3, "经典斗地主 金币场", stakes=Stakes.COINS),
 )

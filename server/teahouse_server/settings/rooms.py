@@ -10,12 +10,14 @@ from teahouse_server.settings.convert import check_keys, convert, suggest
 from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.toml_file import Toml
 from teahouse_server.table.game_api import Rules
-from teahouse_server.table.room import PARTY_PREFIX, PRIVATE, Durations, Room
+from teahouse_server.table.room import PARTY_PREFIX, PRIVATE, Durations, Room, Stakes
 from teahouse_server.validation import check_line
 
 ROOM_SECTIONS = ("durations", "games", "rooms")
 MOST_ROOMS = 500
 LONGEST_ROOM_NAME = 40
+LARGEST_SCORE = 2**31 - 1
+"""What a result's fields hold."""
 
 
 def read_rooms(document: Toml, games: Mapping[str, Rules], default_rooms: Sequence[Room]) -> tuple[Room, ...]:
@@ -93,6 +95,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
         raise SettingsError(
             f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"
         )
+    _check_losses(room, rules, where)
     if rules.starts_when_ready and (room.party or room.late_join):
         raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
     try:
@@ -103,3 +106,19 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
     options = {name: value for name, value in room.options.items() if value != rules.options[name]}
     return replace(room, clocks=clocks, options=options)
+
+
+def _check_losses(room: Room, rules: Rules, where: str) -> None:
+    for name in rules.loss_limits:
+        if room.stakes is Stakes.COINS and room.options.get(name) == 0:
+            raise SettingsError(
+                f"{where}.options.{name}: a coin room needs a limit, since a seat must hold the most "
+                f"that it can lose; use 1 or more, such as {rules.options[name]}"
+            )
+    in_stakes = rules.largest_loss(1, room.seats, room.options)
+    if room.stake * in_stakes > LARGEST_SCORE:
+        raise SettingsError(
+            f"{where}.stake: a game here can cost {in_stakes} stakes, and a score is at most {LARGEST_SCORE}; "
+            f"use a stake of up to {LARGEST_SCORE // in_stakes}"
+            + "".join(f", or limit it with options.{name}" for name in rules.loss_limits)
+        )

@@ -36,6 +36,9 @@ class Setup:
     """The `Outcome.memo` of the table's last game; 0 at a new table."""
     script: pb.GameScript | None = None
     """One that has passed `Rules.check_script`."""
+    landlord: int = NOBODY
+    """For comparing bots, in a game that has a landlord: this seat holds the kitty and leads at once.
+    Nobody bids, grabs or yields, and no spring or cap counts. A table never sets it."""
 
 
 class Question(Struct, frozen=True, gc=False):
@@ -115,6 +118,9 @@ class Game(Protocol):
     def view(self, viewer: int) -> pb.GameView:
         """Built field by field from what the viewer may know. Once there is an outcome, everything."""
 
+    def legal_moves(self, seat: int) -> Sequence[pb.GameMove]:
+        """Every answer of one of the question's seats, once each. Plays give sorted ranks; a pass is last."""
+
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         """Answer for one of the question's seats, or raise `Refusal`."""
 
@@ -157,6 +163,8 @@ class Rules(Protocol):
     """Room settings of its own, with their defaults."""
     largest_options: Mapping[str, int]
     """For those that have a lower limit than a room's settings allow in general."""
+    loss_limits: Sequence[str]
+    """The options that limit a loss, where 0 is no limit. A coin room may not have them at 0."""
 
     def start(self, setup: Setup) -> Game: ...
 

@@ -38,6 +38,7 @@ class BobingRules:
     starts_when_ready = False
     pays_rewards = True
     tallies: Sequence[str] = tuple(map(str, _REWARDS))
+    loss_limits: Sequence[str] = ()
 
     def __init__(self) -> None:
         self.clocks: Mapping[str, float] = {}

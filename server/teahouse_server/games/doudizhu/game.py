@@ -6,12 +6,14 @@ Every check comes before the first change, so a refusal leaves the deal as it wa
 from teahouse_protocol import pb
 from teahouse_protocol.deal import Deal
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import messages, refusals
-from teahouse_server.games.doudizhu.hand import Hand
-from teahouse_server.games.doudizhu.history import History
-from teahouse_server.games.doudizhu.plays import Kind, Play
+from teahouse_server.games.doudizhu import messages, moves, refusals
+from teahouse_server.games.doudizhu.holding import Holding
+from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 from teahouse_server.games.doudizhu.scoring import Contract
-from teahouse_server.table.game_api import NOBODY, TURN, Departure, GameEvents, Outcome, Question, Share
+from teahouse_server.games.landlord.game import LandlordGame
+from teahouse_server.games.landlord.hand import Hand, read_selection
+from teahouse_server.games.landlord.history import History, history_tag
+from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Question, Share
 
 GRAB_CLOCK = "grab"
 YIELD_CLOCK = "yield"
@@ -26,42 +28,27 @@ _EXPECTED_MOVES = {
     YIELD_CLOCK: "keep the landlord's role or yield it",
     TURN: "play cards or pass",
 }
+_HISTORY_TAG = history_tag(pb.Doudizhu.View)
+_LARGEST_HAND = 42
 
 
-class DoudizhuGame:
-    __slots__ = (
-        "_contract",
-        "_first_drawer",
-        "_hands",
-        "_history",
-        "_kitty",
-        "_marked_card",
-        "_marked_seat",
-        "_passes",
-        "_to_beat",
-        "_yielder",
-        "outcome",
-        "question",
-    )
+class DoudizhuGame(LandlordGame[Play]):
+    __slots__ = ("_contract", "_kitty", "_marked_card", "_marked_seat", "_yielder")
 
-    def __init__(self, deal: Deal, stake: int) -> None:
-        self._hands = {seat: Hand(deal.hands[seat]) for seat in sorted(deal.hands)}
+    def __init__(self, deal: Deal, stake: int, *, plain: bool = False) -> None:
+        """In a `plain` deal the marked seat is landlord at once."""
+        grabbers = tuple(seat for seat in sorted(deal.hands) if seat != deal.marked_seat)
+        super().__init__(
+            deal.hands, deal.first_drawer, History(_HISTORY_TAG), Question(1, grabbers, GRAB_CLOCK)
+        )
         self._kitty = bytes(deal.kitty)
-        self._first_drawer = deal.first_drawer
         self._marked_card = deal.marked_card
         self._marked_seat = deal.marked_seat
-        self._contract = Contract(range(1, len(self._hands) + 1), stake)
+        self._contract = Contract(self.playing, stake)
         self._yielder = NOBODY
-        self._to_beat: Play | None = None
-        self._passes = 0
-        self._history = History()
-        grabbers = tuple(seat for seat in self._hands if seat != deal.marked_seat)
-        self.question: Question | None = Question(1, grabbers, GRAB_CLOCK)
-        self.outcome: Outcome | None = None
-
-    @property
-    def playing(self) -> range:
-        return self._contract.seats
+        if plain:
+            self._hands[deal.marked_seat].add(self._kitty)
+            self._set_landlord(deal.marked_seat)
 
     def view(self, viewer: int) -> pb.GameView:
         contract, over = self._contract, self.question is None
@@ -69,7 +56,7 @@ class DoudizhuGame:
         view = message.doudizhu
         self._history.copy_to(view)
         view.phase = _PHASES[self.question.clock] if self.question else pb.Doudizhu.PHASE_OVER
-        view.first_drawer = self._first_drawer
+        view.first_drawer = self._first_seat
         view.marked_card = self._marked_card
         view.marked_seat = self._marked_seat
         view.landlord = contract.landlord
@@ -89,12 +76,17 @@ class DoudizhuGame:
             return False
         return viewer in (self._marked_seat, self._contract.landlord)
 
+    def legal_moves(self, seat: int) -> list[pb.GameMove]:
+        clock = self._question_for(seat).clock
+        if clock != TURN:
+            answer = moves.grab if clock == GRAB_CLOCK else moves.yield_role
+            return [answer(False), answer(True)]
+        holding = Holding(self._hands[seat].ranks, void_bombs=seat == self._yielder)
+        plays = [moves.play(ranks) for ranks in holding.every_play(self._to_beat)]
+        return plays if self._to_beat is None else [*plays, moves.pass_turn()]
+
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
-        question = self.question
-        if question is None:
-            raise Refusal(pb.ERROR_CODE_NO_GAME, "The deal is over.")
-        if seat not in question.seats:
-            raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
+        question = self._question_for(seat)
         answer = move.doudizhu
         match answer.WhichOneof("choice"):
             case "play" if question.clock == TURN:
@@ -142,11 +134,11 @@ class DoudizhuGame:
 
     def _play(self, seat: int, selection: pb.Doudizhu.Selection) -> GameEvents:
         hand = self._hands[seat]
-        play, cards = hand.select(selection)
+        play, cards = _select(hand, selection)
         if seat == self._yielder and play.is_bomb:
             raise Refusal(
                 pb.ERROR_CODE_BOMBS_VOID,
-                "You yielded, so your bombs are void in this deal; tnext_seat cards can go into other plays.",
+                "You yielded, so your bombs are void in this deal; their cards can go into other plays.",
             )
         if self._to_beat is not None and not play.beats(self._to_beat):
             raise refusals.does_not_beat(play, self._to_beat)
@@ -161,46 +153,20 @@ class DoudizhuGame:
         return self._history.add(messages.played(seat, play, cards))
 
     def _pass(self, seat: int) -> GameEvents:
-        if self._to_beat is None:
-            raise Refusal(pb.ERROR_CODE_MUST_LEAD, "You have the lead, so you cannot pass.")
-        self._passes += 1
-        ends_trick = self._passes == len(self._hands) - 1
-        if ends_trick:
-            self._to_beat = None
-        self._ask(self._next(seat))
-        return self._history.add(messages.passed(seat, ends_trick))
+        return self._history.add(messages.passed(seat, self._count_pass(seat)))
 
-    def _next(self, seat: int) -> int:
-        return seat % len(self._hands) + 1
+    def _escaped(self, seat: int) -> dict[int, Share]:
+        return self._contract.escaped(seat)
 
-    def _ask(self, seat: int, clock: str = TURN) -> None:
-        assert self.question is not None
-        self.question = Question(self.question.serial + 1, (seat,), clock)
 
-    def skip(self, seat: int) -> GameEvents:
-        raise Refusal(pb.ERROR_CODE_WRONG_MOVE, "In Dou Dizhu no seat can be skipped.")
-
-    def join(self, seat: int) -> GameEvents:
-        raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "Nobody can join a deal once the cards are dealt.")
-
-    def escape_cost(self, seat: int) -> Share | None:
-        return None if self.outcome else Share(score=-self._contract.escaped(seat)[seat].score)
-
-    def remove(self, seat: int, why: Departure) -> GameEvents:
-        """A seat that was cut off stays in play, for the trustee to finish its deal."""
-        if why is Departure.ESCAPED:
-            self._end(pb.ENDING_ESCAPE, self._contract.escaped(seat))
-        elif why is not Departure.CUT_OFF:
-            self.void()
-        return GameEvents()
-
-    def stop(self) -> GameEvents:
-        self.void()
-        return GameEvents()
-
-    def void(self) -> None:
-        self._end(pb.ENDING_VOID, {})
-
-    def _end(self, ending: pb.Ending.ValueType, shares: dict[int, Share]) -> None:
-        self.question = None
-        self.outcome = Outcome(ending, shares, memo=self._first_drawer)
+def _select(hand: Hand, selection: pb.Doudizhu.Selection) -> tuple[Play, list[int]]:
+    """The play and the sorted cards that an untrusted selection means, or a `Refusal`."""
+    ranks, cards = read_selection(selection, _LARGEST_HAND)
+    play = classify(ranks)
+    # A play from the one-deck game is refused as such, even if the seat lacks its cards.
+    if play is None and (refusal := refusals.one_deck_play(ranks)):
+        raise refusal
+    cards = hand.find(ranks, cards)
+    if play is None:
+        raise refusals.not_a_play(ranks)
+    return play, cards

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import combinations
 from typing import NamedTuple
 
 from teahouse_protocol import pb
@@ -62,6 +63,17 @@ class Holding:
         if to_beat is not None:
             found = [candidate for candidate in found if candidate.play.beats(to_beat)]
         return sorted(found, key=_hint_order)
+
+    def every_play(self, to_beat: Play | None) -> Iterator[tuple[int, ...]]:
+        """The ranks of the candidates, with every choice of attached pairs."""
+        for play, ranks, _ in self.candidates(to_beat):
+            if play.kind not in (Kind.TRIPLE_PAIR, Kind.PLANE):
+                yield ranks
+                continue
+            length = play.size // 5
+            body = ranks[: 3 * length]
+            pairs = [rank for rank, count in self.counts.items() if count >= 2 and rank not in body]
+            yield from (body + chosen * 2 for chosen in combinations(pairs, length))
 
     def _groups(self) -> Iterator[Candidate]:
         for rank, count in self.counts.items():

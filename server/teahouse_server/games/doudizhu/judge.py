@@ -1,32 +1,17 @@
-"""The rules as an offline referee: the kind of `CARDS`, or for `A over B` whether A beats B."""
+"""The verdicts of `teahouse-server judge doudizhu`."""
 
-import re
-
-from teahouse_protocol.cards import Unreadable, read_ranks
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import refusals
 from teahouse_server.games.doudizhu.plays import Play, classify
-
-_OVER = re.compile("over", re.IGNORECASE)
+from teahouse_server.games.landlord.judge import judge_case
 
 
 def judge(case: str) -> tuple[str, str]:
-    """The verdict, and a reason or an empty string."""
-    try:
-        sides = [read_ranks(side) for side in _OVER.split(case)]
-    except Unreadable as error:
-        return "unreadable", f"{error}."
-    if len(sides) > 2 or not all(sides):
-        return "unreadable", "A case is CARDS, or CARDS over CARDS."
-    try:
-        play, *others = [_play(ranks) for ranks in sides]
-    except Refusal as refusal:
-        return "illegal", refusal.message
-    if not others:
-        return play.kind.name.lower(), ""
-    if play.beats(others[0]):
-        return "beats", ""
-    return "does-not-beat", refusals.does_not_beat(play, others[0]).message
+    return judge_case(case, _play, lambda play: play.kind.name.lower(), _why_not_over)
+
+
+def _why_not_over(play: Play, other: Play) -> Refusal | None:
+    return None if play.beats(other) else refusals.does_not_beat(play, other)
 
 
 def _play(ranks: list[int]) -> Play:

@@ -26,29 +26,33 @@ def one_deck_play(ranks: Sequence[int]) -> Refusal | None:
     """The refusal for cards that are a play only in the common one-deck game; otherwise None."""
     counts = Counter(ranks)
     if list(ranks) == [SMALL_JOKER, BIG_JOKER]:
-        return Refusal(
+        return _only_classic(
             pb.ERROR_CODE_NO_ROCKET,
             "This game has no two-joker rocket (王炸): the joker bomb takes all four, SSXX.",
         )
     if _is_straight(ranks):
-        return Refusal(
+        return _only_classic(
             pb.ERROR_CODE_NO_STRAIGHTS,
             "This game has no straights (顺子): runs are of pairs or triples, like 334455 or 333444.",
         )
     if SMALLEST_BOMB in counts.values() and (
         len(ranks) == 6 or (len(ranks) == 8 and all(count % 2 == 0 for count in counts.values()))
     ):
-        return Refusal(
+        return _only_classic(
             pb.ERROR_CODE_NO_FOUR_WITH_TWO,
             "This game has no four with two (四带二): four of a rank are a bomb, played alone.",
         )
     triples = [rank for rank, count in counts.items() if count == 3]
     if len(ranks) == 4 * len(triples) and _consecutive(triples):
-        return Refusal(
+        return _only_classic(
             pb.ERROR_CODE_NO_TRIPLE_WITH_SINGLE,
             "This game has no triple with a single card (三带一): each triple takes a pair, like 33344.",
         )
     return None
+
+
+def _only_classic(code: pb.ErrorCode.ValueType, message: str) -> Refusal:
+    return Refusal(code, f"{message} For such plays, choose the classic game (经典斗地主).")
 
 
 def not_a_play(ranks: Sequence[int]) -> Refusal:

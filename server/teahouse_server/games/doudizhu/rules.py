@@ -8,7 +8,7 @@ from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
 from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.judge import judge
-from teahouse_server.table.game_api import Absence, Game, Rules, Setup
+from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup
 
 
 class DoudizhuRules:
@@ -19,6 +19,7 @@ class DoudizhuRules:
     starts_when_ready = True
     pays_rewards = False
     tallies: Sequence[str] = ()
+    loss_limits: Sequence[str] = ()
 
     def __init__(self) -> None:
         self.clocks: Mapping[str, float] = {GRAB_CLOCK: 10, YIELD_CLOCK: 15}
@@ -32,9 +33,17 @@ class DoudizhuRules:
             raise ValueError(f"Dou Dizhu needs seats 1 to 3 or 1 to 4, not {setup.seats}")
         first_drawer = setup.memo % seats + 1 if setup.memo else random_first_drawer(setup.draw, seats)
         dealt = deal(setup.draw, seats, first_drawer)
+        if setup.landlord:  # the same hands, turned so that the marked card is the landlord's
+            dealt = deal(
+                setup.draw, seats, (first_drawer - 1 + setup.landlord - dealt.marked_seat) % seats + 1
+            )
         if setup.script is not None:
             dealt = script.apply(dealt, setup.script.doudizhu, setup.draw)
-        return DoudizhuGame(dealt, setup.stake)
+        if setup.landlord not in (NOBODY, dealt.marked_seat):
+            raise ValueError(
+                f"The landlord must be the marked seat, {dealt.marked_seat}, not {setup.landlord}"
+            )
+        return DoudizhuGame(dealt, setup.stake, plain=setup.landlord != NOBODY)
 
     def memo_after_void(self, view: pb.GameView) -> int:
         return view.doudizhu.first_drawer

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from teahouse_server.games.landlord.payments import payments
 from teahouse_server.table.game_api import NOBODY, Share
 
 _OPEN_FACTOR = 3
@@ -27,14 +28,14 @@ class Contract:
     def played_out(self, first_out: int) -> dict[int, Share]:
         farmers = self._others(self.landlord)
         if first_out == self.landlord:
-            return _payments(farmers, [self.landlord], self._winning_unit)
-        return _payments([self.landlord], farmers, 0 if self.joker_bomb else self._unit)
+            return payments(farmers, [self.landlord], self._winning_unit)
+        return payments([self.landlord], farmers, 0 if self.joker_bomb else self._unit)
 
     def escaped(self, escaper: int) -> dict[int, Share]:
         """The escaper's side loses, and the escaper alone pays for it."""
         if self.landlord in (NOBODY, escaper):
-            return _payments([escaper], self._others(escaper), self._unit)
-        return _payments([escaper], [self.landlord], self._winning_unit * (len(self.seats) - 1))
+            return payments([escaper], self._others(escaper), self._unit)
+        return payments([escaper], [self.landlord], self._winning_unit * (len(self.seats) - 1))
 
     @property
     def _unit(self) -> int:
@@ -46,11 +47,3 @@ class Contract:
 
     def _others(self, seat: int) -> list[int]:
         return [other for other in self.seats if other != seat]
-
-
-def _payments(losers: list[int], winners: list[int], amount: int) -> dict[int, Share]:
-    """Each loser pays each winner the amount."""
-    return {
-        **dict.fromkeys(losers, Share(score=-amount * len(winners))),
-        **dict.fromkeys(winners, Share(score=amount * len(losers), won=True)),
-    }

@@ -7,10 +7,6 @@ from collections.abc import Iterable, Sequence
 from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK, RANKS, rank_of, write_ranks
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import refusals
-from teahouse_server.games.doudizhu.plays import Play, classify
-
-LARGEST_HAND = 42
 
 _CARDS = frozenset(DECK)
 _RANKS = frozenset(RANKS)
@@ -22,6 +18,10 @@ class Hand:
     def __init__(self, cards: Iterable[int]) -> None:
         self.cards = bytearray(sorted(cards))
 
+    @property
+    def ranks(self) -> list[int]:
+        return list(map(rank_of, self.cards))
+
     def add(self, cards: Iterable[int]) -> None:
         self.cards = bytearray(sorted([*self.cards, *cards]))
 
@@ -29,20 +29,12 @@ class Hand:
         for card in cards:
             self.cards.remove(card)
 
-    def select(self, selection: pb.Doudizhu.Selection) -> tuple[Play, list[int]]:
-        """The play and the sorted cards that an untrusted selection means, or a `Refusal`."""
-        ranks, cards = _read(selection)
-        play = classify(ranks)
-        # A play from the one-deck game is refused as such, even if the seat lacks its cards.
-        if play is None and (refusal := refusals.one_deck_play(ranks)):
-            raise refusal
-        if cards:
-            self._check_held(cards)
-        else:
-            cards = self._lowest_suits(ranks)
-        if play is None:
-            raise refusals.not_a_play(ranks)
-        return play, cards
+    def find(self, ranks: Sequence[int], cards: list[int]) -> list[int]:
+        """The held cards that `read_selection`'s result means, or a `Refusal`."""
+        if not cards:
+            return self._lowest_suits(ranks)
+        self._check_held(cards)
+        return cards
 
     def _check_held(self, cards: Sequence[int]) -> None:
         for card in cards:
@@ -68,13 +60,13 @@ class Hand:
         return cards
 
 
-def _read(selection: pb.Doudizhu.Selection) -> tuple[list[int], list[int]]:
-    """The ranks, and the cards if it names any, both sorted."""
+def read_selection(selection: pb.Doudizhu.Selection, most: int) -> tuple[list[int], list[int]]:
+    """The ranks of an untrusted selection, and the cards if it names any, both sorted."""
     ranks, cards = sorted(selection.ranks), sorted(selection.cards)
     if ranks and cards:
         raise _invalid("A play names its ranks or its cards, not both.")
-    if not 1 <= len(ranks or cards) <= LARGEST_HAND:
-        raise _invalid(f"A play names 1 to {LARGEST_HAND} cards, not {len(ranks or cards)}.")
+    if not 1 <= len(ranks or cards) <= most:
+        raise _invalid(f"A play names 1 to {most} cards, not {len(ranks or cards)}.")
     if not _CARDS.issuperset(cards):
         raise _invalid(f"{min(set(cards) - _CARDS)} is not a card: cards are {DECK[0]} to 64, and 68.")
     if not _RANKS.issuperset(ranks):

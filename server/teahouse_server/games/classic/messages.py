@@ -1,0 +1,30 @@
+"""What a seat did, as the messages that every viewer is sent. They are filled in place, which is quicker."""
+
+from collections.abc import Iterable
+
+from teahouse_protocol import pb
+from teahouse_server.games.classic.plays import Kind, Play
+
+_KINDS = {kind: pb.Classic.Kind.ValueType(kind.value) for kind in Kind}
+
+
+def bid(seat: int, amount: int) -> pb.GameAction:
+    return pb.GameAction(classic=pb.Classic.Action(seat=seat, bid=amount))
+
+
+def played(seat: int, play: Play, cards: Iterable[int]) -> pb.GameAction:
+    message = pb.GameAction()
+    action = message.classic
+    action.seat = seat
+    details = action.played
+    details.kind, details.rank = _KINDS[play.kind], play.rank
+    details.cards.extend(cards)
+    return message
+
+
+def passed(seat: int, ends_trick: bool) -> pb.GameAction:
+    message = pb.GameAction()
+    action = message.classic
+    action.seat, action.ends_trick = seat, ends_trick
+    action.passed.SetInParent()
+    return message
