@@ -114,10 +114,9 @@ def test_a_game_that_is_left_during_the_bidding_verifies(bids):
 
 def facing(hand, play):
     cards = [rank * 4 for rank in play.ranks]
-    kind = play.kind if isinstance(play.kind, int) else f"KIND_{play.kind.name}"
     return pb.Classic.View(
         hands=[{"seat": 1, "cards": [rank * 4 for rank in hand]}],
-        to_beat={"seat": 3, "played": {"cards": cards, "kind": kind, "rank": play.rank}},
+        to_beat={"seat": 3, "played": {"cards": cards, "kind": play.kind, "rank": play.rank}},
     )
 
 

@@ -65,15 +65,16 @@ def test_a_hint_reads_back_as_itself(chosen, monkeypatch):
         assert DISPLAY.read_move(DISPLAY.write_move(hint), view) == hint
 
 
-def test_a_low_bid_is_explained_in_chinese(chinese):
+@pytest.mark.parametrize("amount", [1, 2, 4])
+def test_a_bad_bid_is_explained_in_chinese(chinese, amount):
     players = World().seated("classic", 3)
     for player in players:
         player.ask(ready={})
     next(each for each in players if each.deciding).move(pb.GameMove(classic={"bid": 2}))
-    player, low = next(each for each in players if each.deciding), pb.GameMove(classic={"bid": 1})
+    player, bad = next(each for each in players if each.deciding), pb.GameMove(classic={"bid": amount})
     with pytest.raises(Refusal) as raised:
-        player.move(low)
-    said = explain(raised.value, **DISPLAY.refusal_fields(low, player.table.view, player.table.your_seat))
+        player.move(bad)
+    said = explain(raised.value, **DISPLAY.refusal_fields(bad, player.table.view, player.table.your_seat))
     assert said == "不能这样叫。已有人叫 2 分。请输入 3 或「不叫」。"
 
 

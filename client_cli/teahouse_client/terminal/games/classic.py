@@ -45,7 +45,7 @@ _BID = re.compile(rf"(bid|叫地主|叫分|叫)?[ :,]*([{''.join(_NUMBERS)}]) ?(
 _NO_BID = ("不叫", "不叫分", "不叫地主", "no bid")
 _NO_BID_WHEN_ASKED = (*PASS_WORDS, "no", "n", "不抢")
 _PASS = Classic.Move(pass_turn=pb.Doudizhu.Pass())
-_BAD_BIDS = ("ERROR_CODE_WRONG_MOVE", "ERROR_CODE_TOO_LOW", "ERROR_CODE_OUT_OF_RANGE")
+_BAD_BIDS = ("ERROR_CODE_WRONG_MOVE", "ERROR_CODE_TOO_LOW", "ERROR_CODE_INVALID_ARGUMENT")
 
 
 class ClassicDisplay(LandlordGameDisplay[Classic.View]):
