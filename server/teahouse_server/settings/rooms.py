@@ -118,7 +118,7 @@ def _check_losses(room: Room, rules: Rules, where: str) -> None:
     in_stakes = rules.largest_loss(1, room.seats, room.options)
     if room.stake * in_stakes > LARGEST_SCORE:
         raise SettingsError(
-            f"{where}.stake: a game here can cost {in_stakes} stakes, and a score is at most {LARGEST_SCORE}; "
+            f"{where}.stake: a game can cost {in_stakes} stakes, and a score is at most {LARGEST_SCORE}; "
             f"use a stake of up to {LARGEST_SCORE // in_stakes}"
             + "".join(f", or limit it with options.{name}" for name in rules.loss_limits)
         )

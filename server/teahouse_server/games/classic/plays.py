@@ -122,7 +122,7 @@ def classify(ranks: Iterable[int]) -> Play | None:
 
 
 def legal_plays(ranks: Iterable[int], to_beat: Play | None) -> list[Play]:
-    """Every play of a hand that beats `to_beat`, or that leads: by kind, then by size, then from the lowest."""
+    """Every play of a hand that beats `to_beat`, or that leads: by kind, size and then rank."""
     counts = _counts(sorted(ranks))
     plays: list[Play] = []
     if to_beat is None:

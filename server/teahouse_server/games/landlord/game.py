@@ -19,7 +19,7 @@ class LandlordGame(ABC, Generic[PlayT]):
     def __init__(
         self, hands: Mapping[int, Iterable[int]], first_seat: int, history: History, question: Question
     ) -> None:
-        """`first_seat` draws or bids first. It is the memo, so that the next game starts a seat further on."""
+        """`first_seat` draws or bids first. It is the memo, so the next game starts one seat on."""
         self._hands = {seat: Hand(hands[seat]) for seat in sorted(hands)}
         self._first_seat = first_seat
         self._history = history

@@ -36,7 +36,7 @@ class Dealer:
     def deal(
         self, script: Script, sizes: dict[int, int], draw: Draw
     ) -> tuple[dict[int, tuple[int, ...]], tuple[int, ...]]:
-        """Hands of these sizes, and the kitty: scripted cards where they were asked for, the rest at random."""
+        """Hands of these sizes, and the kitty: scripted cards where asked for, the rest at random."""
         rest = draw.stream("script").shuffled(self.deck)
 
         def take(ranks: Sequence[int]) -> list[int]:
