@@ -12,7 +12,9 @@ View = pb.Doudizhu.View | pb.Classic.View
 
 def history_tag(view: type[View]) -> bytes:
     """With this for its first byte, a serialised GameAction is a View whose history is that action."""
-    return view(history=[{}]).SerializeToString()[:1]
+    sample = view()
+    sample.history.add()
+    return sample.SerializeToString()[:1]
 
 
 class History:
