@@ -12,6 +12,7 @@ from tests.simulation.blame import SLACK_S, Blame
 from tests.simulation.books import Books
 from tests.simulation.complaint import Complaint, require
 from tests.simulation.gains import Gains
+from tests.simulation.movers import check_movers
 from tests.simulation.orders import Orders
 from tests.simulation.story import Story
 
@@ -52,6 +53,8 @@ class Transcript:
     seat: int = 0
     watching: bool = False
     game_id: str = ""
+    steps: int = 0
+    """The length of the game's history."""
     live_seed: bytes = b""
 
 
@@ -69,6 +72,7 @@ class Auditor:
         self._gains = Gains(daily_gain)
         self._games = games
         self._rooms = {}
+        """By id, or for a private table by the table's."""
         self._open = {}
         self._accounts = {}
         """By token."""
@@ -144,6 +148,7 @@ class Auditor:
             match event.WhichOneof("kind"):
                 case "action":
                     actions.append(event.action)
+                    link.steps += 1
                 case "game":
                     link.game_id = event.game.id
                 case "view":
@@ -157,6 +162,7 @@ class Auditor:
                     link.live_seed = self.books.live_seed(table_id, seq)
                 case "timed_out":
                     self.blame.check_timeout(self.books.time_to_answer(table_id, seq), link.room)
+                    self._announced[link.game_id].timeouts.add(seq)
                 case "vacated" if event.vacated.seat == link.seat:
                     link.table_id = 0
                 case "closed":
@@ -179,7 +185,8 @@ class Auditor:
         require(table.your_seat == own, "a viewer was given another's seat")
         require(own or link.watching, "a table was sent to someone who neither sits nor watches")
         link.table_id, link.seq, link.seat = table.table_id, table.seq, table.your_seat
-        link.room, link.game_id = self._rooms.setdefault(table.room.id, table.room), table.game.id
+        link.room = self._rooms.setdefault(table.table_id if table.code else table.room.id, table.room)
+        link.game_id = table.game.id
         link.live_seed = self.books.live_seed(table.table_id, table.seq)
         require(hashlib.sha256(link.live_seed).digest() == table.status.seed_hash, "a seed's hash is wrong")
         auto_play = key in self.books.auto_played
@@ -194,6 +201,7 @@ class Auditor:
     def _on_view(self, link, view):
         self._games[link.room.game].check_view(view, link.seat, link.room)
         self._announced[link.game_id].views.append((link.seat, link.seq, view))
+        link.steps = len(getattr(view, link.room.game).history)
         self.checks["views" if link.seat else "spectators' views"] += 1
 
     def _check_stored(self, result):
@@ -211,6 +219,8 @@ class Auditor:
             self._on_act(request.administer.key, reply)
         elif kind == "done" and (asked == "watch" or (asked == "leave" and link.watching)):
             link.table_id, link.watching = 0, asked == "watch"
+        elif kind == "quote":
+            self._announced[link.game_id].quotes[link.steps].append((link.seat, reply.quote))
         elif kind == "welcome":
             self._on_welcome(link, reply.welcome, seated=event == "snapshot")
 
@@ -265,13 +275,20 @@ class Auditor:
         for result in self.books.catch_up():
             self._check_result(result)
 
+    def _room_of(self, result):
+        private = result.room_id == "private"
+        return self._rooms[int(result.game.id.partition("-")[0]) if private else result.room_id]
+
     def _check_result(self, result):
-        room = self._rooms[result.room_id]
+        room = self._room_of(result)
         require(hashlib.sha256(result.seed).digest() == result.game.seed_hash, "a seed's hash is wrong")
         require(result.HasField("view"), "a game failed")
         accounts = {each.seat: each.account_id for each in result.game.participants}
         game = self._games[room.game]
-        scores = game.scores(result, room.stake)
+        check_movers(
+            result, game.moves(result.view), self.books.movers.pop(result.game.id, defaultdict(list))
+        )
+        scores = game.scores(result, room)
         require({share.seat: share.score for share in result.shares} == scores, "a game's score is wrong")
         rewarded = self.orders.rewarded[result.game.id]
         require(result.rewarded == rewarded, "a game's rewards do not follow the admin's switch")
@@ -281,6 +298,8 @@ class Auditor:
         stakes = pb.STAKES_NONE if result.for_nothing else room.stakes
         if result.for_nothing:
             self.rarities[f"{room.game}: for nothing"] += 1
+        if room.id == "private":
+            self.rarities[f"{room.game}: at a private table"] += 1
         for share in result.shares:
             points = 0 if stakes == pb.STAKES_NONE else share.score
             coins = share.score if stakes == pb.STAKES_COINS else 0
@@ -300,6 +319,8 @@ class Auditor:
         require(not any(link.pending for link in self._open), "a request got no reply")
         self.books.close()
         for game_id, result in self.books.results.items():
-            room = self._rooms[result.room_id]
-            self._games[room.game].check_story(result, room, self._announced.pop(game_id, Story()))
+            room, story = self._room_of(result), self._announced.pop(game_id, Story())
+            table_id, number = game_id.split("-")
+            story.previous = self.books.results.get(f"{table_id}-{int(number) - 1}")
+            self._games[room.game].check_story(result, room, story)
         require(not self._announced, "a game was announced and never settled")

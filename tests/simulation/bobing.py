@@ -51,7 +51,12 @@ def still_in(game_view):
     return [player.seat for player in game_view.bobing.players if not player.out]
 
 
-def scores(result, _stake):
+def moves(game_view):
+    history = enumerate(game_view.bobing.history)
+    return [(step, deed) for step, deed in history if not (deed.joined or deed.went_out)]
+
+
+def scores(result, _room):
     return {each.seat: 0 for each in result.game.participants}
 
 

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64decode
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from teahouse_protocol import pb
@@ -49,6 +49,8 @@ class Books:
         self.seated = set()
         self.auto_played = set()
         """Each a table and a number, after which the server is playing for everyone."""
+        self.movers = defaultdict(lambda: defaultdict(list))
+        """By game and seat: who answered each of its decisions."""
         self._database = database
         self._blame = blame
         self._orders = orders
@@ -95,13 +97,16 @@ class Books:
         self.entries[table_id, seq] = entry
         if (table_id, seq - 1) in self.auto_played:
             self.auto_played.add((table_id, seq))
+        _, cause = json.loads(entry.data)
+        if cause["type"] == "Move":
+            mover = "player" if entry.account_id else cause["by"]
+            self.movers[self._playing[table_id]][cause["seat"]].append(mover)
         if entry.account_id is not None:
             answer = table_id, entry.decision_id, entry.account_id
             require(answer not in self._answered, "a move took effect twice")
             self._answered.add(answer)
             self._tally["by player"] += 1
             return
-        _, cause = json.loads(entry.data)
         if cause["type"] == "Begin":
             self._begun[table_id] += 1
             self._playing[table_id] = f"{table_id}-{self._begun[table_id]}"

@@ -100,7 +100,11 @@ def rewards(result, _room):
     return {each.seat: 0 for each in result.game.participants}
 
 
-def scores(result, stake):
+def moves(game_view):
+    return list(enumerate(game_view.doudizhu.history))
+
+
+def scores(result, room):
     """By seat, from the history."""
     view = result.view.doudizhu
     seats = [hand.seat for hand in view.hands]
@@ -109,7 +113,7 @@ def scores(result, stake):
     opening = view.history[: len(seats)]
     grabber, holders = _kitty_holders(view, opening)
     landlord = holders[-1] if grabber or any(action.HasField("yielded") for action in opening) else None
-    unit, others = stake * (3 if grabber else 1), len(seats) - 1
+    unit, others = room.stake * (3 if grabber else 1), len(seats) - 1
     bombed = any(
         action.seat == landlord and action.played.cards == [64, 64, 68, 68] for action in view.history
     )

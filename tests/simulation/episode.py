@@ -15,7 +15,7 @@ from twisted.logger import LogLevel, globalLogPublisher
 from teahouse_server.settings.schema import FairPlay, Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
-from tests.simulation import bobing, doudizhu
+from tests.simulation import bobing, classic, doudizhu
 from tests.simulation.auditor import Auditor
 from tests.simulation.complaint import Complaint, require
 from tests.simulation.machine import Machine
@@ -25,8 +25,8 @@ from tests.simulation.storm import Storm
 from tests.simulation.timeline import Timeline
 from tests.world import UNHURRIED, memory_engine
 
-GAMES = {"doudizhu": doudizhu, "bobing": bobing}
-"""Each has rooms, choose, check_view, still_in, scores, rewards, check_story and rarities."""
+GAMES = {"doudizhu": doudizhu, "classic": classic, "bobing": bobing}
+"""Each has rooms, choose, check_view, still_in, moves, scores, rewards, check_story and rarities."""
 
 PLAYERS = 36
 SPECTATORS = 3

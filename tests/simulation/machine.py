@@ -1,6 +1,7 @@
 """The machine that the real server runs on: a database that fails or dawdles, and a process that dies."""
 
 import sqlite3
+from collections import deque
 from contextlib import suppress
 from enum import StrEnum
 from random import Random
@@ -68,6 +69,8 @@ class Machine:
         self.next_stall_s = 0.0
         self.files = Files(timeline)
         self.board_lost = False
+        self.codes = deque(maxlen=2)
+        """The latest private table's, once for each friend who is still to come."""
         self.process = None
         event.listen(engine, "commit", self._commit)
 

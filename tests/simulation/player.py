@@ -13,6 +13,7 @@ from tests.simulation.network import Wire
 GIVE_UP_CHANCE = 0.03
 """That a player who is cut off, by whichever side, stays away for minutes."""
 LEAVE_ON_TURN_CHANCE = 0.002
+PRIVATE_CHANCE = 0.12
 BEAT_S = 0.5
 """Players act on a common beat, so that their requests meet in one commit and race each other."""
 
@@ -144,6 +145,8 @@ class Player:
         match reply.WhichOneof("result"):
             case "error" if reply.error.code in TEMPORARY or request.HasField("sit"):
                 self.idle_until = max(self.idle_until, self.timeline.now + self.random.uniform(1, 8))
+            case "done" if request.sit.HasField("open_private") and self.table is not None:
+                self.machine.codes.extend([self.table.code] * 2)
             case "quote" if self.quitting:
                 self.timeline.after(self.random.uniform(0, 4), self._confirm, self.device, reply.quote)
             case "hints" if self.table is not None and self.table.decision.id == reply.hints.decision_id:
@@ -163,12 +166,21 @@ class Player:
         elif table is None:
             self.quitting = False
             if self.machine.stormy:
-                room = self.random.choice(self._rooms)
-                device.request(sit=pb.Sit(room_id=room.id, alone=room.bots and self.random.random() < 0.08))
+                device.request(sit=self._somewhere_to_sit())
         elif not table.HasField("game"):
             self._between_games(table)
         elif own_decision(table):
             self._decide(table)
+
+    def _somewhere_to_sit(self):
+        random, codes = self.random, self.machine.codes
+        if random.random() > PRIVATE_CHANCE:
+            room = random.choice(self._rooms)
+            return pb.Sit(room_id=room.id, alone=room.bots and random.random() < 0.08)
+        if codes and random.random() < 0.6:
+            return pb.Sit(code=codes.pop())
+        game = random.choice(("classic", "classic", "doudizhu"))
+        return pb.Sit(open_private={"game": game, "stake": random.choice((0, 7)), "turn_ms": 15_000})
 
     def _between_games(self, table):
         request, chance = self.device.request, self.random.random()

@@ -1,11 +1,9 @@
 """Bo Bing played again from its revealed seed, by the rules alone and with none of the server's code."""
 
-import hmac
 from collections import Counter
-from itertools import count, islice
-from struct import unpack
 
 from teahouse_protocol import pb
+from tests.simulation import draw
 from tests.simulation.complaint import require
 
 Bobing = pb.Bobing
@@ -71,19 +69,15 @@ def read_roll(dice):
     return Bobing.Roll(dice=dice, kind=kind, rank=rank)
 
 
-def _faces(key, label):
-    for block in count():
-        for word in unpack(">8I", hmac.digest(key, f"{label}\0".encode() + block.to_bytes(4), "sha256")):
-            if word < 2**32 - 2**32 % 6:
-                yield 1 + word % 6
+def _dice(key, label, count):
+    words = draw.stream(key, label)
+    return [1 + draw.below(words, 6) for _ in range(count)]
 
 
 class Referee:
     def __init__(self, result, room):
         people = result.game.participants
-        added = sorted((each.seat, each.entropy) for each in people if each.entropy)
-        text = b"teahouse-draw-v1" + b"".join(bytes([seat, len(own)]) + own for seat, own in added)
-        self._key = hmac.digest(result.seed, text, "sha256")
+        self._key = draw.key_of(result)
         self._room = room
         self._final = room.options["final"]
         self._rolls = Counter()
@@ -93,7 +87,7 @@ class Referee:
 
         late = sum(deed.joined for deed in result.view.bobing.history)
         starters = [each.seat for each in people[: len(people) - late]]
-        opening = list(islice(_faces(self._key, "opening"), 2))
+        opening = _dice(self._key, "opening", 2)
         self.turn = (starters * 6)[sum(opening) - 1]
         self.view = Bobing.View(stock=quantities(room), opening_dice=opening, first_seat=self.turn)
         """Without the history."""
@@ -144,7 +138,7 @@ class Referee:
     def _roll(self, deed):
         player = self._players[deed.seat]
         self._rolls[deed.seat] += 1
-        dice = list(islice(_faces(self._key, f"roll/{deed.seat}/{self._rolls[deed.seat]}"), 6))
+        dice = _dice(self._key, f"roll/{deed.seat}/{self._rolls[deed.seat]}", 6)
         require(deed.rolled.dice == dice, "dice do not follow from the seed")
         roll = read_roll(dice)
         require(deed.rolled == roll, "a roll was misread")

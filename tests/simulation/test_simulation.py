@@ -1,10 +1,11 @@
 """A quick run of the simulation, and proof that its auditor can fail."""
 
+import hashlib
 import os
 import subprocess
 import sys
 from collections import Counter
-from itertools import product
+from itertools import combinations_with_replacement, product
 from pathlib import Path
 
 import pytest
@@ -15,52 +16,99 @@ from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.storage import journal
+from teahouse_server.table.inputs import Mover
+from teahouse_server.table.match import Match
 from teahouse_server.table.table import Table
 from tests.simulation import player
-from tests.simulation.episode import Failed, simulate
+from tests.simulation.classic_plays import SHAPES, read_play
+from tests.simulation.episode import Episode, Failed, Figures, simulate
 from tests.simulation.machine import Crash
 from tests.simulation.referee import read_roll
 
 SEED = 2
 GAMES = 60
+MOST_EPISODES = 60
+"""Any change to a bot changes every run, so tests go on to further seeds until they have seen enough."""
+
+MOVERS = {"by player", "by bot", "by trustee", "by offline", "by timeout", "by admin"}
+CHECKS = {
+    "views",
+    "spectators' views",
+    "repeated moves",
+    "late moves",
+    "acts",
+    "repeated acts",
+    "snapshots against updates",
+    "snapshots under auto-play",
+}
+ENDINGS = {*product(("doudizhu", "classic"), ("played", "escape")), ("bobing", "played")}
+FAULTS = {
+    "failed write",
+    "slow commit",
+    "takeover from a second device",
+    "files moved away and back",
+    "statement that always fails",
+}
+RARITIES = {
+    "bobing: final",
+    "bobing: unusual quantities",
+    "classic: redeal",
+    "classic: bomb",
+    "classic: for coins",
+    "classic: at a private table",
+}
 
 
 @pytest.fixture(scope="module")
 def quick_run():
-    """Its figures, and what the same run printed meanwhile in a process with another hash seed."""
+    """Its figures, its digest, and what the same run printed meanwhile in a process with another hash seed."""
     command = [sys.executable, "-m", "tests.simulation", "--seed", str(SEED), "--games", str(GAMES)]
     options = {"cwd": Path(__file__).parents[2], "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": "random"}, **options) as other:
-        return simulate(SEED, GAMES), other.communicate()[0].splitlines()
+        figures = simulate(SEED, GAMES)
+        return figures, figures.digest, other.communicate()[0].splitlines()
+
+
+def unseen(figures):
+    seen = {*figures.endings, *figures.moves, *figures.faults, *figures.checks, *figures.rarities}
+    seen |= {word for word in ("rewarded", "party") for _, ending in figures.endings if word in ending}
+    seen |= {"crash" for kind in Crash if kind in figures.faults}
+    return {*ENDINGS, *MOVERS, *FAULTS, *CHECKS, *RARITIES, "rewarded", "party", "crash"} - seen
 
 
 def test_a_quick_run_brings_no_complaint(quick_run):
-    figures, _ = quick_run
+    figures, _, _ = quick_run
 
-    assert {("doudizhu", "played"), ("doudizhu", "escape"), ("bobing", "played")} <= set(figures.endings)
-    assert any("rewarded" in ending for _, ending in figures.endings)
-    assert any("party" in ending for _, ending in figures.endings)
-    assert {"by player", "by bot", "by trustee", "by offline", "by timeout", "by admin"} == set(figures.moves)
-    assert {"failed write", "slow commit", "takeover from a second device"} <= set(figures.faults)
-    assert {"files moved away and back", "statement that always fails"} <= set(figures.faults)
-    assert set(Crash) & set(figures.faults)
-    assert set(figures.checks) == {
-        "views",
-        "spectators' views",
-        "repeated moves",
-        "late moves",
-        "acts",
-        "repeated acts",
-        "snapshots against updates",
-        "snapshots under auto-play",
-    }
-    assert {"bobing: final", "bobing: unusual quantities"} <= set(figures.rarities)
+    while unseen(figures) and len(figures.digests) < MOST_EPISODES:
+        Episode(SEED + len(figures.digests)).run(figures)
+
+    assert not unseen(figures)
+    assert set(figures.moves) == MOVERS
+    assert set(figures.checks) == CHECKS
 
 
 def test_a_seed_gives_the_same_run_in_another_process(quick_run):
-    figures, printed = quick_run
+    _, digest, printed = quick_run
 
-    assert f"Digest of all that was sent: {figures.digest}" in printed
+    assert f"Digest of all that was sent: {digest}" in printed
+
+
+def test_the_classic_referee_knows_exactly_the_published_plays():
+    tried = {(16, 17)}
+    for width, lengths, wing, wings in SHAPES.values():
+        for length, low in product(lengths, range(3, 18)):
+            body = range(low, low + length)
+            others = [rank for rank in range(3, 18) if rank not in body]
+            if body[-1] < 18:
+                hung = combinations_with_replacement(others, wings * length)
+                tried.update(tuple(sorted((*body,) * width + each * wing)) for each in hung)
+    in_the_deck = (each for each in tried if each.count(16) < 2 and each.count(17) < 2)
+    plays = [each for each in in_the_deck if read_play(list(each))]
+
+    lines = sorted("".join("3456789TJQKA2SX"[rank - 3] for rank in play) + "\n" for play in plays)
+    assert len(lines) == 27_471
+    digest = hashlib.sha256("".join(lines).encode()).hexdigest()
+    assert digest == "b9be095652cc63cfb77f2c64cc1b989d1963eaf0d92a8d80d15787db222e5428"
 
 
 def test_the_referee_reads_every_roll_as_the_rules_count_them():
@@ -107,6 +155,22 @@ def give_cakes_that_have_run_out(monkeypatch):
     monkeypatch.setattr(BobingGame, "_take", generous)
 
 
+def call_every_stand_in_a_trustee(monkeypatch):
+    note = Match.note_mover
+    monkeypatch.setattr(
+        Match, "note_mover", lambda match, by: note(match, Mover.TRUSTEE if by is Mover.OFFLINE else by)
+    )
+
+
+def failures():
+    """One bug can break several promises, and chance decides which of them an episode meets first."""
+    for seed in range(SEED, SEED + MOST_EPISODES):
+        try:
+            Episode(seed).run(Figures())
+        except Failed as failure:
+            yield failure
+
+
 @pytest.mark.parametrize(
     ("plant", "complaint"),
     [
@@ -116,13 +180,13 @@ def give_cakes_that_have_run_out(monkeypatch):
         (forget_answered_moves, "a repeated move got another answer"),
         (blame_players_for_a_restart, "a player was charged an escape that was not their doing"),
         (give_cakes_that_have_run_out, "cakes were not conserved"),
+        (call_every_stand_in_a_trustee, "a result mistakes who moved"),
     ],
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, complaint):
     plant(monkeypatch)
 
-    with pytest.raises(Failed) as caught:
-        simulate(SEED, games=1000)
+    failure = next((each for each in failures() if each.complaint == complaint), None)
 
-    assert caught.value.complaint == complaint
-    assert str(caught.value).endswith(f"python -m tests.simulation --seed {caught.value.seed} --games 1")
+    assert failure is not None
+    assert str(failure).endswith(f"python -m tests.simulation --seed {failure.seed} --games 1")
