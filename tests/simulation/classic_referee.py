@@ -1,4 +1,4 @@
-"""A classic game played again from its revealed seed, by the rules alone and with none of the server's code."""
+"""A classic game played again from its seed, by the rules alone and with none of the server's code."""
 
 from tests.simulation import draw
 from tests.simulation.classic_plays import BOMBS, Classic, beats, ranks_of, read_play, trustee_lead

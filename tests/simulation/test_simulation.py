@@ -61,7 +61,7 @@ RARITIES = {
 
 @pytest.fixture(scope="module")
 def quick_run():
-    """Its figures, its digest, and what the same run printed meanwhile in a process with another hash seed."""
+    """Its figures and digest, and what the same run printed in a process with another hash seed."""
     command = [sys.executable, "-m", "tests.simulation", "--seed", str(SEED), "--games", str(GAMES)]
     options = {"cwd": Path(__file__).parents[2], "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": "random"}, **options) as other:
