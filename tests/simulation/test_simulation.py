@@ -11,11 +11,14 @@ from pathlib import Path
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_protocol.draw import Draw
+from teahouse_server import app
 from teahouse_server.games.bobing.game import BobingGame
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.storage import journal
+from teahouse_server.table.game_api import Setup
 from teahouse_server.table.inputs import Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.table import Table
@@ -162,6 +165,26 @@ def call_every_stand_in_a_trustee(monkeypatch):
     )
 
 
+def show_the_classic_kitty_to_bidders(monkeypatch):
+    game = type(app.GAMES["classic"].start(Setup((1, 2, 3), Draw(bytes(32), {}))))
+    view = game.view
+
+    def careless(self, viewer):
+        shown = view(self, viewer)
+        if not shown.classic.kitty:
+            shown.classic.kitty.extend((12, 13, 14))
+        return shown
+
+    monkeypatch.setattr(game, "view", careless)
+
+
+def let_a_bot_play_for_the_classic_trustee(monkeypatch):
+    def eager(rules, view, seat, _why):
+        return rules.bot_move(view, seat, pb.BOT_LEVEL_NORMAL)
+
+    monkeypatch.setattr(type(app.GAMES["classic"]), "absent_move", eager)
+
+
 def failures():
     """One bug can break several promises, and chance decides which of them an episode meets first."""
     for seed in range(SEED, SEED + MOST_EPISODES):
@@ -180,6 +203,8 @@ def failures():
         (forget_answered_moves, "a repeated move got another answer"),
         (blame_players_for_a_restart, "a player was charged an escape that was not their doing"),
         (give_cakes_that_have_run_out, "cakes were not conserved"),
+        (show_the_classic_kitty_to_bidders, "a viewer was sent the kitty during the bidding"),
+        (let_a_bot_play_for_the_classic_trustee, "the trustee made the wrong move"),
         (call_every_stand_in_a_trustee, "a result mistakes who moved"),
     ],
 )
