@@ -11,14 +11,13 @@ from pathlib import Path
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_protocol.draw import Draw
 from teahouse_server import app
 from teahouse_server.games.bobing.game import BobingGame
+from teahouse_server.games.classic.game import ClassicGame
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.storage import journal
-from teahouse_server.table.game_api import Setup
 from teahouse_server.table.inputs import Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.table import Table
@@ -166,16 +165,14 @@ def call_every_stand_in_a_trustee(monkeypatch):
 
 
 def show_the_classic_kitty_to_bidders(monkeypatch):
-    game = type(app.GAMES["classic"].start(Setup((1, 2, 3), Draw(bytes(32), {}))))
-    view = game.view
+    view = ClassicGame.view
 
-    def careless(self, viewer):
-        shown = view(self, viewer)
-        if not shown.classic.kitty:
-            shown.classic.kitty.extend((12, 13, 14))
+    def careless(game, viewer):
+        shown = view(game, viewer)
+        shown.classic.kitty[:] = list(game._kitty)
         return shown
 
-    monkeypatch.setattr(game, "view", careless)
+    monkeypatch.setattr(ClassicGame, "view", careless)
 
 
 def let_a_bot_play_for_the_classic_trustee(monkeypatch):
