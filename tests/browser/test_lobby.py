@@ -22,7 +22,7 @@ def follow(guest, text):
     guest.page.get_by_role("link", name=text).first.tap()
 
 
-@pytest.mark.parametrize("card", [0, 1])
+@pytest.mark.parametrize("card", [0, 1, 2])
 def test_three_taps_lead_from_the_address_to_a_game(server, phone, card):
     guest = phone(server).open()
     guest.page.locator("input[name=name]").tap()

@@ -2,6 +2,7 @@
 export * from "./generated/teahouse_protocol/v1/account_pb";
 export * from "./generated/teahouse_protocol/v1/admin_pb";
 export * from "./generated/teahouse_protocol/v1/bobing_pb";
+export * from "./generated/teahouse_protocol/v1/classic_pb";
 export * from "./generated/teahouse_protocol/v1/doudizhu_pb";
 export * from "./generated/teahouse_protocol/v1/envelope_pb";
 export * from "./generated/teahouse_protocol/v1/error_pb";

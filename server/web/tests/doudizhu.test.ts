@@ -4,7 +4,8 @@ import { create } from "@bufbuild/protobuf";
 import { countRanks, rankTyped, sorted } from "../src/games/cards/cards";
 import { afterSwipe, afterTap } from "../src/games/cards/selection";
 import { doudizhu } from "../src/games/doudizhu/game";
-import { DECK, dealIn, lastAction, position, unseen } from "../src/games/doudizhu/view";
+import { DECK, dealIn, position } from "../src/games/doudizhu/view";
+import { lastAction, unseen } from "../src/games/landlord/deal";
 import * as pb from "../src/pb";
 import { Draw, shuffled } from "../src/session/draw";
 
@@ -92,7 +93,7 @@ test("a replay passes the kitty on, and plays one twin only", () => {
 test("the counter counts the cards that are hidden", () => {
   const deal = dealIn(result().view);
   const hidden = deal.hands[1].cards.splice(0);
-  assert.deepEqual(unseen(deal), countRanks(hidden.map((card) => card >> 2)));
+  assert.deepEqual(unseen(deal, DECK), countRanks(hidden.map((card) => card >> 2)));
 });
 
 const ranks = (letters) => [...letters].map(rankTyped);

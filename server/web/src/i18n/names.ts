@@ -11,8 +11,15 @@ export function shownName(name: string): string {
   return isDeleted(name) ? t.common.deletedPlayer(name) : name;
 }
 
-/** A bot is named in the reader's language. */
-export function playerName(player: { accountId: number; name: string }, seat: number): string {
+export interface Player {
+  accountId: number;
+  name: string;
+  declaredBot?: boolean;
+}
+
+/** The server's bots are named in the reader's language, and a user's bot is called one. */
+export function playerName(player: Player, seat: number): string {
+  if (player.declaredBot) return t.common.declaredBot(shownName(player.name));
   return player.accountId ? shownName(player.name) : t.common.bot(seat);
 }
 

@@ -1,17 +1,18 @@
+import type { Player } from "../i18n/names";
 import { Icon } from "./Icon";
 
 const COLOURS = ["#a4452f", "#3f6f8f", "#7a5a9a", "#8a6414", "#3d7a5a", "#9a4a6a"];
 
 /** Sized by the font of whatever holds it. */
-export function Avatar({ player }: { player: { accountId: number; name: string } }) {
-  const { accountId, name } = player;
+export function Avatar({ player }: { player: Player }) {
+  const { accountId, name, declaredBot } = player;
   return (
     <span
       class="avatar"
       aria-hidden="true"
       style={{ background: accountId ? COLOURS[accountId % COLOURS.length] : "#66706b" }}
     >
-      {accountId ? [...name][0]?.toUpperCase() : <Icon name="bot" />}
+      {accountId && !declaredBot ? [...name][0]?.toUpperCase() : <Icon name="bot" />}
     </span>
   );
 }

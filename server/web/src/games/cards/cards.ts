@@ -1,4 +1,5 @@
 // A card is rank * 4 + suit, as in doudizhu.proto.
+export const ACE = 14;
 export const SMALL_JOKER = 16;
 export const BIG_JOKER = 17;
 

@@ -1,15 +1,23 @@
 // What a tap or a swipe selects. It goes by the play to beat and the server's hints, and judges nothing.
-import type { Counts } from "./cards";
+import { ACE, type Counts } from "./cards";
 
 export interface Trick {
   /** Empty for a lead, and before one's turn. */
   toBeat: Counts;
   hints: Counts[];
+  /** Whether single cards make straights and wings. */
+  joinsSingles?: boolean;
 }
 
 /** The numbers of a rank's cards that taps go through, the likeliest first. */
-function sizesFor(rank: number, held: number, selected: Counts, { toBeat, hints }: Trick): number[] {
-  if (!toBeat.size) return Array.from({ length: held }, (_, fewer) => held - fewer);
+function sizesFor(
+  rank: number,
+  held: number,
+  selected: Counts,
+  { toBeat, hints, joinsSingles }: Trick,
+): number[] {
+  const every = Array.from({ length: held }, (_, fewer) => held - fewer);
+  if (!toBeat.size) return every;
   const shape = [...toBeat.values()].filter((size) => size <= held).sort((a, b) => b - a);
   const missing = [...shape];
   for (const [other, size] of selected) {
@@ -18,7 +26,9 @@ function sizesFor(rank: number, held: number, selected: Counts, { toBeat, hints 
   const hinted = hints.flatMap((hint) => hint.get(rank) ?? []);
   const likeliest = missing.filter((size) => hinted.includes(size));
   const attached = toBeat.size > 1 ? missing.slice(-1) : [];
-  const sizes = [...new Set([...likeliest, ...attached, ...hinted, ...shape])];
+  // Single wings may share a rank, so the play to beat does not show every size that answers it.
+  const wings = joinsSingles && toBeat.size > 1 && Math.max(...toBeat.values()) > 2 ? every : [];
+  const sizes = [...new Set([...likeliest, ...attached, ...hinted, ...shape, ...wings])];
   return sizes.length ? sizes : [held];
 }
 
@@ -33,7 +43,7 @@ export function afterTap(rank: number, hand: Counts, selected: Counts, trick: Tr
   const size = sizes[sizes.indexOf(next.get(rank) ?? 0) + 1];
   if (size) next.set(rank, size);
   else next.delete(rank);
-  return next;
+  return size ? levelled(next, trick, false) : next;
 }
 
 /** `ranks` begins with the one touched first, which decides between selecting and clearing. */
@@ -48,7 +58,19 @@ export function afterSwipe(ranks: number[], hand: Counts, selected: Counts, tric
     const size = fitting?.get(rank) ?? next.get(rank) ?? sizesFor(rank, hand.get(rank) ?? 0, next, trick)[0];
     if (size) next.set(rank, size);
   }
-  return next;
+  return levelled(next, trick, true);
+}
+
+/** On a lead, consecutive ranks that do not look like a plane are meant as a run: as many of each as of the fewest. */
+function levelled(selected: Counts, { toBeat, joinsSingles }: Trick, swiped: boolean): Counts {
+  const [ranks, sizes] = [[...selected.keys()], [...selected.values()]];
+  const [top, fewest] = [Math.max(...ranks), Math.min(...sizes)];
+  const consecutive = top <= ACE && top - Math.min(...ranks) === ranks.length - 1;
+  // Three or four ranks that were tapped may be the beginning of something else.
+  const long = ranks.length >= (swiped && fewest > 1 ? 3 : 5);
+  const plane = 2 * sizes.filter((size) => size > 2).length >= ranks.length;
+  const run = joinsSingles && !toBeat.size && consecutive && long && !plane;
+  return run ? new Map(ranks.map((rank) => [rank, fewest])) : selected;
 }
 
 /** Without the cards that have left the hand. */

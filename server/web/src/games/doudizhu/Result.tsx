@@ -1,109 +1,45 @@
-import type { ComponentChildren } from "preact";
 import { t } from "../../i18n";
-import { namesIn, signed } from "../../i18n/names";
+import { namesIn } from "../../i18n/names";
 import * as pb from "../../pb";
 import { Cards } from "../cards/Card";
-import { Deed, Role } from "./Seat";
-import { type Deal, dealIn, lastAction, playIn, position } from "./view";
+import { Position, Scores } from "../landlord/records";
+import { variant } from "./variant";
+import { dealIn, position } from "./view";
 
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
   const words = t.doudizhu;
   const deal = dealIn(result.view);
-  const nameOf = namesIn(result.game);
-  const shareOf = (number: number) => result.shares.find((share) => share.seat === number);
-  const played = result.ending === pb.Ending.PLAYED;
-  const landlordWon = shareOf(deal.landlord)?.won;
-  const escaped = result.shares.some((share) => share.escaped);
-  const outcome = played
-    ? landlordWon
-      ? words.landlordWins
-      : words.farmersWin
-    : escaped
-      ? words.escape
-      : words.stopped;
+  const landlordWon = result.shares.some((share) => share.seat === deal.landlord && share.won);
   const fourJokers = deal.history.some(
-    (action) => action.seat === deal.landlord && playIn(action)?.kind === pb.Doudizhu_Kind.JOKER_BOMB,
+    ({ seat, deed }) =>
+      seat === deal.landlord && deed.case === "played" && deed.value.kind === pb.Doudizhu_Kind.JOKER_BOMB,
   );
-  const own = played ? shareOf(seat) : undefined;
-  const notes = [
-    own && outcome,
+  const reasons = [
     deal.open && words.tripled,
-    played && fourJokers && (landlordWon ? words.doubled : words.waived),
-    result.shares.every(({ points, coins }) => !points && !coins) && words.friendly,
+    result.ending === pb.Ending.PLAYED && fourJokers && (landlordWon ? words.doubled : words.waived),
   ];
   return (
-    <div class="ddz ddz-record">
-      <header class="centred">
-        <h2 class={own?.won ? "problem" : ""}>{own ? (own.won ? words.youWin : words.youLose) : outcome}</h2>
-        <p class="faint">{notes.filter(Boolean).join(" · ")}</p>
-      </header>
-      {deal.hands.map((hand) => {
-        const share = shareOf(hand.seat);
-        const last = !hand.count && lastAction(deal, hand.seat);
-        return (
-          <Row key={hand.seat} deal={deal} hand={hand} name={nameOf(hand.seat)} marked={hand.seat === seat}>
-            {share?.escaped && <span class="tag warning">{words.escaped}</span>}
-            {last && <span class="tag">{words.wentOut}</span>}
-            <span class="grow" />
-            {!!share?.coins && <span class="faint">{words.coins(signed(share.coins))}</span>}
-            <b class={(share?.score ?? 0) > 0 ? "score problem" : "score"}>{signed(share?.score ?? 0)}</b>
-          </Row>
-        );
-      })}
-      <Extras deal={deal} name={nameOf(deal.markedSeat)} />
-    </div>
+    <Scores {...{ result, deal, variant, seat, reasons }}>
+      <Marked result={result} />
+    </Scores>
   );
 }
 
 export function Replay({ result, step }: { result: pb.GameResult; step: number }) {
-  const deal = position(dealIn(result.view), step);
-  const nameOf = namesIn(result.game);
-  const mover = deal.history[step - 1]?.seat;
   return (
-    <div class="ddz ddz-record ddz-replay">
-      {deal.hands.map((hand) => {
-        const action = lastAction(deal, hand.seat);
-        return (
-          <Row key={hand.seat} deal={deal} hand={hand} name={nameOf(hand.seat)} marked={hand.seat === mover}>
-            <span class="grow" />
-            {action && <Deed action={action} />}
-          </Row>
-        );
-      })}
-      <Extras deal={deal} name={nameOf(deal.markedSeat)} />
-    </div>
+    <Position result={result} deal={position(dealIn(result.view), step)} variant={variant}>
+      <Marked result={result} />
+    </Position>
   );
 }
 
-interface RowProps {
-  deal: Deal;
-  hand: pb.Doudizhu_Hand;
-  name: string;
-  marked: boolean;
-  children: ComponentChildren;
-}
-
-function Row({ deal, hand, name, marked, children }: RowProps) {
+function Marked({ result }: { result: pb.GameResult }) {
+  const { markedCard, markedSeat } = dealIn(result.view);
   return (
-    <section class={marked ? "current" : ""}>
-      <div class="row">
-        <bdi class="one-line">{name}</bdi>
-        <Role deal={deal} seat={hand.seat} />
-        {children}
-      </div>
-      {hand.count > 0 && <Cards cards={hand.cards} />}
-    </section>
-  );
-}
-
-function Extras({ deal, name }: { deal: Deal; name: string }) {
-  return (
-    <footer class="row">
-      <span>{t.doudizhu.kitty}</span>
-      <Cards cards={deal.kitty} />
+    <>
       <span class="marked">{t.doudizhu.marked}</span>
-      <Cards cards={[deal.markedCard]} />
-      <bdi class="one-line">{name}</bdi>
-    </footer>
+      <Cards cards={[markedCard]} />
+      <bdi class="one-line">{namesIn(result.game)(markedSeat)}</bdi>
+    </>
   );
 }

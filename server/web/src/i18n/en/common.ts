@@ -19,6 +19,7 @@ export const common = {
   mute: "Turn sound off",
   unmute: "Turn sound on",
   you: "You",
+  declaredBot: (name: string) => `${name} (bot)`,
   bot: (seat: number) => `Bot ${seat}`,
   points: (count: number) => `${count} ${Math.abs(count) === 1 ? "point" : "points"}`,
   coins: (count: number) => `${count} ${Math.abs(count) === 1 ? "coin" : "coins"}`,

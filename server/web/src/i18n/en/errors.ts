@@ -80,7 +80,8 @@ const byCode: ByCode = {
   WRONG_MOVE: () => "That does not answer what is being asked.",
   CARDS_NOT_HELD: () => "You do not hold those cards. Choose again.",
   NOT_A_PLAY: () => "Those cards are not a play. Try Hint.",
-  NO_STRAIGHTS: () => "The two-deck game has no straights. Play runs of pairs or triples.",
+  NO_STRAIGHTS: () =>
+    "The two-deck game has no straights. Play runs of pairs or triples, or try Classic Dou Dizhu in the lobby.",
   NO_TRIPLE_WITH_SINGLE: () => "Each triple takes one pair here. Single cards cannot go with triples.",
   NO_FOUR_WITH_TWO: () => "The two-deck game has no four with two. Play the four as a bomb.",
   NO_ROCKET: () => "Two jokers are no rocket here. It takes all four.",

@@ -7,6 +7,7 @@ export const lobby = {
   people: (count: number) => (count ? `${count} seated` : "Nobody yet"),
   roomKind: (game: string, seats: number) => `${game}, ${seats} seats`,
   forCoins: "for coins",
+  cap: (cap: number) => `cap ×${cap}`,
   playing: "playing",
   paused: "paused",
   table: (id: number) => `Table ${id}`,

@@ -20,6 +20,7 @@ export const common: typeof en = {
   mute: "关闭声音",
   unmute: "打开声音",
   you: "你",
+  declaredBot: (name) => `${name}（机器人）`,
   bot: (seat) => `机器人${seat}`,
   points: (count) => `${count} 分`,
   coins: (count) => `${count} 金币`,

@@ -1,5 +1,6 @@
 export { account } from "./account";
 export { bobing } from "./bobing";
+export { classic } from "./classic";
 export { common } from "./common";
 export { doudizhu } from "./doudizhu";
 export { errors } from "./errors";

@@ -9,6 +9,7 @@ export const lobby: typeof en = {
   people: (count) => (count ? `${count} 人在座` : "虚位以待"),
   roomKind: (_, seats) => `${seats} 人桌`,
   forCoins: "金币场",
+  cap: (cap) => `${cap} 倍封顶`,
   playing: "游戏中",
   paused: "已暂停",
   table: (id) => `${id} 号桌`,

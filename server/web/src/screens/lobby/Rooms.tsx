@@ -39,6 +39,7 @@ function describe(room: pb.Room): string {
     t.lobby.roomKind(gameTitle(room.game), room.seats),
     room.stakes === pb.Stakes.COINS && t.lobby.forCoins,
     room.stake > 1 && `${t.lobby.stake} ${room.stake}`,
+    room.options.cap && t.lobby.cap(room.options.cap),
   ]
     .filter(Boolean)
     .join(" · ");

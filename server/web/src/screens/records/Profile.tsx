@@ -16,10 +16,10 @@ export function Standing({ account }: { account: pb.Account }) {
   const { id, name, title, points, coins } = account;
   return (
     <section class="standing row">
-      <Avatar player={{ accountId: id, name }} />
+      <Avatar player={{ accountId: id, name, declaredBot: account.bot }} />
       <div class="grow">
         <AdminMark shown={account.admin} />
-        <h2>{name}</h2>
+        <h2>{account.bot ? t.common.declaredBot(name) : name}</h2>
         <p class="earned-title">{titleName(title)}</p>
         <p>
           {t.common.points(Number(points))} · {t.common.coins(Number(coins))}

@@ -1,13 +1,20 @@
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { rankTyped } from "../cards/cards";
 import { afterTap } from "../cards/selection";
+import type { Deal } from "./deal";
 import type { Turn } from "./turn";
-import type { Deal } from "./view";
+import type { Variant } from "./variant";
 
-export function Controls({ turn, deal, trustee }: { turn: Turn; deal: Deal; trustee: boolean }) {
+interface Props {
+  turn: Turn;
+  deal: Deal;
+  variant: Variant;
+  trustee: boolean;
+}
+
+export function Controls({ turn, deal, variant, trustee }: Props) {
   const words = t.doudizhu;
   useKeys(turn);
   if (trustee) {
@@ -23,7 +30,7 @@ export function Controls({ turn, deal, trustee }: { turn: Turn; deal: Deal; trus
   if (!turn.asked) {
     return (
       <div class="controls" key="waiting">
-        {turn.selected.size > 0 && deal.phase !== pb.Doudizhu_Phase.OVER && (
+        {turn.selected.size > 0 && variant.stage(deal) !== "over" && (
           <Button look="quiet" disabled={turn.busy} onPress={() => turn.select(new Map())}>
             {words.clear}
           </Button>
@@ -31,17 +38,19 @@ export function Controls({ turn, deal, trustee }: { turn: Turn; deal: Deal; trus
       </div>
     );
   }
-  if (deal.phase !== pb.Doudizhu_Phase.PLAY) {
-    const grab = deal.phase === pb.Doudizhu_Phase.GRAB;
-    const answer = (value: boolean) => () => void turn.move({ case: grab ? "grab" : "yieldRole", value });
+  if (variant.stage(deal) === "before") {
     return (
-      <div class="controls" key={deal.phase}>
-        <Button disabled={turn.busy} onPress={answer(!grab)}>
-          {grab ? words.decline : words.yield}
-        </Button>
-        <Button look="gold" disabled={turn.busy} onPress={answer(grab)}>
-          {grab ? words.grab : words.keep}
-        </Button>
+      <div class="controls" key="before">
+        {variant.answers(deal).map(({ label, move, gold, barred }) => (
+          <Button
+            key={label}
+            look={gold ? "gold" : ""}
+            disabled={turn.busy || barred}
+            onPress={() => void turn.move(move)}
+          >
+            {label}
+          </Button>
+        ))}
       </div>
     );
   }

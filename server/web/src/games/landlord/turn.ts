@@ -1,5 +1,4 @@
 // The player's selection, hints and moves.
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ask, ignoring, makeMove, query } from "../../client";
 import * as pb from "../../pb";
@@ -7,27 +6,28 @@ import { ownDecision } from "../../session/snapshot";
 import { useAction } from "../../ui/Button";
 import { type Counts, countRanks, rankOf } from "../cards/cards";
 import { stillHeld, type Trick } from "../cards/selection";
-import { type Deal, playIn } from "./view";
+import { type Deal, playIn } from "./deal";
+import type { Move, Variant } from "./variant";
 
 /** The buttons rest this long after a move, so that a double tap cannot answer the next question too. */
 const REST_MS = 450;
 
-type Choice = MessageInitShape<typeof pb.Doudizhu_MoveSchema>["choice"];
 export type Turn = ReturnType<typeof useTurn>;
 
-export function useTurn(table: pb.TableSnapshot, deal: Deal) {
+export function useTurn(table: pb.TableSnapshot, deal: Deal, variant: Variant) {
   const cards = deal.hands.find(({ seat }) => seat === table.yourSeat)?.cards ?? [];
   const held = countRanks(cards.map(rankOf));
   const decision = ownDecision(table);
-  const playing = decision !== undefined && deal.phase === pb.Doudizhu_Phase.PLAY;
+  const playing = decision !== undefined && variant.stage(deal) === "play";
   const answer = useHints(playing ? decision.id : 0);
   const hints = (answer?.moves ?? []).flatMap(({ game }) =>
-    game.case === "doudizhu" && game.value.choice.case === "play"
+    game.value && "choice" in game.value && game.value.choice.case === "play"
       ? [countRanks(game.value.choice.value.ranks)]
       : [],
   );
   const trick: Trick = {
     hints,
+    joinsSingles: variant.joinsSingles,
     toBeat: countRanks((playing && playIn(deal.toBeat)?.cards.map(rankOf)) || []),
   };
 
@@ -37,9 +37,9 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal) {
   const { run, busy } = useAction();
   const act = (request: () => Promise<unknown>) =>
     run(() => Promise.all([request(), new Promise((resolve) => setTimeout(resolve, REST_MS))]));
-  const move = (choice: Choice, clears = false) =>
+  const move = (made: Move, clears = false) =>
     act(async () => {
-      await makeMove({ game: { case: "doudizhu", value: { choice } } });
+      await makeMove(made);
       if (clears) select((now) => (now === chosen ? new Map() : now));
     });
 
@@ -64,11 +64,11 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal) {
       act(() => ask({ case: "setTrustee", value: { on: false } }).catch(ignoring(pb.ErrorCode.NO_GAME))),
     play() {
       const ranks = [...selected].flatMap(([rank, size]) => Array<number>(size).fill(rank));
-      if (can.play) move({ case: "play", value: { ranks } }, true);
+      if (can.play) move(variant.move({ case: "play", value: { ranks } }), true);
     },
     /** Cards that the player picked out stay selected; a hint does not. */
     pass() {
-      if (can.pass) move({ case: "passTurn", value: {} }, chosen === hinted.current.counts);
+      if (can.pass) move(variant.move({ case: "passTurn", value: {} }), chosen === hinted.current.counts);
     },
     hint() {
       if (!can.hint) return;

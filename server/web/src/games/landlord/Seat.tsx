@@ -1,48 +1,46 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
-import * as pb from "../../pb";
+import type * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
 import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Clock } from "../../ui/Clock";
 import { Cards } from "../cards/Card";
-import { type Action, type Deal, lastAction, playIn } from "./view";
+import { rankOf } from "../cards/cards";
+import { type Action, type Deal, lastAction, playIn } from "./deal";
+import type { Variant } from "./variant";
 
 export const FEW_CARDS = 2;
 const MOST_FANNED = 10;
 const MOST_ENLARGED = 6;
 
-export function Role({ deal, seat }: { deal: Deal; seat: number }) {
+export function Role({ deal, variant, seat }: { deal: Deal; variant: Variant; seat: number }) {
+  const handicap = variant.handicap?.(deal, seat);
   const words = t.doudizhu;
   return (
     <>
       {deal.landlord === seat && <span class="tag landlord">{words.landlord}</span>}
       {deal.landlord > 0 && deal.landlord !== seat && <span class="tag">{words.farmer}</span>}
-      {deal.yielder === seat && <span class="tag warning">{words.noBombs}</span>}
+      {handicap && <span class="tag warning">{handicap}</span>}
     </>
   );
 }
 
-export function deedName({ deed }: Action): string {
-  const words = t.doudizhu;
-  if (deed.case === "grabbed") return deed.value ? words.grab : words.decline;
-  if (deed.case === "yielded") return deed.value ? words.yield : words.keep;
-  return deed.case === "played" ? (words.kinds[deed.value.kind - 1] ?? "") : words.pass;
-}
-
-export function Deed({ action }: { action: Action }) {
+export function Deed({ action, variant }: { action: Action; variant: Variant }) {
   const play = playIn(action);
+  const straight = new Set(play?.cards.map(rankOf)).size === play?.cards.length;
   return play ? (
-    <Cards cards={play.cards} most={MOST_FANNED} played />
+    <Cards cards={play.cards} most={straight ? Infinity : MOST_FANNED} played />
   ) : (
-    <span class="said">{deedName(action)}</span>
+    <span class="said">{variant.deedName(action)}</span>
   );
 }
 
 interface Props {
   table: pb.TableSnapshot;
   deal: Deal;
+  variant: Variant;
   hand: pb.Doudizhu_Hand;
   player: pb.Participant;
   side: string;
@@ -50,13 +48,13 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Seat({ table, deal, hand, player, side, children }: Props) {
+export function Seat({ table, deal, variant, hand, player, side, children }: Props) {
   const words = t.doudizhu;
   const { seat, count } = hand;
   const state = seatAt(table, seat);
   const action = lastAction(deal, seat);
   const deciding = table.decision?.seats.includes(seat);
-  const over = deal.phase === pb.Doudizhu_Phase.OVER;
+  const over = variant.stage(deal) === "over";
   const short = (playIn(action)?.cards.length ?? Infinity) <= MOST_ENLARGED;
   const standing = action && (over || (deal.toBeat?.seat === seat && playIn(action)));
   return (
@@ -72,7 +70,7 @@ export function Seat({ table, deal, hand, player, side, children }: Props) {
             <bdi>{playerName(player, seat)}</bdi>
           </p>
           <p class="tags">
-            <Role deal={deal} seat={seat} />
+            <Role deal={deal} variant={variant} seat={seat} />
             {state?.online === false ? (
               <span class="tag warning">{t.table.offline}</span>
             ) : (
@@ -99,7 +97,7 @@ export function Seat({ table, deal, hand, player, side, children }: Props) {
                 key={deal.history.indexOf(action)}
                 class={`deed ${standing ? "to-beat" : ""} ${short ? "short" : ""}`}
               >
-                <Deed action={action} />
+                <Deed action={action} variant={variant} />
               </div>
             )
           ))}

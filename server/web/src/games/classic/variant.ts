@@ -1,0 +1,28 @@
+import { t } from "../../i18n";
+import * as pb from "../../pb";
+import { ONE_DECK } from "../landlord/deal";
+import type { Variant } from "../landlord/variant";
+import { type Deal, dealIn, isBomb, present } from "./view";
+
+const { PLAY, OVER } = pb.Classic_Phase;
+
+export const variant: Variant<Deal> = {
+  deck: ONE_DECK,
+  kittySize: 3,
+  joinsSingles: true,
+  dealIn: (view) => present(dealIn(view)),
+  stage: ({ phase }) => (phase === OVER ? "over" : phase === PLAY ? "play" : "before"),
+  answers: ({ bid }) =>
+    [0, 1, 2, 3].map((value) => ({
+      label: t.classic.bid(value),
+      move: { game: { case: "classic", value: { choice: { case: "bid", value } } } },
+      gold: value > 0,
+      barred: value > 0 && value <= bid,
+    })),
+  move: (choice) => ({ game: { case: "classic", value: { choice } } }),
+  deedName({ deed }) {
+    if (deed.case === "bid") return t.classic.bid(deed.value);
+    return deed.case === "played" ? (t.classic.kinds[deed.value.kind - 1] ?? "") : t.doudizhu.pass;
+  },
+  isBomb,
+};

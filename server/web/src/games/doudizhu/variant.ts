@@ -1,0 +1,36 @@
+import { t } from "../../i18n";
+import * as pb from "../../pb";
+import { playIn } from "../landlord/deal";
+import type { Move, Variant } from "../landlord/variant";
+import { DECK, type Deal, dealIn } from "./view";
+
+const { GRAB, PLAY, OVER } = pb.Doudizhu_Phase;
+
+export const variant: Variant<Deal> = {
+  deck: DECK,
+  kittySize: 8,
+  joinsSingles: false,
+  dealIn,
+  stage: ({ phase }) => (phase === OVER ? "over" : phase === PLAY ? "play" : "before"),
+  answers({ phase }) {
+    const words = t.doudizhu;
+    const grab = phase === GRAB;
+    const answer = (value: boolean): Move => ({
+      game: { case: "doudizhu", value: { choice: { case: grab ? "grab" : "yieldRole", value } } },
+    });
+    return [
+      { label: grab ? words.decline : words.yield, move: answer(!grab) },
+      { label: grab ? words.grab : words.keep, move: answer(grab), gold: true },
+    ];
+  },
+  move: (choice) => ({ game: { case: "doudizhu", value: { choice } } }),
+  deedName({ deed }) {
+    const words = t.doudizhu;
+    if (deed.case === "grabbed") return deed.value ? words.grab : words.decline;
+    if (deed.case === "yielded") return deed.value ? words.yield : words.keep;
+    return deed.case === "played" ? (words.kinds[deed.value.kind - 1] ?? "") : words.pass;
+  },
+  isBomb: (action) =>
+    [pb.Doudizhu_Kind.BOMB, pb.Doudizhu_Kind.JOKER_BOMB].some((kind) => kind === playIn(action)?.kind),
+  handicap: (deal, seat) => (deal.yielder === seat ? t.doudizhu.noBombs : ""),
+};

@@ -1,0 +1,138 @@
+import type { ComponentChildren } from "preact";
+import { t } from "../../i18n";
+import type * as pb from "../../pb";
+import { seatAt } from "../../session/snapshot";
+import { useLiveChange } from "../../ui/motion";
+import { Cards, rankMark, rankName } from "../cards/Card";
+import { RANKS } from "../cards/cards";
+import { Hand } from "../cards/Hand";
+import { Controls } from "./Controls";
+import { type Deal, playIn, unseen } from "./deal";
+import { Seat } from "./Seat";
+import { useSounds } from "./sounds";
+import { type Turn, useTurn } from "./turn";
+import type { Variant } from "./variant";
+import "./table.css";
+
+interface Props {
+  table: pb.TableSnapshot;
+  info: pb.GameInfo;
+  deal: Deal;
+  variant: Variant;
+  /** Beside the kitty. */
+  facts: ComponentChildren;
+  /** Between the kitty and the seats. */
+  above?: ComponentChildren;
+  /** What is being asked before play. */
+  notice: ComponentChildren;
+  /** Said before who won. */
+  feat?: string;
+}
+
+export function Table({ table, info, deal, variant, facts, above, notice, feat }: Props) {
+  const turn = useTurn(table, deal, variant);
+  const live = useLiveChange();
+  useSounds(variant);
+  const stage = variant.stage(deal);
+  const out = deal.hands.find(({ count }) => !count)?.seat;
+  const own = deal.hands.findIndex(({ seat }) => seat === table.yourSeat);
+  const sides = deal.hands.length > 3 ? ["near", "right", "far", "left"] : ["near", "right", "left"];
+  const trustee = stage !== "over" && seatAt(table, table.yourSeat)?.trustee === true;
+  const latest = deal.history[deal.history.length - 1];
+  const prompt = stage === "play" && turn.asked && !trustee && promptFor(deal, variant, turn);
+  return (
+    <div class={`ddz ddz-table ${live ? "live" : ""} ${trustee ? "entrusted" : ""}`}>
+      <header>
+        <Counter deal={deal} deck={variant.deck} />
+        <Kitty deal={deal} size={variant.kittySize}>
+          {facts}
+        </Kitty>
+      </header>
+      {above}
+      <div class="felt">
+        {sides.map((side, place) => {
+          const hand = deal.hands[(Math.max(0, own) + place) % sides.length];
+          const player = info.participants.find(({ seat }) => seat === hand?.seat);
+          return (
+            hand &&
+            player && (
+              <Seat
+                key={side}
+                table={table}
+                deal={deal}
+                variant={variant}
+                hand={hand}
+                player={player}
+                side={side}
+              >
+                {!place && prompt && <p class="prompt">{prompt}</p>}
+              </Seat>
+            )
+          );
+        })}
+        {stage === "before" && <div class="notice">{notice}</div>}
+        {stage === "over" && out && (
+          <h2 class="verdict">
+            {feat}
+            {out === deal.landlord ? t.doudizhu.landlordWins : t.doudizhu.farmersWin}
+          </h2>
+        )}
+        {live && latest && variant.isBomb(latest) && (
+          <div class="blast" key={deal.history.length} aria-hidden="true">
+            {variant.deedName(latest)}
+          </div>
+        )}
+      </div>
+      {own >= 0 && (
+        <footer>
+          <Controls turn={turn} deal={deal} variant={variant} trustee={trustee} />
+          <Hand cards={turn.cards} selected={turn.selected} trick={turn.trick} onSelect={turn.select} />
+          <p class="keys">{t.doudizhu.keys}</p>
+        </footer>
+      )}
+    </div>
+  );
+}
+
+function promptFor({ toBeat }: Deal, variant: Variant, turn: Turn): string {
+  if (!toBeat) return t.doudizhu.yourLead;
+  return turn.nothingBeats
+    ? t.doudizhu.nothingBeats
+    : t.doudizhu.beat(variant.deedName(toBeat), playIn(toBeat)?.cards.length ?? 0);
+}
+
+function Kitty({ deal, size, children }: { deal: Deal; size: number; children: ComponentChildren }) {
+  const words = t.doudizhu;
+  return (
+    <div class="kitty">
+      <span>{words.kitty}</span>
+      {deal.kitty.length ? (
+        <Cards cards={deal.kitty} />
+      ) : (
+        <span class="fan" role="img" aria-label={words.faceDown}>
+          {Array.from({ length: size }, (_, place) => (
+            <span key={place} class="card back" />
+          ))}
+        </span>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function Counter({ deal, deck }: { deal: Deal; deck: number[] }) {
+  const left = unseen(deal, deck);
+  return (
+    <ul class="counter" aria-label={t.doudizhu.counter} title={t.doudizhu.counter}>
+      {RANKS.map((rank) => {
+        const count = left.get(rank) ?? 0;
+        return (
+          <li key={rank} class={count ? "" : "gone"} aria-label={t.doudizhu.stack(rankName(rank), count, 0)}>
+            {rankMark(rank)}
+            <b>{count}</b>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
