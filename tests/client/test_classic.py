@@ -4,7 +4,6 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from teahouse_server.games.classic.plays import classify, legal_plays
 
 from teahouse_client import Check, events, pb, verify
 from teahouse_client.games import GAMES
@@ -14,6 +13,7 @@ from teahouse_client.receipts import ReceiptTracker
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.classic_deal import DECK, deal
 from teahouse_protocol.draw import Draw
+from teahouse_server.games.classic.plays import classify, legal_plays
 from tests.world import World, on_turn
 
 GAME = GAMES["classic"]
