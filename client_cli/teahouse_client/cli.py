@@ -55,15 +55,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     translate_argparse()
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False, prog="teahouse")
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language
-    set_language(early.parse_known_args(argv)[0].lang)
-    args = build_parser().parse_args(argv)
+    known, rest = early.parse_known_args(argv)
+    set_language(known.lang)
+    args = build_parser(*rest[:1]).parse_args(argv)
     try:
         if args.command == "load":  # it has no profiles
             return load.run(args)
         if args.command == "protos":
             subcommands.copy_protos(args.folder, force=args.force)
             return 0
-        data, run = data_folder(), _COMMANDS[args.command]
+        if args.command == "arena":  # it has no server
+            args.run(args)
+            return 0
+        data, run = data_folder(), _COMMANDS.get(args.command) or args.run
         addresses = Addresses(args.servers, trust(args.ca))
         if addresses.urls:  # players are filed under the first, wherever the connection then leads
             status = run(args, addresses.dial, Profiles(data, addresses.urls[0]))

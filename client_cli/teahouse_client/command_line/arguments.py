@@ -2,12 +2,14 @@
 
 import argparse
 from datetime import datetime
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 from teahouse_client import load
 from teahouse_client.errors import ClientError
 from teahouse_client.i18n import CliSay, Sentence
+from teahouse_client.i18n.arena import ArenaSay
 from teahouse_client.i18n.screen import ScreenSay
 from teahouse_client.terminal.games import DISPLAYS
 from teahouse_client.terminal.parsing import sendable
@@ -32,7 +34,8 @@ def _text(text: str) -> str:
     return sendable(text).strip()
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(chosen: str = "") -> argparse.ArgumentParser:
+    """The arena's commands load the games' rules, so only the `chosen` one gets its flags and its `run`."""
     parser = argparse.ArgumentParser(prog="teahouse", description=CliSay.ABOUT())
     parser.add_argument("--version", action="version", version=version("teahouse"))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -111,6 +114,19 @@ def build_parser() -> argparse.ArgumentParser:
     protos.add_argument("--force", action="store_true", help=CliSay.FLAG_FORCE())
 
     load.add_arguments(commands.add_parser("load", help=load.ABOUT, description=load.ABOUT))
+
+    about_arena = ArenaSay.ABOUT_ARENA()
+    arena = commands.add_parser("arena", help=about_arena, description=about_arena)
+    arena.add_argument("--lang", choices=("en", "zh"), help=CliSay.FLAG_LANG())
+    added = {
+        "arena": arena,
+        "bot": command("bot", ArenaSay.ABOUT_BOT),
+        "export-games": command("export-games", ArenaSay.ABOUT_EXPORT_GAMES),
+    }
+    if chosen in added:
+        module = import_module(f"teahouse_arena.commands.{chosen.replace('-', '_')}")
+        module.add_arguments(added[chosen])
+        added[chosen].set_defaults(run=module.run)
     return parser
 
 

@@ -1,0 +1,104 @@
+"""Classic Dou Dizhu as text."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from teahouse_server.games.classic.plays import classify, legal_plays
+
+from teahouse_arena.games.notation import (
+    PASS,
+    PLAY,
+    CardNotation,
+    Step,
+    ranks_of,
+    scripted_hands,
+    write_held,
+    write_play,
+    write_selection,
+)
+from teahouse_protocol import pb
+from teahouse_protocol.cards import read_ranks
+from teahouse_protocol.classic_deal import SEATS
+from teahouse_server.games.classic import RULES
+
+_BID = "bid"
+_BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
+
+
+class ClassicNotation(CardNotation):
+    rules = RULES
+    plain_options = MappingProxyType({"cap": 0})
+
+    def part(self, view: pb.GameView) -> pb.Classic.View:
+        return view.classic
+
+    def kind(self, ranks: tuple[int, ...]) -> str | None:
+        return play.kind.name.lower() if (play := classify(ranks)) else None
+
+    def legal(self, view: pb.GameView, seat: int) -> list[str]:
+        part = view.classic
+        if part.phase == pb.Classic.PHASE_BID:
+            return [_BIDS[0], *_BIDS[part.bid + 1 :]]
+        to_beat = classify(ranks_of(part.to_beat.played.cards)) if part.HasField("to_beat") else None
+        plays = [
+            write_play(play.ranks) for play in legal_plays(ranks_of(part.hands[seat - 1].cards), to_beat)
+        ]
+        return plays if to_beat is None else [*plays, PASS]
+
+    def read(self, answer: str) -> pb.GameMove:
+        move = pb.GameMove()
+        if answer == PASS:
+            move.classic.pass_turn.SetInParent()
+        elif answer in _BIDS:
+            move.classic.bid = _BIDS.index(answer)
+        else:
+            move.classic.play.ranks.extend(read_ranks(answer))
+        return move
+
+    def write(self, move: pb.GameMove) -> str:
+        match move.classic.WhichOneof("choice"):
+            case "bid":
+                return f"bid {move.classic.bid}"
+            case "pass_turn":
+                return PASS
+        return write_selection(move.classic.play)
+
+    def steps(self, view: pb.GameView) -> list[Step]:
+        return [
+            Step(action.seat, _BID, _BIDS[action.bid])
+            if action.HasField("bid")
+            else Step(action.seat, PLAY, write_held(action.played.cards) or PASS)
+            for action in view.classic.history
+        ]
+
+    def seen(self, view: pb.GameView, seat: int) -> dict[str, Any]:
+        part = view.classic
+        bids = [[action.seat, action.bid] for action in part.history if action.HasField("bid")]
+        return {
+            "phase": pb.Classic.Phase.Name(part.phase).removeprefix("PHASE_").lower(),
+            **super().seen(view, seat),
+            "bids": bids[(part.deal - 1) * len(SEATS) :],
+            "multiplier": part.multiplier,
+        }
+
+    def summary(self, final: pb.GameView) -> dict[str, Any]:
+        return super().summary(final) | {"bid": final.classic.bid}
+
+    def script(
+        self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int], landlord: int
+    ) -> pb.GameScript:
+        script = pb.Classic.Script(hands=scripted_hands(hands), kitty=kitty, first_bidder=landlord)
+        return pb.GameScript(classic=script)
+
+    def usual_landlord(self, view: pb.GameView) -> int:
+        return view.classic.first_bidder
+
+    def plain_answer(self, view: pb.GameView, seat: int, landlord: int) -> str:
+        return _BIDS[1 if seat == landlord else 0]
+
+    def plain_score(self, final: pb.GameView, score: int) -> int:
+        return score // 2 if final.classic.spring else score
+
+
+NOTATION = ClassicNotation()

@@ -1,0 +1,56 @@
+"""The built-in players, and the one way to name any player."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+
+from teahouse_arena.errors import ArenaError
+from teahouse_arena.outside import DEFAULT_TIMEOUT_S, Script
+from teahouse_arena.program import Program
+from teahouse_arena.turn import Player, Turn
+from teahouse_protocol import pb
+
+LEVELS = {"normal": pb.BOT_LEVEL_NORMAL, "easy": pb.BOT_LEVEL_EASY}
+_EXEC = "exec:"
+
+
+def normal(turn: Turn) -> str:
+    return turn.notation.write(turn.notation.rules.bot_move(turn.view, turn.seat, pb.BOT_LEVEL_NORMAL))
+
+
+def easy(turn: Turn) -> str:
+    return turn.notation.write(turn.notation.rules.bot_move(turn.view, turn.seat, pb.BOT_LEVEL_EASY))
+
+
+def first_hint(turn: Turn) -> str:
+    return turn.notation.write(turn.notation.rules.hints(turn.view, turn.seat).moves[0])
+
+
+def random_play(turn: Turn) -> str:
+    """Evenly among all legal answers. The position is its seed, so that a deal can be played again alone."""
+    position = turn.game_id.encode() + turn.view.SerializeToString(deterministic=True)
+    return Random(position).choice(turn.legal)
+
+
+BUILT_IN: dict[str, Player] = {
+    "normal": normal,
+    "easy": easy,
+    "first-hint": first_hint,
+    "random": random_play,
+}
+CHOICES = f"{', '.join(BUILT_IN)}, FILE.py or {_EXEC}COMMAND"
+
+
+@contextmanager
+def open_player(name: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Iterator[Player]:
+    """The player that the command line would mean by this name. A program ends with the block."""
+    if name in BUILT_IN:
+        yield BUILT_IN[name]
+    elif name.startswith(_EXEC):
+        with closing(Program(name, name.removeprefix(_EXEC), timeout_s)) as program:
+            yield program
+    elif name.endswith(".py"):
+        yield Script(Path(name), timeout_s)
+    else:
+        raise ArenaError(f"there is no player {name!r}; give {CHOICES}")
