@@ -9,7 +9,7 @@ from time import monotonic
 
 from teahouse_arena.cards import read_cards, write_cards
 from teahouse_arena.errors import ArenaError, PlayerFailed, TooSlow
-from teahouse_arena.turn import Turn
+from teahouse_arena.turn import Player, Turn
 from teahouse_client.load.plan import CannotRun
 from teahouse_client.load.strategy import describe_error, load_strategy
 from teahouse_protocol import pb
@@ -19,6 +19,21 @@ DEFAULT_TIMEOUT_S = 10.0
 MAX_TIMEOUT_S = 3600
 _QUOTED_CHARS = 60
 _QUOTED_ANSWERS = 8
+
+
+def ask_in_thread(player: Player, turn: Turn) -> Future[str]:
+    """Not in an executor, whose threads would keep the process from ending."""
+    answer: Future[str] = Future()
+    answer.set_running_or_notify_cancel()
+
+    def ask() -> None:
+        try:
+            answer.set_result(player(turn))
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    return answer
 
 
 class OutsidePlayer(ABC):
@@ -35,21 +50,13 @@ class OutsidePlayer(ABC):
         """A late answer to an earlier turn is awaited first and dropped, so that it answers no other."""
         deadline = monotonic() + self.timeout_s
         if self._asking is None or wait([self._asking], self.timeout_s).done:
-            self._asking = asking = Future()
-            # Not an executor, whose threads would keep the process from ending.
-            threading.Thread(target=self._answer, args=(turn, asking), daemon=True).start()
+            self._asking = asking = ask_in_thread(self._ask, turn)
             if wait([asking], deadline - monotonic()).done:
                 return self._checked(asking.result(), turn)
         raise TooSlow(self._why_slow())
 
     def _why_slow(self) -> str:
-        return f"{self.name} did not answer within {self.timeout_s:g} s (--timeout)"
-
-    def _answer(self, turn: Turn, asking: Future[str]) -> None:
-        try:
-            asking.set_result(self._ask(turn))
-        except Exception as error:
-            asking.set_exception(error)
+        return f"{self.name} did not answer within {round(self.timeout_s, 3):g} s"
 
     def _checked(self, answer: str, turn: Turn) -> str:
         if answer in turn.legal:

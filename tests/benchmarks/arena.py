@@ -11,16 +11,16 @@ import random
 import statistics
 import time
 
+from teahouse_arena import Game, Match
+from teahouse_arena.intervals import mean_interval
+from teahouse_arena.match import play_out
+from teahouse_arena.players import BUILT_IN, LEVELS
 from teahouse_protocol import pb
-from teahouse_protocol.draw import Draw
-from teahouse_server.games.doudizhu import RULES, moves
+from teahouse_server.games.doudizhu import RULES
 from teahouse_server.games.doudizhu.bot.plan import best_split
 from teahouse_server.games.doudizhu.bot.threats import spare_odds
-from teahouse_server.table.game_api import NOBODY, Setup
 
-LEVELS = {"normal": pb.BOT_LEVEL_NORMAL, "easy": pb.BOT_LEVEL_EASY}
-MODEST = {pb.Doudizhu.PHASE_GRAB: moves.grab(False), pb.Doudizhu.PHASE_YIELD: moves.yield_role(False)}
-Z_95 = 1.96
+MODEST = {pb.Doudizhu.PHASE_GRAB: "decline", pb.Doudizhu.PHASE_YIELD: "keep"}
 
 
 class TimedBot:
@@ -29,102 +29,85 @@ class TimedBot:
         self.cold = cold
         self.times_ms = {"wall": [], "cpu": []}
 
-    def __call__(self, view, seat):
+    def __call__(self, turn):
         if self.cold:
             best_split.cache_clear()
             spare_odds.cache_clear()
         wall, cpu = time.perf_counter(), time.thread_time()
-        move = RULES.bot_move(view, seat, self.level)
+        move = RULES.bot_move(turn.view, turn.seat, self.level)
         self.times_ms["cpu"].append(1000 * (time.thread_time() - cpu))
         self.times_ms["wall"].append(1000 * (time.perf_counter() - wall))
-        return move
+        return turn.notation.write(move)
 
 
-def opponent(name, deal):
-    if name in LEVELS:
-        return lambda view, seat: RULES.bot_move(view, seat, LEVELS[name])
-    if name == "first-hint":
-        return lambda view, seat: RULES.hints(view, seat).moves[0]
-    chance = random.Random(deal)
-    return lambda view, seat: chance.choice(RULES.hints(view, seat).moves)
+class RandomHint:
+    """Picks evenly among the hints. The arena's own `random` picks among all legal plays."""
+
+    def __init__(self):
+        self.chance = None
+
+    def __call__(self, turn):
+        self.chance = self.chance or random.Random(hashlib.sha256(turn.game_id.encode()).digest())
+        return turn.notation.write(self.chance.choice(RULES.hints(turn.view, turn.seat).moves))
+
+
+def opponent(name):
+    return RandomHint() if name == "random" else BUILT_IN[name]
 
 
 def modest(player):
     """The same player, never grabbing and never yielding."""
-    return lambda view, seat: MODEST.get(view.doudizhu.phase) or player(view, seat)
-
-
-def deals(args):
-    return (hashlib.sha256(f"{args.seed}/{number}".encode()).digest() for number in range(args.deals))
-
-
-def start(deal, seats):
-    return RULES.start(Setup(tuple(range(1, seats + 1)), Draw(deal, {})))
-
-
-def play(game, seat, player, others):
-    """The seat's share, when `player` sits there and `others` everywhere else."""
-    while game.question:
-        asked = game.question.seats[0]
-        game.move(asked, (player if asked == seat else others)(game.view(asked), asked))
-    return game.outcome.shares[seat]
-
-
-def wilson(wins):
-    count, rate = len(wins), statistics.fmean(wins)
-    centre = rate + Z_95**2 / (2 * count)
-    margin = Z_95 * (rate * (1 - rate) / count + Z_95**2 / (4 * count**2)) ** 0.5
-    return [(centre + side * margin) / (1 + Z_95**2 / count) for side in (-1, 1)]
-
-
-def mean_interval(samples):
-    margin = Z_95 * statistics.stdev(samples) / len(samples) ** 0.5
-    return [statistics.fmean(samples) + side * margin for side in (-1, 1)]
+    return lambda turn: MODEST.get(turn.view.doudizhu.phase) or player(turn)
 
 
 def measure_wins(args, bot):
-    as_landlord, as_farmers = [], []
-    for deal in deals(args):
-        ours, theirs = modest(bot), modest(opponent(args.against, deal))
-        game = start(deal, args.seats)
-        landlord = game.view(NOBODY).doudizhu.marked_seat
-        as_landlord.append(play(game, landlord, ours, theirs).won)
-        as_farmers.append(not play(start(deal, args.seats), landlord, theirs, ours).won)
-    # A deal's two games share their cards, so the deal is the sample. That errs on the wide side.
-    both = [statistics.fmean(pair) for pair in zip(as_landlord, as_farmers, strict=True)]
-    figures = {}
-    for label, key, wins in (
-        ("as landlord", "landlord_win_rate", as_landlord),
-        ("as farmers", "farmer_win_rate", as_farmers),
-        ("both sides", "win_rate", both),
+    match = Match(Game("doudizhu", seats=args.seats), bot, opponent(args.against))
+
+    def renew_opponent(game, own_seats):
+        if game.landlord not in own_seats:  # the deal's second game
+            match.against = opponent(args.against)
+
+    match.on_game = renew_opponent
+    measured, figures = match.run(args.deals, args.seed), {}
+    for label, key in (
+        ("as landlord", "landlord_win_rate"),
+        ("as farmers", "farmer_win_rate"),
+        ("both sides", "win_rate"),
     ):
-        rate, (low, high) = statistics.fmean(wins), wilson(wins)
+        rate, (low, high) = measured[key], measured[f"{key}_interval"]
         print(f"{label:12} wins {rate:.1%} (95% interval {low:.1%} to {high:.1%})")
         figures |= {key: rate, f"{key}_interval": [low, high]}
     return figures
 
 
-def bold_move(game, seat, bot):
+def bold_move(game, deal, seat, bot):
     """Which of "grab" and "yield" the bot answers with in this seat, if either, when no other seat does."""
-    while (phase := game.view(NOBODY).doudizhu.phase) in MODEST:
-        asked = game.question.seats[0]
-        if asked == seat and bot(game.view(seat), seat) != MODEST[phase]:
-            return "grab" if phase == pb.Doudizhu.PHASE_GRAB else "yield"
-        game.move(asked, MODEST[phase])
+    turn = game.reset(deal)
+    while usual := MODEST.get(turn.view.doudizhu.phase):
+        if turn.seat == seat and (answer := bot(turn)) != usual:
+            return answer
+        turn = game.step(usual)
     return None
+
+
+def score(game, deal, seat, player, others):
+    game.reset(deal)
+    play_out(game, seat, player, others)
+    return game.scores[seat]
 
 
 def measure_roles(args, bot):
     """Each seat of each deal is tried. Where the bot is modest too, the games are the same and gain 0."""
     gains = {"grab": [], "yield": []}
     taken = dict.fromkeys(gains, 0)
-    for deal in deals(args):
+    game = Game("doudizhu", seats=args.seats, roles=True)
+    for deal in (f"{args.seed}/{number}" for number in range(args.deals)):
         for each in gains.values():
             each.append(0)
         for seat in range(1, args.seats + 1):
-            if choice := bold_move(start(deal, args.seats), seat, bot):
+            if choice := bold_move(game, deal, seat, bot):
                 judged, never = (
-                    play(start(deal, args.seats), seat, player, modest(opponent(args.against, deal))).score
+                    score(game, deal, seat, player, modest(opponent(args.against)))
                     for player in (bot, modest(bot))
                 )
                 gains[choice][-1] += (judged - never) / args.seats

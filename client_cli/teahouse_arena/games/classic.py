@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from teahouse_server.games.classic.plays import classify, legal_plays
-
 from teahouse_arena.games.notation import (
     PASS,
     PLAY,
@@ -21,6 +19,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.classic_deal import SEATS
 from teahouse_server.games.classic import RULES
+from teahouse_server.games.classic.plays import classify, legal_plays
 
 _BID = "bid"
 _BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
