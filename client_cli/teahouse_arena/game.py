@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from teahouse_arena.errors import ArenaError, IllegalMove
@@ -26,8 +27,6 @@ class Game:
         self.name = name
         self.seats = tuple(range(1, (seats or rules.usual_seats) + 1))
         self.roles = roles
-        self.given_steps = 0
-        """The moves that `reset` made, to settle the roles."""
         self._id = ""
         self._seed = b""
         self._scripted = False
@@ -42,15 +41,17 @@ class Game:
         kitty: str = "",
     ) -> Turn:
         """Deals, and returns the first turn. Cards that `hands` and `kitty` do not fix come from the seed."""
-        script = self._script(landlord, hands or {}, kitty)
+        if landlord is not None:
+            if self.roles:
+                raise ArenaError("with roles the players settle who is landlord, so none can be given")
+            self._check_seat(landlord)
+        script = self._script(hands or {}, kitty)
         self._id, self._scripted = str(seed), script is not None
         self._seed = hashlib.sha256(self._id.encode()).digest()
-        options = {} if self.roles else self._notation.plain_options
-        setup = Setup(self.seats, Draw(self._seed, {}), options=options, script=script)
-        self._game = self._notation.rules.start(setup)
-        self.given_steps = 0
+        setup = Setup(self.seats, Draw(self._seed, {}), script=script)
         if not self.roles:
-            self._give_roles()
+            setup = replace(setup, landlord=landlord or self._notation.usual_landlord(setup))
+        self._game = self._notation.rules.start(setup)
         return self.view(self.seat)
 
     def step(self, answer: str) -> Turn | None:
@@ -71,8 +72,7 @@ class Game:
 
     def view(self, seat: int) -> Turn:
         """What any seat may know now."""
-        if seat not in self.seats:
-            raise ArenaError(f"the seats are 1 to {len(self.seats)}, not {seat!r}")
+        self._check_seat(seat)
         return Turn(self.name, self._id, seat, self._dealt().view(seat), asked=seat == self.seat)
 
     @property
@@ -94,10 +94,7 @@ class Game:
     def scores(self) -> dict[int, int]:
         """By seat. They sum to zero."""
         shares = self._outcome().shares
-        if self.roles:
-            return {seat: shares[seat].score for seat in self.seats}
-        final = self._dealt().view(NOBODY)
-        return {seat: self._notation.plain_score(final, shares[seat].score) for seat in self.seats}
+        return {seat: shares[seat].score for seat in self.seats}
 
     def result(self) -> pb.GameResult:
         """The finished game as a server would give it, but with no participants."""
@@ -114,28 +111,22 @@ class Game:
             movers=pb.Movers(),
         )
 
-    def _script(self, landlord: int | None, hands: Mapping[int, str], kitty: str) -> pb.GameScript | None:
-        if landlord is None and not hands and not kitty:
+    def _script(self, hands: Mapping[int, str], kitty: str) -> pb.GameScript | None:
+        if not hands and not kitty:
             return None
-        if landlord is not None and self.roles:
-            raise ArenaError("with roles the players settle who is landlord, so none can be given")
-        for seat in (*hands, 1 if landlord is None else landlord):
-            if seat not in self.seats:
-                raise ArenaError(f"the seats are 1 to {len(self.seats)}, not {seat!r}")
+        for seat in hands:
+            self._check_seat(seat)
         ranks = {seat: read_ranks(cards) for seat, cards in hands.items()}
-        script = self._notation.script(ranks, read_ranks(kitty), landlord or NOBODY)
+        script = self._notation.script(ranks, read_ranks(kitty))
         try:
             self._notation.rules.check_script(script, len(self.seats))
         except Refusal as refusal:
             raise ArenaError(f"those cards cannot be dealt: {refusal.message}") from None
         return script
 
-    def _give_roles(self) -> None:
-        game, notation = self._dealt(), self._notation
-        landlord = notation.usual_landlord(game.view(NOBODY))
-        while not notation.part(view := game.view(NOBODY)).landlord:
-            game.move(self.seat, _read(self.name, notation.plain_answer(view, self.seat, landlord)))
-            self.given_steps += 1
+    def _check_seat(self, seat: int) -> None:
+        if seat not in self.seats:
+            raise ArenaError(f"the seats are 1 to {len(self.seats)}, not {seat!r}")
 
     def _dealt(self) -> game_api.Game:
         if self._game is None:

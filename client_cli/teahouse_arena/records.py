@@ -33,7 +33,7 @@ def arena_record(game: Game, names: Mapping[int, str]) -> Record:
     for seat, name in names.items():
         level = LEVELS.get(name, 0)
         result.game.participants.add(seat=seat, name=name, bot_level=level, declared_bot=not level)
-    return _record(result, "arena", None, lambda step: "arena" if step < game.given_steps else "player")
+    return _record(result, "arena", None, lambda step: "player")
 
 
 @contextmanager

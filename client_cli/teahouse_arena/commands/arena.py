@@ -81,9 +81,8 @@ def run(args: argparse.Namespace) -> None:
         )
         return
     deals = f"{args.deals} deal{'s' * (args.deals > 1)}"
-    print(
-        f"{args.player} against {args.against}: {args.game}, {len(game.seats)} seats, {deals}, seed {args.seed}"
-    )
+    terms = f"{args.game}, {len(game.seats)} seats, {deals}, seed {args.seed}"
+    print(f"{args.player} against {args.against}: {terms}")
     for prefix, label in _LABELS.items():
         if f"{prefix}win_rate" in figures and (prefix or not args.side):
             print(f"{label:12} {_describe(figures, prefix)}")

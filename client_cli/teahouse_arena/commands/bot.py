@@ -126,9 +126,8 @@ async def _run(
     async with await connect(server) as client:
         await _log_in(client, args, profiles, profile)
         table = await _sit(client, args, options)
-        _say(
-            f"{client.account.name} (profile {profile.name}) sits at table {table.table_id} of {table.room.id}."
-        )
+        place = f"table {table.table_id} of {table.room.id}"
+        _say(f"{client.account.name} (profile {profile.name}) sits at {place}.")
         online = OnlinePlayer(client, player, lambda line: warn(sanitised(line)))
         played = won = score = 0
         while played != args.games and not online.ended:

@@ -1,7 +1,6 @@
 """Classic Dou Dizhu as text."""
 
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 from typing import Any
 
 from teahouse_arena.games.notation import (
@@ -17,9 +16,10 @@ from teahouse_arena.games.notation import (
 )
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
-from teahouse_protocol.classic_deal import SEATS
+from teahouse_protocol.classic_deal import SEATS, random_first_bidder
 from teahouse_server.games.classic import RULES
 from teahouse_server.games.classic.plays import classify, legal_plays
+from teahouse_server.table.game_api import Setup
 
 _BID = "bid"
 _BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
@@ -27,7 +27,6 @@ _BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
 
 class ClassicNotation(CardNotation):
     rules = RULES
-    plain_options = MappingProxyType({"cap": 0})
 
     def part(self, view: pb.GameView) -> pb.Classic.View:
         return view.classic
@@ -84,20 +83,12 @@ class ClassicNotation(CardNotation):
     def summary(self, final: pb.GameView) -> dict[str, Any]:
         return super().summary(final) | {"bid": final.classic.bid}
 
-    def script(
-        self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int], landlord: int
-    ) -> pb.GameScript:
-        script = pb.Classic.Script(hands=scripted_hands(hands), kitty=kitty, first_bidder=landlord)
+    def script(self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int]) -> pb.GameScript:
+        script = pb.Classic.Script(hands=scripted_hands(hands), kitty=kitty)
         return pb.GameScript(classic=script)
 
-    def usual_landlord(self, view: pb.GameView) -> int:
-        return view.classic.first_bidder
-
-    def plain_answer(self, view: pb.GameView, seat: int, landlord: int) -> str:
-        return _BIDS[1 if seat == landlord else 0]
-
-    def plain_score(self, final: pb.GameView, score: int) -> int:
-        return score // 2 if final.classic.spring else score
+    def usual_landlord(self, setup: Setup) -> int:
+        return random_first_bidder(setup.draw)
 
 
 NOTATION = ClassicNotation()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from types import MappingProxyType
 from typing import Any
 
 from teahouse_arena.games.notation import (
@@ -20,6 +19,7 @@ from teahouse_protocol.cards import read_ranks
 from teahouse_server.games.doudizhu import RULES, moves
 from teahouse_server.games.doudizhu.holding import Candidate, Holding, play_to_beat
 from teahouse_server.games.doudizhu.plays import Kind, classify
+from teahouse_server.table.game_api import NOBODY, Setup
 
 _GRAB = ("decline", "grab")
 _YIELD = ("keep", "yield")
@@ -27,7 +27,6 @@ _YIELD = ("keep", "yield")
 
 class DoudizhuNotation(CardNotation):
     rules = RULES
-    plain_options: Mapping[str, int] = MappingProxyType({})
 
     def part(self, view: pb.GameView) -> pb.Doudizhu.View:
         return view.doudizhu
@@ -77,17 +76,12 @@ class DoudizhuNotation(CardNotation):
             "open_hand": write_held(part.hands[part.landlord - 1].cards) if part.open else "",
         }
 
-    def script(
-        self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int], landlord: int
-    ) -> pb.GameScript:
-        script = pb.Doudizhu.Script(hands=scripted_hands(hands), kitty=kitty, marked_seat=landlord)
+    def script(self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int]) -> pb.GameScript:
+        script = pb.Doudizhu.Script(hands=scripted_hands(hands), kitty=kitty)
         return pb.GameScript(doudizhu=script)
 
-    def usual_landlord(self, view: pb.GameView) -> int:
-        return view.doudizhu.marked_seat
-
-    def plain_answer(self, view: pb.GameView, seat: int, landlord: int) -> str:
-        return "keep" if seat == landlord else "decline"
+    def usual_landlord(self, setup: Setup) -> int:
+        return RULES.start(setup).view(NOBODY).doudizhu.marked_seat
 
 
 def _with_any_pairs(hint: Candidate, holding: Holding) -> Iterator[tuple[int, ...]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, write_ranks
-from teahouse_server.table.game_api import Rules
+from teahouse_server.table.game_api import Rules, Setup
 
 PASS = "pass"
 PLAY = "play"
@@ -59,9 +59,6 @@ class Notation(ABC):
 class CardNotation(Notation):
     """Either kind of Dou Dizhu."""
 
-    plain_options: Mapping[str, int]
-    """The options of a game whose roles are given."""
-
     @abstractmethod
     def part(self, view: pb.GameView) -> CardView: ...
 
@@ -69,22 +66,11 @@ class CardNotation(Notation):
     def kind(self, ranks: tuple[int, ...]) -> str | None: ...
 
     @abstractmethod
-    def script(
-        self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int], landlord: int
-    ) -> pb.GameScript:
-        """With these cards, and such that `plain_answer` can make this seat the landlord."""
+    def script(self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int]) -> pb.GameScript: ...
 
     @abstractmethod
-    def usual_landlord(self, view: pb.GameView) -> int:
+    def usual_landlord(self, setup: Setup) -> int:
         """The seat that the deal itself points to."""
-
-    @abstractmethod
-    def plain_answer(self, view: pb.GameView, seat: int, landlord: int) -> str:
-        """Before play: the answer that leads to this landlord at the lowest stakes."""
-
-    def plain_score(self, final: pb.GameView, score: int) -> int:
-        """A score as published comparisons count it."""
-        return score
 
     def seen(self, view: pb.GameView, seat: int) -> dict[str, Any]:
         part = self.part(view)
