@@ -9,7 +9,7 @@ from teahouse_server.games.classic.bot.position import Position, Ranks
 from teahouse_server.games.classic.bot.weights import WEIGHTS, Situation
 from teahouse_server.games.classic.plays import SHAPES, Play, legal_plays
 
-_WING_CHOICES = 3
+_WING_CHOICES = 2
 """How many sets of wings are weighed for one body."""
 _WEIGHTS_IN = {situation: {name: row[situation] for name, row in WEIGHTS.items()} for situation in Situation}
 

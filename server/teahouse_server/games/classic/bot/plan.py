@@ -53,18 +53,29 @@ def plan(hand: Packed) -> Plan:
 
 
 def _runs(hand: Packed) -> Iterator[tuple[int, int, int, Packed]]:
-    """The width, length, top rank and cards of every straight and pair run."""
+    """The width, length, top rank and cards of the straights and pair runs that are worth trying.
+
+    A run does not end between two ranks that both fit it exactly, and a straight takes in a lone card.
+    """
     for width, shortest in _SHORTEST_RUN.items():
-        # Adding 8 - width to a count sets its fourth bit just when the count is at least the width.
-        held = (hand + (8 - width) * _RUN_RANKS) >> 3 & _RUN_RANKS
-        tops, length, cards = held, 1, width
+        held = _ranks_with(hand, width)
+        exact = held - _ranks_with(hand, width + 1)
+        joined = exact & exact << 4
+        tops, length, ones = held & ~joined, 1, 1
         while tops := tops << 4 & held:
-            length, cards = length + 1, cards << 4 | width
-            left = tops if length >= shortest else 0
+            length, ones = length + 1, ones << 4 | 1
+            left = tops & ~(joined >> 4) if length >= shortest else 0
             while left:
                 top = left.bit_length() // 4
                 left -= 1 << 4 * top
-                yield width, length, top, cards << 4 * (top - length + 1)
+                ranks = ones << 4 * (top - length + 1)
+                if ranks & exact or width > 1:
+                    yield width, length, top, ranks * width
+
+
+def _ranks_with(hand: Packed, count: int) -> Packed:
+    """One card of each rank up to the ace that has so many: adding 8 - count then sets its fourth bit."""
+    return (hand + (8 - count) * _RUN_RANKS) >> 3 & _RUN_RANKS
 
 
 def _plan_without_runs(hand: Packed) -> Plan:
