@@ -21,14 +21,6 @@ _SHAPES = {
 }
 
 
-def seat_on_turn(deal: Ddz.View) -> int:
-    """Once there is a landlord."""
-    if not deal.HasField("to_beat"):
-        played = (act.seat for act in reversed(deal.history) if act.HasField("played"))
-        return next(played, deal.landlord)
-    return (deal.history or [deal.to_beat])[-1].seat % len(deal.hands) + 1
-
-
 def playable(deal: Ddz.View, seat: int) -> list[int]:
     """The ranks of one low play that a seat whose cards are in view may make; none if it has to pass."""
     held = Counter(rank_of(card) for hand in deal.hands if hand.seat == seat for card in hand.cards)
