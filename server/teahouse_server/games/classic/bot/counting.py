@@ -5,8 +5,8 @@ from functools import lru_cache
 from math import comb
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, TWO
-from teahouse_server.games.classic.bot.position import Position
 from teahouse_server.games.classic.bot.pattern import BOMB, SINGLE, Pattern, pattern_of
+from teahouse_server.games.classic.bot.position import Position
 from teahouse_server.games.classic.plays import classify
 
 _DOUBT_AFTER_PASS = {SINGLE: 0.8}
@@ -74,7 +74,9 @@ def hidden_hands(position: Position) -> dict[int, HiddenHand]:
     for rank in (*position.hand, *known.elements()):
         pool[rank] -= 1
     return {
-        seat: HiddenHand(size, known if seat == position.landlord else Counter(), pool, _passes(position, seat))
+        seat: HiddenHand(
+            size, known if seat == position.landlord else Counter(), pool, _passes(position, seat)
+        )
         for seat, size in position.cards_left.items()
         if seat != position.seat
     }

@@ -4,9 +4,9 @@ from math import prod, sqrt
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, THREE, TWO
 from teahouse_server.games.classic.bot.counting import hidden_hands
-from teahouse_server.games.classic.bot.plan import Packed, count_of, pack, plan
-from teahouse_server.games.classic.bot.position import Position
 from teahouse_server.games.classic.bot.pattern import BOMB, PAIR, SINGLE, Pattern, pattern_of
+from teahouse_server.games.classic.bot.plan import Packed, Plan, count_of, pack, plan
+from teahouse_server.games.classic.bot.position import Position
 from teahouse_server.games.classic.plays import Play
 
 Features = dict[str, float]
@@ -36,14 +36,15 @@ class Outlook:
                 self._standing_fits = self._partner.goes_out_on(pattern, rank)
 
     def of_pass(self) -> Features:
-        return self._of_rest(self._hand)
+        return self._of_rest(self._hand, plan(self._hand))
 
-    def of_play(self, play: Play) -> Features:
-        hand = self._hand - pack(play.ranks)
-        rest = self._of_rest(hand)
+    def of_play(self, play: Play, then: Plan) -> Features:
+        rest = self._of_rest(self._hand - pack(play.ranks), then)
         pattern = pattern_of(play)
         holds, lets_out = self._chances_of(pattern, play.rank)
-        alike = [self._chances_of(*each)[0] for each in plan(hand).plays if each[0] == pattern and each[1] > play.rank]
+        alike = [
+            self._chances_of(*each)[0] for each in then.plays if each[0] == pattern and each[1] > play.rank
+        ]
         retakes, followers = max(alike, default=0.0), len(alike)
         height = (play.rank - THREE) / (BIG_JOKER - THREE)
         single, pair, bomb = pattern == SINGLE, pattern == PAIR, pattern == BOMB
@@ -106,8 +107,8 @@ class Outlook:
             "partner_goes_out": partner_goes_out,
         }
 
-    def _of_rest(self, hand: Packed) -> Features:
-        cost, plays = plan(hand)
+    def _of_rest(self, hand: Packed, then: Plan) -> Features:
+        cost, plays = then
         holds, lets_out = [], []
         winners = weak_singles = weak_pairs = bombs = 0.0
         for pattern, rank in plays:

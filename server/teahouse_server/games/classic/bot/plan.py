@@ -13,11 +13,15 @@ from teahouse_server.games.classic.bot.pattern import BOMB, PAIR, SINGLE, Patter
 Packed = int
 """A hand with four bits for the count of each rank, so that taking cards out is a subtraction."""
 
-_SINGLE_COST = dict(
-    zip(RANKS, (1.3, 1.26, 1.22, 1.18, 1.13, 1.08, 1.02, 0.95, 0.87, 0.77, 0.63, 0.35, -0.35, -0.6, -1.0))
-)
-_PAIR_COST = dict(zip(RANKS, (1.2, 1.15, 1.1, 1.04, 0.98, 0.9, 0.82, 0.72, 0.6, 0.45, 0.25, -0.05, -0.9)))
-_TRIPLE_COST = dict(zip(RANKS, (0.9, 0.85, 0.8, 0.75, 0.7, 0.63, 0.55, 0.47, 0.38, 0.27, 0.13, -0.05, -1.1)))
+# fmt: off
+# Indexed by rank: the 3 to the 9, then the 10 and above.
+_SINGLE_COST = (0, 0, 0, 1.3, 1.26, 1.22, 1.18, 1.13, 1.08, 1.02,
+                0.95, 0.87, 0.77, 0.63, 0.35, -0.35, -0.6, -1)
+_PAIR_COST =   (0, 0, 0, 1.2, 1.15, 1.10, 1.04, 0.98, 0.90, 0.82,
+                0.72, 0.60, 0.45, 0.25, -0.05, -0.9)
+_TRIPLE_COST = (0, 0, 0, 0.9, 0.85, 0.80, 0.75, 0.70, 0.63, 0.55,
+                0.47, 0.38, 0.27, 0.13, -0.05, -1.1)
+# fmt: on
 _BOMB_COST, _ROCKET_COST, _PLANE_COST = -1.4, -1.9, 0.2
 _RUN_COST = {1: 1.15, 2: 0.65}
 _RUN_SAVING_FOR_EACH_RANK = 0.05
@@ -36,6 +40,10 @@ def pack(ranks: Iterable[int]) -> Packed:
     return sum([1 << 4 * rank for rank in ranks])
 
 
+def unpack(hand: Packed) -> list[int]:
+    return [rank for rank in RANKS for _ in range(hand >> 4 * rank & 15)]
+
+
 def count_of(hand: Packed, rank: int) -> int:
     return hand >> 4 * rank & 15
 
@@ -43,7 +51,7 @@ def count_of(hand: Packed, rank: int) -> int:
 @lru_cache(maxsize=4096)
 def plan(hand: Packed) -> Plan:
     best = _plan_without_runs(hand)
-    for width, length, top, cards in _runs(hand):
+    for width, length, top, cards in runs(hand):
         rest = plan(hand - cards)
         steps = top - THREE + length - _SHORTEST_RUN[width]
         cost = rest.cost + _RUN_COST[width] - _RUN_SAVING_FOR_EACH_RANK * steps
@@ -52,7 +60,7 @@ def plan(hand: Packed) -> Plan:
     return best
 
 
-def _runs(hand: Packed) -> Iterator[tuple[int, int, int, Packed]]:
+def runs(hand: Packed) -> Iterator[tuple[int, int, int, Packed]]:
     """The width, length, top rank and cards of the straights and pair runs that are worth trying.
 
     A run does not end between two ranks that both fit it exactly, and a straight takes in a lone card.
