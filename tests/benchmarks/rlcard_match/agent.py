@@ -87,7 +87,7 @@ def play(agent):
         state = state_of(line)
         if {action.translate(OURS) for action in state["actions"]} != set(line["legal"]):
             sys.exit(f"RLCard allows {state['actions']} in {line}")
-        # The agent draws from NumPy's generator. With the position as its seed, any deal can be repeated alone.
+        # The agent draws from NumPy's generator. Seeded by the position, a deal can be repeated alone.
         np.random.seed(zlib.crc32(f"{state['current_hand']}{state['trace']}".encode()))
         print(agent.step({"raw_obs": state}).translate(OURS), flush=True)
 

@@ -1,6 +1,6 @@
 """Splits a hand into its cheapest plays.
 
-A play's cost is about the number of leads that it uses up. One that wins the lead back costs less than nothing.
+A play's cost is about the number of leads that it uses up. One that wins the lead back is below zero.
 """
 
 from collections.abc import Iterable, Iterator
