@@ -1,7 +1,6 @@
 """Two-deck Dou Dizhu as text."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from teahouse_arena.games.notation import (
@@ -17,8 +16,8 @@ from teahouse_arena.games.notation import (
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 from teahouse_server.games.doudizhu import RULES, moves
-from teahouse_server.games.doudizhu.holding import Candidate, Holding, play_to_beat
-from teahouse_server.games.doudizhu.plays import Kind, classify
+from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
+from teahouse_server.games.doudizhu.plays import classify
 from teahouse_server.table.game_api import NOBODY, Setup
 
 _GRAB = ("decline", "grab")
@@ -39,11 +38,7 @@ class DoudizhuNotation(CardNotation):
         if part.phase != pb.Doudizhu.PHASE_PLAY:
             return list(_GRAB if part.phase == pb.Doudizhu.PHASE_GRAB else _YIELD)
         holding, to_beat = Holding.seen_in(part, seat), play_to_beat(part)
-        plays = [
-            write_play(ranks)
-            for hint in holding.candidates(to_beat)
-            for ranks in _with_any_pairs(hint, holding)
-        ]
+        plays = [write_play(tuple(sorted(ranks))) for ranks in holding.every_play(to_beat)]
         return plays if to_beat is None else [*plays, PASS]
 
     def read(self, answer: str) -> pb.GameMove:
@@ -82,18 +77,6 @@ class DoudizhuNotation(CardNotation):
 
     def usual_landlord(self, setup: Setup) -> int:
         return RULES.start(setup).view(NOBODY).doudizhu.marked_seat
-
-
-def _with_any_pairs(hint: Candidate, holding: Holding) -> Iterator[tuple[int, ...]]:
-    """A hint attaches only the cheapest pairs to its triples, but any that the hand holds will do."""
-    if hint.play.kind not in (Kind.TRIPLE_PAIR, Kind.PLANE):
-        yield hint.ranks
-        return
-    length = hint.play.size // 5
-    triples = hint.ranks[: 3 * length]
-    spare = [rank for rank, count in holding.counts.items() if count >= 2 and rank not in triples]
-    for pairs in combinations(spare, length):
-        yield tuple(sorted(triples + pairs * 2))
 
 
 def _step(action: pb.Doudizhu.Action) -> Step:
