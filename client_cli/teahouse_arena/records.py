@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
-
 from teahouse_arena.errors import ArenaError
 from teahouse_arena.game import Game
 from teahouse_arena.games import notation_of
@@ -120,7 +118,7 @@ def _move(step: Step, by: str) -> Record:
     return move | {"dice": step.dice} if step.dice else move
 
 
-def _name(enum: EnumTypeWrapper, number: int) -> str:
+def _name(enum: Any, number: int) -> str:
     """The last word of the value's name."""
     if not number or number not in enum.values():
         return UNKNOWN
