@@ -210,6 +210,9 @@ def test_an_exception_in_a_game_voids_that_game_and_blames_nobody(part, caplog):
     if "hints" in part:
         with refused(pb.ERROR_CODE_INTERNAL):
             player.hint()
+    elif player.deciding:  # the bots answer after them
+        step([player])
+        world.wait(1.1)
     assert player.table.last_result.ending == pb.ENDING_VOID
     assert (player.seat, player.account().points, world.context.counters.faults) == (1, 0, 1)
     assert "its game is void" in caplog.text
