@@ -78,6 +78,7 @@ def unseen(figures):
     return {*ENDINGS, *MOVERS, *FAULTS, *CHECKS, *RARITIES, "rewarded", "party", "crash"} - seen
 
 
+@pytest.mark.slow
 def test_a_quick_run_brings_no_complaint(quick_run):
     figures, _, _ = quick_run
 
@@ -89,6 +90,7 @@ def test_a_quick_run_brings_no_complaint(quick_run):
     assert set(figures.checks) == CHECKS
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_run_in_another_process(quick_run):
     _, digest, printed = quick_run
 
@@ -198,10 +200,16 @@ def failures():
         (show_everyone_the_kitty, "a viewer was sent the kitty"),
         (forget_to_triple_an_open_deal, "a game's score is wrong"),
         (forget_answered_moves, "a repeated move got another answer"),
-        (blame_players_for_a_restart, "a player was charged an escape that was not their doing"),
+        pytest.param(
+            blame_players_for_a_restart,
+            "a player was charged an escape that was not their doing",
+            marks=pytest.mark.slow,
+        ),
         (give_cakes_that_have_run_out, "cakes were not conserved"),
         (show_the_classic_kitty_to_bidders, "a viewer was sent the kitty during the bidding"),
-        (let_a_bot_play_for_the_classic_trustee, "the trustee made the wrong move"),
+        pytest.param(
+            let_a_bot_play_for_the_classic_trustee, "the trustee made the wrong move", marks=pytest.mark.slow
+        ),
         (call_every_stand_in_a_trustee, "a result mistakes who moved"),
     ],
 )

@@ -6,7 +6,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api import encoding
 from teahouse_server.api.accounts import account_message
-from teahouse_server.api.rate_limits import USUAL
+from teahouse_server.api.rate_limits import HEAVY
 from teahouse_server.api.request import Request
 from teahouse_server.storage import accounts, admins, leaderboards, ledger, message_board, records, results
 from teahouse_server.storage.paging import Paging
@@ -36,7 +36,7 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
     if body.by not in known:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The leaderboards are: {', '.join(known)}.")
     if not body.page.cursor:  # finding the asker's own place
-        await request.queue_for(2 * USUAL)
+        await request.queue_for(HEAVY)
     page = await context.store.run(
         leaderboards.read, body.by, request.user.account_id, request.paging(body.page), context.epoch()
     )
