@@ -17,7 +17,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.session import Session
 from teahouse_server.app import GAMES, assemble
 from teahouse_server.settings.schema import ORDINARY, Limits, Rate, Rates, Settings
-from teahouse_server.storage import audit, database
+from teahouse_server.storage import audit, database, recent_entries
 from teahouse_server.table import inputs
 
 MOMENT = 0.03
@@ -124,7 +124,10 @@ class World:
         return {user: user.viewing for user in presence.online.values() if presence.is_watching(user)}
 
     def sql(self, statement, **values):
+        """A statement on `journal` finds every entry there."""
         with self.engine.begin() as connection:
+            if "journal" in statement:
+                recent_entries.empty(connection)
             result = connection.execute(text(statement), values)
             return [tuple(row) for row in result] if result.returns_rows else None
 

@@ -2,11 +2,9 @@
 
 import math
 import secrets
-import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
-from threading import Thread
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +12,6 @@ from sqlalchemy import Engine
 from twisted.internet import threads
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
-from twisted.python.threadpool import ThreadPool
 
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.api.passwords import Passwords
@@ -49,6 +46,7 @@ from teahouse_server.party.party import Party
 from teahouse_server.party.tables import PartyTables
 from teahouse_server.server import Server
 from teahouse_server.settings.schema import ORDINARY, Mode, Settings
+from teahouse_server.storage.database_thread import SQLITE_WAIT_S, DatabaseThread
 from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
 from teahouse_server.storage.location import is_shared
 from teahouse_server.storage.sqlite_files import Files, files_of
@@ -62,7 +60,7 @@ GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bo
 def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = ORDINARY) -> Server:
     """A whole server, on real threads and sockets."""
     in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
-    execute = _database_thread(reactor) if is_shared(settings.database) else maybeDeferred
+    execute = DatabaseThread(reactor, 0 if is_shared(settings.database) else SQLITE_WAIT_S).run
     context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
     addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
     factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
@@ -150,13 +148,3 @@ def assemble(
         epoch=epoch,
         random_bytes=random_bytes,
     )
-
-
-def _database_thread(reactor: Any) -> Executor:
-    """A remote database is waited for off the reactor."""
-    sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
-    pool = ThreadPool(1, 1, "database")
-    # The process must not wait for it: it may be waiting for a database that will never answer.
-    setattr(pool, "threadFactory", partial(Thread, daemon=True))  # noqa: B010
-    pool.start()
-    return partial(threads.deferToThreadPool, reactor, pool)

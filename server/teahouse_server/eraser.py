@@ -2,14 +2,13 @@
 
 import logging
 
-from sqlalchemy import Connection, Engine
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from teahouse_server.api.request import Context
 from teahouse_server.lobby import deleted_accounts
 from teahouse_server.lobby.runner import Runner
-from teahouse_server.storage import erasure, sqlite
+from teahouse_server.storage import erasure
 from teahouse_server.storage.accounts import retired_name
 
 log = logging.getLogger(__name__)
@@ -34,9 +33,9 @@ class Eraser:
         while busy:
             busy, after = False, 0
             while not self._context.node.halted:
-                account_ids, engine = await self._context.store.run(_pending, after)
+                account_ids = await self._context.store.run(erasure.pending, after)
                 if self._log_may_hold_names:
-                    self._log_may_hold_names = not sqlite.empty_log(engine)
+                    self._log_may_hold_names = not await self._context.store.empty_log()
                 if not account_ids:
                     break
                 for after in account_ids:
@@ -63,7 +62,3 @@ class Eraser:
                 return False
             await deferLater(self._clock, REST_S)
         return True
-
-
-def _pending(connection: Connection, after: int) -> tuple[list[int], Engine]:
-    return erasure.pending(connection, after), connection.engine

@@ -90,7 +90,7 @@ def test_a_commit_whose_outcome_is_unknown_happens_exactly_once(nodes, landed):
         connection.connection.commit() if landed else connection.connection.rollback()
         raise OperationalError("COMMIT", None, OSError("the link broke"))
 
-    a.context.store.next_commit = a.clock.seconds()
+    a.context.store._pace.next_commit = a.clock.seconds()
     sent = (
         leaver.post(leave={"accept": {"points": 2, "coins": 2}}),
         newcomer.post(login={"guest": {"name": "Ada"}}),

@@ -90,7 +90,7 @@ class Socketed:
 
 def written(seed):
     chance, link, received = random.Random(seed), Socketed(), b""
-    assert link.connection._plain == fast_path.ENABLED
+    assert bool(link.connection._fast_write) == fast_path.ENABLED
     for _ in range(60):
         link.connection.send(chance.randbytes(chance.choice([1, 30, 125, 126, 5000, 65_535, 65_536])))
         if chance.random() < 0.2:

@@ -13,7 +13,10 @@ OPENING_COINS = 1000
 # Temporary tables roll back with the rest, so these hold exactly what was committed since the last look.
 _WATCH = """
 CREATE TEMP TABLE fresh (kind, table_id, seq, account_id, decision_id, data);
-CREATE TEMP TRIGGER fresh_entry AFTER INSERT ON journal BEGIN
+CREATE TEMP TRIGGER fresh_recent_entry AFTER INSERT ON recent_entries BEGIN
+    INSERT INTO fresh VALUES ('entry', new.table_id, new.seq, new.account_id, new.decision_id, new.entry);
+END;
+CREATE TEMP TRIGGER fresh_entry AFTER INSERT ON journal WHEN instr(new.entry, CAST('"name"' AS BLOB)) BEGIN
     INSERT INTO fresh VALUES ('entry', new.table_id, new.seq, new.account_id, new.decision_id, new.entry);
 END;
 CREATE TEMP TRIGGER fresh_result AFTER INSERT ON results BEGIN

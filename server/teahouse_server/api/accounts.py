@@ -216,7 +216,7 @@ def _change_password(connection: Connection, checked: Account, password_hash: st
 
 
 async def get_account(request: Request, _: pb.GetAccount) -> None:
-    account = await request.context.store.run(accounts.get, request.user.account_id)
+    account = await request.read(accounts.get, request.user.account_id)
     request.answer(pb.Reply(account=account_message(account)))
 
 

@@ -11,21 +11,20 @@ LONGEST_SEARCH = 64
 
 
 async def find_accounts(request: Request, body: pb.FindAccounts) -> None:
-    store, now = request.context.store, request.context.epoch()
-    await store.run(admins.require, request.user.account_id)
+    now = request.context.epoch()
+    await request.read(admins.require, request.user.account_id)
     if body.text.strip():
         check_line(body.text, LONGEST_SEARCH)
     if body.filter not in pb.FindAccounts.Filter.values():
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The filter must be the banned, the muted or none.")
-    found, following = await store.run(account_search.find, body, request.paging(body.page), now)
+    found, following = await request.read(account_search.find, body, request.paging(body.page), now)
     listing = pb.AccountList(accounts=[details_message(each, now) for each in found], next=following)
     request.answer(pb.Reply(account_list=listing))
 
 
 async def inspect_account(request: Request, body: pb.InspectAccount) -> None:
-    store = request.context.store
-    await store.run(admins.require, request.user.account_id)
-    account = await store.run(accounts.named, body.player)
-    inspection = await store.run(account_search.opponents, account.id)
+    await request.read(admins.require, request.user.account_id)
+    account = await request.read(accounts.named, body.player)
+    inspection = await request.read(account_search.opponents, account.id)
     inspection.details.CopyFrom(details_message(account, request.context.epoch()))
     request.answer(pb.Reply(inspection=inspection))

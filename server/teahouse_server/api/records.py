@@ -15,14 +15,14 @@ from teahouse_server.validation import check_key, check_line
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:
-    page, cursor = await request.context.store.run(
+    page, cursor = await request.read(
         records.list_results, body, request.user.account_id, request.paging(body.page)
     )
     request.user.send(encoding.result_list(request.id, page, cursor))
 
 
 async def get_profile(request: Request, body: pb.GetProfile) -> None:
-    account, tallies = await request.context.store.run(records.profile, body.name, request.user.account_id)
+    account, tallies = await request.read(records.profile, body.name, request.user.account_id)
     profile = pb.Profile(account=account_message(account), tallies=tallies)
     profile.next_title, profile.points_to_next_title = next_title(account.points)
     request.answer(pb.Reply(profile=profile))
@@ -37,7 +37,7 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"The leaderboards are: {', '.join(known)}.")
     if not body.page.cursor:  # finding the asker's own place
         await request.queue_for(HEAVY)
-    page = await context.store.run(
+    page = await request.read(
         leaderboards.read, body.by, request.user.account_id, request.paging(body.page), context.epoch()
     )
     leaderboard = pb.Leaderboard(
@@ -52,9 +52,7 @@ def _entry(placing: leaderboards.Placing) -> pb.Leaderboard.Entry:
 
 
 async def read_ledger(request: Request, body: pb.ReadLedger) -> None:
-    entries = await request.context.store.run(
-        _ledger, request.user.account_id, body.player, request.paging(body.page)
-    )
+    entries = await request.read(_ledger, request.user.account_id, body.player, request.paging(body.page))
     request.answer(pb.Reply(ledger=entries))
 
 
@@ -66,9 +64,7 @@ def _ledger(connection: Connection, own_id: int, player: str, paging: Paging) ->
 
 
 async def read_board(request: Request, body: pb.ReadBoard) -> None:
-    request.answer(
-        pb.Reply(board=await request.context.store.run(message_board.read, request.paging(body.page)))
-    )
+    request.answer(pb.Reply(board=await request.read(message_board.read, request.paging(body.page))))
 
 
 async def write_post(request: Request, body: pb.WritePost) -> None:

@@ -39,8 +39,7 @@ def _whom_to_report(connection: Connection, reporter_id: int, body: pb.ReportPla
 
 
 async def list_reports(request: Request, body: pb.ListReports) -> None:
-    store = request.context.store
-    await store.run(admins.require, request.user.account_id)
+    await request.read(admins.require, request.user.account_id)
     request.answer(
-        pb.Reply(report_list=await store.run(reports.read, body.closed, request.paging(body.page)))
+        pb.Reply(report_list=await request.read(reports.read, body.closed, request.paging(body.page)))
     )

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec import Struct
+from sqlalchemy import Connection
+from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -27,6 +29,9 @@ from teahouse_server.storage.accounts import because
 from teahouse_server.storage.group_commit import Store
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 from teahouse_server.validation import ReservedNames
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +110,13 @@ class Request(Struct):
         """For a reply that reflects tables other than the user's own."""
         await self.context.store.flush()
         self.answer(reply)
+
+    def read(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Deferred[T]:
+        """Work that writes nothing. It waits for a commit only if its reply would, and must reflect it."""
+        store, user = self.context.store, self.client.user
+        return (store.run if user and user.outbox else store.read)(work, *args, **kw)
 
     def charge(self, weight: int) -> None:
         """For a request that turns out to cost more than its kind usually does."""

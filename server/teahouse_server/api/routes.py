@@ -31,6 +31,11 @@ def _ping(request: Request, _: pb.Ping) -> None:
 
 
 BEFORE_LOGIN = ("ping", "login", "list_rooms", "get_party")
+WHILE_STALLED = (
+    *("get_account", "get_profile", "get_leaderboard", "list_results", "read_ledger", "read_board"),
+    *("list_rooms", "find_accounts", "inspect_account", "list_reports"),
+)
+"""These only read, and are served however long a commit to SQLite takes."""
 
 ROUTES = {
     "ping": Route(_ping, LIGHT),

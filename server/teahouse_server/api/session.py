@@ -12,7 +12,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.rate_limits import LIGHT
 from teahouse_server.api.request import ConnectionState, Context, Request
-from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES
+from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES, WHILE_STALLED
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.outbox import ClientSocket
 from teahouse_server.settings.schema import Access
@@ -144,7 +144,7 @@ class Session:
             await waiting
 
     def _dispatch(self, request: Request, message: pb.ClientMessage) -> Coroutine[Any, Any, None] | None:
-        client, node = self.client, self._context.node
+        client, node, store = self.client, self._context.node, self._context.store
         kind = message.WhichOneof("request")
         if not request.still_connected or node.halted:  # it will be sent again after reconnecting
             return None
@@ -156,7 +156,7 @@ class Session:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
         if client.user is None and kind not in BEFORE_LOGIN:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
-        if node.storage_failing and kind != "ping":
+        if node.storage_failing and kind != "ping" and not (kind in WHILE_STALLED and store.is_stalled):
             raise unavailable()
         return ROUTES[kind].handler(request, getattr(message, kind))
 

@@ -17,12 +17,13 @@ These rely on a library's insides too, and cannot be turned off:
 import logging
 import time
 from collections.abc import Callable
-from functools import partial
 from importlib.metadata import version
 from typing import Any, Protocol
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
+from OpenSSL import SSL
 from twisted.internet import tcp
+from twisted.protocols.tls import BufferingTLSTransport
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,8 @@ _MASKED = 0x80
 _SHORT = 126
 """Shorter payloads have their length in a frame's second byte."""
 _HEADS = [bytes((_FINAL_BINARY, size)) for size in range(_SHORT)]
+_TLS_RECORD = 2**14
+LONGEST_REST_S = 0.004
 _OPEN = WebSocketServerProtocol.STATE_OPEN
 
 
@@ -73,27 +76,50 @@ def whole_message(connection: Any, data: bytes) -> bytes | None:
     return None
 
 
-def is_plain_socket(transport: object) -> bool:
-    return ENABLED and type(transport) is tcp.Server
+def writer_for(transport: object) -> Callable[[Any, bytes], None] | None:
+    """What frames a message and, if nothing is queued before it, hands it straight to the socket."""
+    if ENABLED and type(transport) is tcp.Server:
+        return _write_plain
+    if ENABLED and type(transport) is BufferingTLSTransport and type(transport.transport) is tcp.Server:
+        return _write_encrypted
+    return None
 
 
-def write_through(transport: Any, message: bytes) -> None:
-    """Frame a message and, if nothing is queued before it, hand it straight to the socket."""
+def _frame(message: bytes) -> bytes:
     size = len(message)
     if size < _SHORT:
-        frame = _HEADS[size] + message
-    elif size < 2**16:
-        frame = b"\x82\x7e" + size.to_bytes(2) + message
-    else:
-        frame = b"\x82\x7f" + size.to_bytes(8) + message
+        return _HEADS[size] + message
+    if size < 2**16:
+        return b"\x82\x7e" + size.to_bytes(2) + message
+    return b"\x82\x7f" + size.to_bytes(8) + message
+
+
+def _write_plain(transport: Any, message: bytes) -> None:
+    _write_through(transport, _frame(message))
+
+
+def _write_encrypted(tls: Any, message: bytes) -> None:
+    frame = _frame(message)
+    usual = tls.connected and not (tls.disconnecting or tls._lostTLSConnection)
+    if usual and len(frame) <= _TLS_RECORD and not (tls._aggregator._buffer or tls._appSendBuffer):
+        try:
+            frame = frame[tls._tlsConnection.send(frame) :]
+            _write_through(tls.transport, tls._tlsConnection.bio_read(2 * _TLS_RECORD))
+        except SSL.Error:  # as Twisted will find for itself
+            pass
+    if frame:
+        tls.write(frame)
+
+
+def _write_through(transport: Any, data: bytes) -> None:
     if transport.connected and not (transport.dataBuffer or transport._tempDataLen or transport._aborting):
         try:
-            sent = transport.socket.send(frame)
+            sent = transport.socket.send(data)
         except OSError:  # full or broken, as Twisted will find for itself
             sent = 0
-        frame = frame[sent:]
-    if frame:
-        transport.write(frame)
+        data = data[sent:]
+    if data:
+        transport.write(data)
 
 
 class _Silent:
@@ -169,27 +195,31 @@ class Port(tcp.Port):
             self.startReading()
 
 
-def poll_between_commits(reactor: Any, next_commit: Callable[[], float]) -> None:
-    """Sleep until the next commit instead of waking for each message.
+def poll_between_commits(reactor: Any, idle_until: Callable[[], float]) -> None:
+    """While commits are spaced out, read once just before each, instead of waking for every message.
 
-    A move cannot be announced before the next commit anyway. Read together, moves find warm caches.
+    A move cannot be announced sooner anyway, and moves that are read together find warm caches. Whatever
+    can be written is written first.
     """
-    if not ENABLED:
+    if not (ENABLED and type(reactor).__name__ == "EPollReactor"):
         return
-    poll = partial(_poll, reactor) if type(reactor).__name__ == "EPollReactor" else reactor.doIteration
 
     def iterate(timeout: float | None) -> None:
-        if timeout and (rest := next_commit() - reactor.seconds()) > 0:
+        if timeout and 0 < (rest := idle_until() - reactor.seconds()) <= LONGEST_REST_S:
+            if reactor._writes and _poll(reactor, 0):
+                return
             time.sleep(min(rest, timeout))
             timeout = max(0, timeout - rest)
-        poll(timeout)
+        _poll(reactor, timeout)
 
     reactor.doIteration = iterate
 
 
-def _poll(reactor: Any, timeout: float | None) -> None:
-    """Twisted's own, less the logging context that it sets up around every read."""
+def _poll(reactor: Any, timeout: float | None) -> bool:
+    """Twisted's own, less the logging context that it sets up around every read. False if all is quiet."""
     selectables = reactor._selectables
-    for descriptor, event in reactor._poller.poll(timeout, len(selectables)):
+    events = reactor._poller.poll(timeout, len(selectables))
+    for descriptor, event in events:
         if (selectable := selectables.get(descriptor)) is not None:
             reactor._doReadOrWrite(selectable, descriptor, event)
+    return bool(events)

@@ -1,6 +1,7 @@
 """The WebSocket adapter: frames, their limits and close codes on one side, a Session on the other."""
 
 import logging
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -45,7 +46,7 @@ class Connection(WebSocketServerProtocol):
     _session: Session | None = None
     _slot: set[Checked] | None = None
     _page_urls: tuple[str, ...] = ()
-    _plain = False
+    _fast_write: Callable[[Any, bytes], None] | None = None
     _silent_rounds = 0
     _anonymous_rounds = 0
     _closed_rounds = 0
@@ -132,7 +133,7 @@ class Connection(WebSocketServerProtocol):
         try:
             self.factory.connections.add(self)
             self.registerProducer(self, True)
-            self._plain = fast_path.is_plain_socket(self.transport)
+            self._fast_write = fast_path.writer_for(self.transport)
             fast_path.forget_handshake(self)
             self._session = Session(self, self.factory.context, self.address, self._page_urls)
             if self._surplus:
@@ -226,8 +227,8 @@ class Connection(WebSocketServerProtocol):
 
     def send(self, message: bytes) -> None:
         if self.state == self.STATE_OPEN:
-            if self._plain:
-                fast_path.write_through(self.transport, message)
+            if self._fast_write is not None:
+                self._fast_write(self.transport, message)
             else:
                 self.sendMessage(message, isBinary=True)
             if self._backlog is not None:

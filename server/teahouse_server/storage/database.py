@@ -20,7 +20,7 @@ REVISIONS = ("0001", "0002")
 """Every schema that this version knows, oldest first."""
 
 SERVER_WAIT_S = 0.2
-"""How long the server waits for another writer. It waits on the reactor, so not long."""
+"""How long the server waits for another writer. Every move waits with it, so not long."""
 COMMAND_WAIT_S = 10.0
 
 

@@ -6,6 +6,8 @@ Work is a plain function of a connection. It comes in three kinds:
 - `run_until_stored`: other work that is retried until it is stored.
 - `run`: work for a request. It may raise `Refusal`, and is refused if the database is failing.
 
+`read` is for a request that writes nothing. On SQLite it waits for no commit.
+
 A statement that fails by itself fails only its own work. Any other failure is an outage, which pauses play.
 """
 
@@ -16,7 +18,7 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred, maybeDeferred, succeed
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.python.failure import Failure
 
@@ -24,9 +26,11 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.counters import Counters
 from teahouse_server.node import LeaseLost, Node
-from teahouse_server.storage import journal
+from teahouse_server.storage import journal, recent_entries, sqlite
 from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work
+from teahouse_server.storage.commit_pace import POSTGRESQL_WINDOW_S, SQLITE_WINDOW_S, CommitPace
 from teahouse_server.storage.failures import DEADLOCK, sqlstate, summary
+from teahouse_server.storage.reader import reader_of
 from teahouse_server.storage.sqlite_files import Files, FilesMissing
 from teahouse_server.storage.writer import Writer
 
@@ -36,8 +40,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Executor = Callable[[Callable[[], Any]], Deferred[Any]]
 
-COMMIT_WINDOW_S = 0.012
-"""The least time from one commit to the next."""
 RETRY_S = 0.5
 STALL_S = 2.0
 """A commit that takes longer counts as an outage until it ends."""
@@ -60,12 +62,12 @@ class Store:
         give_up_after_s: float = math.inf,
         files: Files | None = None,
     ) -> None:
-        """By default commits run on the reactor: a writer thread starves behind a busy one.
-
-        Each time that an outage has lasted another `give_up_after_s`, the node's lease is dropped.
-        """
-        self.next_commit = 0.0
-        """The earliest time for it."""
+        """Each time that an outage has lasted another `give_up_after_s`, the node's lease is dropped."""
+        self._local = engine.dialect.name == "sqlite"
+        self._pace = CommitPace(SQLITE_WINDOW_S if self._local else POSTGRESQL_WINDOW_S)
+        self._reader = reader_of(engine)
+        self._appended = 0
+        self._engine = engine
         self._node = node
         self._give_up_after_s = give_up_after_s
         self._give_up_at = 0.0
@@ -85,10 +87,23 @@ class Store:
         """How many jobs for requests the next commit would run."""
         return sum(job.refusable for job in self._batch.jobs)
 
+    @property
+    def idle_until(self) -> float:
+        """Until this time no commit will begin, or end."""
+        return self._pace.next_commit if self._committing is None else 0.0
+
+    @property
+    def is_stalled(self) -> bool:
+        """A commit to SQLite has yet to end or fail. `read` works all the while."""
+        return self._reader is not None and self._committing is not None
+
     def append(self, owner: JournalOwner, row: journal.Row, with_it: Work | None) -> None:
         self._batch.rows.setdefault(owner, []).append(row)
         if with_it is not None:
             self._batch.jobs.append(Job(with_it, owner))
+        self._appended += 1
+        if self._local and self._appended % recent_entries.TRIM_EVERY == 0:
+            self.run_until_stored(recent_entries.trim)
         self._schedule()
 
     def time_move(self) -> None:
@@ -107,9 +122,21 @@ class Store:
             raise unavailable()
         return self._queue(lambda connection: work(connection, *args, **kw), refusable=True)
 
+    def read(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Deferred[T]:
+        """As `run`, for work that writes nothing and need see only what has been announced."""
+        if self._reader is None or (self._node.storage_failing and not self.is_stalled):
+            return self.run(work, *args, **kw)
+        return maybeDeferred(self._reader.read, lambda connection: work(connection, *args, **kw))
+
     def flush(self) -> Deferred[None]:
         """Fires once all that is queued now is stored; refused if the database is failing."""
         return self.run(lambda connection: None)
+
+    def empty_log(self) -> Deferred[bool]:
+        """See `sqlite.empty_log`. It runs between two commits."""
+        return self._execute(partial(sqlite.empty_log, self._engine)) if self._local else succeed(True)
 
     def check_files(self) -> None:
         """Every commit does this too. An idle server should not wait for one to save what it can."""
@@ -129,6 +156,8 @@ class Store:
 
     def close(self) -> None:
         """Give the connection back. What is still queued is not stored."""
+        if self._reader is not None:
+            self._reader.close()
         if self._committing is None:
             self._writer.close()
         else:
@@ -142,9 +171,8 @@ class Store:
 
     def _schedule(self) -> None:
         if self._timer is None and self._committing is None and (self._batch or self._doubtful):
-            delay = (
-                RETRY_S if self._node.storage_failing else max(0, self.next_commit - self._clock.seconds())
-            )
+            rest = max(0, self._pace.next_commit - self._clock.seconds())
+            delay = RETRY_S if self._node.storage_failing else rest
             self._timer = self._clock.callLater(delay, lambda: Deferred.fromCoroutine(self._commit()))
 
     async def _commit(self) -> None:
@@ -154,7 +182,7 @@ class Store:
             batch, self._batch = self._batch, Batch()
         self._timer, self._committing = None, batch
         began = self._clock.seconds()
-        self.next_commit = began + COMMIT_WINDOW_S
+        self._pace.committing(began, batch.rows)
         try:
             culprits = await self._watch(self._execute(partial(self._writer.write, batch, self._node.lease)))
             self._counters.commit_time.add(self._clock.seconds() - began)

@@ -21,11 +21,14 @@ from sqlalchemy import (
     update,
 )
 
+from teahouse_server.storage import recent_entries
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 from teahouse_server.table.state import TableState
 
 REWRITTEN_ENTRIES, REWRITTEN_HEADERS = 400, 5
 """The most that one call of `rewrite` reads."""
+_NAME = b'"name"'
+"""In every entry and header that holds one."""
 
 # The one statement of every move goes straight to the driver; to PostgreSQL's, as one round trip.
 _APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
@@ -88,6 +91,7 @@ def open_table(
 
 
 def add_header(connection: Connection, table_id: int, seq: int, header: bytes, now: int) -> None:
+    recent_entries.file(connection, [table_id])
     connection.execute(
         insert(headers), {"table_id": table_id, "seq": seq, "state": header, "written_at": now}
     )
@@ -95,6 +99,7 @@ def add_header(connection: Connection, table_id: int, seq: int, header: bytes, n
 
 
 def close_table(connection: Connection, table_id: int, now: int) -> None:
+    recent_entries.file(connection, [table_id])
     for claims in (seats, bonds):
         connection.execute(delete(claims).where(claims.c.table_id == table_id))
     connection.execute(
@@ -105,6 +110,11 @@ def close_table(connection: Connection, table_id: int, now: int) -> None:
 
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
+    if recent_entries.has_index(connection):
+        # A name is kept in one place only, where `rewrite` finds it.
+        if nameless := [row for row in rows if _NAME not in row.entry]:
+            recent_entries.append(connection, nameless)
+        rows = [row for row in rows if _NAME in row.entry]
     if not rows:
         return
     if connection.dialect.name == "sqlite":
@@ -114,6 +124,7 @@ def append(connection: Connection, rows: Sequence[Row]) -> None:
 
 
 def load_open_tables(connection: Connection, only: Sequence[int] | None = None) -> list[StoredTable]:
+    recent_entries.file(connection, only)
     wanted = and_(tables.c.closed_at.is_(None), true() if only is None else tables.c.id.in_(only))
     following = and_(journal.c.table_id == tables.c.id, journal.c.seq > tables.c.header_seq)
     latest = and_(headers.c.table_id == tables.c.id, headers.c.seq == tables.c.header_seq)
@@ -142,6 +153,7 @@ def find_answer(connection: Connection, table_id: int, decision_id: int, account
     """
     if max(table_id, decision_id) >= 2**31:
         return None
+    recent_entries.file(connection, [table_id])
     ids = {"table_id": table_id, "decision_id": decision_id, "account_id": account_id}
     found = connection.execute(_FIND_ANSWER, ids).first()
     return Row(*found) if found and found.decision_id == decision_id else None
@@ -167,7 +179,7 @@ def rewrite(
     end = min((rows[limit][0] for _, limit, rows in stretches if len(rows) > limit), default=None)
     for column, _, rows in stretches:
         for seq, data in rows:
-            if (end is None or seq < end) and b'"name"' in data and (new := change(data)) != data:
+            if (end is None or seq < end) and _NAME in data and (new := change(data)) != data:
                 this = update(column.table).filter_by(table_id=table_id, seq=seq)
                 connection.execute(this.values({column: new}))
     return end

@@ -2,12 +2,25 @@
 
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, func, insert, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Result,
+    Table,
+    create_engine,
+    delete,
+    event,
+    func,
+    insert,
+    select,
+)
 from sqlalchemy.exc import ArgumentError
 
+from teahouse_server.storage import recent_entries
 from teahouse_server.storage.errors import UnusableDatabase
 from teahouse_server.storage.location import postgresql_url
-from teahouse_server.storage.schema import accounts, counters, metadata
+from teahouse_server.storage.schema import accounts, counters, journal, metadata
 
 _MIGRATION_LOCK = 0x7EA0000
 _ROWS_AT_ONCE = 5000
@@ -63,11 +76,19 @@ def fill(target: Connection, source: Connection) -> dict[str, int]:
     target.execute(delete(counters))
     copied = {}
     for table in metadata.sorted_tables:
-        copied[table.name] = 0
-        for rows in source.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
-            target.execute(insert(table), [dict(row) for row in rows])
-            copied[table.name] += len(rows)
+        if table.name == "recent_entries":  # they go into the journal, below
+            continue
+        copied[table.name] = _copy(source.execute(select(table)), target, table)
         if (serial := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, serial.name)
             target.execute(select(func.setval(sequence, func.coalesce(func.max(serial), 0) + 1, False)))
+    copied[journal.name] += _copy(recent_entries.unfiled_rows(source), target, journal)
     return copied
+
+
+def _copy(source: Result[Any], target: Connection, table: Table) -> int:
+    count = 0
+    for rows in source.mappings().partitions(_ROWS_AT_ONCE):
+        target.execute(insert(table), [dict(row) for row in rows])
+        count += len(rows)
+    return count

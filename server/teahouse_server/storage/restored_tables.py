@@ -17,7 +17,7 @@ from msgspec import DecodeError
 from sqlalchemy import Connection, delete, extract, func, select, update
 
 from teahouse_protocol.draw import SEED_BYTES
-from teahouse_server.storage import changes, journal
+from teahouse_server.storage import changes, journal, recent_entries
 from teahouse_server.storage.errors import UnusableDatabase
 from teahouse_server.storage.schema import accounts, counters, nodes, notices, tables, transfers
 from teahouse_server.table import inputs
@@ -43,6 +43,7 @@ class Closed(NamedTuple):
 def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used_id: int = 0) -> Closed:
     """`used_id` is a table id that is known to have been given out, perhaps since the backup."""
     _remove_nodes(connection)
+    recent_entries.empty(connection)
     _skip_table_ids(connection, now, used_id)
     table_ids = connection.scalars(select(tables.c.id).where(tables.c.closed_at.is_(None))).all()
     void_games = 0

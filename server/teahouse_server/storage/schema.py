@@ -168,6 +168,18 @@ journal = Table(
     sqlite_with_rowid=False,
 )
 
+# Entries on their way to the journal. Always empty on PostgreSQL, whose own log is in order already.
+recent_entries = Table(
+    "recent_entries",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),  # SQLite's row id
+    Column("table_id", Integer, nullable=False),
+    Column("seq", Integer, nullable=False),
+    Column("account_id", Integer),
+    Column("decision_id", Integer),
+    Column("entry", LargeBinary, nullable=False),
+)
+
 transfers = Table(
     "transfers",
     metadata,

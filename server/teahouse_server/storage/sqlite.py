@@ -1,5 +1,6 @@
 """What is particular to SQLite: its engine, and keeping other servers off its file."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -22,11 +23,14 @@ def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: Any) -> None:
         connection.isolation_level = None  # sqlite3's own BEGIN comes too late for reads and savepoints
+        connection.execute(f"PRAGMA page_size={os.environ.get('PS', 4096)}")
+        connection.execute(f"PRAGMA wal_autocheckpoint={os.environ.get('CK', 1000)}")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA secure_delete=ON")  # or a deleted name stays in the file's free space
-        connection.execute("PRAGMA cache_size=-16384")  # KiB: the last page of every live table's journal
+        connection.execute("PRAGMA cache_size=-16384")  # KiB
+        connection.execute("PRAGMA temp_store=MEMORY")
 
     # Not a listener for "begin": once an engine has any, every statement pays for looking them up.
     setattr(engine.dialect, "do_begin", lambda connection: connection.dbapi_connection.execute(begin))  # noqa: B010
@@ -53,8 +57,6 @@ def empty_log(engine: Engine) -> bool:
 
     Returns False, without waiting, if a reader is in the way.
     """
-    if engine.dialect.name != "sqlite":
-        return True
     with engine.connect() as connection, closing(connection.connection.cursor()) as cursor:
         (wait_ms,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute("PRAGMA busy_timeout=0")

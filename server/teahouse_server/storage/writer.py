@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Engine, insert
 from sqlalchemy.exc import DBAPIError
 
 from teahouse_server.node import Lease, LeaseLost
-from teahouse_server.storage import journal
+from teahouse_server.storage import journal, recent_entries
 from teahouse_server.storage.batch import Batch, Job, JobFailed, JournalOwner
 from teahouse_server.storage.failures import Cause, cause_of
 from teahouse_server.storage.interruption import Interrupter
@@ -38,6 +38,8 @@ class Writer:
         connection = self._connection = self._connection or self._engine.connect()
         self._check_files(connection)
         try:
+            if self._interrupter is None and not recent_entries.has_index(connection):
+                recent_entries.build_index(connection)
             culprits = [] if batch.committed or batch.abandoned else self._store(connection, batch, lease)
         except Exception as error:
             self._connection = None  # whatever state it is in, the next attempt starts afresh

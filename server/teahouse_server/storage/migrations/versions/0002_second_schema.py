@@ -20,11 +20,25 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name=op.f("uq_login_codes_digest")),
     )
     op.create_index(op.f("ix_login_codes_expires_at"), "login_codes", ["expires_at"])
+    _add_recent_entries()
     _add_party()
     _add_account_facts()
     _add_traces_of_names()
     _add_daily_totals()
     _add_moderation()
+
+
+def _add_recent_entries() -> None:
+    op.create_table(
+        "recent_entries",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("table_id", sa.Integer(), nullable=False),
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=True),
+        sa.Column("decision_id", sa.Integer(), nullable=True),
+        sa.Column("entry", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_recent_entries")),
+    )
 
 
 def _add_party() -> None:

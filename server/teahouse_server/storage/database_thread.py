@@ -1,0 +1,47 @@
+"""The thread in which commits run, so that a database that stalls holds only what waits for it."""
+
+import sys
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorFromThreads
+from twisted.python.failure import Failure
+
+SQLITE_WAIT_S = 0.01
+"""How long the reactor stands by for a local commit. Most take a tenth of it, and less with the interpreter
+to themselves than when they must take turns with a busy reactor."""
+
+
+class DatabaseThread:
+    def __init__(self, reactor: IReactorFromThreads, wait_s: float) -> None:
+        self._reactor = reactor
+        self._wait_s = wait_s
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
+        # The process must not wait for it: it may be waiting for a database that will never answer.
+        Thread(target=self._serve, name="database", daemon=True).start()
+
+    def run(self, work: Callable[[], Any]) -> Deferred[Any]:
+        """The answer has already fired if the work ended within the wait."""
+        answer: Deferred[Any] = Deferred()
+        outcome: SimpleQueue[Any] = SimpleQueue()
+        self._calls.put(lambda: outcome.put(_outcome_of(work)))
+        try:
+            answer.callback(outcome.get(timeout=self._wait_s))
+        except Empty:
+            self._calls.put(lambda: self._reactor.callFromThread(answer.callback, outcome.get()))
+        return answer
+
+    def _serve(self) -> None:
+        while True:
+            self._calls.get()()
+
+
+def _outcome_of(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except Exception:
+        return Failure()
