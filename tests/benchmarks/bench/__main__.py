@@ -5,6 +5,7 @@ Progress goes to standard error. Exits 1 on a lost move or any error, but not fo
 
 import argparse
 import gc
+import json
 import os
 import platform
 import re
@@ -13,40 +14,35 @@ import shlex
 import sqlite3
 import subprocess
 import sys
-from enum import StrEnum
+import time
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from tests.benchmarks.bench import node, parts, report
-from tests.benchmarks.bench.parts import Server
+from tests.benchmarks.bench import month, node, report, series
+from tests.benchmarks.bench.parts import Part
+from tests.benchmarks.bench.servers import Server, new_folder
+from tests.benchmarks.bench.targets import FULL_TABLES
 from tests.benchmarks.bench.wire import Failure
 
 SPARE_FILES = 300
+USUAL_PARTS = [part for part in Part if part not in (Part.GROWTH, Part.CROWD)]
 
 
-class Part(StrEnum):
-    STEADY = "steady"
-    PEAK = "peak"
-    GROWTH = "growth"
-    CROWD = "crowd"
-    RESTART = "restart"
-
-
-def _some_of(kind):
+def _some_of(kind, default):
     def names(text):
         try:
             return [kind(name) for name in dict.fromkeys(text.split(","))]
         except ValueError:
             raise argparse.ArgumentTypeError(f"{text!r} is not among {','.join(kind)}") from None
 
-    return {"type": names, "default": list(kind), "help": f"any of {','.join(kind)}"}
+    return {"type": names, "help": f"any of {','.join(kind)}; default {default}"}
 
 
-def _positive(kind):
+def _positive(kind, most=100_000):
     def positive(text):
-        if not 0 < kind(text) <= 100_000:
-            raise argparse.ArgumentTypeError("must be above 0, and at most 100000")
+        if not 0 < kind(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be above 0, and at most {most}")
         return kind(text)
 
     return positive
@@ -55,24 +51,39 @@ def _positive(kind):
 def _parse():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.bench", description=__doc__)
     add = parser.add_argument
-    add("--only", metavar="PARTS", **_some_of(Part))
-    add("--servers", **_some_of(Server))
+    add("--only", metavar="PARTS", default=USUAL_PARTS, **_some_of(Part, "all but growth and crowd"))
+    add("--servers", **_some_of(Server, "all for steady, all but autobahn for peak, and otherwise teahouse"))
+    add("--runs", type=_positive(int, 100), default=1, help="default 1")
     add(
         "--tables",
         type=_positive(int),
-        default=report.FULL_TABLES,
+        default=FULL_TABLES,
         help="default 1000; growth has 0.3 and 3 times as many, and crowd 10 players for each",
     )
     add("--rate", type=_positive(float), help="moves a second in all; default the same as --tables")
-    add("--seconds", type=_positive(float), default=15, help="of each measured window; default 15")
+    add("--seconds", type=_positive(float), default=12, help="of each steady window; default 12")
+    add(
+        "--month",
+        metavar="ENTRIES",
+        type=_positive(int, 100_000_000),
+        default=month.ENTRIES,
+        help=f"in the old journal, for stall and restart; default {month.ENTRIES}",
+    )
     add("--wrap", type=shlex.split, default=[], help="a command to run each server under, such as a profiler")
     add("--folder", type=Path, default=node.VENV, help="where the database goes; default .venv")
+    saved = node.VENV / time.strftime("bench-%Y%m%d-%H%M%S.json")
+    add("--save", metavar="FILE", type=Path, default=saved, help="raw figures; default .venv/bench-TIME.json")
+    add("--report", metavar="FILE", type=Path, help="measure nothing, and report on these saved figures")
     options = parser.parse_args()
     options.rate = options.rate or options.tables
-    if not options.folder.is_dir():
-        parser.error(f"there is no folder {options.folder}")
-    if Server.TEAHOUSE not in options.servers:
-        options.only = [part for part in options.only if part in (Part.STEADY, Part.PEAK)]
+    options.wants = lambda part, server: (
+        part in options.only and series.takes_part(part, server, options.servers)
+    )
+    for folder in (options.folder, options.save.parent):
+        if not folder.is_dir():
+            parser.error(f"there is no folder {folder}")
+    if not any(options.wants(part, server) for part in Part for server in Server):
+        parser.error("only steady and peak can measure servers other than teahouse and release")
     return options
 
 
@@ -84,7 +95,7 @@ def _prepare(options):
         raise Failure("`click` is importable here, which slows Autobahn; use `make bench`")
     if _file_system(options.folder) in ("tmpfs", "ramfs"):
         raise Failure(f"{options.folder} is in memory, where commits are free; give a --folder on a disk")
-    each = 10 if Part.CROWD in options.only else 9 if Part.GROWTH in options.only else 3
+    each = 10 if Part.CROWD in options.only else 9 if Part.GROWTH in options.only else 4
     needed, allowed = options.tables * each + SPARE_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     if allowed < needed:
         raise Failure(f"this needs {needed} open files, and `ulimit -Hn` is {allowed}; lower --tables")
@@ -112,34 +123,33 @@ def _machine(options):
 
 
 def _measure(options):
-    figures = report.Figures(_machine(options))
-    if Part.STEADY in options.only or Part.PEAK in options.only:
-        for server in options.servers:
-            with parts.seated(server, options.tables, options) as (driver, idle_kib):
-                if Part.STEADY in options.only:
-                    figures.steady[server] = parts.steady(driver, idle_kib, options)
-                if Part.PEAK in options.only:
-                    figures.peak[server] = parts.peak(driver, options)
-        if Server.COLYSEUS in options.servers or Server.BOARDGAME in options.servers:
-            figures.machine |= node.versions()
-    if Part.GROWTH in options.only:
-        figures.growth = parts.growth(options)
-    if Part.CROWD in options.only:
-        figures.crowd = parts.crowd(options)
-    if Part.RESTART in options.only:
-        figures.restart = parts.restart(options)
+    _prepare(options)
+    machine = _machine(options)
+    if any(options.wants(part, peer) for part in Part for peer in (Server.COLYSEUS, Server.BOARDGAME)):
+        machine |= node.versions()
+    load = {"tables": options.tables, "rate": options.rate, "seconds": options.seconds}
+    figures = {"machine": machine, "load": load, "runs": [], "failures": []}
+    with new_folder(options) as options.series_folder:
+        series.measure(figures, options)
     return figures
+
+
+def _saved(path):
+    try:
+        return json.loads(path.read_text())
+    except (OSError, ValueError) as fault:
+        raise Failure(f"cannot read {path}: {fault}") from None
 
 
 def main():
     options = _parse()
     try:
-        _prepare(options)
-        report.show(_measure(options), options)
+        figures = _saved(options.report) if options.report else _measure(options)
     except Failure as failure:
         print(f"The benchmark failed: {failure}", file=sys.stderr)
         return 1
-    return 0
+    report.show(figures)
+    return 1 if figures["failures"] else 0
 
 
 if __name__ == "__main__":

@@ -44,8 +44,7 @@ def executable():
     return own
 
 
-def command(script):
-    """Runs a copy of the script, beside the packages that it imports."""
+def _install_peers():
     node, wanted, stamp = executable(), (PEERS / "package.json").read_text(), INSTALLED / ".installed"
     if not stamp.exists() or stamp.read_text() != wanted:
         INSTALLED.mkdir(parents=True, exist_ok=True)
@@ -57,10 +56,16 @@ def command(script):
             env=os.environ | {"PATH": f"{node.parent}{os.pathsep}{os.environ['PATH']}"},
         )
         stamp.write_text(wanted)
-    return [node, shutil.copy(PEERS / script, INSTALLED)]
+
+
+def command(script):
+    """Runs a copy of the script, beside the packages that it imports."""
+    _install_peers()
+    return [executable(), shutil.copy(PEERS / script, INSTALLED)]
 
 
 def versions():
+    _install_peers()
     found = {"Node": _version(executable())}
     for name in json.loads((PEERS / "package.json").read_text())["dependencies"]:
         found[name] = json.loads((INSTALLED / "node_modules" / name / "package.json").read_text())["version"]

@@ -1,184 +1,169 @@
-"""The measurements. Each has a server of its own, newly started."""
+"""The measurements. Each function here starts its own server, and yields figures by name as it gets them."""
 
 import math
-import sys
-import tempfile
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import asdict
 from enum import StrEnum
-from pathlib import Path
+from statistics import median
 from time import perf_counter
 
-from tests.benchmarks.bench import node
-from tests.benchmarks.bench.driver import SEATS, Driver, Window
-from tests.benchmarks.bench.process import Process, free_port
-from tests.benchmarks.bench.relays import AutobahnTable, BoardgameTable, ColyseusTable
-from tests.benchmarks.bench.teahouse import Client, Pinger, TeahouseTable, hand_in
-from tests.benchmarks.bench.wire import HOST, Failure, Loop
+from tests.benchmarks.bench import month, peak, stall
+from tests.benchmarks.bench.driver import SEATS
+from tests.benchmarks.bench.probes import PING, READ, WRITE, RequestProbe
+from tests.benchmarks.bench.real_play import RealTable
+from tests.benchmarks.bench.servers import TABLES, checkpoints, new_folder, note, running
+from tests.benchmarks.bench.teahouse import Client, TeahouseTable, hand_in
+from tests.benchmarks.bench.wire import Failure, Loop
 
 SETTLE_S = 1
-PEAK_P99_MS = 50
-TRIALS = 6
-TRIAL_S = 3
-STRIDE = 1.6
-SATURATED = 0.9
+TLS_S = 3
+IDLE_REQUESTS = 21
 
 
-class Server(StrEnum):
-    TEAHOUSE = "teahouse"
-    RELEASE = "release"
-    COLYSEUS = "colyseus"
-    BOARDGAME = "boardgame.io"
-    AUTOBAHN = "autobahn"
+class Part(StrEnum):
+    STEADY = "steady"
+    PEAK = "peak"
+    REAL = "real"
+    TLS = "tls"
+    STALL = "stall"
+    RESTART = "restart"
+    GROWTH = "growth"
+    CROWD = "crowd"
 
 
-TABLES = {
-    Server.TEAHOUSE: TeahouseTable,
-    Server.RELEASE: TeahouseTable,
-    Server.COLYSEUS: ColyseusTable,
-    Server.BOARDGAME: BoardgameTable,
-    Server.AUTOBAHN: AutobahnTable,
-}
-
-
-@dataclass(frozen=True)
-class Steady:
-    tables: int
-    window: Window
-    kib_per_connection: float
-
-
-@dataclass(frozen=True)
-class Peak:
-    held: Window | None
-    broke: Window | None
-    limit: str
-
-
-@dataclass(frozen=True)
-class Crowd:
-    players: int
-    window: Window
-    kib_per_player: float
-    longest_pause_ms: float
-
-
-@dataclass(frozen=True)
-class Restart:
-    tables: int
-    seconds: float
-
-
-def note(text):
-    print(text, file=sys.stderr, flush=True)
-
-
-def _command(server, port, folder):
-    match server:
-        case Server.TEAHOUSE | Server.RELEASE:
-            python = sys.executable if server is Server.TEAHOUSE else node.VENV / "release" / "bin" / "python"
-            place = ["--host", HOST, "--port", port, "--database", folder / "teahouse.db"]
-            return [python, "-m", "teahouse_server", "serve", "--load-test", *place]
-        case Server.COLYSEUS:
-            return [*node.command("colyseus.mjs"), port]
-        case Server.BOARDGAME:
-            return [*node.command("boardgame.cjs"), port]
-        case Server.AUTOBAHN:
-            return [sys.executable, node.PEERS / "relay.py", port]
-
-
-@contextmanager
-def seated(server, tables, options):
-    """A driver with its tables warmed up, and the memory that the server had while idle."""
-    with tempfile.TemporaryDirectory(prefix="bench-", dir=options.folder) as name:
-        folder, port = Path(name), free_port()
-        process = Process(_command(server, port, folder), options.server_core, folder / "log", options.wrap)
-        with closing(Loop(port)) as loop:
-            try:
-                process.start()
-                idle_kib = process.resident_kib()
-                note(f"{server}: process {process.pid}; seating {tables} tables")
-                driver = Driver(loop, process)
-                driver.seat(TABLES[server], tables)
-                yield driver, idle_kib
-                if "Traceback" in process.log.read_text():
-                    raise Failure("the server logged an error")
-            except (Failure, OSError) as fault:
-                raise Failure(f"{server}: {fault}\n{process.log.read_text()[-2000:]}") from None
-            finally:
-                process.stop()
-
-
-def _measure(driver, options, each_turn=None):
+def _seat(driver, kind, tables, options):
+    """Returns the memory that the server had while idle."""
+    idle_kib, began = driver.server.resident_kib(), perf_counter()
+    driver.seat(kind, tables)
+    note(f"  seated {tables} tables in {perf_counter() - began:.0f} s")
     driver.play(options.rate, SETTLE_S)
+    return idle_kib
+
+
+def _window(driver, folder, idle_kib, options, each_turn=None):
     note(f"  measuring process {driver.server.pid} for {options.seconds:g} s from now")
-    return driver.play(options.rate, options.seconds, each_turn=each_turn)
+    before = checkpoints(folder)
+    window = driver.play(options.rate, options.seconds, each_turn)
+    return asdict(window) | {
+        "tables": len(driver.tables),
+        "checkpoints": (checkpoints(folder) - before) % 2**32,
+        "kib": (driver.server.resident_kib() - idle_kib) / driver.loop.connections,
+    }
 
 
-def steady(driver, idle_kib, options):
-    window, tables = _measure(driver, options), len(driver.tables)
-    return Steady(tables, window, (driver.server.resident_kib() - idle_kib) / (tables * SEATS))
+def _peak(driver, last_time, options):
+    """Starts from the last run's result, or else from the rate that would fill the busier core."""
+    if not (guess := last_time and last_time["rate"]):
+        sample = driver.play(options.rate, SETTLE_S)
+        guess = options.rate / max(sample.server_share, sample.driver_share)
+    return asdict(peak.search(driver, guess, options.seconds))
 
 
-def peak(driver, options):
-    """Strides up or down from a guess until the limit is bracketed, and then bisects."""
-    held = broke = None
-    seconds = min(TRIAL_S, options.seconds)
-    first = driver.play(options.rate, SETTLE_S)
-    rate = options.rate / max(first.server_share, first.driver_share)
-    for _ in range(TRIALS):
-        trial = driver.play(round(rate), seconds, give_up=True)
-        note(f"  {trial.rate} moves a second: p99 {trial.p99_ms:.1f} ms")
-        if trial.p99_ms < PEAK_P99_MS:
-            held = trial
-        else:
-            broke = trial
-        if held and broke:
-            rate = math.sqrt(held.rate * broke.rate)
-        else:
-            rate = rate * STRIDE if held else rate / STRIDE
-    return Peak(held, broke, _limit(broke))
+def steady_and_peak(server, options, last_run):
+    with new_folder(options) as folder, running(server, folder, options) as driver:
+        idle_kib = _seat(driver, TABLES[server], options.tables, options)
+        if options.wants(Part.STEADY, server):
+            yield "steady", _window(driver, folder, idle_kib, options)
+        if options.wants(Part.PEAK, server):
+            yield "peak", _peak(driver, last_run.get("peak", {}).get(server), options)
 
 
-def _limit(broke):
-    if broke is None:
-        return "not reached; the server may do more"
-    if broke.driver_share >= SATURATED:
-        return "THE DRIVER; the server may do more"
-    return "the server's CPU" if broke.server_share >= SATURATED else "pauses, the disk or other load"
+def real(server, options, last_run):
+    with new_folder(options) as folder, running(server, folder, options, tls=True, limits=True) as driver:
+
+        def catch_up():
+            driver.loop.wait_until(
+                lambda: all(each.caught_up for each in driver.tables), "chat and spectators"
+            )
+
+        idle_kib = _seat(driver, RealTable, options.tables, options)
+        figures = _window(driver, folder, idle_kib, options)
+        catch_up()
+        yield "real", figures
+        figures = _peak(driver, last_run.get("real peak", {}).get(server), options)
+        catch_up()
+        yield "real peak", figures
 
 
-def growth(options):
-    found = []
-    for tables in (max(1, options.tables * 3 // 10), options.tables * 3):
-        with seated(Server.TEAHOUSE, tables, options) as (driver, idle_kib):
-            found.append(steady(driver, idle_kib, options))
-    return found
+def _idle_reply_ms(loop, message):
+    probe = RequestProbe(loop, message)
+
+    def enough():
+        if len(probe.waits_ms) < IDLE_REQUESTS:
+            probe.poll()
+        return not probe.waiting and len(probe.waits_ms) == IDLE_REQUESTS
+
+    loop.wait_until(enough, "replies from an idle server")
+    return median(probe.waits_ms)
 
 
-def crowd(options):
-    tables = math.ceil(options.tables * 10 / SEATS)
-    with seated(Server.TEAHOUSE, tables, options) as (driver, idle_kib):
-        pinger = Pinger(driver.loop)
-        driver.loop.wait_until(lambda: pinger.welcomed, "a login")
-        window = _measure(driver, options, pinger.ping)
+def tls(server, options, _last_run):
+    """The full rate on a fifth of the tables, which take less time to seat."""
+    for scheme in ("ws", "wss"):
+        with new_folder(options) as folder, running(server, folder, options, tls=scheme == "wss") as driver:
+            idle = {
+                "read_ms": _idle_reply_ms(driver.loop, READ),
+                "write_ms": _idle_reply_ms(driver.loop, WRITE),
+            }
+            _seat(driver, TeahouseTable, math.ceil(options.tables / 5), options)
+            window = driver.play(options.rate, min(TLS_S, options.seconds))
+            yield scheme, asdict(window) | idle | {"tables": len(driver.tables)}
+
+
+def stall_and_restart(server, options, _last_run):
+    stalls = options.wants(Part.STALL, server)
+    # The spare loop is made first, since select takes only a low descriptor.
+    with new_folder(options) as folder, closing(Loop(0)) as spare:
+        month.copy_into(folder, server, options)
+        with running(
+            server, folder, options, environment=stall.environment(folder) if stalls else {}
+        ) as driver:
+            _seat(driver, TeahouseTable, options.tables, options)
+            if stalls:
+                yield "stall", asdict(stall.measure(driver, folder, options.rate))
+            if options.wants(Part.RESTART, server):
+                yield "restart", {"seconds": _restart_s(driver, spare), "entries": options.month}
+
+
+def _restart_s(driver, loop):
+    loop.port = driver.loop.port
+    player = driver.tables[-1].seats[1]
+    began = perf_counter()
+    driver.server.kill()
+    driver.server.start()
+    resumed = Client(loop, player.token)
+    loop.wait_until(lambda: resumed.welcomed, "a login")
+    seconds = perf_counter() - began
+    snapshot = resumed.snapshot
+    if not (snapshot and snapshot.HasField("view") and hand_in(snapshot.view.doudizhu, 1) == player.hand):
+        raise Failure("a resumed player did not get their hand back")
+    return seconds
+
+
+def growth(server, options, _last_run):
+    for name, tables in (
+        ("few tables", max(1, options.tables * 3 // 10)),
+        ("many tables", options.tables * 3),
+    ):
+        with new_folder(options) as folder, running(server, folder, options) as driver:
+            yield name, _window(driver, folder, _seat(driver, TeahouseTable, tables, options), options)
+
+
+def crowd(server, options, _last_run):
+    with new_folder(options) as folder, running(server, folder, options) as driver:
+        idle_kib = _seat(driver, TeahouseTable, math.ceil(options.tables * 10 / SEATS), options)
+        pinger = RequestProbe(driver.loop, PING)
+        figures = _window(driver, folder, idle_kib, options, pinger.poll)
         driver.loop.wait_until(lambda: not pinger.waiting, "the answer to a ping")
-        players, grown_kib = tables * SEATS, driver.server.resident_kib() - idle_kib
-        return Crowd(players, window, grown_kib / players, 1000 * pinger.longest_s)
+        yield "crowd", figures | {"ping_ms": max(pinger.waits_ms)}
 
 
-def restart(options):
-    # The second loop is made first, since select takes only a low descriptor.
-    with closing(Loop(0)) as loop, seated(Server.TEAHOUSE, options.tables, options) as (driver, _):
-        loop.port = driver.loop.port
-        player = driver.tables[-1].seats[1]
-        driver.server.kill()
-        began = perf_counter()
-        driver.server.start()
-        resumed = Client(loop, player.token)
-        loop.wait_until(lambda: resumed.welcomed, "a login")
-        seconds = perf_counter() - began
-        snapshot = resumed.snapshot
-        if not (snapshot and snapshot.HasField("view") and hand_in(snapshot.view.doudizhu, 1) == player.hand):
-            raise Failure("a resumed player did not get their hand back")
-        return Restart(options.tables, seconds)
+MEASUREMENTS = {
+    (Part.STEADY, Part.PEAK): steady_and_peak,
+    (Part.REAL,): real,
+    (Part.TLS,): tls,
+    (Part.STALL, Part.RESTART): stall_and_restart,
+    (Part.GROWTH,): growth,
+    (Part.CROWD,): crowd,
+}
+"""Parts that are listed together share a server, to save seating its tables twice."""

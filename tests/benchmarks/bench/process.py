@@ -1,6 +1,7 @@
 """A server as a process on one core, and what the operating system says that it uses."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -35,13 +36,14 @@ def _stats(parent):
 
 
 class Process:
-    def __init__(self, command, core, log, wrapper=()):
+    def __init__(self, command, core, log, wrapper=(), environment=None):
         self.pid = 0
         """The server's own, so that a wrapper's work is not counted."""
         self.log = log
         self._command = [str(word) for word in command]
         self._core = core
         self._wrapper = wrapper
+        self._environment = os.environ | {"NODE_ENV": "production"} | (environment or {})
         self._child = None
 
     def start(self):
@@ -51,7 +53,7 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=os.environ | {"NODE_ENV": "production"},
+                env=self._environment,
                 preexec_fn=lambda: os.sched_setaffinity(0, {self._core}),
             )
         self.pid = self._child.pid
@@ -68,6 +70,13 @@ class Process:
         """User and system time of every thread, and of children living or dead."""
         ticks = sum(int(stat[field]) for stat in _stats(self.pid) for field in (14, 15, 16, 17))
         return ticks / os.sysconf("SC_CLK_TCK")
+
+    def written_bytes(self):
+        """What every thread has sent on its way to the disk, in the kernel's whole pages.
+
+        `wchar` would miss the rest of a page that is partly written, and count writes to pipes and sockets.
+        """
+        return int(re.search(r"^write_bytes: (\d+)", Path(f"/proc/{self.pid}/io").read_text(), re.M)[1])
 
     def resident_kib(self):
         return sum(int(stat[24]) for stat in _stats(self.pid)) * os.sysconf("SC_PAGE_SIZE") / 1024

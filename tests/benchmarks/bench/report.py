@@ -1,53 +1,62 @@
-"""The figures as Markdown, each target marked met or missed, and the same as JSON."""
+"""A series as Markdown: each figure's median over the runs with its range, and each target met or missed."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from collections import Counter
+from statistics import median
 
-from tests.benchmarks.bench.parts import PEAK_P99_MS, Crowd, Peak, Restart, Server, Steady
+from tests.benchmarks.bench import peak
+from tests.benchmarks.bench.servers import Server
+from tests.benchmarks.bench.targets import FULL_TABLES, TARGETS, in_each, ratio
 
-FULL_TABLES = 1000
+# A column is a heading, a key and a format.
+_CPU, _BYTES = ("CPU a move, µs", "cpu_us", ",.0f"), ("Bytes written a move", "written_bytes", ",.0f")
+_P50, _P99 = ("p50, ms", "p50_ms", ".1f"), ("p99, ms", "p99_ms", ".1f")
+_TABLES, _CHECKPOINTS = ("Tables", "tables", ",.0f"), ("Checkpoints", "checkpoints", ".0f")
+_LOADS = ("Server's load", "server_share", ".0%"), ("Driver's load", "driver_share", ".0%")
+_WINDOWS = ("steady", "real", "few tables", "many tables", "crowd")
+_SECTIONS = (
+    ("A move", _WINDOWS, (_CPU, _P50, _P99, _BYTES, ("KiB a connection", "kib", ".1f"))),
+    (
+        "What those windows held",
+        _WINDOWS,
+        (_TABLES, ("Moves", "moves", ",.0f"), ("Deals", "deals", ",.0f"), _CHECKPOINTS, *_LOADS),
+    ),
+    (
+        "With and without TLS",
+        ("ws", "wss"),
+        (
+            _TABLES,
+            _CPU,
+            _P50,
+            _P99,
+            ("Idle read, ms", "read_ms", ".1f"),
+            ("Idle write, ms", "write_ms", ".1f"),
+        ),
+    ),
+    (
+        "The longest waits with every sync held for 1 s",
+        ("stall",),
+        (
+            ("Ping, ms", "ping_ms", ",.0f"),
+            ("Health check, ms", "health_ms", ",.0f"),
+            ("Read, ms", "read_ms", ",.0f"),
+            ("Seconds", "seconds", ".0f"),
+            ("Syncs held", "syncs", ".0f"),
+            _CHECKPOINTS,
+        ),
+    ),
+    (
+        "Serving again after kill -9",
+        ("restart",),
+        (("Seconds", "seconds", ".2f"), ("Old journal entries", "entries", ",.0f")),
+    ),
+)
 
 
-@dataclass
-class Figures:
-    machine: dict[str, str] = field(default_factory=dict)
-    steady: dict[Server, Steady] = field(default_factory=dict)
-    peak: dict[Server, Peak] = field(default_factory=dict)
-    growth: list[Steady] = field(default_factory=list)
-    crowd: Crowd | None = None
-    restart: Restart | None = None
-
-
-@dataclass(frozen=True)
-class Target:
-    what: str
-    measured: float
-    limit: float
-
-    @property
-    def met(self):
-        return self.measured <= self.limit
-
-
-def _ratio(one, other):
-    """A very short window can see no CPU time at all."""
-    return one.window.cpu_us / other.window.cpu_us if other.window.cpu_us else float("inf")
-
-
-def targets(figures):
-    if ours := figures.steady.get(Server.TEAHOUSE):
-        for peer, limit in ((Server.COLYSEUS, 1.5), (Server.BOARDGAME, 0.7)):
-            if peer in figures.steady:
-                yield Target(f"CPU per move, × {peer}", _ratio(ours, figures.steady[peer]), limit)
-        yield Target("p99 from a move to its last seat, ms", ours.window.p99_ms, 25)
-    if crowd := figures.crowd:
-        yield Target(f"Memory for each of {crowd.players:,} players, KiB", crowd.kib_per_player, 16)
-        yield Target(f"Longest pause with {crowd.players:,} players, ms", crowd.longest_pause_ms, 100)
-    if figures.growth:
-        few, many = figures.growth
-        yield Target(f"CPU per move at {many.tables:,} tables, × {few.tables:,}", _ratio(many, few), 1.25)
-    if restart := figures.restart:
-        yield Target(f"Serving {restart.tables:,} tables again after kill -9, s", restart.seconds, 5)
+def spread(values, form):
+    if not values:
+        return "-"
+    middle, low, high = (format(pick(values), form) for pick in (median, min, max))
+    return middle if low == high else f"{middle} ({low}–{high})"
 
 
 def _table(title, heads, rows):
@@ -58,52 +67,65 @@ def _table(title, heads, rows):
         print()
 
 
-def _steady_row(name, tables, window, kib):
-    return [
-        name,
-        f"{tables:,}",
-        f"{window.moves:,}",
-        f"{window.deals or '-'}",
-        f"{window.cpu_us:.0f}",
-        *(f"{ms:.1f}" for ms in (window.p50_ms, window.p99_ms, window.max_ms)),
-        f"{kib:.1f}",
-        _load(window),
-    ]
+def _measured(runs, names):
+    """For each name and server that has any figures: a label, and those of each run."""
+    for name in names:
+        for server in Server:
+            if found := [run[name][server] for run in runs if server in run.get(name, {})]:
+                yield [f"{server}, {name}", str(len(found))], found
 
 
-def _load(window):
-    return f"{window.server_share:.0%}, {window.driver_share:.0%}" if window else "-"
+def _ratio_rows(runs):
+    figures = [("steady", key) for _, key, _ in (_CPU, _P50, _P99, _BYTES)] + [("peak", "rate")]
+    for other in Server:
+        if other is not Server.TEAHOUSE:
+            cells = [in_each(runs, ratio(name, key, other)) for name, key in figures]
+            if other is not Server.RELEASE:
+                cells[3] = []  # it stores nothing
+            if any(cells):
+                yield [other, *(spread(values, ".2f") for values in cells)]
 
 
-def _steady_rows(figures):
-    for name, each in (*figures.steady.items(), *(("teahouse, growth", each) for each in figures.growth)):
-        yield _steady_row(name, each.tables, each.window, each.kib_per_connection)
-    if crowd := figures.crowd:
-        yield _steady_row("teahouse, crowd and pings", crowd.players // 3, crowd.window, crowd.kib_per_player)
+def _peak_rows(runs):
+    for label, found in _measured(runs, ("peak", "real peak")):
+        best = [trial for each in found for trial in each["trials"] if trial["rate"] == each["rate"]]
+        limits = Counter(each["limit"] for each in found)
+        yield [
+            *label,
+            spread([each["rate"] for each in found], ",.0f"),
+            *(spread([trial[key] for trial in best], form) for _, key, form in _LOADS),
+            "; ".join(f"{limit} ({count})" for limit, count in limits.most_common()),
+        ]
 
 
-def _peak_row(name, peak):
-    held = [f"{peak.held.rate:,}", f"{peak.held.p99_ms:.1f}"] if peak.held else ["none tried", "-"]
-    return [name, *held, f"{peak.broke.rate:,}" if peak.broke else "-", _load(peak.broke), peak.limit]
+def _target_rows(runs):
+    for target in TARGETS:
+        if values := in_each(runs, target.figure):
+            limit, verdict = f"{target.bound} {target.limit:.3g}", "met" if target.met(values) else "MISSED"
+            yield [target.what, str(len(values)), spread(values, ",.2f"), limit, verdict]
 
 
-def show(figures, options):
-    heads = ["Server", "Tables", "Moves", "Deals", "CPU µs a move", "p50 ms", "p99 ms", "Max ms"]
-    heads += ["KiB a connection", "Load: server, driver"]
-    _table(f"At {options.rate:,g} moves a second", heads, list(_steady_rows(figures)))
-    if ours := figures.steady.get(Server.TEAHOUSE):
-        rows = [[name, f"{_ratio(ours, each):.2f}"] for name, each in figures.steady.items() if each != ours]
-        _table("Teahouse's CPU per move, as a multiple", ["Of", "Ratio"], rows)
+def show(series):
+    runs, load = series["runs"], series["load"]
+    print(f"{load['tables']:,} tables, {load['rate']:,g} moves a second, windows of {load['seconds']:g} s.")
+    print("Each figure is the median of the runs, with their range. Ratios are taken within a run.\n")
+    for title, names, columns in _SECTIONS:
+        rows = [
+            [*label, *(spread([each[key] for each in found], form) for _, key, form in columns)]
+            for label, found in _measured(runs, names)
+        ]
+        _table(title, ["Server", "Runs", *(head for head, _, _ in columns)], rows)
     _table(
-        f"The highest rate with p99 under {PEAK_P99_MS} ms",
-        ["Server", "Moves a second", "p99 ms", "Failed at", "Load there: server, driver", "Limited by"],
-        [_peak_row(*each) for each in figures.peak.items()],
+        f"The highest rate with p99 under {peak.P99_MS} ms",
+        ["Server", "Runs", "Moves a second", *(head for head, _, _ in _LOADS), "Limited by (runs)"],
+        list(_peak_rows(runs)),
     )
-    judged = list(targets(figures))
+    heads = ["Of", "CPU a move", "p50", "p99", "Bytes written", "Highest rate"]
+    _table("Teahouse's figures, as a multiple", heads, list(_ratio_rows(runs)))
     _table(
-        "Targets" if options.tables == options.rate == FULL_TABLES else "Targets (not at their stated load)",
-        ["Figure", "Measured", "Limit", "Verdict"],
-        [[t.what, f"{t.measured:.2f}", f"{t.limit:g}", "met" if t.met else "MISSED"] for t in judged],
+        "Targets" if load["tables"] == load["rate"] == FULL_TABLES else "Targets (not at their stated load)",
+        ["Figure", "Runs", "Measured", "Target", "Verdict"],
+        list(_target_rows(runs)),
     )
-    _table("Hardware and versions", ["What", "Which"], list(figures.machine.items()))
-    print(json.dumps(asdict(figures) | {"targets": [asdict(each) | {"met": each.met} for each in judged]}))
+    _table("Failed measurements", ["What"], [failure.splitlines()[:1] for failure in series["failures"]])
+    _table("Hardware and versions", ["What", "Which"], list(series["machine"].items()))

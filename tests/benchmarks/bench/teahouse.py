@@ -1,7 +1,6 @@
 """Teahouse's players: three to a table, deal after deal, one request a move."""
 
 import os
-from time import perf_counter
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import BIG_JOKER, rank_of
@@ -12,7 +11,6 @@ from tests.benchmarks.bench.wire import Failure, Link
 ROOM = "doudizhu-3"
 DEAL_MOVES = 60
 """About the length of a deal under these tactics."""
-PING_GAP_S = 0.005
 
 
 class Client(Link):
@@ -37,6 +35,8 @@ class Client(Link):
                 self.updated(heard.update)
             case "snapshot":
                 self.shown(heard.snapshot)
+            case "chat":
+                self.told(heard.chat)
             case "greeting":
                 login = pb.Login(token=self.token) if self.token else pb.Login(guest=pb.Login.Guest())
                 self.request(pb.ClientMessage(login=login))
@@ -55,27 +55,11 @@ class Client(Link):
     def updated(self, update):
         pass
 
-    def answered(self, kind, reply):
+    def told(self, chat):
         pass
 
-
-class Pinger(Client):
-    """Sits at no table, so its longest wait for an answer is the server's longest pause."""
-
-    def __init__(self, loop):
-        super().__init__(loop)
-        self.longest_s = 0.0
-        self.waiting = False
-        self._sent_at = 0.0
-
-    def ping(self):
-        if not self.waiting and perf_counter() - self._sent_at > PING_GAP_S:
-            self.waiting, self._sent_at = True, perf_counter()
-            self.request(pb.ClientMessage(ping=pb.Ping()))
-
     def answered(self, kind, reply):
-        if kind == "done":
-            self.waiting, self.longest_s = False, max(self.longest_s, perf_counter() - self._sent_at)
+        pass
 
 
 def hand_in(view, seat):
@@ -134,11 +118,13 @@ class Player(Client):
 
 
 class TeahouseTable(Table):
+    player = Player
+
     def __init__(self, driver):
         super().__init__(driver)
         self.id = self.phase = self.landlord = 0
         self.seats = {}
-        self._players = [Player(self) for _ in range(SEATS)]
+        self._players = [self.player(self) for _ in range(SEATS)]
         self._decision = self._decision_seq = self._informed = 0
         self._mover = self._move_seq = self._unconfirmed = 0
         self._to_beat, self._leader = [], 0

@@ -3,10 +3,13 @@
 import os
 import select
 import socket
+import ssl
 import time
 from base64 import b64encode
+from ipaddress import IPv4Address
 
 HOST = "127.0.0.1"
+FIRST_SOURCE = IPv4Address("127.1.0.1")
 PATIENCE_S = 30
 TEXT, BINARY, CLOSE, PING, PONG = 0x81, 0x82, 0x88, 0x89, 0x8A
 """A frame's first byte. None of the servers fragments its messages."""
@@ -17,14 +20,35 @@ class Failure(Exception):
 
 
 class Loop:
-    def __init__(self, port):
+    def __init__(self, port, certificate=None, spread=False):
+        """With a certificate to trust, links use TLS. Spread links each come from an address of their own."""
         self.port = port
+        self.tls = ssl.create_default_context(cafile=certificate) if certificate else None
+        self._spread = spread
         self._epoll = select.epoll()
         self._links = {}
+
+    @property
+    def connections(self):
+        return len(self._links)
+
+    def connect(self):
+        source = (str(FIRST_SOURCE + len(self._links)), 0) if self._spread else None
+        connection = socket.create_connection((HOST, self.port), PATIENCE_S, source)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.setblocking(False)
+        if self.tls:
+            return self.tls.wrap_socket(connection, server_hostname=HOST, do_handshake_on_connect=False)
+        return connection
 
     def add(self, link):
         self._links[link.socket.fileno()] = link
         self._epoll.register(link.socket, select.EPOLLIN)
+
+    def drop(self, link):
+        del self._links[link.socket.fileno()]
+        self._epoll.unregister(link.socket)
+        link.socket.close()
 
     def turn(self, wait_s):
         ready = self._epoll.poll(0, 64)
@@ -51,18 +75,27 @@ class Link:
     """One connection. Subclasses take its messages in `hear`."""
 
     def __init__(self, loop, path):
-        self.socket = socket.create_connection((HOST, loop.port), PATIENCE_S)
-        self.socket.settimeout(None)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket = loop.connect()
         self._mask = os.urandom(4)
         self._unread = b""
         self._upgraded = False
-        self.socket.sendall(
+        self._shaking_hands = bool(loop.tls)
+        self._upgrade = (
             f"GET {path} HTTP/1.1\r\nHost: {HOST}:{loop.port}\r\nUpgrade: websocket\r\n"
             f"Connection: Upgrade\r\nSec-WebSocket-Key: {b64encode(os.urandom(16)).decode()}\r\n"
             "Sec-WebSocket-Version: 13\r\n\r\n".encode()
         )
         loop.add(self)
+        self._open()
+
+    def _open(self):
+        if self._shaking_hands:
+            try:
+                self.socket.do_handshake()
+            except ssl.SSLWantReadError:
+                return
+            self._shaking_hands = False
+        self.socket.sendall(self._upgrade)
 
     def hear(self, message):
         raise NotImplementedError
@@ -74,7 +107,13 @@ class Link:
         self.socket.sendall(head + mask + masked.to_bytes(size))
 
     def read(self):
-        data = self.socket.recv(65_536)
+        if self._shaking_hands:
+            self._open()
+            return
+        try:
+            data = self.socket.recv(65_536)
+        except ssl.SSLWantReadError:  # part of a record, or a session ticket
+            return
         if not data:
             raise Failure("the server dropped a connection")
         data = self._unread + data

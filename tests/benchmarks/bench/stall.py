@@ -1,0 +1,64 @@
+"""What still gets an answer while tables play on a disk whose every sync takes a second."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter, sleep
+
+from tests.benchmarks.bench.probes import PING, READ, HealthProbe, RequestProbe
+from tests.benchmarks.bench.servers import DATABASE, run_tool
+from tests.benchmarks.bench.wire import Failure, Loop
+
+SHORTEST_S, LONGEST_S = 5, 60
+HOLD = "held-syncs"
+
+
+@dataclass(frozen=True)
+class Stall:
+    seconds: float
+    syncs: int
+    checkpoints: int
+    ping_ms: float
+    health_ms: float
+    read_ms: float
+
+
+def environment(folder):
+    """Builds the library that holds a server's syncs, and returns the variables that load it."""
+    library = folder / "hold_syncs.so"
+    run_tool("cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("hold_syncs.c"))
+    return {"LD_PRELOAD": str(library), "HOLD_SYNCS": str(folder / HOLD)}
+
+
+def _hold_and_probe(port, folder):
+    """Holds the syncs until a checkpoint, which alone syncs the database's own file, has come and gone."""
+    hold, database, synced = folder / HOLD, str(folder / DATABASE), []
+    with closing(Loop(port)) as loop:
+        probes = RequestProbe(loop, PING), HealthProbe(loop), RequestProbe(loop, READ)
+        hold.touch()
+        began = perf_counter()
+        try:
+            while (seconds := perf_counter() - began) < LONGEST_S:
+                synced = hold.read_text().splitlines()
+                if seconds > SHORTEST_S and database in synced[:-1]:
+                    break
+                for probe in probes:
+                    probe.poll()
+                loop.turn(0.005)
+        finally:
+            hold.unlink()
+        loop.wait_until(lambda: not any(probe.waiting for probe in probes), "the last answers")
+    if database not in synced:
+        raise Failure(f"{len(synced)} syncs were held in {LONGEST_S} s, and none was a checkpoint's")
+    sleep(1)  # for the sync that is still held
+    return Stall(seconds, len(synced), synced.count(database), *(max(probe.waits_ms) for probe in probes))
+
+
+def measure(driver, folder, rate):
+    # In a process of their own, the probes do not wait while the driver reads a second's updates.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        probing = pool.submit(_hold_and_probe, driver.loop.port, folder)
+        driver.play(rate, 2 * LONGEST_S, probing.done)
+        return probing.result()
