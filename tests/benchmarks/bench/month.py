@@ -1,10 +1,11 @@
-"""A database with a month's journal of closed tables. Their entries are filler, since nothing replays them."""
+"""A database with a month's journal of closed tables. Its entries are filler: nothing replays them."""
 
 import os
 import shutil
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 from tests.benchmarks.bench.servers import DATABASE, note, running
 from tests.benchmarks.bench.teahouse import ROOM
@@ -58,5 +59,5 @@ def copy_into(folder, server, options):
         with running(server, original.parent, options):
             pass
         fill(original, options.month)
-    with open(shutil.copy(original, folder), "rb") as copy:
+    with Path(shutil.copy(original, folder)).open("rb") as copy:
         os.fsync(copy.fileno())  # or the server's first checkpoint would wait for all of it

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from tests.benchmarks.bench import month, peak, stall
 from tests.benchmarks.bench.driver import SEATS
-from tests.benchmarks.bench.probes import PING, READ, WRITE, RequestProbe
+from tests.benchmarks.bench.probes import RequestProbe, ping, read, write
 from tests.benchmarks.bench.real_play import RealTable
 from tests.benchmarks.bench.servers import TABLES, checkpoints, new_folder, note, running
 from tests.benchmarks.bench.teahouse import Client, TeahouseTable, hand_in
@@ -85,8 +85,8 @@ def real(server, options, last_run):
         yield "real peak", figures
 
 
-def _idle_reply_ms(loop, message):
-    probe = RequestProbe(loop, message)
+def _idle_reply_ms(loop, new_request):
+    probe = RequestProbe(loop, new_request)
 
     def enough():
         if len(probe.waits_ms) < IDLE_REQUESTS:
@@ -102,8 +102,8 @@ def tls(server, options, _last_run):
     for scheme in ("ws", "wss"):
         with new_folder(options) as folder, running(server, folder, options, tls=scheme == "wss") as driver:
             idle = {
-                "read_ms": _idle_reply_ms(driver.loop, READ),
-                "write_ms": _idle_reply_ms(driver.loop, WRITE),
+                "read_ms": _idle_reply_ms(driver.loop, read),
+                "write_ms": _idle_reply_ms(driver.loop, write),
             }
             _seat(driver, TeahouseTable, math.ceil(options.tables / 5), options)
             window = driver.play(options.rate, min(TLS_S, options.seconds))
@@ -152,7 +152,7 @@ def growth(server, options, _last_run):
 def crowd(server, options, _last_run):
     with new_folder(options) as folder, running(server, folder, options) as driver:
         idle_kib = _seat(driver, TeahouseTable, math.ceil(options.tables * 10 / SEATS), options)
-        pinger = RequestProbe(driver.loop, PING)
+        pinger = RequestProbe(driver.loop, ping)
         figures = _window(driver, folder, idle_kib, options, pinger.poll)
         driver.loop.wait_until(lambda: not pinger.waiting, "the answer to a ping")
         yield "crowd", figures | {"ping_ms": max(pinger.waits_ms)}

@@ -11,6 +11,8 @@ TRIAL_S = 3
 MOST_TRIALS = 7
 PRECISION = 1.08
 """The search ends when a rate that failed is at most this multiple of one that held."""
+LONGEST_TURN_S = 5
+"""At any lower rate than one move a table in this time, a turn's clock could run out."""
 HOPELESS_S = 0.5
 SATURATED = 0.9
 
@@ -27,8 +29,9 @@ def search(driver, rate, seconds):
     """Strides up or down from a guess, further each time, until the limit is bracketed; then bisects."""
     held = broke = None
     trials, stride = [], 1.16
-    while len(trials) < MOST_TRIALS:
-        rate = max(1, round(rate))
+    lowest = math.ceil(len(driver.tables) / LONGEST_TURN_S)
+    while len(trials) < MOST_TRIALS and not (broke and broke.rate == lowest):
+        rate = max(lowest, round(rate))
         trial = driver.play(
             rate, min(TRIAL_S, seconds), lambda rate=rate: driver.unfinished > max(1, rate * HOPELESS_S)
         )

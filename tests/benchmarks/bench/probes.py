@@ -1,6 +1,7 @@
 """Clients that sit at no table, and time the server's answers to one request at a time."""
 
 from http import HTTPStatus
+from secrets import token_hex
 from time import perf_counter
 
 from teahouse_protocol import pb
@@ -8,9 +9,18 @@ from tests.benchmarks.bench.teahouse import Client
 from tests.benchmarks.bench.wire import HOST, Failure
 
 GAP_S = 0.005
-PING = pb.ClientMessage(ping=pb.Ping())
-READ = pb.ClientMessage(get_profile=pb.GetProfile())
-WRITE = pb.ClientMessage(write_post=pb.WritePost(text="Anyone for a game?"))
+
+
+def ping():
+    return pb.ClientMessage(ping=pb.Ping())
+
+
+def read():
+    return pb.ClientMessage(get_profile=pb.GetProfile())
+
+
+def write():
+    return pb.ClientMessage(write_post=pb.WritePost(text="Anyone for a game?", key=token_hex(8)))
 
 
 class Probe:
@@ -35,14 +45,14 @@ class Probe:
 
 
 class RequestProbe(Client, Probe):
-    def __init__(self, loop, message):
+    def __init__(self, loop, new_request):
         Client.__init__(self, loop)
         Probe.__init__(self)
-        self._message = message
+        self._new_request = new_request
         loop.wait_until(lambda: self.welcomed, "a login")
 
     def ask(self):
-        self.request(self._message)
+        self.request(self._new_request())
 
     def answered(self, kind, reply):
         if kind != "welcome":

@@ -62,18 +62,18 @@ class RealTable(TeahouseTable):
         """Everyone has heard every line, and the spectator has seen every update."""
         return not self.unheard_lines and (not self.spectator or self.spectator.seq == self.seats[1].seq)
 
-    def release(self):
+    def open_turn(self):
         if self._wants_spectator and not self.spectator:
             self.spectator = Spectator(self)
         if self.driver.warm:
             self.seats[self._decision.seats[0]].request(pb.ClientMessage(get_hints=pb.GetHints()))
         else:
-            super().release()
+            self.release()
 
     def hinted(self, hints):
         if hints.decision_id != self._decision.id or not hints.moves:
             raise Failure(f"table {self.id} gave no hints for decision {self._decision.id}")
-        super().release()
+        self.release()
 
     def send_move(self):
         super().send_move()

@@ -42,9 +42,8 @@ def measure(series, options):
         for parts, measurement in MEASUREMENTS.items():
             servers = [each for each in Server if any(options.wants(part, each) for part in parts)]
             for server in rotated(servers, number):
-                title = (
-                    f"Run {number + 1}, {server}, {'+'.join(p for p in parts if options.wants(p, server))}"
-                )
+                wanted = "+".join(part for part in parts if options.wants(part, server))
+                title = f"Run {number + 1}, {server}, {wanted}"
                 note(f"[{perf_counter() - began:.0f} s] {title}")
                 try:
                     for name, figures in list(measurement(server, options, last_run)):

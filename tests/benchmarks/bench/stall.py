@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, sleep
 
-from tests.benchmarks.bench.probes import PING, READ, HealthProbe, RequestProbe
+from tests.benchmarks.bench.probes import HealthProbe, RequestProbe, ping, read
 from tests.benchmarks.bench.servers import DATABASE, run_tool
 from tests.benchmarks.bench.wire import Failure, Loop
 
@@ -36,7 +36,7 @@ def _hold_and_probe(port, folder):
     """Holds the syncs until a checkpoint, which alone syncs the database's own file, has come and gone."""
     hold, database, synced = folder / HOLD, str(folder / DATABASE), []
     with closing(Loop(port)) as loop:
-        probes = RequestProbe(loop, PING), HealthProbe(loop), RequestProbe(loop, READ)
+        probes = RequestProbe(loop, ping), HealthProbe(loop), RequestProbe(loop, read)
         hold.touch()
         began = perf_counter()
         try:

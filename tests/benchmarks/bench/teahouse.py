@@ -9,8 +9,9 @@ from tests.benchmarks.bench.driver import SEATS, Table
 from tests.benchmarks.bench.wire import Failure, Link
 
 ROOM = "doudizhu-3"
-DEAL_MOVES = 60
-"""About the length of a deal under these tactics."""
+WARM_UP_MOVES = range(16, 73)
+"""As wide as the average deal under these tactics, 57 moves. It begins above 0 so that the longest first
+deals can end in the window too: from 0, a window of 12 moves lacks almost a quarter of its settlements."""
 
 
 class Client(Link):
@@ -135,7 +136,7 @@ class TeahouseTable(Table):
 
     def warm_up_moves(self, chance):
         """Leaves the tables at every stage of a deal, so that any window has its share of settlements."""
-        return chance.randrange(DEAL_MOVES)
+        return chance.choice(WARM_UP_MOVES)
 
     def welcome(self):
         if all(player.welcomed for player in self._players):
@@ -178,7 +179,10 @@ class TeahouseTable(Table):
     def _go_on(self):
         if self._informed == SEATS and not self._unconfirmed:
             self._informed = 0
-            self.release()
+            self.open_turn()
+
+    def open_turn(self):
+        self.release()
 
     def send_move(self):
         player = self.seats[self._decision.seats[0]]
