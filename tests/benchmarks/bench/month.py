@@ -12,7 +12,8 @@ from tests.benchmarks.bench.teahouse import ROOM
 
 ENTRIES = 3_000_000
 ENTRIES_A_DEAL, DEALS_A_TABLE = 60, 5
-ENTRY_BYTES, HEADER_BYTES = 120, 1500
+ENTRY_BYTES, HEADER_BYTES = 75, 2500
+"""About the average sizes in this benchmark's own deals."""
 SPAN_S = 29 * 86_400
 """Just inside the default retention, so that none of it is pruned."""
 
