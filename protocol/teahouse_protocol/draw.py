@@ -6,7 +6,7 @@ Nothing here depends on Python's own generators, so any language can repeat it.
 import hashlib
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from struct import unpack
 from typing import TypeVar
 
@@ -21,29 +21,37 @@ def seed_hash(seed: bytes) -> bytes:
     return hashlib.sha256(seed).digest()
 
 
+def _limit(bound: int) -> int:
+    """The last whole multiple of bound. Words from there up would bias a number, so they are passed over."""
+    return 2**32 - 2**32 % bound
+
+
 class Stream:
     """The endless run of 32-bit words that one key gives one label."""
 
     def __init__(self, key: bytes, label: str) -> None:
-        self._words = self._generate(key, label.encode("ascii"))
+        self._words = chain.from_iterable(self._blocks(key, label.encode("ascii") + b"\0"))
 
     @staticmethod
-    def _generate(key: bytes, label: bytes) -> Iterator[int]:
+    def _blocks(key: bytes, prefix: bytes) -> Iterator[tuple[int, ...]]:
         for block in count():
-            yield from unpack(">8I", hmac.digest(key, label + b"\0" + block.to_bytes(4, "big"), "sha256"))
+            yield unpack(">8I", hmac.digest(key, prefix + block.to_bytes(4, "big"), "sha256"))
 
     def below(self, bound: int) -> int:
-        """A number from 0 to bound - 1. Words past the last whole multiple of bound would bias it."""
-        limit = 2**32 - 2**32 % bound
+        """A number from 0 to bound - 1."""
+        limit = _limit(bound)
         while (word := next(self._words)) >= limit:
             pass
         return word % bound
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
-        """Fisher-Yates, from the last place down."""
+        """Fisher-Yates, from the last place down: each place swaps with `below(place + 1)`."""
         pile = list(items)
-        for place in range(len(pile) - 1, 0, -1):
-            other = self.below(place + 1)
+        always_fair = 2**32 - len(pile)  # under every place's limit, which is slow to work out
+        for place, word in zip(range(len(pile) - 1, 0, -1), self._words, strict=False):
+            bound = place + 1
+            is_fair = word < always_fair or word < _limit(bound)
+            other = word % bound if is_fair else self.below(bound)
             pile[place], pile[other] = pile[other], pile[place]
         return pile
 

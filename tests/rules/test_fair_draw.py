@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from teahouse_protocol.deal import deal, random_first_drawer
-from teahouse_protocol.draw import Draw, seed_hash
+from teahouse_protocol.draw import Draw, Stream, seed_hash
 
 SEED = bytes(range(32))
 DRAW = Draw(SEED, {3: b"\xff\x00", 2: b"", 1: b"abc"})
@@ -41,6 +41,12 @@ def test_a_stream_runs_on_into_its_second_block():
 def test_words_that_would_bias_a_number_are_passed_over():
     stream = DRAW.stream("test")
     assert [stream.below(2**31 + 1) for _ in range(4)] == [946078233, 1116310726, 1350078575, 105969473]
+
+
+@pytest.mark.parametrize(("words", "order"), [((2**32 - 1, 0, 1), "cba"), ((2**32 - 2, 2**32 - 1, 0), "abc")])
+def test_a_shuffle_passes_over_only_the_words_that_would_bias_it(monkeypatch, words, order):
+    monkeypatch.setattr(Stream, "_blocks", staticmethod(lambda key, prefix: [words]))
+    assert DRAW.stream("test").shuffled("abc") == list(order)
 
 
 @pytest.mark.parametrize(("seats", "marked_seat"), [(3, 2), (4, 1)])
