@@ -4,7 +4,7 @@ A rank is 3 to 17, in that order. A card is rank * 4 + suit, so sorting cards so
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from teahouse_protocol.spoken import phrase_of, spell_out, unknown_character
 
@@ -49,6 +49,14 @@ class Unreadable(ValueError):
 
 def rank_of(card: int) -> int:
     return card >> 2
+
+
+def ranks_of(cards: Sequence[int]) -> bytes:
+    """The rank of each card, in the order given."""
+    return bytes(cards[:]).translate(_RANK_OF_BYTE)  # a protobuf list is quicker to slice than to iterate
+
+
+_RANK_OF_BYTE = bytes(map(rank_of, range(256)))
 
 
 def suit_of(card: int) -> int:

@@ -2,7 +2,10 @@
 
 import pytest
 
-from teahouse_server.games.doudizhu import RULES
+from teahouse_protocol import pb
+from teahouse_server.games.doudizhu import RULES, moves
+from teahouse_server.games.doudizhu.plays import LARGEST_HAND
+from teahouse_server.games.landlord.hints import HintWriter
 from teahouse_server.table.game_api import Absence
 from tests.rules.positions import dealt, declined, hinted, hints, in_play, on_turn, run, spoken
 
@@ -83,3 +86,16 @@ def test_the_trustees_lead(hand, lead, with_void_bombs):
 
 def test_the_trustee_passes_even_when_it_could_win():
     assert trustee(run(in_play("34", "A", "K"), "3")) == "pass"
+
+
+def test_hints_tie_as_pair_run_then_plane_then_triple_run():
+    order = hinted(in_play("33334444555566667777TTJJQQ", "K", "K"))
+    assert order[order.index("3344556677") + 1] == "333444TTJJ"
+    assert order[order.index("333444555TTJJQQ") + 1] == "333444555666777"
+
+
+@pytest.mark.parametrize("size", [1, 2, 41, LARGEST_HAND])
+def test_written_hints_are_the_messages_that_protobuf_would_build(size):
+    writer, ranks = HintWriter(moves.play, moves.pass_turn(), LARGEST_HAND), bytes([3] * (size - 1) + [17])
+    expected = pb.Hints(moves=[moves.play(ranks), moves.play([4]), moves.pass_turn()])
+    assert writer.hints([ranks, bytes([4])], following=True) == expected

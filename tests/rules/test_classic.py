@@ -72,6 +72,24 @@ def test_legal_plays_and_hints_against_brute_force(hand):
         assert hints.nothing_beats == (not legal) == (not hinted)
 
 
+@pytest.mark.parametrize(
+    ("hand", "to_beat", "first"),
+    [
+        ("44555K", "3334", "555K"),  # a whole group before a lower one that would be split
+        ("4444555KK", "3334", "555K"),  # a split before a broken bomb
+        ("44466688KK", "33344", "44488"),
+        ("3366677799K", "33344456", "33666777"),
+        ("666777999SX", "33344456", "66677799"),  # the rocket is a bomb
+        ("6667779SX", "33344456", "6667779S"),  # and never goes whole
+        ("3556666777", "444435", "556666"),
+    ],
+)
+def test_hints_take_the_cheapest_wings(hand, to_beat, first):
+    view = pb.GameView(classic={"hands": [{"cards": [rank * 4 for rank in read_ranks(hand)]}]})
+    view.classic.to_beat.played.cards.extend(rank * 4 for rank in read_ranks(to_beat))
+    assert RULES.hints(view, 1).moves[0].classic.play.ranks == read_ranks(first)
+
+
 def test_three_deals_of_passes_make_a_landlord():
     game = run(start(), "b0 b0 b0")
     assert (on_turn(game), tuple(game.view(2).classic.hands[1].cards)) == (2, deal(DRAW, 2).hands[2])

@@ -1,24 +1,36 @@
 """Hints, and the trustee (托管), who moves for an absent player and never tries to win."""
 
-from collections import Counter
-
 from teahouse_protocol import pb
-from teahouse_protocol.cards import rank_of
+from teahouse_protocol.cards import BIG_JOKER, SMALL_JOKER, ranks_of
 from teahouse_server.games.classic import moves
-from teahouse_server.games.classic.plays import ROCKET, SHAPES, Kind, Play, classify, legal_plays
+from teahouse_server.games.classic.plays import (
+    BOMBS,
+    LARGEST_PLAY,
+    ROCKET,
+    SHAPES,
+    Play,
+    classify,
+    count_ranks,
+    plays_with,
+)
+from teahouse_server.games.landlord.hints import HintWriter
 
 MOST_HINTS = 20
 """Plays, that is: the pass comes after them."""
+
+_WRITER = HintWriter(moves.play, moves.pass_turn(), LARGEST_PLAY)
+_CARDS_PER_RANK = {kind: shape.cards_per_rank for kind, shape in SHAPES.items()}
+# Wings cost the sum of their ranks, and these. Each outweighs any sum of the lesser costs.
+_SPLIT_COST = 1_000
+_BROKEN_BOMB_COST = 100_000
 
 
 def hints(view: pb.Classic.View, seat: int) -> pb.Hints:
     if view.phase == pb.Classic.PHASE_BID:
         return pb.Hints(moves=moves.bids_over(view.bid))
-    to_beat = classify(map(rank_of, view.to_beat.played.cards))
-    plays = [moves.play(play.ranks) for play in _suggested(_held(view, seat), to_beat)]
-    if to_beat is None:
-        return pb.Hints(moves=plays)
-    return pb.Hints(moves=[*plays, moves.pass_turn()], nothing_beats=not plays)
+    to_beat = classify(ranks_of(view.to_beat.played.cards)) if view.HasField("to_beat") else None
+    plays = _Adviser(_held(view, seat)).suggested(to_beat)
+    return _WRITER.hints([bytes(play.ranks) for play in plays], following=to_beat is not None)
 
 
 def trustee_move(view: pb.Classic.View, seat: int) -> pb.GameMove:
@@ -33,38 +45,64 @@ def trustee_move(view: pb.Classic.View, seat: int) -> pb.GameMove:
     return moves.play([rank] * held[rank])
 
 
-def _held(view: pb.Classic.View, seat: int) -> Counter[int]:
-    return Counter(map(rank_of, view.hands[seat - 1].cards))
+def _held(view: pb.Classic.View, seat: int) -> dict[int, int]:
+    """The count of each rank, from the lowest."""
+    return count_ranks(sorted(ranks_of(view.hands[seat - 1].cards)))
 
 
-def _in_bombs(held: Counter[int]) -> set[int]:
+def _in_bombs(held: dict[int, int]) -> set[int]:
     fours = {rank for rank, count in held.items() if count == 4}
-    return fours.union(ROCKET.ranks) if all(rank in held for rank in ROCKET.ranks) else fours
+    return fours.union(ROCKET.ranks) if SMALL_JOKER in held and BIG_JOKER in held else fours
 
 
-def _suggested(held: Counter[int], to_beat: Play | None) -> list[Play]:
-    """Each body once, with its cheapest wings. A play that empties the hand is first, and bombs are last."""
-    in_bombs, size = _in_bombs(held), held.total()
+class _Adviser:
+    def __init__(self, held: dict[int, int]) -> None:
+        self._held = held
+        self._size = sum(held.values())
+        self._in_bombs = _in_bombs(held)
 
-    def cost(play: Play) -> tuple[int, ...]:
-        if play.is_bomb:
-            return len(play.ranks) < size, True, play.rank
-        used = set(play.ranks)
-        split = sum(play.ranks.count(rank) < held[rank] for rank in used)
-        lowest = play.rank + 1 - len(play.ranks) // SHAPES[play.kind].cards_per_rank
-        return (
-            len(play.ranks) < size,
-            False,
-            len(used & in_bombs),
-            split > 0,
-            lowest,
-            -len(play.ranks),
-            split,
-            sum(play.ranks),
-        )
+    def suggested(self, to_beat: Play | None) -> list[Play]:
+        """Each body once, with its cheapest wings. A play that empties the hand is first; bombs are last."""
+        plays = plays_with(self._cheapest_wings, self._held, to_beat)
+        plays.sort(key=self._order)
+        if len(plays) <= MOST_HINTS:
+            return plays
+        bombs = [play for play in plays if play.kind in BOMBS]
+        return plays[: MOST_HINTS - len(bombs)] + bombs
 
-    cheapest: dict[tuple[Kind, int, int], Play] = {}
-    for play in sorted(legal_plays(held.elements(), to_beat), key=cost):
-        cheapest.setdefault((play.kind, len(play.ranks), play.rank), play)
-    room = MOST_HINTS - sum(play.is_bomb for play in cheapest.values())
-    return [play for place, play in enumerate(cheapest.values()) if place < room or play.is_bomb]
+    def _order(self, play: Play) -> tuple[int, ...]:
+        kind, top, ranks = play
+        size = len(ranks)
+        if kind in BOMBS:
+            return size < self._size, True, top
+        if ranks[0] == ranks[-1]:  # the order below, for a single, pair or triple
+            return size < self._size, False, top in self._in_bombs, size < self._held[top], top, -size
+        broken_bombs = splits = 0
+        for rank in set(ranks):
+            broken_bombs += rank in self._in_bombs
+            splits += ranks.count(rank) < self._held[rank]
+        lowest = top + 1 - size // _CARDS_PER_RANK[kind]
+        return size < self._size, False, broken_bombs, splits > 0, lowest, -size, splits, sum(ranks)
+
+    def _cheapest_wings(self, spare: dict[int, int], needed: int, width: int) -> list[tuple[int, ...]]:
+        """The one choice that breaks the fewest bombs, then splits the fewest groups, then is lowest."""
+        if needed == 1 or width == 2:  # each wing is of another rank
+            ranks = sorted(spare, key=lambda rank: self._cost(rank, width))[:needed]
+            return [tuple(ranks) * width] if len(ranks) == needed else []
+        cheapest: dict[int, tuple[int, tuple[int, ...]]] = {0: (0, ())}  # cost and cards, by number of cards
+        for rank, most in spare.items():
+            if rank == BIG_JOKER and SMALL_JOKER in spare:
+                continue  # only one joker may be a wing, and the small one is cheaper
+            without_rank = list(cheapest.values())
+            for taken in range(1, most + 1):
+                added_cost, added = self._cost(rank, taken), (rank,) * taken
+                for cost, cards in without_rank:
+                    if (size := len(cards) + taken) <= needed:
+                        choice = cost + added_cost, cards + added
+                        if size not in cheapest or choice < cheapest[size]:
+                            cheapest[size] = choice
+        return [cheapest[needed][1]] if needed in cheapest else []
+
+    def _cost(self, rank: int, taken: int) -> int:
+        breaks_bomb, splits = rank in self._in_bombs, taken < self._held[rank]
+        return breaks_bomb * _BROKEN_BOMB_COST + splits * _SPLIT_COST + rank * taken

@@ -68,7 +68,7 @@ class ClassicGame(LandlordGame[Play]):
         view.cap = contract.cap
         for seat, hand in self._hands.items():
             shown = over or seat == viewer
-            view.hands.add(seat=seat, count=len(hand.cards), cards=list(hand.cards) if shown else None)
+            hand.copy_to(view.hands.add(), seat, shown=shown)
         if over or contract.landlord:
             view.kitty.extend(self._kitty)
         if self._to_beat is not None:

@@ -1,6 +1,6 @@
 """The kinds of play, which beats which, and all that a hand can make. Suits never count."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
@@ -57,6 +57,12 @@ class Shape(NamedTuple):
         return self.width + self.wings * self.wing_width
 
 
+ChooseWings = Callable[[dict[int, int], int, int], Iterable[tuple[int, ...]]]
+"""Takes the most wings that each rank can give, the number of wings needed and their width.
+
+Returns each choice as the ranks of its cards. A choice may not hold both jokers.
+"""
+
 LARGEST_PLAY = 20
 BOMBS = frozenset({Kind.BOMB, Kind.ROCKET})
 ROCKET = Play(Kind.ROCKET, BIG_JOKER, (SMALL_JOKER, BIG_JOKER))
@@ -111,7 +117,7 @@ def classify(ranks: Iterable[int]) -> Play | None:
         return _GROUPS.get((cards[0], len(cards)))
     if cards == ROCKET.ranks:
         return ROCKET
-    counts = _counts(cards)
+    counts = count_ranks(cards)
     if any(rank not in RANKS or count > copies(rank) for rank, count in counts.items()):
         return None
     for kind, shape, length in _SHAPES_BY_SIZE.get(len(cards), ()):
@@ -123,29 +129,33 @@ def classify(ranks: Iterable[int]) -> Play | None:
 
 def legal_plays(ranks: Iterable[int], to_beat: Play | None) -> list[Play]:
     """Every play of a hand that beats `to_beat`, or that leads: by kind, size and then rank."""
-    counts = _counts(sorted(ranks))
+    return plays_with(_every_wings, count_ranks(sorted(ranks)), to_beat)
+
+
+def plays_with(choose: ChooseWings, counts: dict[int, int], to_beat: Play | None) -> list[Play]:
+    """As `legal_plays`, but with only the chosen wings. `counts` is in order of rank."""
     plays: list[Play] = []
     if to_beat is None:
         widest = max(counts.values(), default=0)
         for kind, shape in SHAPES.items():
             if shape.width <= widest:
                 for length in range(shape.shortest, shape.longest + 1):
-                    if not (found := _plays_of(kind, length, counts, 0)):
+                    if not (found := _plays_of(kind, length, counts, 0, choose)):
                         break
                     plays += found
     elif to_beat.kind is Kind.ROCKET:
         return plays
     else:
         length = len(to_beat.ranks) // SHAPES[to_beat.kind].cards_per_rank
-        plays = _plays_of(to_beat.kind, length, counts, to_beat.rank)
+        plays = _plays_of(to_beat.kind, length, counts, to_beat.rank, choose)
         if to_beat.kind is not Kind.BOMB and 4 in counts.values():
-            plays += _plays_of(Kind.BOMB, 1, counts, 0)
+            plays += _plays_of(Kind.BOMB, 1, counts, 0, choose)
     if SMALL_JOKER in counts and BIG_JOKER in counts:
         plays.append(ROCKET)
     return plays
 
 
-def _counts(ranks: Iterable[int]) -> dict[int, int]:
+def count_ranks(ranks: Iterable[int]) -> dict[int, int]:
     """Several times quicker than a Counter, for so few."""
     counts: dict[int, int] = {}
     for rank in ranks:
@@ -175,27 +185,34 @@ def _are_wings(cards: tuple[int, ...], counts: dict[int, int], low: int, top: in
     )
 
 
-def _plays_of(kind: Kind, length: int, counts: dict[int, int], above: int) -> list[Play]:
+def _plays_of(kind: Kind, length: int, counts: dict[int, int], above: int, choose: ChooseWings) -> list[Play]:
     width, _, _, wings, wing_width = SHAPES[kind]
     if length == 1 and not wings:
         return [_GROUPS[rank, width] for rank, count in counts.items() if count >= width and rank > above]
-    plays = []
     wide_enough = [rank for rank, count in counts.items() if count >= width and rank > above - length + 1]
+    if len(wide_enough) < length:
+        return []
+    plays, needed = [], wings * length
     for low, top in _bodies(wide_enough, length):
         body = tuple(range(low, top + 1)) * width
-        for attached in _wings(counts, low, top, wings * length, wing_width) if wings else [()]:
+        if not needed:
+            plays.append(Play(kind, top, tuple(sorted(body))))
+            continue
+        for attached in choose(_spare_wings(counts, low, top, needed, wing_width), needed, wing_width):
             plays.append(Play(kind, top, tuple(sorted(body + attached))))
     return plays
 
 
-def _wings(counts: dict[int, int], low: int, top: int, wings: int, width: int) -> Iterator[tuple[int, ...]]:
-    others = [rank for rank, count in counts.items() if count >= width and not low <= rank <= top]
+def _spare_wings(counts: dict[int, int], low: int, top: int, needed: int, width: int) -> dict[int, int]:
+    """The most wings that each rank outside the body can give."""
+    spare = {rank: 1 for rank, count in counts.items() if count >= width and not low <= rank <= top}
+    if width == 1 and needed > 1:
+        return {rank: min(counts[rank], needed, _most_single_wings(rank, low, top)) for rank in spare}
+    return spare
+
+
+def _every_wings(spare: dict[int, int], needed: int, width: int) -> Iterator[tuple[int, ...]]:
     if width == 2:
-        return (ranks * 2 for ranks in combinations(others, wings))
-    if wings > 1:
-        others = [
-            rank
-            for rank in others
-            for _ in range(min(counts[rank], wings, _most_single_wings(rank, low, top)))
-        ]
-    return (ranks for ranks in dict.fromkeys(combinations(others, wings)) if ranks[-2:] != ROCKET.ranks)
+        return (ranks * 2 for ranks in combinations(spare, needed))
+    cards = [rank for rank, most in spare.items() for _ in range(most)]
+    return (ranks for ranks in dict.fromkeys(combinations(cards, needed)) if ranks[-2:] != ROCKET.ranks)

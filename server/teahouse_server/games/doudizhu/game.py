@@ -8,7 +8,7 @@ from teahouse_protocol.deal import Deal
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import messages, moves, refusals
 from teahouse_server.games.doudizhu.holding import Holding
-from teahouse_server.games.doudizhu.plays import Kind, Play, classify
+from teahouse_server.games.doudizhu.plays import LARGEST_HAND, Kind, Play, classify
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.games.landlord.game import LandlordGame
 from teahouse_server.games.landlord.hand import Hand, read_selection
@@ -29,7 +29,6 @@ _EXPECTED_MOVES = {
     TURN: "play cards or pass",
 }
 _HISTORY_TAG = history_tag(pb.Doudizhu.View)
-_LARGEST_HAND = 42
 
 
 class DoudizhuGame(LandlordGame[Play]):
@@ -64,7 +63,7 @@ class DoudizhuGame(LandlordGame[Play]):
         view.yielder = self._yielder
         for seat, hand in self._hands.items():
             shown = over or seat == viewer or (contract.open and seat == contract.landlord)
-            view.hands.add(seat=seat, count=len(hand.cards), cards=list(hand.cards) if shown else None)
+            hand.copy_to(view.hands.add(), seat, shown=shown)
         if over or contract.open or self._has_held_kitty(viewer):
             view.kitty.extend(self._kitty)
         if self._to_beat is not None:
@@ -161,7 +160,7 @@ class DoudizhuGame(LandlordGame[Play]):
 
 def _select(hand: Hand, selection: pb.Doudizhu.Selection) -> tuple[Play, list[int]]:
     """The play and the sorted cards that an untrusted selection means, or a `Refusal`."""
-    ranks, cards = read_selection(selection, _LARGEST_HAND)
+    ranks, cards = read_selection(selection, LARGEST_HAND)
     play = classify(ranks)
     # A play from the one-deck game is refused as such, even if the seat lacks its cards.
     if play is None and (refusal := refusals.one_deck_play(ranks)):

@@ -10,6 +10,7 @@ from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, TWO
 
 FOUR_JOKERS = (SMALL_JOKER, SMALL_JOKER, BIG_JOKER, BIG_JOKER)
 SMALLEST_BOMB = 4
+LARGEST_HAND = 42
 
 
 class Kind(IntEnum):

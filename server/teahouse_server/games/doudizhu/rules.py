@@ -8,7 +8,11 @@ from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
 from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.judge import judge
+from teahouse_server.games.doudizhu.plays import LARGEST_HAND
+from teahouse_server.games.landlord.hints import HintWriter
 from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup
+
+_WRITER = HintWriter(moves.play, moves.pass_turn(), LARGEST_HAND)
 
 
 class DoudizhuRules:
@@ -64,10 +68,8 @@ class DoudizhuRules:
         if seen.phase == pb.Doudizhu.PHASE_YIELD:
             return pb.Hints(moves=[moves.yield_role(False), moves.yield_role(True)])
         to_beat = play_to_beat(seen)
-        plays = [moves.play(each.ranks) for each in Holding.seen_in(seen, seat).candidates(to_beat)]
-        if to_beat is None:
-            return pb.Hints(moves=plays)
-        return pb.Hints(moves=[*plays, moves.pass_turn()], nothing_beats=not plays)
+        candidates = Holding.seen_in(seen, seat).candidates(to_beat)
+        return _WRITER.hints([each.sorted_ranks for each in candidates], following=to_beat is not None)
 
     def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
         """The trustee's move, whatever the reason for the absence."""

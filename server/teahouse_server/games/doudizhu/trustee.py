@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from teahouse_protocol import pb
 from teahouse_server.games.doudizhu import moves
-from teahouse_server.games.doudizhu.holding import Holding, weakest_bomb
+from teahouse_server.games.doudizhu.candidates import weakest_bomb
+from teahouse_server.games.doudizhu.holding import Holding
 from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB
 
 

@@ -29,6 +29,11 @@ class Hand:
         for card in cards:
             self.cards.remove(card)
 
+    def copy_to(self, message: pb.Doudizhu.Hand, seat: int, *, shown: bool) -> None:
+        message.seat, message.count = seat, len(self.cards)
+        if shown:
+            message.cards.extend(self.cards)
+
     def find(self, ranks: Sequence[int], cards: list[int]) -> list[int]:
         """The held cards that `read_selection`'s result means, or a `Refusal`."""
         if not cards:

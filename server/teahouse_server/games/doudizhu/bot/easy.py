@@ -3,7 +3,8 @@
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, TWO
 from teahouse_server.games.doudizhu import moves
-from teahouse_server.games.doudizhu.holding import Candidate, Damage, Holding, play_to_beat, weakest_bomb
+from teahouse_server.games.doudizhu.candidates import Candidate, Damage, weakest_bomb
+from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 
 _NEARLY_OUT = 6

@@ -9,7 +9,8 @@ from functools import cached_property
 from teahouse_protocol import pb
 from teahouse_server.games.doudizhu.bot.plan import PlannedPlay, plan
 from teahouse_server.games.doudizhu.bot.threats import Threats
-from teahouse_server.games.doudizhu.holding import Candidate, Damage, Holding, play_to_beat, weakest_bomb
+from teahouse_server.games.doudizhu.candidates import Candidate, Damage, weakest_bomb
+from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 
 _WINNER_BELOW = 0.3
