@@ -1,6 +1,6 @@
 """The CPU time of hints in both games of Dou Dizhu, from the game's state to the serialised reply.
 
-It times the worst hand known, and every turn of seeded deals in which each seat takes the first hint.
+It times the worst hand known in each, and every turn of seeded deals in which each seat takes the first hint.
 Exits 1 if a worst hand misses the target.
 """
 
@@ -18,7 +18,7 @@ from teahouse_server.table.game_api import Setup
 
 WORST_HANDS = {
     doudizhu.RULES: "3456789TJQKA" * 3 + "22SSXX",
-    classic.RULES: "333444555666777889TJ",
+    classic.RULES: "33344455566677788899",
 }
 TARGET_US = 1000
 DEALS = 200
