@@ -30,7 +30,8 @@ UNHURRIED = Settings(
 
 
 def memory_engine():
-    engine = create_engine("sqlite://", poolclass=StaticPool, connect_args={"isolation_level": None})
+    options = {"isolation_level": None, "check_same_thread": False}
+    engine = create_engine("sqlite://", poolclass=StaticPool, connect_args=options)
     event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys=ON"))
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     database.migrate(engine)
@@ -96,6 +97,13 @@ class World:
         while (due := min((call.getTime() for call in clock.getDelayedCalls()), default=end)) < end:
             clock.advance(max(0, due - clock.seconds()))
         clock.advance(end - clock.seconds())
+
+    def commit_once(self):
+        """And not the next, which may be due at the same instant."""
+        call = self.context.store._timer
+        commit = call.func
+        call.cancel()
+        commit()
 
     def connect(self, address=""):
         return Client(self).connect(address)

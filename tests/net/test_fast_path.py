@@ -2,14 +2,18 @@
 
 import random
 import socket
+import ssl
+from contextlib import suppress
 
 import pytest
+import trustme
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
-from twisted.protocols.tls import TLSMemoryBIOProtocol
+from twisted.protocols.tls import TLSMemoryBIOFactory
 
 from teahouse_protocol import pb
 from teahouse_server.net import fast_path
+from teahouse_server.net.tls import Certificate
 from teahouse_server.settings.schema import Mode
 from tests.net.wire import BINARY, CLOSE, MORE, PING, TEXT, Wire, add_factory, frame, handshake, request
 from tests.world import World
@@ -71,10 +75,17 @@ class Socketed:
         ours, self.theirs = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         self.theirs.setblocking(False)
-        self.connection = add_factory(self.world).buildProtocol(None)
-        self.transport = tcp.Server(ours, self.connection, ("127.0.0.1", 1), None, 0, MemoryReactor())
+        adapter = self.adapter(add_factory(self.world))
+        self.transport = tcp.Server(ours, adapter, ("127.0.0.1", 1), None, 0, MemoryReactor())
         self.transport.getHost = self.transport.getPeer
-        self.connection.makeConnection(self.transport)
+        adapter.makeConnection(self.transport)
+        self.shake_hands()
+
+    def adapter(self, factory):
+        self.connection = factory.buildProtocol(None)
+        return self.connection
+
+    def shake_hands(self):
         self.connection.dataReceived(handshake())
 
     def drain(self, turns):
@@ -88,8 +99,8 @@ class Socketed:
         return received
 
 
-def written(seed):
-    chance, link, received = random.Random(seed), Socketed(), b""
+def written(seed, kind=Socketed):
+    chance, link, received = random.Random(seed), kind(), b""
     assert bool(link.connection._fast_write) == fast_path.ENABLED
     for _ in range(60):
         link.connection.send(chance.randbytes(chance.choice([1, 30, 125, 126, 5000, 65_535, 65_536])))
@@ -122,5 +133,48 @@ def test_the_limit_on_queued_bytes_holds_and_a_broken_socket_raises_nothing():
     assert broken.transport.doWrite() is not None  # Twisted learns that the connection is lost
 
 
-def test_tls_is_never_written_around():
-    assert not fast_path.is_plain_socket(TLSMemoryBIOProtocol.__new__(TLSMemoryBIOProtocol))
+class Encrypted(Socketed):
+    """The same, through Twisted's real TLS, with the standard library's at the other end."""
+
+    def adapter(self, factory):
+        authority = trustme.CA()
+        with authority.issue_cert("teahouse.test").private_key_and_cert_chain_pem.tempfile() as path:
+            tls = TLSMemoryBIOFactory(Certificate(path, ""), False, factory, self.world.clock)
+            self.tls = tls.buildProtocol(None)
+            self.incoming, self.outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+            context = ssl.create_default_context(cadata=authority.cert_pem.bytes().decode())
+            self.client = context.wrap_bio(self.incoming, self.outgoing, server_hostname="teahouse.test")
+            self.connection = self.tls.wrappedProtocol
+            return self.tls
+
+    def shake_hands(self):
+        for _ in range(2):
+            with suppress(ssl.SSLWantReadError):
+                self.client.do_handshake()
+            self.tls.dataReceived(self.outgoing.read())
+            self.incoming.write(super().drain(10))
+        self.client.write(handshake())
+        self.tls.dataReceived(self.outgoing.read())
+
+    def drain(self, turns):
+        if turns:
+            self.world.clock.advance(0)
+        self.incoming.write(super().drain(turns))
+        received = b""
+        with suppress(ssl.SSLWantReadError):
+            while True:
+                received += self.client.read(2**16)
+        return received
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tls_carries_the_same_bytes_in_the_same_order(seed):
+    assert written(seed, Encrypted) == written(seed)
+
+
+def test_a_message_over_tls_waits_for_no_turn_of_the_reactor():
+    link = Encrypted()
+    link.drain(10)
+    link.connection.send(b"tea")
+    link.incoming.write(sent := link.theirs.recv(3000))
+    assert b"tea" not in sent and link.client.read() == b"\x82\x03tea"

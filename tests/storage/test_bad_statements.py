@@ -80,7 +80,12 @@ def poison(world, table_id, sqlstate):
             f" AS $$ BEGIN RAISE SQLSTATE '{sqlstate}'; END $$"
         )
         action = f"FOR EACH ROW WHEN ({when}) EXECUTE FUNCTION fail()"
-    world.sql(f"CREATE TRIGGER poison BEFORE INSERT ON journal {action}")
+    world.sql(f"CREATE TRIGGER poison BEFORE INSERT ON {first_home(world)} {action}")
+
+
+def first_home(world):
+    """Of a move's entry."""
+    return "recent_entries" if world.engine.dialect.name == "sqlite" else "journal"
 
 
 @pytest.mark.parametrize(
@@ -114,10 +119,10 @@ def test_a_full_disk_is_an_outage_however_few_statements_meet_it(world):
 @on_both_databases
 def test_a_journal_that_no_table_can_write_is_an_outage(world):
     players = in_play(world)
-    world.sql("ALTER TABLE journal RENAME TO elsewhere")
+    world.sql(f"ALTER TABLE {first_home(world)} RENAME TO elsewhere")
     sent = post_move(players)
     world.wait(10)
     assert world.context.node.storage_failing and sent not in players[0].replies
-    world.sql("ALTER TABLE elsewhere RENAME TO journal")
+    world.sql(f"ALTER TABLE elsewhere RENAME TO {first_home(world)}")
     world.wait(1)
     assert players[0].replies[sent].HasField("move_accepted")

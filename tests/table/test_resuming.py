@@ -226,7 +226,7 @@ def test_records_that_the_database_rejects_cost_one_table_not_the_server():
     table = doomed[0].table
     moves = [player.answer(player.hint()) for player in (doomed[0], fine[0])]
     world.sql(
-        "CREATE TRIGGER poison BEFORE INSERT ON journal"
+        "CREATE TRIGGER poison BEFORE INSERT ON recent_entries"
         f" WHEN new.table_id = {table.table_id} AND new.account_id BEGIN SELECT RAISE(ABORT, 'no'); END"
     )
     sent = [player.post(make_move=move) for player, move in zip((doomed[0], fine[0]), moves, strict=True)]

@@ -132,7 +132,7 @@ def test_a_claim_left_by_a_crash_is_freed(world):
     (first,) = world.seated("doudizhu-3", 1)
     second = world.guest()
     second.post(sit=pb.Sit(room_id="doudizhu-3"))
-    world.clock.advance(0)
+    world.commit_once()
     assert len(world.sql("SELECT * FROM seats")) == 2
     world.restart()
     second = second.again()

@@ -1,4 +1,4 @@
-"""Replies built round stored messages, which cost fifty times as much to parse and serialise again."""
+"""Replies built round serialised messages, which cost fifty times as much to parse and serialise again."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,12 @@ def result_list(request_id: int, results: Iterable[tuple[bytes, int]], cursor: s
         pb.Reply.RESULT_LIST_FIELD_NUMBER, entries + pb.ResultList(next=cursor).SerializeToString()
     )
     return _field(pb.ServerMessage.REPLY_FIELD_NUMBER, pb.Reply(id=request_id).SerializeToString() + listing)
+
+
+def hints(request_id: int, serialised: bytes) -> bytes:
+    """A ServerMessage."""
+    reply = pb.Reply(id=request_id).SerializeToString() + _field(pb.Reply.HINTS_FIELD_NUMBER, serialised)
+    return _field(pb.ServerMessage.REPLY_FIELD_NUMBER, reply)
 
 
 def _field(number: int, message: bytes) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api import relief
+from teahouse_server.api import encoding, relief
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
 from teahouse_server.lobby.listings import RoomCounts
@@ -141,10 +141,9 @@ def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:
 
 def get_hints(request: Request, _: pb.GetHints) -> None:
     runner, seat = _seat(request)
-    reply = pb.Reply()
     with request.context.queue.timing():  # a first lead has a hundred times the hints of a last
-        reply.hints.MergeFromString(runner.hints(seat))
-    request.answer(reply)
+        hints = runner.hints(seat)
+    request.user.send(encoding.hints(request.id, hints))
 
 
 def make_move(request: Request, body: pb.MakeMove) -> Coroutine[Any, Any, None] | None:
