@@ -96,6 +96,24 @@ def test_a_reversal_puts_everyone_back_once_and_a_repeat_gets_the_same_answer(wo
     assert world.sql("SELECT * FROM tallies") == world.sql("SELECT id FROM accounts WHERE played") == []
 
 
+@on_both_databases
+def test_a_repeats_answer_does_not_depend_on_the_logs_words(world):
+    admin, (_, winner, _) = world.admin(), escape_from(world)
+    won = winner.account().points
+    acts = [
+        {"key": "all", "player": name(winner), "reverse_since": 0},
+        {"key": "none", "player": name(winner), "reverse_since": 0},
+        {"key": "grant", "player": name(winner), "grant_coins": 1},
+    ]
+    for _ in range(2):
+        undone, nothing, granted = (admin.ask(administer=act) for act in acts)
+        assert undone.reversal == pb.Reversal(games=1, points=-won, coins=-won)
+        assert (nothing.WhichOneof("result"), nothing.reversal) == ("reversal", pb.Reversal())
+        assert granted.WhichOneof("result") == "done"
+        world.sql("UPDATE admin_acts SET act = 'reversed 9 games (+9 points, +9 coins)'")
+    assert balances(winner) == [(0, 1001)]
+
+
 def test_a_reversal_leaves_earlier_games_and_goes_on_where_it_stopped(world, monkeypatch):
     monkeypatch.setattr(reversals, "GAMES_PER_ACT", 2)
     admin, players = world.admin(), escape_from(world)

@@ -1,6 +1,5 @@
 """Admins' acts in words, for the log. Each names one account at most, so that its deletion finds the name."""
 
-import re
 import time
 
 from teahouse_protocol import pb
@@ -10,7 +9,6 @@ from teahouse_server.table.table import Table
 
 FOR_GOOD_S = 50 * 365 * DAY_S
 _UNITS = (("day", DAY_S), ("hour", 3600), ("minute", 60), ("second", 1))
-_REVERSAL = re.compile(r"reversed (\d+) games? \(([-+]\d+) points, ([-+]\d+) coins(, more left)?\)")
 
 
 def count(number: int, noun: str) -> str:
@@ -61,17 +59,7 @@ def at_table(cause: inputs.Input, table: Table) -> str:
 
 
 def reversal(summary: pb.Reversal, player: str, since: int, unrecovered_coins: int) -> str:
-    """`reversal_in` reads the figures back, so they come before any user's text."""
     figures = f"{summary.points:+} points, {summary.coins:+} coins{', more left' if summary.more else ''}"
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(since))
     words = f"reversed {count(summary.games, 'game')} ({figures}) of {player} since {when}"
     return f"{words}, with {count(unrecovered_coins, 'coin')} not recovered" if unrecovered_coins else words
-
-
-def reversal_in(words: str) -> pb.Reversal | None:
-    """The answer to a logged act, if that was a reversal."""
-    if found := _REVERSAL.match(words):
-        return pb.Reversal(
-            games=int(found[1]), points=int(found[2]), coins=int(found[3]), more=bool(found[4])
-        )
-    return None

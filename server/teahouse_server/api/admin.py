@@ -32,30 +32,26 @@ _ABOUT_A_PLAYER = (
 async def administer(request: Request, body: pb.Administer) -> None:
     kind = body.WhichOneof("act")
     named = body.player if kind in _ABOUT_A_PLAYER else None
-    logged, player = await request.context.store.run(_prepare, request.user.account_id, body.key, named)
+    earlier, player = await request.context.store.run(_prepare, request.user.account_id, body.key, named)
     if kind is None or (kind in _TRUE_ONLY and not getattr(body, kind)):
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Administer needs an act.")
     if body.reason:
         check_line(body.reason, request.context.limits.chat_characters)
     if not request.still_connected or request.context.node.halted:  # it will come again, with the same key
         return
-    if logged is None:
-        reply = await _ACTS[kind](Act(request, body, *player))
-    else:
-        reversal = act_words.reversal_in(logged)
-        reply = None if reversal is None else pb.Reply(reversal=reversal)
+    reply = await _ACTS[kind](Act(request, body, *player)) if earlier is None else earlier.reply
     request.answer(reply or request.done())
 
 
 def _prepare(
     connection: Connection, admin_id: int, key: str, name: str | None
-) -> tuple[str | None, tuple[int, str]]:
-    """The log's words if the act has been done already, or else the id and name of its player."""
+) -> tuple[admins.EarlierAct | None, tuple[int, str]]:
+    """The act if it has been done already, or else the id and name of its player."""
     admins.require(connection, admin_id)
     check_key(key)
-    logged = admins.logged_act(connection, admin_id, key)
-    if logged is not None or name is None:
-        return logged, (0, "")
+    earlier = admins.earlier_act(connection, admin_id, key)
+    if earlier is not None or name is None:
+        return earlier, (0, "")
     player = accounts.named(connection, name)
     return None, (player.id, player.name)
 

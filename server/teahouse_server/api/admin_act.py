@@ -23,6 +23,11 @@ from teahouse_server.table.table import Table
 log = logging.getLogger(__name__)
 
 
+def log_to_operator(admin_name: str, words: str) -> None:
+    """In the server's own log, once the act is stored."""
+    log.info("An admin acted", extra={"admin": admin_name, "act": words})
+
+
 class Outcome(NamedTuple):
     words: str
     """For the log, which adds the reason."""
@@ -91,11 +96,13 @@ class Act:
             for notice in outcome.told:
                 context.deployment.broadcast(connection, notice)
             words = outcome.words + reason
-            admins.log_act(connection, admin.account_id, self.body.key, words, now, outcome.player_id)
+            admins.log_act(
+                connection, admin.account_id, self.body.key, words, now, outcome.player_id, outcome.reply
+            )
             return outcome
 
         outcome = await context.store.run_until_stored(store)
-        log.info("An admin acted", extra={"admin": admin.name, "act": outcome.words + reason})
+        log_to_operator(admin.name, outcome.words + reason)
         return outcome
 
     async def switch(self, words: str, room_ids: list[str], **values: bool) -> None:

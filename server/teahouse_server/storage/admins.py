@@ -22,6 +22,11 @@ class Switches(NamedTuple):
     paused: bool = False
 
 
+class EarlierAct(NamedTuple):
+    reply: pb.Reply | None
+    """None if it was answered by Done."""
+
+
 def set_role(connection: Connection, name: str, admin: bool, now: int) -> str:
     """From the server's command line. Returns the name as it is stored."""
     account = account_store.named(connection, name)
@@ -44,10 +49,12 @@ def require(connection: Connection, account_id: int) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "Only an admin (巫师) may do this.")
 
 
-def logged_act(connection: Connection, admin_id: int, key: str) -> str | None:
-    """The words of the act that was done with this key, if one was."""
-    this = select(admin_acts.c.act).where(admin_acts.c.admin_id == admin_id, admin_acts.c.key == key)
-    return connection.scalar(this)
+def earlier_act(connection: Connection, admin_id: int, key: str) -> EarlierAct | None:
+    """The act that was done with this key, if one was."""
+    row = connection.execute(select(admin_acts.c.reply).filter_by(admin_id=admin_id, key=key)).first()
+    if row is None:
+        return None
+    return EarlierAct(None if row.reply is None else pb.Reply.FromString(row.reply))
 
 
 def log_act(
@@ -57,11 +64,11 @@ def log_act(
     act: str,
     now: int,
     player_id: int | None = None,
+    reply: pb.Reply | None = None,
 ) -> None:
-    connection.execute(
-        insert(admin_acts),
-        {"admin_id": admin_id, "key": key, "act": act, "done_at": now, "player_id": player_id},
-    )
+    row = {"admin_id": admin_id, "key": key, "act": act, "done_at": now, "player_id": player_id}
+    encoded = None if reply is None else reply.SerializeToString()
+    connection.execute(insert(admin_acts), {**row, "reply": encoded})
 
 
 def acts(connection: Connection) -> Iterator[tuple[int, str | None, str]]:

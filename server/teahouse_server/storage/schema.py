@@ -352,6 +352,7 @@ admin_acts = Table(
     Column("act", Text, nullable=False),
     Column("done_at", BigInteger, nullable=False),
     Column("player_id", Integer, index=True),  # whom `act` names, if anyone
+    Column("reply", LargeBinary),  # a Reply, for a repeat of the request; NULL if it was Done
     UniqueConstraint("admin_id", "key"),
 )
 

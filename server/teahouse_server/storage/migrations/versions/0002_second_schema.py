@@ -180,6 +180,7 @@ def _add_daily_totals() -> None:
 def _add_moderation() -> None:
     op.add_column("transfers", sa.Column("note", sa.Text(), nullable=True))
     op.add_column("admin_acts", sa.Column("player_id", sa.Integer(), nullable=True))
+    op.add_column("admin_acts", sa.Column("reply", sa.LargeBinary(), nullable=True))
     _index("admin_acts", "player_id")
     op.create_table(
         "reports",
