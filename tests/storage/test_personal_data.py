@@ -10,7 +10,7 @@ from sqlalchemy import select, update
 from teahouse_client.fairness import verify
 from teahouse_protocol import pb
 from teahouse_server.settings.schema import Rate
-from teahouse_server.storage import account_data, database, erasure, journal
+from teahouse_server.storage import account_data, accounts, database, erasure, journal
 from teahouse_server.storage.redaction import Redaction
 from teahouse_server.storage.schema import erasures
 from tests.postgresql import on_both_databases
@@ -318,6 +318,7 @@ def test_a_download_is_the_same_in_one_part_or_many(world, monkeypatch):
     data, parts = download(player)
     assert len(parts) == 1
     assert (data.details.account, data.details.mute.seconds) == (player.account(), 600)
+    assert (data.former_names, download(staying[1])[0].former_names) == ([FIRST], [])
     assert data.tallies["doudizhu.games"] == 1
     assert data.ledger == player.ask(read_ledger={}).ledger.entries
     assert data.results == player.ask(list_results={"player": SECOND}).result_list.entries
@@ -331,6 +332,19 @@ def test_a_download_is_the_same_in_one_part_or_many(world, monkeypatch):
         assert merged == data
 
 
+@on_both_databases
+def test_many_former_names_come_in_parts(world, monkeypatch):
+    monkeypatch.setattr(account_data, "TEXTS", 2)
+    player = world.guest("Ada")
+    with world.engine.begin() as connection:
+        for name in ("Cy", "Bo", "Cy", "Di", "小梅", "Eve"):
+            accounts.rename(connection, player.id, name)
+    _, parts = download(player)
+    assert [part.former_names for part in parts] == [["Ada", "Bo"], ["Cy", "Di"], ["小梅"]]
+    assert download(player)[0].details.account.name == "Eve"
+    assert not player.ask(get_account_data={"cursor": f"names:{10**17}"}).account_data.former_names
+
+
 def test_only_an_admin_downloads_anothers_data_and_it_is_logged(world):
     admin, player = world.admin(), world.guest(FIRST)
     for name in (admin.account().name, "nobody"):
@@ -342,6 +356,6 @@ def test_only_an_admin_downloads_anothers_data_and_it_is_logged(world):
         (player.id, f"downloaded the data of {FIRST}")
     ]
     assert download(admin, FIRST) == download(player, FIRST)
-    for cursor in ("x", "ledger:x", ":1"):
+    for cursor in ("x", "ledger:x", "names:x", ":1"):
         with refused(pb.ERROR_CODE_INVALID_ARGUMENT):
             player.ask(get_account_data={"cursor": cursor})

@@ -709,6 +709,7 @@ class AccountData(_message.Message):
     POSTS_FIELD_NUMBER: _builtins.int
     REPORTS_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
+    FORMER_NAMES_FIELD_NUMBER: _builtins.int
     next: _builtins.str
     """The cursor of the next part; empty in the last."""
     @_builtins.property
@@ -735,6 +736,10 @@ class AccountData(_message.Message):
     def reports(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerReport]:
         """The reports that it made, without the chat or the admin's note."""
 
+    @_builtins.property
+    def former_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names that it had before, each once. Their order is not that of time."""
+
     def __init__(
         self,
         *,
@@ -745,10 +750,11 @@ class AccountData(_message.Message):
         posts: _abc.Iterable[_records_pb2.Board.Post] | None = ...,
         reports: _abc.Iterable[Global___PlayerReport] | None = ...,
         next: _builtins.str = ...,
+        former_names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "former_names", b"former_names", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "tallies", b"tallies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

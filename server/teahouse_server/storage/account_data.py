@@ -9,7 +9,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import records
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, participations, posts, reports, results
+from teahouse_server.storage.schema import accounts, former_names, participations, posts, reports, results
 
 LEDGER_ENTRIES, RESULTS, TEXTS = 100, 20, 50
 """The most of each in one part."""
@@ -80,9 +80,20 @@ def _reports(connection: Connection, account: Account, place: str, part: pb.Acco
     return more
 
 
+def _former_names(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    """The place is how many have been given."""
+    (given,) = Paging(TEXTS, place).after(1) or (0,)
+    given = min(max(given, 0), 2**30)
+    query = select(former_names.c.name).filter_by(account_id=account.id).order_by(former_names.c.name)
+    names = connection.scalars(query.offset(given).limit(TEXTS + 1)).all()
+    part.former_names.extend(names[:TEXTS])
+    return str(given + TEXTS) if len(names) > TEXTS else ""
+
+
 _SECTIONS: dict[str, Callable[[Connection, Account, str, pb.AccountData], str]] = {
     "ledger": _ledger,
     "results": _results,
     "posts": _posts,
     "reports": _reports,
+    "names": _former_names,
 }

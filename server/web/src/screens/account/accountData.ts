@@ -13,6 +13,7 @@ export async function downloadAccountData(player = ""): Promise<void> {
     data.results.push(...part.results);
     data.posts.push(...part.posts);
     data.reports.push(...part.reports);
+    data.formerNames.push(...part.formerNames);
     data.next = part.next;
   }
   saveFile(
