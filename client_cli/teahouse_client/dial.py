@@ -18,6 +18,7 @@ from teahouse_client.close_codes import close_cause
 from teahouse_client.errors import BadAddress, BadCertificate, Unreachable
 from teahouse_client.proxies import fault_of, proxy_for
 from teahouse_protocol import pb
+from teahouse_protocol.cards import FROM_FULL_WIDTH
 
 DIAL_TIMEOUT_S = 10.0
 MAX_MESSAGE_BYTES = 16 << 20
@@ -27,7 +28,6 @@ PING_INTERVAL_S = 10
 PING_TIMEOUT_S = 13
 CLOSE_TIMEOUT_S = 1
 _NO_ISSUER = range(18, 22)  # OpenSSL's codes for a chain that leads to no known authority
-_AS_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {ord("。"): ord(".")}
 _AROUND = " \t\r\n\u3000\u200b\ufeff<>\"'“”‘’「」(),;"
 _PAGE_SCHEMES = {"http": "ws", "https": "wss"}
 
@@ -56,7 +56,7 @@ def is_secure(url: str) -> bool:
 
 def _tidied(pasted: str) -> str:
     """Without a Chinese keyboard's full-width forms, or the marks of the sentence that it came from."""
-    return pasted.translate(_AS_ASCII).strip(_AROUND + ".")
+    return pasted.translate(FROM_FULL_WIDTH).replace("。", ".").strip(_AROUND + ".")
 
 
 def route_of(address: str) -> list[str]:

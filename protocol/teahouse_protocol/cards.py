@@ -30,7 +30,7 @@ _SPELLINGS = {
     "大王": BIG_JOKER,
 }
 # Not NFKC and upper(), which would also read "²" as a 2 and "ß" as a pair of jokers.
-_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _IGNORED = re.compile(r"[\s,、+]")
 _LONGEST_QUOTE = 40
 _TOKEN = re.compile("10|小王|大王|.")
@@ -63,7 +63,7 @@ def read_ranks(text: str) -> list[int]:
     `10` and `0` mean `T`, 小王 means `S` and 大王 means `X`. Cards may also be given
     as they are said: 对3, 三个5带对4, 3到7.
     """
-    phrase = phrase_of(text.translate(_FROM_FULL_WIDTH))
+    phrase = phrase_of(text.translate(FROM_FULL_WIDTH))
     tokens = _TOKEN.findall(_IGNORED.sub("", phrase))
     if not all(token in _SPELLINGS for token in tokens):
         if (letters := spell_out(phrase)) is None:

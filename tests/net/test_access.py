@@ -124,6 +124,15 @@ def test_an_invitation_opens_so_many_accounts_for_so_long(world):
     assert code not in repr(world.sql("SELECT * FROM invitations") + world.sql("SELECT * FROM admin_acts"))
 
 
+def test_an_invitation_is_logged_like_any_act(world, caplog):
+    admin = world.admin()
+    with caplog.at_level("INFO"):
+        admin.ask(create_invitation={"uses": 3})
+    logged = [(each.admin, each.act) for each in caplog.records if each.message == "An admin acted"]
+    assert logged == [(admin.account().name, "made an invitation for 3")]
+    assert world.sql("SELECT act FROM admin_acts") == [("made an invitation for 3",)]
+
+
 @pytest.mark.parametrize("asked", [{"uses": 1001}, {"seconds": 365 * 86_400 + 1}])
 def test_an_invitation_has_limits(world, asked):
     with refused(pb.ERROR_CODE_OUT_OF_RANGE):

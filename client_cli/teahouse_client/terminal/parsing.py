@@ -1,8 +1,9 @@
 """A typed line, and the commands that it may name."""
 
 import re
-import unicodedata
 from collections.abc import Awaitable, Callable
+
+from teahouse_protocol.cards import FROM_FULL_WIDTH
 
 Command = Callable[[str], Awaitable[None]]
 """Is given the rest of the line as it was typed. It fails by raising `ClientError` or `Refusal`."""
@@ -148,8 +149,7 @@ _STOPS = "。.!！~～…,，"
 
 def normalised(line: str) -> str:
     """Lower case, single spaces, and ASCII for the full-width forms that a Chinese keyboard gives."""
-    narrow = (unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in line)
-    return " ".join("".join(narrow).lower().split())
+    return " ".join(line.translate(FROM_FULL_WIDTH).lower().split())
 
 
 def split_command(line: str) -> tuple[str, str]:

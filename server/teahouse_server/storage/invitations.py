@@ -33,7 +33,8 @@ def draw_up(uses: int, seconds: int, random_bytes: Callable[[int], bytes]) -> pb
     return pb.Invitation(code=code, uses=uses or 1, seconds=seconds or USUAL_DAYS * DAY_S)
 
 
-def issue(connection: Connection, invitation: pb.Invitation, admin_id: int | None, now: int) -> None:
+def issue(connection: Connection, invitation: pb.Invitation, admin_id: int | None, now: int) -> str:
+    """Returns the words that it logged."""
     spent = or_(invitations.c.expires_at <= now, invitations.c.uses_left == 0)
     connection.execute(delete(invitations).where(spent))
     if connection.execute(select(func.count()).select_from(invitations)).scalar_one() >= MOST_OPEN:
@@ -46,7 +47,9 @@ def issue(connection: Connection, invitation: pb.Invitation, admin_id: int | Non
         "expires_at": now + invitation.seconds,
     }
     connection.execute(insert(invitations), row)
-    admins.log_act(connection, admin_id, None, f"made an invitation for {invitation.uses}", now)
+    words = f"made an invitation for {invitation.uses}"
+    admins.log_act(connection, admin_id, None, words, now)
+    return words
 
 
 def withdraw_all(connection: Connection, now: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, true, union_all
+from sqlalchemy import ColumnCollection, ColumnElement, Connection, Select, func, or_, select, true, union_all
 
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account, Standing
@@ -35,6 +35,11 @@ class _Board(NamedTuple):
     """An account, and then its total."""
 
 
+def _exclusions(account: ColumnCollection[str, Any], now: int) -> list[ColumnElement[bool]]:
+    """Each keeps an account off every board."""
+    return [account.banned_until > now, account.standing == Standing.BOT]
+
+
 def _board(by: str, now: int) -> _Board:
     listed: ColumnElement[bool]
     if by in (POINTS, COINS):
@@ -43,9 +48,10 @@ def _board(by: str, now: int) -> _Board:
     else:
         total, account_id, query = tallies.c.total, tallies.c.account_id, account_store.SELECT.join(tallies)
         # Not among `listed`: of two lower bounds SQLite seeks by the first, and would scan the whole board.
-        listed, query = tallies.c.name == by, query.where(total > 0, accounts.c.standing != Standing.BOT)
-    # The sum keeps the planner from choosing the index of bans.
-    rows = query.add_columns(total.label("total")).where(listed, accounts.c.banned_until + 0 <= now)
+        listed, query = tallies.c.name == by, query.where(total > 0)
+    # IS NOT TRUE keeps the planner from choosing the index of bans.
+    admitted = or_(*_exclusions(accounts.c, now)).is_not(true())
+    rows = query.add_columns(total.label("total")).where(listed, admitted)
     return _Board(total, account_id, listed, rows)
 
 
@@ -78,10 +84,7 @@ def _own(connection: Connection, board: _Board, own_id: int, now: int) -> Placin
         return None
     *account, total = found
     others = accounts.alias().c
-    left_out = union_all(
-        select(others.id).where(others.banned_until > now),
-        select(others.id).where(others.standing == Standing.BOT),
-    )
+    left_out = union_all(*(select(others.id).where(each) for each in _exclusions(others, now)))
     ahead = select(board.account_id).where(
         board.listed, board.total > total, board.account_id.not_in(left_out)
     )
