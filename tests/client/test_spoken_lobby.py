@@ -7,6 +7,7 @@ import pytest
 
 from teahouse_client import ClientError, pb
 from teahouse_client.i18n import Say
+from teahouse_client.i18n.entry import EntrySay
 from teahouse_client.i18n.language import set_language
 from teahouse_client.terminal.commands.lobby import LobbyCommands
 from teahouse_client.terminal.commands.records import _describe_game
@@ -65,6 +66,29 @@ def test_a_table_by_the_name_on_the_screen_or_by_its_link(client, lobby, word):
     client.sit.assert_awaited_once_with(7)
     asyncio.run(lobby.commands["watch"](word))
     client.watch.assert_awaited_once_with(7)
+
+
+@pytest.mark.parametrize("word", ["K7M0QP", "k1m2qp", "K7M2Q", "K7M2QPP", "Ｋ７Ｍ０ＱＰ"])
+@pytest.mark.parametrize("way", ["join", "watch", "--room"])
+def test_a_mistyped_code_is_answered_as_a_code(client, lobby, word, way):
+    by_flag = LobbyCommands(client, Mock(), Mock(), PlayOptions(room=word))
+    with pytest.raises(ClientError) as raised:
+        asyncio.run(by_flag.enter() if way == "--room" else lobby.commands[way](word))
+    assert str(raised.value) == EntrySay.MISTYPED_CODE(word=word)
+
+
+@pytest.mark.parametrize("word", ["nowhere", "doudizhu-5", "17"])
+def test_a_mistyped_room_is_answered_as_a_room(lobby, word):
+    with pytest.raises(ClientError) as raised:
+        asyncio.run(lobby.commands["join"](word))
+    assert str(raised.value) == Say.NO_SUCH_ROOM(word=word)
+
+
+@pytest.mark.parametrize("room_id", ["hall1", "hall22"])
+def test_a_room_whose_id_looks_like_a_code_is_a_room(client, lobby, room_id):
+    client.rooms.return_value = [pb.RoomList.Entry(room={"id": room_id, "game": "doudizhu", "seats": 3})]
+    asyncio.run(lobby.commands["join"](room_id))
+    assert client.sit.await_args.args == (room_id,)
 
 
 def test_a_link_pasted_alone_takes_a_seat(client, lobby):

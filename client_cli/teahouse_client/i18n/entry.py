@@ -8,6 +8,9 @@ class EntrySay(Sentence):
     ASK_WHAT_TO_WATCH = "Watch where? Type a room's name or a table's code; tables lists them, quit exits."
     ASK_ROOM = "Another room (or just Enter, for the lobby): "
     SEVERAL_ROOMS = "'{word}' could be any of these rooms: {rooms}"
+    MISTYPED_CODE = (
+        "No table has the code '{word}'. Check it: a code is six letters and digits, with no 0, 1, I or O."
+    )
     NAME_IN_USE = (
         "The name {name} is taken. Choose another; or, if you registered it, type it again to log in."
     )

@@ -12,6 +12,7 @@ from teahouse_client.terminal.text import legible, listed
 from teahouse_protocol import pb
 
 _MOST_NAMED = 6
+_CODE = re.compile("[2-9a-z]{6}")
 
 
 def matching_rooms(rooms: list[pb.RoomList.Entry], word: str) -> list[pb.RoomList.Entry]:
@@ -53,7 +54,22 @@ async def names_a_table(client: Client, word: str | None) -> bool:
         return False
     if table_number(word) or match_table(await find_party(client), word):
         return True
-    return bool(re.fullmatch("[2-9a-z]{6}", normalised(word))) and not matching_rooms(rooms, word)
+    return is_code(rooms, word)
+
+
+def is_code(rooms: list[pb.RoomList.Entry], word: str) -> bool:
+    """Whether a word is meant as a private table's code. Raises ClientError for one that is mistyped."""
+    if matching_rooms(rooms, word):
+        return False
+    if _is_mistyped_code(word):
+        raise ClientError(EntrySay.MISTYPED_CODE(word=word[:40]))
+    return bool(_CODE.fullmatch(normalised(word)))
+
+
+def _is_mistyped_code(word: str) -> bool:
+    """It has a 0 or a 1, or a character too few or too many. A digit tells it from a misspelt word."""
+    plain = normalised(word)
+    return bool(re.fullmatch("(?=.*[0-9])[0-9a-z]{5,7}", plain)) and not _CODE.fullmatch(plain)
 
 
 async def find_room(client: Client, word: str) -> pb.RoomList.Entry:

@@ -19,6 +19,7 @@ from teahouse_client.terminal.party_guest import PartyGuest, goes_to_party
 from teahouse_client.terminal.party_lookup import find_party, match_table
 from teahouse_client.terminal.room_lookup import (
     find_room,
+    is_code,
     match_room,
     names_a_table,
     party_table_id,
@@ -34,7 +35,6 @@ from teahouse_client.terminal.ui.table_panel import describe_place, room_name
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
-_CODE = re.compile("[2-9a-z]{6}")
 _BARE_CODE = re.compile("[2-9a-hj-np-z]{6}")  # no code has an I or an O, as most mistyped commands do
 _SETTING = re.compile("(seats|stake|turn|人数|底分|限时)=([0-9]{1,6})")
 _NUMERALS = {"两": 2} | {numeral: number for number, numeral in enumerate("二三四五六七八九十", 2)}
@@ -155,7 +155,7 @@ class LobbyCommands:
             await self._join_party(word)
         elif number := spoken_table_number(word):
             await self._on_seated(await client.sit(number), bots=False)
-        elif await self._is_code(plain):
+        elif is_code(await client.rooms(), word):
             await self._on_seated(await client.join_private(plain), bots=False)
         else:
             room = (await find_room(client, word)).room
@@ -181,9 +181,6 @@ class LobbyCommands:
             raise ClientError(TypedSay.NO_SUCH_CODE(text=quoted)) from None
         self.room_watcher.stop()
         await self._on_seated(table, bots=False)
-
-    async def _is_code(self, word: str) -> bool:
-        return bool(_CODE.fullmatch(word)) and match_room(await self._client.rooms(), word) is None
 
     async def _open_private(self, words: str) -> None:
         self._require_no_seat()
@@ -214,7 +211,7 @@ class LobbyCommands:
             number := table_number(word) or await party_table_id(client, word) or spoken_table_number(word)
         ):
             await client.watch(number)
-        elif GAME_ALIASES.get(plain, plain) not in DISPLAYS and await self._is_code(plain):
+        elif GAME_ALIASES.get(plain, plain) not in DISPLAYS and is_code(await client.rooms(), word):
             await client.watch(code=plain)
         elif not self._screen.piped and (room := await self._room_of_one_table(plain)):
             self.room_watcher.start(room)
