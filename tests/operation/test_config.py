@@ -63,6 +63,12 @@ def test_each_encoding_with_and_without_a_byte_order_mark(encoding, bom, newline
     assert saved(EXAMPLE) == saved("[log]") == saved("\n") == saved("") == DEFAULTS
 
 
+@pytest.mark.parametrize("name", ["蚤毂虹摆", "穷牵恤簧", "癣塬涨尔", "贰岿纷篓"])
+def test_short_utf_8_that_is_also_valid_gb18030(name):
+    assert parse(f'database="{name}"\n').database == name
+    assert parse(f'[[rooms]]\nid="a"\ngame="bobing"\nname="{name}"\n').rooms[0].name == name
+
+
 @pytest.mark.parametrize("name", ["筼筜湖", "鼓浪屿", "中秋大廳"])
 def test_a_room_name_in_gbk(name):
     assert parse(HALL.replace("中秋大厅", name).encode("gbk")).rooms[0].name == name

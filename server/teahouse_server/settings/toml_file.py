@@ -12,7 +12,18 @@ Toml = dict[str, Any]
 
 LARGEST_FILE_BYTES = 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "gb18030"]
+# Without "ascii" here, the library goes on past plausible UTF-8, and may like GB18030's reading better.
+_ENCODINGS = [
+    "ascii",
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "utf_32_le",
+    "utf_32_be",
+    "gb18030",
+]
 
 
 def read_toml(data: bytes) -> Toml:
