@@ -152,6 +152,7 @@ def issue_certificate(folder):
     authority.cert_pem.write_to_path(folder / "ca.pem")
 
 
+@pytest.mark.slow
 def test_certificates_are_checked(tmp_path, teahouse):
     async def meet_a_stranger():
         async with asyncio.timeout(20), await connect(url, QUICK, ca=ca) as client:
@@ -182,6 +183,7 @@ def test_certificates_are_checked(tmp_path, teahouse):
             asyncio.run(meet_a_stranger())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "cause"),
     [("connections", "the server is full"), ("connections_per_address", "too many connections come from")],
@@ -196,6 +198,7 @@ def test_a_connection_that_is_turned_away_says_why(tmp_path, teahouse, limit, ca
     assert (status, cause in said) == (1, True), said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [

@@ -35,6 +35,7 @@ def close_code(caller):
     return None if head[0] == 0x82 else int.from_bytes(head[2:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "cause"), [(files(64), "ulimit -n"), (SELECT, "select()")])
 def test_surplus_callers_are_told_and_play_goes_on(tmp_path, before, cause):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

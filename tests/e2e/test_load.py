@@ -62,6 +62,7 @@ def server(tmp_path_factory):
         yield server
 
 
+@pytest.mark.slow
 def test_on_its_own_server_in_two_processes():
     flags = "--game bobing --tables 3 --seats 3 --seconds 1 --think 0 --processes 2"
     status, report, errors = load(flags, "--drop-rate", 0.05, "--escape-rate", 0.005)
@@ -89,6 +90,7 @@ def test_it_rides_through_a_kill_and_reports_on_ctrl_c(tmp_path):
     assert report["resumes"] >= 12
 
 
+@pytest.mark.slow
 def test_a_server_that_stays_down_fails_the_run(tmp_path):
     flags = "--game doudizhu --tables 1 --seconds 2 --think 2 --wind-down 0.2 --server"
     with Server(tmp_path) as server, loading(flags, server.address) as process:
@@ -106,6 +108,7 @@ def test_timeouts_and_a_threshold(server):
     assert report["timeouts"] > 0
 
 
+@pytest.mark.slow
 def test_a_script_chooses_the_moves_and_answers_for_them(server, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
@@ -120,18 +123,21 @@ def test_a_script_chooses_the_moves_and_answers_for_them(server, tmp_path):
     assert "thinking" in errors
 
 
+@pytest.mark.slow
 def test_too_few_tables_are_reported(server):
     status, report, errors = load("--game bobing --tables 17 --seconds 1 --think 0 --server", server.address)
     assert (status, report["ok"], report["tables"], report["tables_asked"]) == (1, False, 0, 17)
     assert "only 16 such tables; start it with `teahouse-server serve --load-test`" in errors
 
 
+@pytest.mark.slow
 def test_a_room_that_the_server_lacks(server):
     status, report, errors = load("--game doudizhu --tables 1 --seats 5 --seconds 1 --server", server.address)
     assert (status, report) == (1, None)
     assert "the server has no doudizhu room for 5" in errors
 
 
+@pytest.mark.slow
 @posix_only
 def test_too_few_file_descriptors():
     import resource

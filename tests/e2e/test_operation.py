@@ -29,6 +29,7 @@ def issue_certificate(folder):
     return ssl.create_default_context(cadata=authority.cert_pem.bytes().decode())
 
 
+@pytest.mark.slow
 def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
     old = issue_certificate(tmp_path)
     with configured(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
@@ -110,6 +111,7 @@ def test_restoring_a_backup_taken_during_a_game_voids_it(tmp_path):
     assert backup.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_a_password_is_reset_on_the_command_line(tmp_path):
     with Server(tmp_path) as server:
         player = Raw(server)

@@ -99,12 +99,14 @@ def test_sixteen_rooms_of_twelve(party, teahouse, tmp_path):
     assert party.audit().returncode == 0
 
 
+@pytest.mark.slow
 def test_three_local_games(teahouse):
     output = teahouse("play", "bobing", "--auto", "--fast", "--games", 3).finish()
     assert len(set(results(output))) == 3
     assert output.count("sits down") == 3
 
 
+@pytest.mark.slow
 def test_an_organiser_without_a_seat_directs_a_room(party, teahouse, tmp_path):
     at = ("play", "bobing", "--server", party.address)
     mei = teahouse(*at, "--name", "Mei", "--no-seat")
@@ -246,6 +248,7 @@ def test_a_player_rolls_and_uses_the_board(unlimited, teahouse):
     mei.finish()
 
 
+@pytest.mark.slow
 def test_a_post_over_a_lost_link_and_two_beginnings_happen_once(server):
     async def play():
         async with asyncio.timeout(PATIENCE_S), AsyncExitStack() as stack:

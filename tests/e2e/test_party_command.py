@@ -36,6 +36,7 @@ def follow(server, link):
     return reply
 
 
+@pytest.mark.slow
 def test_a_party_is_made_once_and_carries_on(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     with PartyServer(tmp_path) as server:
@@ -77,6 +78,7 @@ def test_a_party_is_made_once_and_carries_on(tmp_path, monkeypatch):
     assert not [link for link in links if code_in(link) in logs]
 
 
+@pytest.mark.slow
 def test_on_postgresql(tmp_path, shared_url, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     with PartyServer(tmp_path, database=shared_url) as server:

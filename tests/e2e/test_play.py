@@ -109,6 +109,7 @@ def test_three_local_games(teahouse, seats):
     assert output.count("sits down") == seats - 1
 
 
+@pytest.mark.slow
 def test_easy_bots(teahouse, server):
     player = teahouse("play", "--server", server.address, "--bots", "--easy")
     player.expect(ASKED)
@@ -116,6 +117,7 @@ def test_easy_bots(teahouse, server):
     assert [seat.bot for seat in seats] == [0, pb.BOT_LEVEL_EASY, pb.BOT_LEVEL_EASY]
 
 
+@pytest.mark.slow
 def test_local_players_share_a_server_and_outlast_it(teahouse, tmp_path):
     address = tmp_path / "home" / "local.address"
     address.parent.mkdir()
@@ -137,6 +139,7 @@ def test_local_players_share_a_server_and_outlast_it(teahouse, tmp_path):
     assert standings(again)[0][0] in names
 
 
+@pytest.mark.slow
 def test_three_clients_play_together_and_keep_their_points(teahouse, server):
     players = [teahouse("play", "--server", server.address, "--auto", "--games", 2) for _ in range(3)]
     outputs = [player.finish() for player in players]
@@ -149,6 +152,7 @@ def test_three_clients_play_together_and_keep_their_points(teahouse, server):
     assert dict(standings(player.finish())[0] for player in again) == points
 
 
+@pytest.mark.slow
 def test_a_killed_client_gets_its_seat_and_hand_back(teahouse, server):
     command = ("play", "--server", server.address, "--bots", "--fast")
     first = teahouse(*command)
@@ -159,6 +163,7 @@ def test_a_killed_client_gets_its_seat_and_hand_back(teahouse, server):
     assert second.expect("Your hand.*")[0] == hand
 
 
+@pytest.mark.slow
 def test_the_second_terminal_gets_its_own_seat_back_after_the_first_has_quit(teahouse, server):
     command = ("play", "--server", server.address)
     first = teahouse(*command)
@@ -174,6 +179,7 @@ def test_the_second_terminal_gets_its_own_seat_back_after_the_first_has_quit(tea
     assert standings(teahouse(*command).finish())[0][0] == first_name
 
 
+@pytest.mark.slow
 def test_a_missed_result_is_told_once_at_the_next_login(teahouse, server):
     at = ("play", "--server", server.address)
     absent = teahouse(*at, "--name", "Mei")
@@ -187,6 +193,7 @@ def test_a_missed_result_is_told_once_at_the_next_login(teahouse, server):
     assert "While you were away" not in teahouse(*at, "--name", "Mei").finish()
 
 
+@pytest.mark.slow
 def test_a_client_rides_out_a_killed_server(teahouse, server):
     player = teahouse("play", "--server", server.address, "--bots", "--fast")
     player.expect(ASKED)
@@ -199,6 +206,7 @@ def test_a_client_rides_out_a_killed_server(teahouse, server):
     player.finish()
 
 
+@pytest.mark.slow
 def test_an_outage_is_told_while_it_lasts(teahouse, server):
     player = teahouse("play", "--server", server.address)
     player.expect("Waiting for 2 more")
@@ -217,6 +225,7 @@ def test_quitting_is_quoted_and_costs_only_when_confirmed(teahouse, server):
     assert standings(player.type("y").finish())[-1][1] == f"-{cost}"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_an_interrupt_never_pays_unasked(teahouse, server):
     player = teahouse("play", "--server", server.address, "--bots", "--fast")
@@ -227,6 +236,7 @@ def test_an_interrupt_never_pays_unasked(teahouse, server):
     player.finish(130)
 
 
+@pytest.mark.slow
 def test_a_registered_player_moves_to_another_machine(teahouse, server):
     at = ("--server", server.address)
     home = teahouse("play", *at, "--name", "小梅")
@@ -262,6 +272,7 @@ def test_the_protos_are_copied_out_and_overwrite_no_edit(teahouse, tmp_path):
     assert (copy / "room.proto").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_trace_hides_secrets_and_a_development_server_is_announced(teahouse, tmp_path):
     with Server(tmp_path, "--dev") as server:
         command = ("play", "--server", server.address, "--no-seat", "--trace", tmp_path / "trace")
@@ -275,12 +286,14 @@ def test_a_trace_hides_secrets_and_a_development_server_is_announced(teahouse, t
     ]
 
 
+@pytest.mark.slow
 def test_the_bot_in_the_manual(server):
     manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
     bot = [sys.executable, "-c", re.search("```python\n(.*?)```", manual, re.DOTALL)[1], server.address]
     assert len(subprocess.check_output(bot, timeout=PATIENCE_S).splitlines()) == 3
 
 
+@pytest.mark.slow
 def test_the_library_plays_through_lost_links(server):
     async def play():
         async with asyncio.timeout(PATIENCE_S), await connect(server.address) as client:

@@ -156,6 +156,7 @@ def test_a_deal_that_ends_before_it_has_a_landlord_verifies(server, phase):
     assert sum(hand.count for hand in next(doudizhu.positions(result.view.doudizhu)).hands) == 100
 
 
+@pytest.mark.slow
 def test_dice_verify_after_one_player_leaves_and_another_joins_late(server):
     async def story(host, leaver, stayer, latecomer):
         code = (await host.open_private("bobing", late_join=True)).code
@@ -201,6 +202,7 @@ def test_a_spectator_resumes_sees_no_hand_and_is_told_of_the_close(server):
     assert told[-1] == events.WatchEnded(closed=True)
 
 
+@pytest.mark.slow
 def test_friends_meet_through_the_lobby(server, teahouse):
     at = ("play", "--server", server.address)
     mei = teahouse(*at, "--name", "Mei", "--lobby")
@@ -222,6 +224,7 @@ def test_friends_meet_through_the_lobby(server, teahouse):
     mei.finish()
 
 
+@pytest.mark.slow
 def test_verify_uses_the_kept_receipt_and_fails_an_edited_file(server, teahouse, tmp_path):
     at, saved = ("--server", server.address), tmp_path / "game.txt"
     teahouse("play", *at, "--auto", "--bots", "--fast", "--games", 1).finish()

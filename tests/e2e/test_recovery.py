@@ -24,6 +24,7 @@ def close_code(player):
     return closed.value.rcvd.code
 
 
+@pytest.mark.slow
 def test_a_takeover_succeeds_at_once_and_nobody_sees_the_player_go_offline(server):
     old, watcher, _ = dealt(server)
     seq = watcher.table.seq
@@ -61,6 +62,7 @@ def test_acknowledged_moves_survive_kill_9_and_are_answered_alike_when_sent_agai
     ]
 
 
+@pytest.mark.slow
 def test_sigterm_stops_cleanly_and_the_game_resumes(server):
     players = dealt(server)
     assert server.stop() == 0
@@ -71,6 +73,7 @@ def test_sigterm_stops_cleanly_and_the_game_resumes(server):
     assert (back.table.view, back.table.status.pause) == (players[0].table.view, pb.PAUSE_RECOVERY)
 
 
+@pytest.mark.slow
 def test_a_locked_database_holds_play_until_it_is_free(server):
     mover = on_turn(dealt(server))
     move = mover.next_move()

@@ -51,6 +51,7 @@ def test_players_follow_their_table_and_go_back_after_a_lost_link(servers, monke
     assert [each.resumed for each in heard if isinstance(each, events.LoggedIn)] == [False, True]
 
 
+@pytest.mark.slow
 def test_the_terminal_keeps_its_player_under_the_address_given(servers, tmp_path):
     near, far = servers
 
@@ -70,6 +71,7 @@ def test_the_terminal_keeps_its_player_under_the_address_given(servers, tmp_path
     assert profile.parent.name.startswith(f"127-0-0-1-{near.port}-")
 
 
+@pytest.mark.slow
 def test_a_server_that_cannot_save_is_passed_over(tmp_path, servers):
     async def main(failing):
         async with await guest(failing.url) as early:
@@ -84,6 +86,7 @@ def test_a_server_that_cannot_save_is_passed_over(tmp_path, servers):
         asyncio.run(asyncio.wait_for(main(failing), 30))
 
 
+@pytest.mark.slow
 def test_the_load_testers_players_meet_across_servers(servers):
     flags = "--game doudizhu --tables 4 --seconds 2 --think 0.01 --drop-rate 0.02"
     with loading(flags, *(word for each in servers for word in ("--server", each.url))) as load:
@@ -92,6 +95,7 @@ def test_the_load_testers_players_meet_across_servers(servers):
     assert report["resumes"] == report["drops"] > 0
 
 
+@pytest.mark.slow
 def test_the_javascript_example_is_redirected_to_its_seat(servers, node):  # noqa: F811
     """It takes the next address after it drops its link."""
     played = node("main.js", ",".join(each.url for each in servers))

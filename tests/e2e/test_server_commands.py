@@ -10,6 +10,7 @@ from tests.e2e.raw import Raw
 from tests.world import refused
 
 
+@pytest.mark.slow
 def test_a_second_server_is_refused_the_port_and_the_database_but_audit_is_not(tmp_path):
     with Server(tmp_path) as server:
         Raw(server)

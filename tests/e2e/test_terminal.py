@@ -180,6 +180,7 @@ def test_the_table_is_readable_and_lines_up_in_any_locale(
     assert player.child.wait() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_full_width_input_is_understood_and_chat_is_left_as_typed(teahouse, rivals, encoding):
     player = seated(teahouse, rivals, encoding=encoding)
@@ -198,6 +199,7 @@ def test_full_width_bp_rolls(teahouse):
     player.type("ｂｐ").expect("^博士 +([⚀-⚅] ){6}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "too_low", "lacking", "mistyped"),
     [
@@ -218,6 +220,7 @@ def test_a_refused_play_shows_why_and_is_never_chat(teahouse, rivals, language, 
     assert [event.chat.text for event in heard if isinstance(event, events.Chatted)] == ["done"]
 
 
+@pytest.mark.slow
 def test_tab_cycles_hints_and_completes_and_up_recalls(teahouse, rivals):
     player = seated(teahouse, rivals)
     player.press("\t").expect(r"^> AA +\(hint 1 of \d+\)")
@@ -231,6 +234,7 @@ def test_tab_cycles_hints_and_completes_and_up_recalls(teahouse, rivals):
     player.type("").expect(r"plays AA \(pair\)")
 
 
+@pytest.mark.slow
 def test_a_replay_steps_both_ways(teahouse):
     game = teahouse("play", "--auto", "--bots", "--fast", "--games", 1)
     game.child.expect(pexpect.EOF, timeout=PATIENCE_S)
@@ -244,6 +248,7 @@ def test_a_replay_steps_both_ways(teahouse):
     assert replay.child.wait() == 0
 
 
+@pytest.mark.slow
 def test_a_projector_waits_for_a_rooms_guests_and_outlasts_them(teahouse, server):
     projector = teahouse("play", "--watch", "bobing-9", "--name", "Projector")
     for _ in range(2):
@@ -256,6 +261,7 @@ def test_a_projector_waits_for_a_rooms_guests_and_outlasts_them(teahouse, server
     projector.type("leave").expect("You have stopped watching")
 
 
+@pytest.mark.slow
 def test_a_refusal_at_the_start_leaves_one_greeting(teahouse):
     player = teahouse("play", "--room", "nope", "--name", "Lost")
     player.child.expect("nope")

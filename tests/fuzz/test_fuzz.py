@@ -21,7 +21,6 @@ from teahouse_server.table import journal
 from teahouse_server.validation import clean_name, name_key
 from tests.net.wire import Wire, add_factory, frame, handshake, request
 from tests.operation.test_config import EXAMPLE
-from tests.postgresql import on_both_databases
 from tests.world import World, begun, deal
 
 SEEDS = range(2 * int(os.environ.get("FUZZ", 1)))
@@ -163,7 +162,9 @@ def state_of(world):
     )
 
 
-@on_both_databases
+@pytest.mark.parametrize(
+    "engine", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
+)
 def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch):
     monkeypatch.setattr("teahouse_server.api.passwords.digest", lambda password: f"hash of {password}")
     monkeypatch.setattr(
