@@ -41,6 +41,7 @@ def test_a_frozen_nodes_tables_are_adopted_and_once_thawed_it_commits_and_announ
     assert play_out(resumed).ending == pb.ENDING_PLAYED
 
 
+@pytest.mark.slow
 def test_a_node_that_alone_is_cut_off_sends_its_players_away(nodes):
     a, b, _ = nodes
     players = in_play(a)
@@ -189,6 +190,7 @@ def test_a_node_that_stalled_within_its_transaction_removes_nobody(nodes):
         assert remove_expired(connection, a.context.node.id) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("late_answer", ["stored", "failed"])
 def test_a_commit_that_is_never_answered_is_abandoned_and_a_late_answer_announces_nothing(nodes, late_answer):
     a = nodes[0]

@@ -30,6 +30,7 @@ def close_code(client):
     return closed.value.rcvd.code
 
 
+@pytest.mark.slow
 def test_a_stalled_node_sends_its_clients_away(shared_url, tmp_path):
     with Proxy(shared_url) as proxy, Server(tmp_path, database=proxy.url, command=server_with(1)) as node:
         client = Raw(node)
@@ -39,6 +40,7 @@ def test_a_stalled_node_sends_its_clients_away(shared_url, tmp_path):
     assert "Traceback" not in node.log.read_text()
 
 
+@pytest.mark.slow
 def test_a_stalled_node_stops_on_sigterm(shared_url, tmp_path):
     with Proxy(shared_url) as proxy, Server(tmp_path, database=proxy.url, command=server_with(999)) as node:
         client = Raw(node)
@@ -59,6 +61,7 @@ def test_opening_a_stalled_database_ends(shared_url, monkeypatch, statement):
         pass
 
 
+@pytest.mark.slow
 def test_joining_through_a_stalled_link_ends(shared_url):
     with Proxy(shared_url, b"INSERT INTO nodes") as proxy:
         command = [*server_with(1), "serve", "--port", "0", "--database", proxy.url]

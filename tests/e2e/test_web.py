@@ -59,6 +59,7 @@ def test_the_qr_code_is_black_on_white_in_any_encoding(monkeypatch, encoding):
     assert (link in text, "在浏览器打开" in text) == (True, encoding != "ascii")
 
 
+@pytest.mark.slow
 def test_play_web_opens_a_login_link_and_keeps_the_local_server(tmp_path):
     async def follow(address, code):
         await asyncio.sleep(LOCAL_LINGER_S + 1)

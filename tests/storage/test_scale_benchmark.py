@@ -1,10 +1,13 @@
 """The benchmark of a large database writes rows past the storage functions, so it must follow the schema."""
 
+import pytest
+
 from teahouse_server.storage import audit
 from tests.benchmarks.scale import Database
 from tests.world import memory_engine
 
 
+@pytest.mark.slow
 def test_its_books_balance():
     filled = Database(memory_engine(), 300)
     filled.run_once()
