@@ -17,15 +17,15 @@ class CommitPace:
         self._window_s = window_s
         self._many = PERIOD_S / window_s / 2
         """So many tables in a period, and every second wait would gather another."""
-        self._tables: set[object] = set()
+        self._tables: set[int] = set()
         self._period_ends = 0.0
         self._busy_until = 0.0
 
-    def committing(self, now: float, tables: Iterable[object]) -> None:
+    def committing(self, now: float, table_ids: Iterable[int]) -> None:
         if now >= self._period_ends:
             self._period_ends = now + PERIOD_S
             self._tables.clear()
-        self._tables.update(tables)
+        self._tables.update(table_ids)
         if len(self._tables) >= self._many:
             self._busy_until = self._period_ends + PERIOD_S
         self.next_commit = now + self._window_s if now < self._busy_until else now

@@ -182,7 +182,7 @@ class Store:
             batch, self._batch = self._batch, Batch()
         self._timer, self._committing = None, batch
         began = self._clock.seconds()
-        self._pace.committing(began, batch.rows)
+        self._pace.committing(began, [rows[0].table_id for rows in batch.rows.values()])
         try:
             culprits = await self._watch(self._execute(partial(self._writer.write, batch, self._node.lease)))
             self._counters.commit_time.add(self._clock.seconds() - began)
