@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Connection, delete, func, or_, select, text, tuple_
+from sqlalchemy import Connection, delete, func, or_, select, tuple_
 
 from teahouse_protocol import pb
 from teahouse_server.days import Calendar
 from teahouse_server.storage import gains
 from teahouse_server.storage.accounts import Standing
+from teahouse_server.storage.prepared import Prepared
 from teahouse_server.storage.schema import (
     accounts,
     daily_escapes,
@@ -21,11 +22,11 @@ DAYS_KEPT = 90
 WINNERS = 5
 PRUNE_ROWS = 500
 
-_ADD_GAME = text(
+_ADD_GAME = Prepared(
     "INSERT INTO daily_games (day, shard, games) VALUES (:day, :shard, 1)"
     " ON CONFLICT (day, shard) DO UPDATE SET games = daily_games.games + 1"
 )
-_ADD_SHARE = text(
+_ADD_SHARE = Prepared(
     "INSERT INTO daily_totals (day, account_id, games, escapes, points, coins)"
     " VALUES (:day, :account_id, 1, :escapes, :points, :coins) ON CONFLICT (day, account_id)"
     " DO UPDATE SET games = daily_totals.games + 1, escapes = daily_totals.escapes + excluded.escapes,"
@@ -35,13 +36,12 @@ _ADD_SHARE = text(
 
 def add_game(connection: Connection, day: int, shard: int, shares: Mapping[int, pb.GameResult.Share]) -> None:
     """`shares` are by account. Each node has a `shard` of its own, so that none waits for another's row."""
-    connection.execute(_ADD_GAME, {"day": day, "shard": shard})
+    _ADD_GAME.run(connection, {"day": day, "shard": shard})
     rows = [
         {"day": day, "account_id": each, "escapes": int(it.escaped), "points": it.points, "coins": it.coins}
         for each, it in sorted(shares.items())
     ]
-    if rows:
-        connection.execute(_ADD_SHARE, rows)
+    _ADD_SHARE.run_each(connection, rows)
 
 
 def first_day(connection: Connection, calendar: Calendar, today: int) -> int:

@@ -2,18 +2,16 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select, text
+from sqlalchemy import Connection
 
-from teahouse_server.storage.schema import daily_escapes
+from teahouse_server.storage.prepared import Prepared
 
-_ADD = text(
+_ADD = Prepared(
     "INSERT INTO daily_escapes (day, account_id, escapes, last_at) VALUES (:day, :account_id, 1, :now)"
     " ON CONFLICT (day, account_id)"
     " DO UPDATE SET escapes = daily_escapes.escapes + 1, last_at = excluded.last_at"
 )
-_READ = select(daily_escapes.c.escapes, daily_escapes.c.last_at).where(
-    daily_escapes.c.day == bindparam("day"), daily_escapes.c.account_id == bindparam("account_id")
-)
+_READ = Prepared("SELECT escapes, last_at FROM daily_escapes WHERE day = :day AND account_id = :account_id")
 
 
 class Escapes(NamedTuple):
@@ -22,8 +20,9 @@ class Escapes(NamedTuple):
 
 
 def add(connection: Connection, day: int, account_id: int, now: int) -> None:
-    connection.execute(_ADD, {"day": day, "account_id": account_id, "now": now})
+    _ADD.run(connection, {"day": day, "account_id": account_id, "now": now})
 
 
 def read(connection: Connection, day: int, account_id: int) -> Escapes:
-    return Escapes(*connection.execute(_READ, {"day": day, "account_id": account_id}).first() or ())
+    found = _READ.run(connection, {"day": day, "account_id": account_id})
+    return Escapes(*found[0]) if found else Escapes()

@@ -8,11 +8,13 @@ import hmac
 import secrets
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 
-from sqlalchemy import Connection, bindparam, delete, or_, select, text
+from sqlalchemy import Connection, delete
 
 from teahouse_protocol import pb
-from teahouse_server.storage.schema import daily_gains, daily_keys
+from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.schema import daily_keys
 
 BOT = 0
 """In place of an account's id."""
@@ -20,18 +22,13 @@ BOT = 0
 _OWN_ADDRESS = "own address"
 _DIGEST_CHARACTERS = 16
 
-_ADD = text(
+_ADD = Prepared(
     "INSERT INTO daily_gains (day, account_id, source, points, coins)"
     " VALUES (:day, :account_id, :source, :points, :coins) ON CONFLICT (day, account_id, source)"
     " DO UPDATE SET points = daily_gains.points + excluded.points, coins = daily_gains.coins + excluded.coins"
 )
-_AT_LIMIT = select(daily_gains.c.account_id, daily_gains.c.source, daily_gains.c.points).where(
-    daily_gains.c.day == bindparam("day"),
-    daily_gains.c.account_id.in_(bindparam("accounts", expanding=True)),
-    or_(daily_gains.c.points >= bindparam("limit"), daily_gains.c.coins >= bindparam("limit")),
-)
-_KEY = select(daily_keys.c.key).where(daily_keys.c.day == bindparam("day"))
-_ADD_KEY = text("INSERT INTO daily_keys (day, key) VALUES (:day, :key) ON CONFLICT (day) DO NOTHING")
+_KEY = Prepared("SELECT key FROM daily_keys WHERE day = :day")
+_ADD_KEY = Prepared("INSERT INTO daily_keys (day, key) VALUES (:day, :key) ON CONFLICT (day) DO NOTHING")
 
 
 def add(connection: Connection, day: int, result: pb.GameResult, addresses: Mapping[int, str]) -> None:
@@ -55,8 +52,7 @@ def add(connection: Connection, day: int, result: pb.GameResult, addresses: Mapp
         {"day": day, "account_id": account_id, "source": source, "points": gain, "coins": gain * for_coins}
         for (account_id, source), gain in sorted(points.items())
     ]
-    if rows:
-        connection.execute(_ADD, rows)
+    _ADD.run_each(connection, rows)
 
 
 def limit_reached(
@@ -68,7 +64,8 @@ def limit_reached(
     for_coins: bool,
 ) -> bool:
     """Whether any of these players has gained the limit from a source that another of them belongs to."""
-    found = connection.execute(_AT_LIMIT, {"day": day, "accounts": list(players), "limit": limit})
+    ids = {f"player_{number}": each for number, each in enumerate(players)}
+    found = _at_limit(len(ids)).run(connection, {"day": day, "limit": limit, **ids})
     full = {(account_id, source) for account_id, source, points in found if for_coins or points >= limit}
     if not full:
         return False
@@ -79,6 +76,15 @@ def limit_reached(
         for other in players
         if other != account_id
         for source in _sources(account_id, other, addresses, key)
+    )
+
+
+@cache
+def _at_limit(players: int) -> Prepared:
+    ids = ", ".join(f":player_{number}" for number in range(players))
+    return Prepared(
+        f"SELECT account_id, source, points FROM daily_gains WHERE day = :day AND account_id IN ({ids})"
+        " AND (points >= :limit OR coins >= :limit)"
     )
 
 
@@ -106,11 +112,11 @@ def _sources(account_id: int, other: int, addresses: Mapping[int, str], key: byt
 
 
 def _key(connection: Connection, day: int) -> bytes:
-    key: bytes | None = connection.scalar(_KEY, {"day": day})
-    if key is not None:
+    if found := _KEY.run(connection, {"day": day}):
+        key: bytes = found[0][0]
         return key
     drop_keys(connection, day)
-    connection.execute(_ADD_KEY, {"day": day, "key": secrets.token_bytes(32)})
+    _ADD_KEY.run(connection, {"day": day, "key": secrets.token_bytes(32)})
     return _key(connection, day)  # another node's may have come first
 
 

@@ -4,18 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy import Connection, insert
 
-from teahouse_server.storage.schema import accounts, ledger, transfers
+from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.schema import transfers
 
 POINTS, COINS = "points", "coins"
 
-_ADD_TRANSFER = insert(transfers).returning(transfers.c.id)
-_ADD_ENTRY = insert(ledger)
-_ADJUST = (
-    update(accounts)
-    .where(accounts.c.id == bindparam("account_id"))
-    .values(points=accounts.c.points + bindparam("d_points"), coins=accounts.c.coins + bindparam("d_coins"))
+_ADD_TRANSFER = Prepared(
+    "INSERT INTO transfers (key, made_at, note) VALUES (:key, :made_at, :note) RETURNING id"
+)
+_ADD_TRANSFERS = insert(transfers).returning(transfers.c.key, transfers.c.id)
+_ADD_ENTRY = Prepared(
+    "INSERT INTO ledger (transfer_id, account_id, currency, amount)"
+    " VALUES (:transfer_id, :account_id, :currency, :amount)"
+)
+_ADJUST_POINTS = Prepared("UPDATE accounts SET points = points + :d_points WHERE id = :account_id")
+_ADJUST_BOTH = Prepared(
+    "UPDATE accounts SET points = points + :d_points, coins = coins + :d_coins WHERE id = :account_id"
 )
 
 
@@ -38,11 +44,9 @@ def transfer(connection: Connection, key: str, changes: Iterable[Change], now: i
     moving = sorted(change for change in changes if change.d_points or change.d_coins)
     if not moving:
         return
-    transfer_id = connection.execute(
-        _ADD_TRANSFER, {"key": key, "made_at": now, "note": note or None}
-    ).scalar_one()
-    connection.execute(_ADD_ENTRY, list(_entries(transfer_id, moving)))
-    connection.execute(_ADJUST, [change._asdict() for change in moving])
+    ((transfer_id,),) = _ADD_TRANSFER.run(connection, {"key": key, "made_at": now, "note": note or None})
+    _ADD_ENTRY.run_each(connection, list(_entries(transfer_id, moving)))
+    _adjust(connection, moving)
 
 
 def transfer_together(
@@ -52,11 +56,11 @@ def transfer_together(
     if not by_key:
         return []
     rows = [{"key": key, "made_at": now, "note": note or None} for key in by_key]
-    ids = {key: each for each, key in connection.execute(_ADD_TRANSFER.returning(transfers.c.key), rows)}
-    if entries := [entry for key, changes in by_key.items() for entry in _entries(ids[key], changes)]:
-        connection.execute(_ADD_ENTRY, entries)
-    if moving := totals(by_key.values()):
-        connection.execute(_ADJUST, [change._asdict() for change in moving])
+    ids = dict(connection.execute(_ADD_TRANSFERS, rows).all())
+    entries = [entry for key, changes in by_key.items() for entry in _entries(ids[key], changes)]
+    _ADD_ENTRY.run_each(connection, entries)
+    moving = totals(by_key.values())
+    _adjust(connection, moving)
     return moving
 
 
@@ -69,6 +73,13 @@ def totals(groups: Iterable[Sequence[Change]]) -> list[Change]:
             points[change.account_id] += change.d_points
             coins[change.account_id] += change.d_coins
     return [Change(each, points[each], coins[each]) for each in sorted(points) if points[each] or coins[each]]
+
+
+def _adjust(connection: Connection, moving: Sequence[Change]) -> None:
+    """One statement for all, so that PostgreSQL locks the accounts in the order given."""
+    # SQLite rewrites the index of every column that a statement sets, even to the value that it had.
+    adjust = _ADJUST_BOTH if any(change.d_coins for change in moving) else _ADJUST_POINTS
+    adjust.run_each(connection, [change._asdict() for change in moving])
 
 
 def _entries(transfer_id: int, changes: Sequence[Change]) -> Iterator[dict[str, object]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, insert, select, text, true, update
+from sqlalchemy import Connection, select, true, update
 
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger
+from teahouse_server.storage.prepared import Prepared
 from teahouse_server.storage.schema import accounts, participations, results
 from teahouse_server.table.effects import Settlement
 from teahouse_server.table.state import Visibility
@@ -14,10 +15,15 @@ MISSED_LIMIT = 10
 TALLIES = ("games", "wins", "escapes")
 """Counted for every game, besides its own."""
 
-_ADD_RESULT = insert(results).returning(results.c.id)
-_ADD_PARTICIPATION = insert(participations)
-_MARK_PLAYED = text("UPDATE accounts SET played = TRUE WHERE id = :account_id AND NOT played")
-_TALLY = text(
+_ADD_RESULT = Prepared(
+    "INSERT INTO results (game_id, game, room_id, ended_at, record, audience)"
+    " VALUES (:game_id, :game, :room_id, :ended_at, :record, :audience) RETURNING id"
+)
+_ADD_PARTICIPATION = Prepared(
+    "INSERT INTO participations (account_id, result_id, untold) VALUES (:account_id, :result_id, :untold)"
+)
+_MARK_PLAYED = Prepared("UPDATE accounts SET played = TRUE WHERE id = :account_id AND NOT played")
+_TALLY = Prepared(
     "INSERT INTO tallies (account_id, name, total) VALUES (:account_id, :name, :total)"
     " ON CONFLICT (account_id, name) DO UPDATE SET total = tallies.total + excluded.total"
 )
@@ -33,14 +39,14 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     """Save the result and move its points and coins. The game's id is unique, so this happens once."""
     result = settlement.result
     row = {"game_id": result.game.id, "game": settlement.game, "room_id": result.room_id, "ended_at": now}
-    result_id = connection.execute(
-        _ADD_RESULT, row | {"audience": settlement.visibility.value, "record": result.SerializeToString()}
-    ).scalar_one()
+    ((result_id,),) = _ADD_RESULT.run(
+        connection, row | {"audience": settlement.visibility.value, "record": result.SerializeToString()}
+    )
     shares = shares_by_account(result)
     if not shares:
         return
-    connection.execute(
-        _ADD_PARTICIPATION,
+    _ADD_PARTICIPATION.run_each(
+        connection,
         [
             {"account_id": each, "result_id": result_id, "untold": each in settlement.absent}
             for each in shares
@@ -53,8 +59,8 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
         and settlement.visibility is Visibility.PUBLIC
         and not result.for_nothing
     ):
-        connection.execute(_TALLY, list(_tallies(settlement, shares)))
-        connection.execute(_MARK_PLAYED, [{"account_id": each} for each in sorted(shares)])
+        _TALLY.run_each(connection, list(_tallies(settlement, shares)))
+        _MARK_PLAYED.run_each(connection, [{"account_id": each} for each in sorted(shares)])
 
 
 def _tallies(settlement: Settlement, shares: dict[int, pb.GameResult.Share]) -> Iterator[dict[str, object]]:

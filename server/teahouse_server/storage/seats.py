@@ -2,13 +2,20 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts, sittings
+from teahouse_server.storage.prepared import Prepared
 from teahouse_server.storage.schema import bonds, seats
+
+_SEAT = Prepared("SELECT 1 FROM seats WHERE account_id = :account_id")
+_CLAIM = Prepared("INSERT INTO seats (account_id, table_id) VALUES (:account_id, :table_id)")
+_RELEASE = Prepared("DELETE FROM seats WHERE account_id = :account_id AND table_id = :table_id")
+_LOCK_OUT = Prepared("SELECT 1 FROM bonds WHERE account_id = :account_id AND game = :game")
+_END_LOCK_OUTS = Prepared("DELETE FROM bonds WHERE table_id = :table_id")
 
 
 def already_seated() -> Refusal:
@@ -16,15 +23,14 @@ def already_seated() -> Refusal:
 
 
 def is_seated(connection: Connection, account_id: int) -> bool:
-    return connection.execute(select(seats).where(seats.c.account_id == account_id)).first() is not None
+    return bool(_SEAT.run(connection, {"account_id": account_id}))
 
 
 def claim(connection: Connection, account_id: int, table_id: int, game: str) -> accounts.Account:
-    locked_out = select(bonds).where(bonds.c.account_id == account_id, bonds.c.game == game)
-    if connection.execute(locked_out).first():
+    if _LOCK_OUT.run(connection, {"account_id": account_id, "game": game}):
         raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of a rewarded game; wait until it ends.")
     try:
-        connection.execute(insert(seats), {"account_id": account_id, "table_id": table_id})
+        _CLAIM.run(connection, {"account_id": account_id, "table_id": table_id})
     except IntegrityError:
         raise already_seated() from None
     account = accounts.get(connection, account_id)
@@ -34,7 +40,7 @@ def claim(connection: Connection, account_id: int, table_id: int, game: str) -> 
 
 
 def release(connection: Connection, account_id: int, table_id: int) -> None:
-    connection.execute(delete(seats).where(seats.c.account_id == account_id, seats.c.table_id == table_id))
+    _RELEASE.run(connection, {"account_id": account_id, "table_id": table_id})
 
 
 def lock_out(connection: Connection, account_id: int, table_id: int, game: str) -> None:
@@ -42,7 +48,7 @@ def lock_out(connection: Connection, account_id: int, table_id: int, game: str) 
 
 
 def end_lock_outs(connection: Connection, table_id: int) -> None:
-    connection.execute(delete(bonds).where(bonds.c.table_id == table_id))
+    _END_LOCK_OUTS.run(connection, {"table_id": table_id})
 
 
 def release_unused(connection: Connection, table_ids: Collection[int], seated: Mapping[int, int]) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, delete, false, select, text, update
 
+from teahouse_server.storage.prepared import Prepared
 from teahouse_server.storage.schema import sittings, tables
 
 _ADD = "INSERT INTO sittings (account_id, table_id, from_seq) SELECT :account_id, id, {} FROM tables"
-_NOTE = text(f"{_ADD.format('header_seq')} WHERE id = :table_id ON CONFLICT DO NOTHING")
+_NOTE = Prepared(f"{_ADD.format('header_seq')} WHERE id = :table_id ON CONFLICT DO NOTHING")
 _ASSUME = text(
     f"{_ADD.format(0)} WHERE has_sittings = FALSE AND id > :after AND id <= :last"
     " ON CONFLICT (account_id, table_id) DO UPDATE SET from_seq = 0"
@@ -15,7 +16,7 @@ _ASSUME = text(
 
 
 def note(connection: Connection, account_id: int, table_id: int) -> None:
-    connection.execute(_NOTE, {"account_id": account_id, "table_id": table_id})
+    _NOTE.run(connection, {"account_id": account_id, "table_id": table_id})
 
 
 def assume(connection: Connection, account_id: int, after: int, limit: int) -> int | None:
