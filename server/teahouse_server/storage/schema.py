@@ -30,6 +30,10 @@ metadata = MetaData(
 
 Serial = BigInteger().with_variant(Integer, "sqlite")  # only INTEGER keys count up by themselves there
 
+# Every index that a game changes costs SQLite a page or more, so these leave out what nothing looks up.
+_RANKED_OR_BOT = text("played = 1 OR standing = 'bot'")
+_PUBLIC = text("audience = 'public'")
+
 accounts = Table(
     "accounts",
     metadata,
@@ -51,8 +55,8 @@ accounts = Table(
     Column("mute_reason", Text, nullable=False, server_default=""),
     Column("played", Boolean, nullable=False, server_default=false()),  # has a tally
     CheckConstraint("coins >= 0", name="coins"),
-    Index(None, "standing", "played", "points", "id"),
-    Index(None, "standing", "played", "coins", "id"),
+    Index(None, "standing", "played", "points", "id", sqlite_where=_RANKED_OR_BOT),
+    Index(None, "standing", "played", "coins", "id", sqlite_where=_RANKED_OR_BOT),
     Index(None, "banned_until"),
     Index(None, "muted_until"),
     Index(None, "created_at"),
@@ -198,8 +202,8 @@ results = Table(
     Column("ended_at", BigInteger, nullable=False),
     Column("record", LargeBinary, nullable=False),  # a GameResult
     Column("audience", Text, nullable=False),
-    Index(None, "audience", "game", "id"),
-    Index(None, "audience", "room_id", "id"),
+    Index(None, "audience", "game", "id", sqlite_where=_PUBLIC),
+    Index(None, "audience", "room_id", "id", sqlite_where=_PUBLIC),
 )
 
 participations = Table(

@@ -22,6 +22,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_login_codes_expires_at"), "login_codes", ["expires_at"])
     _add_party()
     _add_account_facts()
+    _narrow_indexes()
     _add_traces_of_names()
     _add_daily_totals()
     _add_moderation()
@@ -80,7 +81,12 @@ def _add_account_facts() -> None:
     op.execute("UPDATE accounts SET played = TRUE WHERE id IN (SELECT account_id FROM tallies)")
     for currency in ("points", "coins"):
         op.drop_index(op.f(f"ix_accounts_standing_{currency}_id"), "accounts")
-        _index("accounts", "standing", "played", currency, "id")
+        op.create_index(
+            op.f(f"ix_accounts_standing_played_{currency}_id"),
+            "accounts",
+            ["standing", "played", currency, "id"],
+            sqlite_where=sa.text("played = 1 OR standing = 'bot'"),
+        )
     for column in ("banned_until", "muted_until", "created_at"):
         _index("accounts", column)
     op.create_table(
@@ -98,6 +104,18 @@ def _add_account_facts() -> None:
         _account("erasures"),
         sa.PrimaryKeyConstraint("account_id", name=op.f("pk_erasures")),
     )
+
+
+def _narrow_indexes() -> None:
+    """Only public games are looked up by these. On SQLite each other game would cost two pages of the log."""
+    if op.get_bind().dialect.name != "sqlite":
+        return
+    for column in ("game", "room_id"):
+        name = op.f(f"ix_results_audience_{column}_id")
+        op.drop_index(name, "results")
+        op.create_index(
+            name, "results", ["audience", column, "id"], sqlite_where=sa.text("audience = 'public'")
+        )
 
 
 def _add_traces_of_names() -> None:
