@@ -56,7 +56,7 @@ def transfer_together(
     if not by_key:
         return []
     rows = [{"key": key, "made_at": now, "note": note or None} for key in by_key]
-    ids = dict(connection.execute(_ADD_TRANSFERS, rows).all())
+    ids: dict[str, int] = dict(connection.execute(_ADD_TRANSFERS, rows).all())
     entries = [entry for key, changes in by_key.items() for entry in _entries(ids[key], changes)]
     _ADD_ENTRY.run_each(connection, entries)
     moving = totals(by_key.values())
