@@ -135,7 +135,9 @@ class World:
         """A statement on `journal` finds every entry there."""
         with self.engine.begin() as connection:
             if "journal" in statement:
-                recent_entries.empty(connection)
+                recent_entries.file_without_index(connection)
+                last = "SELECT max(id) FROM recent_entries"  # it stays, so that ids go on from it
+                connection.execute(text(f"DELETE FROM recent_entries WHERE id < ({last})"))
             result = connection.execute(text(statement), values)
             return [tuple(row) for row in result] if result.returns_rows else None
 

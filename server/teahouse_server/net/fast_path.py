@@ -15,7 +15,6 @@ These rely on a library's insides too, and cannot be turned off:
 """
 
 import logging
-import time
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any, Protocol
@@ -41,7 +40,7 @@ _SHORT = 126
 """Shorter payloads have their length in a frame's second byte."""
 _HEADS = [bytes((_FINAL_BINARY, size)) for size in range(_SHORT)]
 _TLS_RECORD = 2**14
-LONGEST_REST_S = 0.004
+_EVENTS_AT_ONCE = 256
 _OPEN = WebSocketServerProtocol.STATE_OPEN
 
 
@@ -195,31 +194,15 @@ class Port(tcp.Port):
             self.startReading()
 
 
-def poll_between_commits(reactor: Any, idle_until: Callable[[], float]) -> None:
-    """While commits are spaced out, read once just before each, instead of waking for every message.
-
-    A move cannot be announced sooner anyway, and moves that are read together find warm caches. Whatever
-    can be written is written first.
-    """
+def poll_without_log_context(reactor: Any) -> None:
+    """Twisted's own poll, less the logging context that it sets up around every read."""
     if not (ENABLED and type(reactor).__name__ == "EPollReactor"):
         return
+    selectables, wait, handle = reactor._selectables, reactor._poller.poll, reactor._doReadOrWrite
 
-    def iterate(timeout: float | None) -> None:
-        if timeout and 0 < (rest := idle_until() - reactor.seconds()) <= LONGEST_REST_S:
-            if reactor._writes and _poll(reactor, 0):
-                return
-            time.sleep(min(rest, timeout))
-            timeout = max(0, timeout - rest)
-        _poll(reactor, timeout)
+    def poll(timeout: float | None) -> None:
+        for descriptor, event in wait(timeout, _EVENTS_AT_ONCE):
+            if (selectable := selectables.get(descriptor)) is not None:
+                handle(selectable, descriptor, event)
 
-    reactor.doIteration = iterate
-
-
-def _poll(reactor: Any, timeout: float | None) -> bool:
-    """Twisted's own, less the logging context that it sets up around every read. False if all is quiet."""
-    selectables = reactor._selectables
-    events = reactor._poller.poll(timeout, len(selectables))
-    for descriptor, event in events:
-        if (selectable := selectables.get(descriptor)) is not None:
-            reactor._doReadOrWrite(selectable, descriptor, event)
-    return bool(events)
+    reactor.doIteration = poll

@@ -15,7 +15,7 @@ import logging
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from sqlalchemy import Connection, Engine
 from twisted.internet.defer import Deferred, maybeDeferred, succeed
@@ -86,11 +86,6 @@ class Store:
     def requests_waiting(self) -> int:
         """How many jobs for requests the next commit would run."""
         return sum(job.refusable for job in self._batch.jobs)
-
-    @property
-    def idle_until(self) -> float:
-        """Until this time no commit will begin, or end."""
-        return self._pace.next_commit if self._committing is None else 0.0
 
     @property
     def is_stalled(self) -> bool:
@@ -173,9 +168,9 @@ class Store:
         if self._timer is None and self._committing is None and (self._batch or self._doubtful):
             rest = max(0, self._pace.next_commit - self._clock.seconds())
             delay = RETRY_S if self._node.storage_failing else rest
-            self._timer = self._clock.callLater(delay, lambda: Deferred.fromCoroutine(self._commit()))
+            self._timer = self._clock.callLater(delay, self._commit)
 
-    async def _commit(self) -> None:
+    def _commit(self) -> None:
         if self._doubtful:
             batch, self._doubtful = self._doubtful, Batch()
         else:
@@ -183,28 +178,24 @@ class Store:
         self._timer, self._committing = None, batch
         began = self._clock.seconds()
         self._pace.committing(began, [rows[0].table_id for rows in batch.rows.values()])
+        writing = self._execute(partial(self._writer.write, batch, self._node.lease))
+        if not writing.called:
+            self._alarm = self._clock.callLater(STALL_S, self._on_stall)
+        writing.addBoth(self._end_commit, batch, began)
+
+    def _end_commit(self, outcome: list[JournalOwner] | Failure, batch: Batch, began: float) -> None:
+        if self._alarm is not None and self._alarm.active():
+            self._alarm.cancel()
         try:
-            culprits = await self._watch(self._execute(partial(self._writer.write, batch, self._node.lease)))
-            self._counters.commit_time.add(self._clock.seconds() - began)
-        except Exception as error:
-            if not batch.abandoned:
-                self._handle_failure(batch, error)
-        else:
-            if not batch.abandoned:
-                self._handle_answer(batch, culprits)
+            if not isinstance(outcome, Failure):
+                self._counters.commit_time.add(self._clock.seconds() - began)
+                if not batch.abandoned:
+                    self._handle_answer(batch, outcome)
+            elif not batch.abandoned:
+                self._handle_failure(batch, cast(Exception, outcome.value))
         finally:
             self._committing = None
             self._schedule()
-
-    async def _watch(self, writing: Deferred[list[JournalOwner]]) -> list[JournalOwner]:
-        if writing.called:
-            return await writing
-        self._alarm = self._clock.callLater(STALL_S, self._on_stall)
-        try:
-            return await writing
-        finally:
-            if self._alarm.active():
-                self._alarm.cancel()
 
     def _on_stall(self) -> None:
         self._declare_outage(f"no answer in {STALL_S:.0f} s", lasted_s=STALL_S)

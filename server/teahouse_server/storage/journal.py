@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 
 from teahouse_server.storage import recent_entries
+from teahouse_server.storage.prepared import Prepared
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 from teahouse_server.table.state import TableState
 
@@ -34,6 +35,11 @@ _NAME = b'"name"'
 _APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
 _APPEND_EACH = f"{_APPEND} VALUES (?, ?, ?, ?, ?)"
 _APPEND_ALL = f"{_APPEND} SELECT * FROM unnest(%b::int[], %b::int[], %s::int[], %s::int[], %b::bytea[])"
+
+_ADD_HEADER = Prepared(
+    "INSERT INTO headers (table_id, seq, state, written_at) VALUES (:table_id, :seq, :state, :now)"
+)
+_POINT_AT_HEADER = Prepared("UPDATE tables SET header_seq = :seq WHERE id = :table_id")
 
 _TABLE, _DECISION = bindparam("table_id", type_=Integer), bindparam("decision_id", type_=Integer)
 _NEXT_HEADER = select(func.min(headers.c.seq)).where(headers.c.table_id == _TABLE, headers.c.seq > _DECISION)
@@ -92,10 +98,9 @@ def open_table(
 
 def add_header(connection: Connection, table_id: int, seq: int, header: bytes, now: int) -> None:
     recent_entries.file(connection, [table_id])
-    connection.execute(
-        insert(headers), {"table_id": table_id, "seq": seq, "state": header, "written_at": now}
-    )
-    connection.execute(update(tables).where(tables.c.id == table_id).values(header_seq=seq))
+    values = {"table_id": table_id, "seq": seq, "state": header, "now": now}
+    _ADD_HEADER.run(connection, values)
+    _POINT_AT_HEADER.run(connection, values)
 
 
 def close_table(connection: Connection, table_id: int, now: int) -> None:
@@ -112,8 +117,7 @@ def close_table(connection: Connection, table_id: int, now: int) -> None:
 def append(connection: Connection, rows: Sequence[Row]) -> None:
     if recent_entries.has_index(connection):
         # A name is kept in one place only, where `rewrite` finds it.
-        if nameless := [row for row in rows if _NAME not in row.entry]:
-            recent_entries.append(connection, nameless)
+        recent_entries.append(connection, [row for row in rows if _NAME not in row.entry])
         rows = [row for row in rows if _NAME in row.entry]
     if not rows:
         return

@@ -32,8 +32,8 @@ class Prepared:
         except sqlite3.Error as error:
             raise self._wrapped(error) from error
 
-    def run_each(self, connection: Connection, rows: Sequence[Values]) -> None:
-        """Once for each row, in their order. To PostgreSQL it is one round trip."""
+    def run_each(self, connection: Connection, rows: Sequence[Any]) -> None:
+        """Once for each row, in order; to PostgreSQL, as one round trip. For SQLite, `?` takes tuples."""
         if not rows:
             return
         if (driver := _sqlite_driver(connection)) is None:

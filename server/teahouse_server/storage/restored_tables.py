@@ -43,7 +43,7 @@ class Closed(NamedTuple):
 def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used_id: int = 0) -> Closed:
     """`used_id` is a table id that is known to have been given out, perhaps since the backup."""
     _remove_nodes(connection)
-    recent_entries.empty(connection)
+    recent_entries.file_without_index(connection)
     _skip_table_ids(connection, now, used_id)
     table_ids = connection.scalars(select(tables.c.id).where(tables.c.closed_at.is_(None))).all()
     void_games = 0

@@ -1,6 +1,5 @@
 """What is particular to SQLite: its engine, and keeping other servers off its file."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,6 +10,11 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, create_engine, event
 
 from teahouse_server.storage.errors import UnusableDatabase, explained
+
+PAGE_BYTES = 1024
+"""Of a new database. A commit writes whole pages, and most change by a hundred bytes."""
+LOG_BYTES = 8 * 2**20
+"""Of pages, between checkpoints. A page that changes often is then copied once for many changes."""
 
 
 def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
@@ -23,8 +27,9 @@ def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: Any) -> None:
         connection.isolation_level = None  # sqlite3's own BEGIN comes too late for reads and savepoints
-        connection.execute(f"PRAGMA page_size={os.environ.get('PS', 4096)}")
-        connection.execute(f"PRAGMA wal_autocheckpoint={os.environ.get('CK', 1000)}")
+        connection.execute(f"PRAGMA page_size={PAGE_BYTES}")
+        (page_bytes,) = connection.execute("PRAGMA page_size").fetchone()
+        connection.execute(f"PRAGMA wal_autocheckpoint={LOG_BYTES // page_bytes}")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")

@@ -28,6 +28,7 @@ class Writer:
         self._interrupter = Interrupter(engine) if engine.dialect.name == "postgresql" else None
         self._connection: Connection | None = None
         self._unclear_failures = 0
+        self._files_went = False
 
     @property
     def files_missing(self) -> bool:
@@ -36,7 +37,8 @@ class Writer:
     def write(self, batch: Batch, lease: Lease | None) -> list[JournalOwner]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
         connection = self._connection = self._connection or self._engine.connect()
-        self._check_files(connection)
+        if batch.jobs or self._files_went:  # so that requests are refused, and a rescued copy stays whole
+            self._check_files(connection)
         try:
             if self._interrupter is None and not recent_entries.has_index(connection):
                 recent_entries.build_index(connection)
@@ -67,9 +69,12 @@ class Writer:
         if self._files is None:
             return
         if missing := self._files.missing():
+            self._files_went = True
             self._files.rescue(connection)
             raise FilesMissing(f"deleted, moved or replaced: {', '.join(missing)}")
-        self._files.discard_rescue()
+        if self._files_went:
+            self._files_went = False
+            self._files.discard_rescue()
 
     def _store(self, connection: Connection, batch: Batch, lease: Lease | None) -> list[JournalOwner]:
         while True:  # each round ends it, or leaves one more job out
