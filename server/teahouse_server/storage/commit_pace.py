@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-SQLITE_WINDOW_S = float(__import__("os").environ.get("W", 0.0035))
+SQLITE_WINDOW_S = 0.003
 POSTGRESQL_WINDOW_S = 0.012
 """Longer, because a commit costs a database that all nodes share."""
 PERIOD_S = 0.1
