@@ -9,25 +9,26 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_server.storage import database
-from teahouse_server.storage.commit_pace import PERIOD_S, CommitPace
+from teahouse_server.storage.commit_pace import PERIOD_S, SQLITE_WINDOW_S, CommitPace
 from teahouse_server.storage.database_thread import DatabaseThread
 from teahouse_server.storage.group_commit import STALL_S
 from tests.world import World, in_play, refused
 
 
 def test_a_few_tables_never_wait_however_fast_they_play():
-    pace = CommitPace(0.004)
+    pace = CommitPace(SQLITE_WINDOW_S)
     for turn in range(1000):
         pace.committing(turn / 2000, [turn % 5])
         assert pace.next_commit == turn / 2000
 
 
-def test_many_tables_share_commits_until_it_is_quiet_again():
-    pace = CommitPace(0.004)
-    for turn in range(500):
-        pace.committing(turn / 1000, [turn])
-        assert turn < 15 or pace.next_commit == turn / 1000 + 0.004
-    pace.committing(later := 0.5 + 2 * PERIOD_S, [1])
+@pytest.mark.parametrize(("rate", "window_ms"), [(100, 0), (400, 3), (1000, 3), (2500, 7.5), (9000, 12)])
+def test_commits_are_further_apart_as_load_grows_and_at_once_when_it_has_gone(rate, window_ms):
+    pace = CommitPace(SQLITE_WINDOW_S)
+    for turn in range(rate + 1):
+        pace.committing(turn / rate, [turn])
+    assert 1000 * (pace.next_commit - 1) == pytest.approx(window_ms, abs=0.1)
+    pace.committing(later := 1 + 3 * PERIOD_S, [1])
     assert pace.next_commit == later
 
 

@@ -28,7 +28,7 @@ from teahouse_server.counters import Counters
 from teahouse_server.node import LeaseLost, Node
 from teahouse_server.storage import journal, recent_entries, sqlite
 from teahouse_server.storage.batch import Batch, Job, JournalOwner, Work
-from teahouse_server.storage.commit_pace import POSTGRESQL_WINDOW_S, SQLITE_WINDOW_S, CommitPace
+from teahouse_server.storage.commit_pace import LONGEST_WINDOW_S, SQLITE_WINDOW_S, CommitPace
 from teahouse_server.storage.failures import DEADLOCK, sqlstate, summary
 from teahouse_server.storage.reader import reader_of
 from teahouse_server.storage.sqlite_files import Files, FilesMissing
@@ -64,7 +64,7 @@ class Store:
     ) -> None:
         """Each time that an outage has lasted another `give_up_after_s`, the node's lease is dropped."""
         self._local = engine.dialect.name == "sqlite"
-        self._pace = CommitPace(SQLITE_WINDOW_S if self._local else POSTGRESQL_WINDOW_S)
+        self._pace = CommitPace(SQLITE_WINDOW_S if self._local else LONGEST_WINDOW_S)
         self._reader = reader_of(engine)
         self._appended = 0
         self._engine = engine
