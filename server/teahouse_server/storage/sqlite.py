@@ -13,7 +13,7 @@ from teahouse_server.storage.errors import UnusableDatabase, explained
 
 PAGE_BYTES = 1024
 """Of a new database. A commit writes whole pages, and most change by a hundred bytes."""
-LOG_BYTES = 8 * 2**20
+LOG_BYTES = 4 * 2**20
 """Of pages, between checkpoints. A page that changes often is then copied once for many changes."""
 
 

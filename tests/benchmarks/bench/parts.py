@@ -118,7 +118,7 @@ def stall_and_restart(server, options, _last_run):
         with running(
             server, folder, options, environment=stall.environment(folder) if stalls else {}
         ) as driver:
-            _seat(driver, TeahouseTable, options.tables, options)
+            _seat(driver, stall.PatientTable, options.tables, options)
             if stalls:
                 yield "stall", asdict(stall.measure(driver, folder, options.rate))
             if options.wants(Part.RESTART, server):

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, sleep
 
+from teahouse_protocol import pb
+from tests.benchmarks.bench.driver import SEATS
 from tests.benchmarks.bench.probes import HealthProbe, RequestProbe, ping, read
 from tests.benchmarks.bench.servers import DATABASE, run_tool
+from tests.benchmarks.bench.teahouse import Player, TeahouseTable
 from tests.benchmarks.bench.wire import Failure, Loop
 
 SHORTEST_S, LONGEST_S = 5, 60
@@ -23,6 +26,45 @@ class Stall:
     ping_ms: float
     health_ms: float
     read_ms: float
+
+
+class PatientPlayer(Player):
+    """A commit of several syncs lasts long enough to pause play. What is refused then is sent again."""
+
+    def __init__(self, table):
+        self._sent, self._refused = {}, []
+        super().__init__(table)
+
+    def request(self, message):
+        super().request(message)
+        self._sent[message.id] = message
+
+    def refused(self, reply):
+        if reply.error.code != pb.ERROR_CODE_STORAGE_UNAVAILABLE:
+            super().refused(reply)
+        self._refused.append(self._sent[reply.id])
+
+    def answered(self, kind, reply):
+        del self._sent[reply.id]
+        super().answered(kind, reply)
+
+    def status_changed(self):
+        while self._refused:
+            self.request(self._refused.pop())
+
+
+class PatientTable(TeahouseTable):
+    player = PatientPlayer
+
+    def heard(self, update, actor):
+        repeats_decision = self._decision and update.decision.id == self._decision.id
+        if actor or update.seq <= self._decision_seq or not repeats_decision:  # or it is about a pause
+            super().heard(update, actor)
+
+    def confirm(self, seq):
+        if self._unconfirmed == SEATS + 1:  # a pause and its end may have come before the move
+            self._move_seq = max(self._move_seq, seq)
+        super().confirm(seq)
 
 
 def environment(folder):

@@ -38,6 +38,8 @@ class Client(Link):
                 self.shown(heard.snapshot)
             case "chat":
                 self.told(heard.chat)
+            case "server_status":
+                self.status_changed()
             case "greeting":
                 login = pb.Login(token=self.token) if self.token else pb.Login(guest=pb.Login.Guest())
                 self.request(pb.ClientMessage(login=login))
@@ -45,7 +47,7 @@ class Client(Link):
             reply = heard.reply
             kind = reply.WhichOneof("result")
             if kind == "error":
-                raise Failure(f"refused: {pb.ErrorCode.Name(reply.error.code)}: {reply.error.message}")
+                self.refused(reply)
             if kind == "welcome":
                 self.welcomed, self.token = True, self.token or reply.welcome.token
             self.answered(kind, reply)
@@ -58,6 +60,12 @@ class Client(Link):
 
     def told(self, chat):
         pass
+
+    def status_changed(self):
+        pass
+
+    def refused(self, reply):
+        raise Failure(f"refused: {pb.ErrorCode.Name(reply.error.code)}: {reply.error.message}")
 
     def answered(self, kind, reply):
         pass
