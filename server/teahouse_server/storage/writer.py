@@ -20,7 +20,7 @@ UNCLEAR_TRIES = 10
 
 
 class Writer:
-    """`write` may run in a thread, one call at a time."""
+    """`write` runs in the database's thread, one call at a time."""
 
     def __init__(self, engine: Engine, files: Files | None) -> None:
         self._engine = engine
@@ -28,7 +28,6 @@ class Writer:
         self._interrupter = Interrupter(engine) if engine.dialect.name == "postgresql" else None
         self._connection: Connection | None = None
         self._unclear_failures = 0
-        self._files_went = False
 
     @property
     def files_missing(self) -> bool:
@@ -37,10 +36,9 @@ class Writer:
     def write(self, batch: Batch, lease: Lease | None) -> list[JournalOwner]:
         """Store the batch; or store nothing, and name the tables whose writes can never succeed."""
         connection = self._connection = self._connection or self._engine.connect()
-        if batch.jobs or self._files_went:  # so that requests are refused, and a rescued copy stays whole
-            self._check_files(connection)
+        self._check_files(connection)
         try:
-            if self._interrupter is None and not recent_entries.has_index(connection):
+            if connection.dialect.name == "sqlite" and not recent_entries.has_index(connection):
                 recent_entries.build_index(connection)
             culprits = [] if batch.committed or batch.abandoned else self._store(connection, batch, lease)
         except Exception as error:
@@ -69,12 +67,9 @@ class Writer:
         if self._files is None:
             return
         if missing := self._files.missing():
-            self._files_went = True
             self._files.rescue(connection)
             raise FilesMissing(f"deleted, moved or replaced: {', '.join(missing)}")
-        if self._files_went:
-            self._files_went = False
-            self._files.discard_rescue()
+        self._files.discard_rescue()
 
     def _store(self, connection: Connection, batch: Batch, lease: Lease | None) -> list[JournalOwner]:
         while True:  # each round ends it, or leaves one more job out
@@ -114,6 +109,7 @@ class Writer:
 
     def _writable(self, connection: Connection, share: Batch) -> bool:
         try:
+            connection.begin()
             share.write(connection)
         except Exception as error:
             if self._is_outage(error):
