@@ -38,3 +38,9 @@ def test_a_reader_uses_its_index_and_scans_no_table(world, read, arguments, inde
     steps = plans(world.engine, read, arguments)
     assert any(index in step for step in steps), steps
     assert [step for step in steps if step.startswith(("SCAN accounts", "SCAN results"))] == []
+
+
+def test_a_deep_page_of_a_tally_seeks_to_its_place(world):
+    steps = plans(world.engine, leaderboards.read, ("doudizhu.wins", 1, Paging(20, "5:5:3:100"), EPOCH))
+    assert "(name=? AND total=? AND account_id<?)" in steps[0]
+    assert not any("TEMP B-TREE" in step for step in steps), steps

@@ -31,6 +31,8 @@ class _Board(NamedTuple):
     account_id: ColumnElement[int]
     listed: ColumnElement[bool]
     """Bans and bots aside. It can be answered from an index alone."""
+    high_enough: ColumnElement[bool]
+    """Kept apart: given this and a closer bound on the total, SQLite seeks by this one."""
     rows: Select[*tuple[Any, ...]]
     """An account, and then its total."""
 
@@ -42,30 +44,30 @@ def _exclusions(account: ColumnCollection[str, Any], now: int) -> list[ColumnEle
 
 def _board(by: str, now: int) -> _Board:
     listed: ColumnElement[bool]
+    high_enough: ColumnElement[bool] = true()
     if by in (POINTS, COINS):
         total, account_id, query = accounts.c[by], accounts.c.id, account_store.SELECT
         listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())
     else:
         total, account_id, query = tallies.c.total, tallies.c.account_id, account_store.SELECT.join(tallies)
-        # Not among `listed`: of two lower bounds SQLite seeks by the first, and would scan the whole board.
-        listed, query = tallies.c.name == by, query.where(total > 0)
+        listed, high_enough = tallies.c.name == by, total > 0
     # IS NOT TRUE keeps the planner from choosing the index of bans.
     admitted = or_(*_exclusions(accounts.c, now)).is_not(true())
     rows = query.add_columns(total.label("total")).where(listed, admitted)
-    return _Board(total, account_id, listed, rows)
+    return _Board(total, account_id, listed, high_enough, rows)
 
 
 def read(connection: Connection, by: str, own_id: int, paging: Paging, now: int) -> Page:
     board = _board(by, now)
     query = board.rows.order_by(board.total.desc(), board.account_id.desc())
-    passed, place, last_total, parts = 0, 0, None, [query]
+    passed, place, last_total, parts = 0, 0, None, [query.where(board.high_enough)]
     if after := paging.after(4):
         passed, place = (min(max(each, 0), 2**31) for each in after[:2])
         last_total, last_id = after[2:]
         # As two ranges, since SQLite would seek a pair by its first value alone and scan all who are tied.
         parts = [
             query.where(board.total == last_total, board.account_id < last_id),
-            query.where(board.total < last_total),
+            query.where(board.total < last_total, board.high_enough),
         ]
     rows, more = paging.fetch(connection, *parts)
     placings = []
@@ -79,7 +81,7 @@ def read(connection: Connection, by: str, own_id: int, paging: Paging, now: int)
 
 
 def _own(connection: Connection, board: _Board, own_id: int, now: int) -> Placing | None:
-    found = connection.execute(board.rows.where(board.account_id == own_id)).first()
+    found = connection.execute(board.rows.where(board.account_id == own_id, board.high_enough)).first()
     if found is None:
         return None
     *account, total = found
