@@ -1,7 +1,7 @@
 """The Teahouse client library. Start with `connect`; the example in `Client` plays whole deals."""
 
 from teahouse_client import events
-from teahouse_client.client import Client, Strategy, connect
+from teahouse_client.client import Client, connect
 from teahouse_client.errors import (
     BadAddress,
     BadCertificate,
@@ -14,6 +14,7 @@ from teahouse_client.errors import (
 from teahouse_client.fairness import Check, Verdict, verify
 from teahouse_client.receipts import Receipt
 from teahouse_client.reconnect import Backoff
+from teahouse_client.strategy import Strategy
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from teahouse_client import events
 from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
+from teahouse_client.aliases import alias
 from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.errors import ClientError, Closed, Interrupted
 from teahouse_client.games import wrap_script
@@ -17,12 +18,11 @@ from teahouse_client.receipts import Receipt, ReceiptTracker
 from teahouse_client.reconnect import Backoff
 from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.strategy import Strategy as Strategy
+from teahouse_client.strategy import ask
 from teahouse_client.trace import Trace
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-
-Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove]
-"""Chooses a move, given the table and the server's hints."""
 
 # The table moved on while a request was on its way. That is nobody's mistake.
 _LOST_RACE = frozenset(
@@ -43,7 +43,6 @@ _DEFAULT_BACKOFF = Backoff()
 async def connect(
     server: str | Sequence[str] | Dial,
     backoff: Backoff = _DEFAULT_BACKOFF,
-    *,
     ca: Authority | None = None,
     trace: Trace | None = None,
 ) -> "Client":
@@ -73,7 +72,7 @@ class Client(Queries):
     def __init__(self, line: OpenSocket, dial: Dial, backoff: Backoff, trace: Trace | None = None) -> None:
         super().__init__(line, dial, backoff, trace)
         self.last_result = pb.GameResult()
-        """The last game of yours to end. Unlike the table's, it outlasts your seat."""
+        """The last game of yours to end, and empty before any. Unlike the table's, it outlasts your seat."""
         self._game_over = False
         self.admin = Admin(self)
         self._offered_for = b""  # a seed hash
@@ -139,7 +138,7 @@ class Client(Queries):
         change = pb.ChangePassword(old_password=old, new_password=new)
         await self.request(pb.ClientMessage(change_password=change))
 
-    async def log_out(self, *, everywhere: bool = False) -> None:
+    async def log_out(self, everywhere: bool = False) -> None:
         """Revokes the token, or all of the account's. A guest cannot come back."""
         await self.request(pb.ClientMessage(logout=pb.Logout(everywhere=everywhere)))
 
@@ -173,6 +172,7 @@ class Client(Queries):
         await self.request(pb.ClientMessage(join_party=pb.JoinParty(door_code=door_code, table=table)))
         return self._own_table()
 
+    @alias("where", "place")
     async def watch(self, where: str | int = "", *, code: str = "") -> None:
         """Makes `table` one that you do not sit at, until you leave or sit, or it closes."""
         place = pb.Place(code=code) if code else place_of(where)
@@ -262,7 +262,7 @@ class Client(Queries):
         return self._seated().decision.id
 
     async def hints(self) -> pb.Hints:
-        """Legal answers to your open decision, the most modest first."""
+        """Some legal answers to your open decision, the most modest first."""
         return (await self.request(pb.ClientMessage(get_hints=pb.GetHints()))).hints
 
     async def move(self, move: pb.GameMove, decision_id: int) -> pb.MoveAccepted:
@@ -280,9 +280,7 @@ class Client(Queries):
                 return None
         return reply.quote if reply.HasField("quote") else None
 
-    async def play_game(
-        self, strategy: Strategy, *, begin_with: int | None = FEWEST_PLAYERS
-    ) -> pb.GameResult:
+    async def play_game(self, strategy: Strategy, begin_with: int | None = FEWEST_PLAYERS) -> pb.GameResult:
         """Gets ready and plays one game to its end, through races, pauses and lost connections.
 
         Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
@@ -301,7 +299,9 @@ class Client(Queries):
             try:
                 hints = await self.hints()
                 if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
-                    await self.move(strategy(table, hints), decision_id)
+                    move = await ask(strategy, self, table, hints)
+                    if move is not None:
+                        await self.move(move, decision_id)
             except Refusal as refusal:
                 if refusal.code not in TEMPORARY | _LOST_RACE:
                     raise

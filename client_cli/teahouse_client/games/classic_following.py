@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from teahouse_client.aliases import alias
 from teahouse_client.games.hands import ranks_held
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER
@@ -28,6 +29,7 @@ _SHAPES = {
 }
 
 
+@alias("deal", "view")
 def playable(deal: Classic.View, seat: int) -> list[int]:
     """The ranks of one low play that a seat whose cards are in view may make; none if it has to pass."""
     held = Counter(ranks_held(deal, seat))
