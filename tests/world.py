@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+from contextlib import nullcontext, suppress
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 
-from teahouse_client.snapshot import apply_update
+from teahouse_client.snapshot import Gap, apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
@@ -149,6 +150,8 @@ class World:
 class Client:
     """A raw client: it sends what it is told to, and keeps all that it hears."""
 
+    may_miss_updates = False
+
     def __init__(self, world, token=""):
         self.world = world
         self.token = token
@@ -170,12 +173,13 @@ class Client:
         if message.HasField("snapshot"):
             self.table = pb.TableSnapshot.FromString(message.snapshot.SerializeToString())
         elif message.HasField("update"):
-            assert apply_update(self.table, message.update)
+            with suppress(Gap) if self.may_miss_updates else nullcontext():
+                assert apply_update(self.table, message.update)
         if message.HasField("reply"):
             assert message.reply.id not in self.replies
             self.replies[message.reply.id] = message.reply
 
-    def close(self, code, reason):
+    def close(self, code, reason, provoked=False):
         if self.session is not None:
             self.close_code = code
             self.hang_up()

@@ -186,6 +186,10 @@ class Client(Queries):
         """Fixes the next game's cards or dice, on a development server. Call it before getting ready."""
         await self.request(pb.ClientMessage(script=wrap_script(script)))
 
+    async def provoke(self, fault: pb.Provoke) -> None:
+        """Asks a development server for a missed update, a redirect, a recovery pause or a close code."""
+        await self.request(pb.ClientMessage(provoke=fault))
+
     def receipt(self, game_id: str) -> Receipt | None:
         """What `verify` needs, for a recent game whose hash this client saw beforehand."""
         return self._receipt_tracker.receipts.get(game_id)

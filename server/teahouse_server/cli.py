@@ -74,7 +74,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--load-test", action="store_true", help="lift the rate and per-address limits")
     command.add_argument(
-        "--dev", action="store_true", help=f"take scripted hands and dice; loopback only, in {DEV_DATABASE}"
+        "--dev",
+        action="store_true",
+        help=f"take scripts and provoke faults; loopback only, in {DEV_DATABASE}",
     )
     command.set_defaults(run=_serve)
 

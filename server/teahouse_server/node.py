@@ -48,6 +48,8 @@ class Node:
         self.draining = False
         """No new game begins."""
         self.storage_failing = False
+        self.url = ""
+        """Where clients reach this server, once it is listening."""
         self.lease: Lease | None = None
         self._subscribers: defaultdict[Event, list[Callable[[], None]]] = defaultdict(list)
 

@@ -74,8 +74,9 @@ class Server:
 
             site = MetricsAdmission(metrics_site(self.factory))  # type: ignore[no-untyped-call]
             self._listen(settings.metrics.host, settings.metrics.port, site, site)
+        self.context.node.url = self._own_url()
         try:
-            await self.context.deployment.start(self._own_url())
+            await self.context.deployment.start(self.context.node.url)
         except Refusal:
             raise CannotServe("the database cannot be written; the log above says why") from None
         except DBAPIError as error:

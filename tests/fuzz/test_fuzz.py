@@ -170,6 +170,7 @@ def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch
     monkeypatch.setattr(
         "teahouse_server.api.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
     )
+    monkeypatch.setattr("tests.world.Client.may_miss_updates", True)
     world = World(seed=chance.random(), mode=Mode(development=True), engine=engine)
     clients = [*begun(world), *deal(world), world.admin(), world.admin(), world.guest()]
     # From here the tables' timers ring only between requests, so that any change is the request's.
@@ -205,6 +206,7 @@ def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch
             accepted += 1
         except Refusal as refusal:
             assert refusal.message.isprintable()
-            assert state_of(world) == before, message
+            if refusal.code != pb.ERROR_CODE_REDIRECT:  # which ends the connection
+                assert state_of(world) == before, message
     assert (world.context.counters.faults, world.audit()) == (0, [])
     assert accepted > 20

@@ -128,7 +128,9 @@ def test_every_request_has_a_handler():
     assert requests == set(ROUTES)
 
 
-@pytest.mark.parametrize("kind", sorted(set(ROUTES) - {"ping", "login", "list_rooms", "get_party"}))
+@pytest.mark.parametrize(
+    "kind", sorted(set(ROUTES) - {"ping", "login", "list_rooms", "get_party", "provoke"})
+)
 def test_requests_before_login_are_refused(world, kind):
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):
         world.connect().ask(**{kind: {}})

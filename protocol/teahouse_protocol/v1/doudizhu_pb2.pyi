@@ -45,7 +45,7 @@ class Doudizhu(_message.Message):
         PHASE_PLAY: Doudizhu._Phase.ValueType  # 3
         """Cards are played: answer with Move.play or Move.pass_turn."""
         PHASE_OVER: Doudizhu._Phase.ValueType  # 4
-        """The deal is over, and every hand is shown."""
+        """The deal is over, and every hand is shown. A result's view has this phase, however early the deal ended."""
 
     class Phase(_Phase, metaclass=_PhaseEnumTypeWrapper):
         """What a deal is waiting for."""
@@ -59,7 +59,7 @@ class Doudizhu(_message.Message):
     PHASE_PLAY: Doudizhu.Phase.ValueType  # 3
     """Cards are played: answer with Move.play or Move.pass_turn."""
     PHASE_OVER: Doudizhu.Phase.ValueType  # 4
-    """The deal is over, and every hand is shown."""
+    """The deal is over, and every hand is shown. A result's view has this phase, however early the deal ended."""
 
     class _Kind:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -335,8 +335,8 @@ class Doudizhu(_message.Message):
 
     @_typing.final
     class Hand(_message.Message):
-        """One seat's cards. From the yield phase on, the kitty is among the marked seat's, and then the
-        landlord's.
+        """One seat's cards. The kitty is among the landlord's. With no landlord, it is among the marked seat's once
+        every other seat has declined to grab, and nobody's before that.
         """
 
         DESCRIPTOR: _descriptor.Descriptor

@@ -71,6 +71,7 @@ class ClientMessage(_message.Message):
     BEGIN_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
     SAY_FIELD_NUMBER: _builtins.int
+    PROVOKE_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     GET_ACCOUNT_FIELD_NUMBER: _builtins.int
@@ -151,6 +152,10 @@ class ClientMessage(_message.Message):
     @_builtins.property
     def say(self) -> _table_pb2.Say:
         """Chats at the table."""
+
+    @_builtins.property
+    def provoke(self) -> Global___Provoke:
+        """Asks a development server for a fault."""
 
     @_builtins.property
     def login(self) -> _account_pb2.Login:
@@ -292,6 +297,7 @@ class ClientMessage(_message.Message):
         begin: _table_pb2.Begin | None = ...,
         script: _game_pb2.GameScript | None = ...,
         say: _table_pb2.Say | None = ...,
+        provoke: Global___Provoke | None = ...,
         login: _account_pb2.Login | None = ...,
         register: _account_pb2.Register | None = ...,
         get_account: _account_pb2.GetAccount | None = ...,
@@ -324,11 +330,11 @@ class ClientMessage(_message.Message):
         get_daily_figures: _moderation_pb2.GetDailyFigures | None = ...,
         create_invitation: _moderation_pb2.CreateInvitation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -623,6 +629,51 @@ class Ping(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Ping: _TypeAlias = Ping  # noqa: Y015
+
+@_typing.final
+class Provoke(_message.Message):
+    """Asks a development server for a fault, to test how your client recovers. Answered by Done, before the fault."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MISSED_UPDATE_FIELD_NUMBER: _builtins.int
+    REDIRECT_FIELD_NUMBER: _builtins.int
+    RECOVERY_PAUSE_MS_FIELD_NUMBER: _builtins.int
+    CLOSE_CODE_FIELD_NUMBER: _builtins.int
+    missed_update: _builtins.bool
+    """True: you are not sent your table's next update, though you do get a reply that it would have carried.
+    An empty update follows at once, and shows the gap. One that vacates a seat or closes the table is
+    never the one missed. You must sit or watch.
+    """
+    redirect: _builtins.bool
+    """True: this connection's next request, other than Ping or Provoke, is refused with ERROR_CODE_REDIRECT and
+    this server's own URL, and the connection is closed with CLOSE_CODE_REDIRECT. Needs no login.
+    """
+    recovery_pause_ms: _builtins.int
+    """The game that you sit in shows PAUSE_RECOVERY to everyone for this long, or until you reconnect. From 1 to
+    the room's wait after a restart, which is 30,000 by default. Done comes with the update that pauses it.
+    """
+    close_code: _error_pb2.CloseCode.ValueType
+    """The connection is closed with this code and its usual reason. Nothing else that the code speaks of
+    happens: nobody is banned or deleted. Needs no login.
+    """
+    def __init__(
+        self,
+        *,
+        missed_update: _builtins.bool = ...,
+        redirect: _builtins.bool = ...,
+        recovery_pause_ms: _builtins.int = ...,
+        close_code: _error_pb2.CloseCode.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["close_code", b"close_code", "fault", b"fault", "missed_update", b"missed_update", "recovery_pause_ms", b"recovery_pause_ms", "redirect", b"redirect"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_code", b"close_code", "fault", b"fault", "missed_update", b"missed_update", "recovery_pause_ms", b"recovery_pause_ms", "redirect", b"redirect"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_fault: _TypeAlias = _typing.Literal["missed_update", "redirect", "recovery_pause_ms", "close_code"]  # noqa: Y015
+    _WhichOneofArgType_fault: _TypeAlias = _typing.Literal["fault", b"fault"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_fault) -> _WhichOneofReturnType_fault | None: ...
+
+Global___Provoke: _TypeAlias = Provoke  # noqa: Y015
 
 @_typing.final
 class Greeting(_message.Message):

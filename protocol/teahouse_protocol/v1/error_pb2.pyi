@@ -30,7 +30,9 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     ERROR_CODE_INVALID_ARGUMENT: _ErrorCode.ValueType  # 2
     """A field is missing or out of range; the message names it."""
     ERROR_CODE_INTERNAL: _ErrorCode.ValueType  # 3
-    """The server failed. Its log has the details."""
+    """The server failed, and its log has the details. The request may have taken effect, and a game in progress
+    at the table may be void.
+    """
     ERROR_CODE_STORAGE_UNAVAILABLE: _ErrorCode.ValueType  # 4
     """The server cannot use its database just now. Send the request again later."""
     ERROR_CODE_BUSY: _ErrorCode.ValueType  # 5
@@ -164,7 +166,9 @@ ERROR_CODE_UNKNOWN_REQUEST: ErrorCode.ValueType  # 1
 ERROR_CODE_INVALID_ARGUMENT: ErrorCode.ValueType  # 2
 """A field is missing or out of range; the message names it."""
 ERROR_CODE_INTERNAL: ErrorCode.ValueType  # 3
-"""The server failed. Its log has the details."""
+"""The server failed, and its log has the details. The request may have taken effect, and a game in progress
+at the table may be void.
+"""
 ERROR_CODE_STORAGE_UNAVAILABLE: ErrorCode.ValueType  # 4
 """The server cannot use its database just now. Send the request again later."""
 ERROR_CODE_BUSY: ErrorCode.ValueType  # 5
@@ -373,7 +377,7 @@ Global___CloseCode: _TypeAlias = CloseCode  # noqa: Y015
 
 @_typing.final
 class Error(_message.Message):
-    """Why a request was refused. A refusal changes nothing."""
+    """Why a request was refused. A refusal changes nothing, unless it is ERROR_CODE_INTERNAL."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.token_buckets import TokenBuckets
+from teahouse_server.lobby.close_reasons import REASONS
 from teahouse_server.settings.schema import Limits, Rate, Rates
 
 LIGHT, USUAL, HEAVY = 1, 10, 50
@@ -50,7 +51,7 @@ class RateLimits:
         if self._open[address] > self._limits.connections_per_address:
             return f"One address may have {self._limits.connections_per_address} connections."
         if not self._buckets["connections_per_address"].take(address):
-            return "This address is connecting too often."
+            return REASONS[pb.CLOSE_CODE_TOO_MANY_CONNECTIONS]
         return ""
 
     def release(self, address: str, connection: object) -> None:

@@ -73,6 +73,8 @@ class ConnectionState:
     token_digest: bytes = b""
     registered: bool = False
     declared_bot: bool = False
+    to_redirect: bool = False
+    """It has asked a development server to redirect its next request."""
     welcomed_through: int | None = None
     """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
 

@@ -8,6 +8,7 @@ from teahouse_server.api import (
     admin,
     chat,
     daily_figures,
+    development,
     invitations,
     moderation,
     party,
@@ -30,7 +31,7 @@ def _ping(request: Request, _: pb.Ping) -> None:
     request.answer_at_once(request.done())
 
 
-BEFORE_LOGIN = ("ping", "login", "list_rooms", "get_party")
+BEFORE_LOGIN = ("ping", "login", "list_rooms", "get_party", "provoke")
 WHILE_STALLED = (
     *("get_account", "get_profile", "get_leaderboard", "list_results", "read_ledger", "read_board"),
     *("list_rooms", "find_accounts", "inspect_account", "list_reports"),
@@ -58,7 +59,8 @@ ROUTES = {
     "leave": Route(tables.leave),
     "ready": Route(tables.ready),
     "begin": Route(tables.begin),
-    "script": Route(tables.script),
+    "script": Route(development.script),
+    "provoke": Route(development.provoke),
     "add_bot": Route(tables.add_bot),
     "remove_bot": Route(tables.remove_bot),
     "set_trustee": Route(tables.set_trustee),

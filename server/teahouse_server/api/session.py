@@ -13,6 +13,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.rate_limits import LIGHT
 from teahouse_server.api.request import ConnectionState, Context, Request
 from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES, WHILE_STALLED
+from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.outbox import ClientSocket
 from teahouse_server.settings.schema import Access
@@ -71,7 +72,7 @@ class Session:
         try:
             message = pb.ClientMessage.FromString(data)
         except DecodeError:
-            client.socket.close(pb.CLOSE_CODE_MALFORMED, "These bytes are not a ClientMessage.")
+            client.socket.close(*with_reason(pb.CLOSE_CODE_MALFORMED))
             return
         kind = message.WhichOneof("request")
         try:
@@ -116,7 +117,7 @@ class Session:
         socket = self.client.socket
         if self._context.rate_limits.may_explain_refusal(socket):
             return True
-        socket.close(pb.CLOSE_CODE_FLOODING, "Requests went on past the rate limit.")
+        socket.close(*with_reason(pb.CLOSE_CODE_FLOODING))
         return False
 
     def _handle(self, message: pb.ClientMessage, position: float | None) -> None:
@@ -154,6 +155,8 @@ class Session:
             )
         if not message.id:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
+        if client.to_redirect and kind not in ("ping", "provoke"):
+            raise Redirect(node.url)
         if client.user is None and kind not in BEFORE_LOGIN:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
         if node.storage_failing and kind != "ping" and not (kind in WHILE_STALLED and store.is_stalled):

@@ -24,7 +24,7 @@ def _charge_for_telling(request: Request, runner: Runner) -> None:
     request.charge(len(runner.viewers) // RECIPIENTS_PER_UNIT)
 
 
-def _change_table(request: Request, runner: Runner, change: inputs.Input) -> None:
+def change_table(request: Request, runner: Runner, change: inputs.Input) -> None:
     """For a change that a player could make for ever, each time adding to the journal."""
     _charge_for_telling(request, runner)
     request.context.rate_limits.take("table_changes", request.user.account_id)
@@ -94,7 +94,7 @@ def ready(request: Request, body: pb.Ready) -> None:
     runner, seat = _seat(request)
     change = inputs.Ready(seat, body.entropy, body.seed_hash)
     if runner.table.seat(seat).ready:
-        _change_table(request, runner, change)
+        change_table(request, runner, change)
     else:
         runner.submit(change, request.user, request.done())
 
@@ -105,24 +105,17 @@ def begin(request: Request, body: pb.Begin) -> None:
     runner.submit(inputs.Begin(on_command=True, seed_hash=body.seed_hash), request.user, request.done())
 
 
-def script(request: Request, body: pb.GameScript) -> None:
-    if not request.context.mode.development:
-        raise Refusal(pb.ERROR_CODE_NOT_DEVELOPMENT, "Only a server started with --dev takes scripts.")
-    runner, _ = _seat(request)
-    runner.submit(inputs.Script(body.SerializeToString()), request.user, request.done())
-
-
 def add_bot(request: Request, body: pb.AddBot) -> None:
     runner, _ = _seat(request)
     if body.level not in pb.BotLevel.values():
         raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {body.level}.")
     pause_ms = request.context.rate_limits.fast_bot_ms if body.fast else None
-    _change_table(request, runner, inputs.AddBot(body.level or pb.BOT_LEVEL_NORMAL, pause_ms))
+    change_table(request, runner, inputs.AddBot(body.level or pb.BOT_LEVEL_NORMAL, pause_ms))
 
 
 def remove_bot(request: Request, body: pb.RemoveBot) -> None:
     runner, _ = _seat(request)
-    _change_table(request, runner, inputs.RemoveBot(body.seat))
+    change_table(request, runner, inputs.RemoveBot(body.seat))
 
 
 def set_trustee(request: Request, body: pb.SetTrustee) -> None:
@@ -131,7 +124,7 @@ def set_trustee(request: Request, body: pb.SetTrustee) -> None:
     if own.trustee == body.on and runner.table.is_playing(own):
         request.answer(request.done())
     else:
-        _change_table(request, runner, inputs.SetTrustee(seat, body.on))
+        change_table(request, runner, inputs.SetTrustee(seat, body.on))
 
 
 def get_snapshot(request: Request, _: pb.GetSnapshot) -> None:

@@ -1,6 +1,7 @@
 """Taking a deleted account out of this server's memory."""
 
 from teahouse_protocol import pb
+from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
 from teahouse_server.storage.accounts import retired_name
@@ -14,4 +15,4 @@ def forget(account_id: int, presence: Presence, tables: OpenTables) -> None:
         # The name goes first, since losing the seat may end a game and store its result.
         tables.rename_everywhere(account_id, retired_name(account_id), among=[runner])
         runner.tell(inputs.PutOut(place.seat, unseat=True))
-    presence.close(account_id, pb.CLOSE_CODE_DELETED, "This account has been deleted.")
+    presence.close(account_id, *with_reason(pb.CLOSE_CODE_DELETED))

@@ -17,6 +17,7 @@ import msgspec
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby import deleted_accounts
+from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import REPLACED, Presence
 from teahouse_server.storage.accounts import Account
@@ -159,7 +160,7 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
         case Replaced(account_id):
             presence.close(account_id, *REPLACED)
         case Kicked(account_id):
-            presence.close(account_id, pb.CLOSE_CODE_KICKED, "An admin has disconnected you.")
+            presence.close(account_id, *with_reason(pb.CLOSE_CODE_KICKED))
         case Muted():
             _mute(notice, presence)
         case Banned():
@@ -190,7 +191,7 @@ def _ban(notice: Banned, presence: Presence, tables: OpenTables) -> None:
     if notice.seconds is not None:
         ban = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
         presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(ban=ban)))
-    presence.close(notice.account_id, pb.CLOSE_CODE_BANNED, "An admin has banned this account.")
+    presence.close(notice.account_id, *with_reason(pb.CLOSE_CODE_BANNED))
 
 
 def _show_balance(notice: BalanceChanged, presence: Presence) -> None:

@@ -11,7 +11,8 @@ class ClientSocket(Protocol):
 
     def send(self, message: bytes) -> None: ...
 
-    def close(self, code: pb.CloseCode.ValueType, reason: str) -> None: ...
+    def close(self, code: pb.CloseCode.ValueType, reason: str, *, provoked: bool = False) -> None:
+        """A close that is `provoked` was asked for, and is not held against the address."""
 
 
 class Outbox:

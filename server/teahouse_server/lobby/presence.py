@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from teahouse_protocol import pb
+from teahouse_server.lobby.close_reasons import REASONS, with_reason
 from teahouse_server.lobby.outbox import ClientSocket, Outbox
 from teahouse_server.lobby.recent_chat import RecentChat
 from teahouse_server.node import Node, Phase
@@ -63,8 +64,8 @@ class Claim:
     """Paid to the account after the claim was queued, and so missing from the balance that it reads."""
 
 
-REPLACED = pb.CLOSE_CODE_REPLACED, "A newer login has taken this account over."
-_STOPPING = "The server is stopping; games resume when it is back."
+REPLACED = with_reason(pb.CLOSE_CODE_REPLACED)
+_STOPPING = REASONS[pb.CLOSE_CODE_RESTARTING]
 _NO_VIEWERS: Mapping[OnlineUser, int] = {}
 
 

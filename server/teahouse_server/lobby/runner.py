@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IDelayedCall
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.services import Services
@@ -23,7 +24,12 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_TABLE_FAILED = pb.CLOSE_CODE_RELOAD, "The table failed and has closed."
+_TABLE_FAILED = with_reason(pb.CLOSE_CODE_RELOAD)
+
+
+def _may_be_last(update: pb.TableUpdate) -> bool:
+    """For some viewer, who could then never find out that they had missed it."""
+    return any(event.closed or event.HasField("vacated") for event in update.events)
 
 
 class RunnerOwner(Protocol):
@@ -44,6 +50,7 @@ class Runner:
         "_presence",
         "_services",
         "_timer",
+        "_to_miss",
         "_wake",
         "addresses",
         "id",
@@ -67,6 +74,8 @@ class Runner:
         self._wake = 0
         self._hints: tuple[int, dict[int, bytes]] | None = None
         """A decision, and the hints given for it, by seat."""
+        self._to_miss: tuple[OnlineUser, ...] = ()
+        """Viewers who have asked a development server to withhold the next update."""
 
     @property
     def viewers(self) -> Mapping[OnlineUser, int]:
@@ -124,6 +133,9 @@ class Runner:
         except Refusal:  # the game failed, and is void by now
             return views.snapshot(self.table, viewer, self.now)
 
+    def withhold_next_update(self, user: OnlineUser) -> None:
+        self._to_miss = tuple(each for each in self.viewers if each is user or each in self._to_miss)
+
     def broadcast(self, message: pb.ServerMessage) -> None:
         data = message.SerializeToString()
         for viewer in self.viewers:
@@ -165,10 +177,15 @@ class Runner:
         self, cause: Input, effects: Effects, asker: OnlineUser | None, reply: pb.Reply | None
     ) -> None:
         self._store(cause, effects, asker)
-        self._deliver(effects, asker, reply)
+        missing: tuple[OnlineUser, ...] = ()
+        if self._to_miss and not _may_be_last(effects.update):
+            missing, self._to_miss = self._to_miss, ()
+        self._deliver(effects, asker, reply, missing)
         self.schedule_timer()
         if effects.changes or type(cause) is not inputs.Move:
             self._owner.table_changed(self, effects.changes)
+        if missing:  # or the gap would not show until the table's next change, which may wait for them
+            self.tell(inputs.EmptyUpdate())
 
     def _store(self, cause: Input, effects: Effects, asker: OnlineUser | None) -> None:
         services, seq = self._services, self.table.state.seq
@@ -186,11 +203,19 @@ class Runner:
         services.store.append(self, journal.Row(self.id, seq, account_id, decision_id, effects.entry), work)
         self.outbox.wait_for(seq)
 
-    def _deliver(self, effects: Effects, asker: OnlineUser | None, reply: pb.Reply | None) -> None:
+    def _deliver(
+        self,
+        effects: Effects,
+        asker: OnlineUser | None,
+        reply: pb.Reply | None,
+        missing: Sequence[OnlineUser],
+    ) -> None:
         # Two serialised messages, joined, parse as one with the fields of both: so the update is made once.
         public = effects.message.SerializeToString()
         answer = b"" if reply is None else pb.ServerMessage(reply=reply).SerializeToString()
         outbox, viewers = self.outbox, self._presence.viewers(self.id)
+        if missing:
+            viewers = {viewer: seat for viewer, seat in viewers.items() if viewer not in missing}
         for viewer, seat in viewers.items():
             message = public if effects.views is None else effects.message_for(seat).SerializeToString()
             outbox.post(viewer.socket, message + answer if viewer is asker else message)

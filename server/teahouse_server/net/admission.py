@@ -19,6 +19,7 @@ from twisted.protocols.policies import WrappingFactory
 from teahouse_protocol import pb
 from teahouse_server.api.request import Context
 from teahouse_server.api.token_buckets import TokenBuckets
+from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.settings.schema import Rate
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class Surplus(NamedTuple):
     reason: str
 
 
-FULL = Surplus(pb.CLOSE_CODE_SERVER_FULL, "The server has all the connections that it allows.")
+FULL = Surplus(*with_reason(pb.CLOSE_CODE_SERVER_FULL))
 
 
 def extra_sockets(connections: int) -> int:

@@ -15,6 +15,7 @@ from twisted.python.failure import Failure
 from teahouse_protocol import pb
 from teahouse_server.api.request import Context
 from teahouse_server.api.session import HEARTBEAT_S, Session
+from teahouse_server.lobby.close_reasons import too_big, with_reason
 from teahouse_server.net import fast_path, http
 from teahouse_server.net.admission import FULL, SURPLUS_LOGIN_S, SURPLUS_S, Admission, Surplus
 from teahouse_server.net.client_address import ClientAddresses
@@ -125,7 +126,7 @@ class Connection(WebSocketServerProtocol):
 
     def onOpen(self) -> None:
         if self._bad_origin:
-            self.close(pb.CLOSE_CODE_BAD_ORIGIN, "This web page is not among the server's origins.")
+            self.close(*with_reason(pb.CLOSE_CODE_BAD_ORIGIN))
             return
         if self._surplus and not self.factory.admission.expects_players:
             self.close(*self._surplus)
@@ -197,9 +198,9 @@ class Connection(WebSocketServerProtocol):
         limits = self.factory.context.limits
         self._fragments += 1
         if not self.message_is_binary:
-            self.close(pb.CLOSE_CODE_TEXT_MESSAGE, "The protocol is binary protobuf, not text.")
+            self.close(*with_reason(pb.CLOSE_CODE_TEXT_MESSAGE))
         elif self.message_data_total_length > limits.message_bytes:
-            self.close(pb.CLOSE_CODE_TOO_BIG, f"A message may have at most {limits.message_bytes} bytes.")
+            self.close(pb.CLOSE_CODE_TOO_BIG, too_big(limits.message_bytes))
         elif self._fragments > limits.fragments:
             self.close(pb.CLOSE_CODE_TOO_BIG, f"A message may have at most {limits.fragments} fragments.")
 
@@ -242,7 +243,7 @@ class Connection(WebSocketServerProtocol):
 
     def _give_up_on_reader(self) -> None:
         # The session ends when the connection does: now, a table may be in the middle of a broadcast.
-        self._send_close(pb.CLOSE_CODE_TOO_SLOW, "You are not reading what the server sends.")
+        self._send_close(*with_reason(pb.CLOSE_CODE_TOO_SLOW))
         self._stop_reading()
 
     def pauseProducing(self) -> None:
@@ -271,13 +272,13 @@ class Connection(WebSocketServerProtocol):
         elif self._backlog_rounds > DEAD_AFTER_ROUNDS:
             self._give_up_on_reader()
         elif (self._anonymous_rounds - 1) * ROUND_S >= self.factory.context.limits.login_seconds:
-            self.close(pb.CLOSE_CODE_LOGIN_TIMEOUT, "No login came in time.")
+            self.close(*with_reason(pb.CLOSE_CODE_LOGIN_TIMEOUT))
         elif self._silent_rounds >= PING_AFTER_ROUNDS and self.state == self.STATE_OPEN:
             self.sendPing()
 
-    def close(self, code: pb.CloseCode.ValueType, reason: str) -> None:
+    def close(self, code: pb.CloseCode.ValueType, reason: str, *, provoked: bool = False) -> None:
         self._send_close(code, reason)
-        if code in (pb.CLOSE_CODE_FLOODING, pb.CLOSE_CODE_TOO_BIG) and self._frames >= 0:
+        if not provoked and code in (pb.CLOSE_CODE_FLOODING, pb.CLOSE_CODE_TOO_BIG) and self._frames >= 0:
             self._stop_reading()
             self.factory.context.rate_limits.penalise_flood(self.address)
         self._end_session()

@@ -172,6 +172,17 @@ class Restart(_Input):
     """The table has been read back from its journal, and every connection to it is gone."""
 
 
+class AwaitSeat(_Input):
+    """On a development server: the game waits for this seat as it would after a restart."""
+
+    seat: int
+    wait_ms: int
+
+
+class EmptyUpdate(_Input):
+    """On a development server: changes nothing but the number, which shows a viewer that they missed one."""
+
+
 class Close(_Input):
     pass
 
@@ -207,6 +218,8 @@ Input = (
     | Pause
     | Resume
     | Restart
+    | AwaitSeat
+    | EmptyUpdate
     | Close
     | Abandon
 )

@@ -351,6 +351,17 @@ def _restart(table: Table, _: inputs.Restart) -> None:
     _pause(table, inputs.Pause(Hold.RECOVERY))  # lifted at once if nobody is awaited
 
 
+def _await_seat(table: Table, wait: inputs.AwaitSeat) -> None:
+    state, longest = table.state, ms(table.state.room.durations.recovery)
+    if not 1 <= wait.wait_ms <= longest:
+        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A recovery pause lasts from 1 to {longest} ms.")
+    table.in_game()
+    checks.unpaused(table)
+    table.seat(wait.seat).awaited = True
+    state.holds.add(Hold.RECOVERY)
+    state.recovery_ends = state.now + wait.wait_ms
+
+
 def _pause(table: Table, pause: inputs.Pause) -> None:
     state = table.state
     state.holds.add(pause.hold)
@@ -394,6 +405,8 @@ _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.ShutOut: _shut_out,
     inputs.GraceEnds: _grace_ends,
     inputs.Restart: _restart,
+    inputs.AwaitSeat: _await_seat,
+    inputs.EmptyUpdate: lambda _table, _input: None,
     inputs.Pause: _pause,
     inputs.Resume: _resume,
 }

@@ -96,6 +96,7 @@ KINDS = {
     "ready": (_seated, _in_turn({"ready": {}})),
     "add_bot, remove_bot": (_seated, _in_turn({"add_bot": {}}, {"remove_bot": {"seat": 2}})),
     "begin, script": (_seated, _in_turn({"begin": {}}, {"script": {}})),
+    "provoke": (_on_first_lead, _in_turn({"provoke": {"recovery_pause_ms": 1}})),
     "sit, leave": (None, _in_turn({"sit": {"room_id": "spare-1", "alone": True}}, {"leave": {}})),
     "watch": (None, _in_turn({"watch": LONG_GAME})),
     "get_party": (None, _in_turn({"get_party": {"detail": "DETAIL_PRIZE_LIST"}})),
