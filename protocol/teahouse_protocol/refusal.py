@@ -4,7 +4,7 @@ from teahouse_protocol.v1.error_pb2 import Error, ErrorCode
 
 
 class Refusal(Exception):
-    """A request was refused, and nothing changed. error.proto says which codes have which figures."""
+    """A request was refused. error.proto says what each code means, and which have which figures."""
 
     def __init__(
         self,

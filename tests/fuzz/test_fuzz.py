@@ -142,6 +142,8 @@ def fill(chance, message, words, numbers):
                 value = chance.random() < 0.6
             case FieldDescriptor.TYPE_UINT32:
                 value = chance.choice([*numbers, 2**31, 2**32 - 1])
+            case FieldDescriptor.TYPE_UINT64:
+                value = chance.choice([*numbers, 2**53, 2**64 - 1])
             case _:
                 value = chance.choice([0, 1, 1, 2, -1, 2**31 - 1, -(2**31)])
         if field.is_repeated:
