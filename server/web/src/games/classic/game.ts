@@ -4,6 +4,8 @@ import type { Game } from "../game";
 import { accountsFor, apply, sameCards } from "../landlord/deal";
 import { bidsIn, dealIn, dealt, MOST_DEALS, SEATS } from "./view";
 
+const HIGHEST_BID = 3;
+
 export const classic: Game = {
   applyAction(view, { game }) {
     if (game.case !== "classic") return;
@@ -31,6 +33,11 @@ function followsDraw(result: pb.GameResult, draw: Draw, bidderBefore: number | u
   if (deal.deal !== Math.min(MOST_DEALS, 1 + Math.floor(passes / SEATS))) return false;
   const bidderAt = (place: number) => ((first - 1 + place + Math.floor(place / SEATS)) % SEATS) + 1;
   if (bids.some((_, place) => deal.history[place]?.seat !== bidderAt(place))) return false;
+  const present = bids.slice((deal.deal - 1) * SEATS);
+  const highest = Math.max(...present);
+  const settled = present.length === SEATS || highest === HIGHEST_BID;
+  const chosen = settled ? bidderAt(bids.length - present.length + present.indexOf(highest)) : 0;
+  if (deal.landlord !== chosen) return false;
 
   const piles = dealt(draw, deal.deal);
   const kitty = piles[SEATS] ?? [];
