@@ -17,6 +17,8 @@ for source in wheels/*.whl "git+file://$checkout"; do
         TEAHOUSE_HOME=$scratch/home venv/bin/teahouse play $game --auto --fast --games 3 >/dev/null
         echo "Played $game, installed from $source"
     done
+    venv/bin/teahouse protos --force copied >/dev/null
+    diff -r copied/teahouse_protocol/conformance "$checkout/protocol/teahouse_protocol/conformance"
     PATH=$scratch/venv/bin python "$checkout/tests/e2e/installed_page.py"  # no Node is on this PATH
     echo "Served the page, installed from $source"
     sleep 3  # the local server exits by itself

@@ -43,7 +43,7 @@ def server(node, tmp_path_factory):
         yield server
 
 
-@pytest.mark.parametrize("room", ["doudizhu-3", "doudizhu-4"])
+@pytest.mark.parametrize("room", ["doudizhu-3", "doudizhu-4", "classic"])
 def test_it_plays_resumes_and_verifies_a_deal(node, server, room):
     played = node("main.js", server.url, room)
     assert played.returncode == 0, played.stdout + played.stderr
@@ -66,12 +66,12 @@ def test_a_refusal_is_a_failure(node, server):
 
 
 VERIFY_EACH = """
-import { verify } from "./draw.js";
+import { verify } from "./verify.js";
 const isBytes = (name) => ["seed", "seedHash", "entropy"].includes(name);
 const read = (name, value) => (isBytes(name) ? [...Buffer.from(value, "base64")] : value);
 for (const [last, result] of JSON.parse(process.argv[1], read)) {
-  const previousDrawer = last.view?.doudizhu.firstDrawer;
-  await verify(result, { ...result.game.participants[0], seedHash: result.game.seedHash, previousDrawer });
+  const previousFirst = last.view?.doudizhu.firstDrawer;
+  await verify(result, { ...result.game.participants[0], seedHash: result.game.seedHash, previousFirst });
   console.log(result.game.id);
 }
 """
@@ -91,6 +91,7 @@ def test_it_verifies_the_deal_after_each_kind_of_void(node):
     assert verified.stdout.split() == [result["game"]["id"] for _, result in cases], verified.stderr
 
 
-def test_its_own_tests_pass(node):
-    tested = node("example.test.js")
+@pytest.mark.parametrize("file", ["example.test.js", "conformance.test.js"])
+def test_its_own_tests_pass(node, file):
+    tested = node(file)
     assert tested.returncode == 0, tested.stdout + tested.stderr

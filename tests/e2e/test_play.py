@@ -272,6 +272,18 @@ def test_the_protos_are_copied_out_and_overwrite_no_edit(teahouse, tmp_path):
     assert (copy / "room.proto").read_text() == "mine"
 
 
+def test_the_conformance_kit_is_copied_out_and_overwrites_an_edit_only_by_force(teahouse, tmp_path):
+    source, copy = Path(pb.__file__).parent / "conformance", tmp_path / "out/teahouse_protocol/conformance"
+    copy.mkdir(parents=True)
+    (copy / "games.json").write_text("mine")
+    assert "games.json exists and differs" in teahouse("protos", tmp_path / "out").finish(1)
+    assert [each.read_text() for each in (tmp_path / "out").rglob("*.*")] == ["mine"]
+    teahouse("protos", tmp_path / "out", "--force").finish()
+    assert {each.name: each.read_bytes() for each in copy.iterdir()} == {
+        each.name: each.read_bytes() for each in source.iterdir()
+    }
+
+
 @pytest.mark.slow
 def test_a_trace_hides_secrets_and_a_development_server_is_announced(teahouse, tmp_path):
     with Server(tmp_path, "--dev") as server:

@@ -15,6 +15,7 @@ class Say(Sentence):
     LOCAL_SILENT = "the local server did not answer within {seconds} s (its log is {log})"
 
     PROTOS_COPIED = "Copied {count} .proto files to {path}."
+    KIT_COPIED = "Copied the conformance kit to {path}: start with its README.md."
     PROTO_DIFFERS = "{path} exists and differs, so nothing was copied: add --force to replace it"
     DEVELOPMENT = "This is a development server: players can fix the cards and dice."
 

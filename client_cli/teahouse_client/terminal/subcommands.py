@@ -189,16 +189,19 @@ async def fetch_game_of(
 
 
 def copy_protos(folder: Path, *, force: bool) -> None:
-    target = folder / "teahouse_protocol" / "v1"
-    sources = [each for each in files("teahouse_protocol.v1").iterdir() if each.name.endswith(".proto")]
-    copies = {target / source.name: source.read_bytes() for source in sources}
+    package = files("teahouse_protocol")
+    target, kit = folder / "teahouse_protocol" / "v1", folder / "teahouse_protocol" / "conformance"
+    protos = [each for each in (package / "v1").iterdir() if each.name.endswith(".proto")]
+    copies = {target / source.name: source.read_bytes() for source in protos}
+    copies |= {kit / source.name: source.read_bytes() for source in (package / "conformance").iterdir()}
     for path, content in copies.items():
         if not force and path.exists() and path.read_bytes() != content:
             raise ClientError(Say.PROTO_DIFFERS(path=path))
-    target.mkdir(parents=True, exist_ok=True)
     for path, content in copies.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    print_line(Say.PROTOS_COPIED(count=len(copies), path=target))
+    print_line(Say.PROTOS_COPIED(count=len(protos), path=target))
+    print_line(Say.KIT_COPIED(path=kit))
 
 
 async def _log_in(client: Client, identity: Identity, name: str = "", ask: Ask | None = None) -> None:

@@ -1,12 +1,11 @@
-// Checks that a deal followed from its seed: "Fair draws" in docs/protocol.md. Bytes are arrays.
-import { same } from "./wire.js";
-
+// How a seed becomes cards and dice: "Fair draws" in docs/protocol.md. Bytes are arrays.
 const SUITED = Array.from({ length: 52 }, (_, index) => 12 + index);
-const DECK = [...SUITED, 64, 68].flatMap((card) => [card, card]);
+const ONE_DECK = [...SUITED, 64, 68];
+const TWO_DECKS = ONE_DECK.flatMap((card) => [card, card]);
 const DEALT = 100;
 
 const ascii = (text) => new TextEncoder().encode(text);
-const sorted = (cards) => cards.toSorted((a, b) => a - b);
+export const sorted = (cards) => cards.toSorted((a, b) => a - b);
 
 export async function sha256(bytes) {
   return [...new Uint8Array(await crypto.subtle.digest("SHA-256", Uint8Array.from(bytes)))];
@@ -41,9 +40,9 @@ export function stream(key, label) {
   };
 }
 
-export async function shuffledPile(key) {
-  const below = stream(key, "shuffle");
-  const pile = [...DECK];
+export async function shuffledPile(key, label) {
+  const below = stream(key, label);
+  const pile = [...(label === "shuffle" ? TWO_DECKS : ONE_DECK)];
   for (let place = pile.length - 1; place > 0; place--) {
     const other = await below(place + 1);
     [pile[place], pile[other]] = [pile[other], pile[place]];
@@ -51,10 +50,9 @@ export async function shuffledPile(key) {
   return pile;
 }
 
-/** The first drawer follows the one in the table's last result, void or not. With none there, it is drawn. */
-export async function deal(key, seats, previousDrawer) {
-  const pile = await shuffledPile(key);
-  const firstDrawer = 1 + (previousDrawer ? previousDrawer % seats : await stream(key, "first-drawer")(seats));
+/** A two-deck deal. */
+export async function deal(key, seats, firstDrawer) {
+  const pile = await shuffledPile(key, "shuffle");
   const seatAt = (place) => ((firstDrawer - 1 + place) % seats) + 1;
   const mark = await stream(key, "mark")(DEALT);
   return {
@@ -66,27 +64,15 @@ export async function deal(key, seats, previousDrawer) {
   };
 }
 
-/** Throws unless a GameResult follows from the hash seen beforehand and this seat's own bytes. */
-export async function verify({ game, seed, view }, { seedHash, seat, entropy, previousDrawer }) {
-  const check = (what, got, expected) => {
-    if (!same(got, expected)) throw new Error(`Deal ${game.id} does not verify: wrong ${what}`);
-  };
-  check("seed", await sha256(seed), seedHash);
-  check("entropy", game.participants.find((each) => each.seat === seat)?.entropy, entropy);
+/** A classic game's deal of this number, from 1. */
+export async function classicDeal(key, number) {
+  const pile = await shuffledPile(key, `classic/${number}`);
+  return { kitty: sorted(pile.slice(51)), handOf: (seat) => pile.slice((seat - 1) * 17, seat * 17) };
+}
 
-  if (!view) throw new Error(`Deal ${game.id} is void and left no cards to verify`);
-  const shown = view.doudizhu;
-  const dealt = await deal(await drawKey(seed, game.participants), game.participants.length, previousDrawer);
-  for (const field of ["firstDrawer", "markedCard", "markedSeat", "kitty"]) {
-    check(field, shown[field], dealt[field]);
-  }
-  for (const { seat } of game.participants) {
-    const left = shown.hands.find((hand) => hand.seat === seat).cards;
-    const played = shown.history.flatMap((action) => (action.seat === seat && action.played?.cards) || []);
-    const drawn = dealt.handOf(seat);
-    // With no landlord the deal ended early, perhaps while the marked player was looking at the kitty.
-    const lookedAtKitty = !shown.landlord && seat === dealt.markedSeat && left.length > drawn.length;
-    const given = seat === shown.landlord || lookedAtKitty ? [...drawn, ...dealt.kitty] : drawn;
-    check(`hand at seat ${seat}`, sorted([...left, ...played]), sorted(given));
-  }
+export async function dice(key, label, count) {
+  const below = stream(key, label);
+  const faces = [];
+  while (faces.length < count) faces.push(1 + (await below(6)));
+  return faces;
 }

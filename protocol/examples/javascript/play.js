@@ -1,7 +1,7 @@
 // One deal against bots, with a lost link on the way. Runs unchanged in a browser and under Node.
-import { verify } from "./draw.js";
 import { Link } from "./link.js";
-import { applyUpdate, differences, isMyMove } from "./table.js";
+import { differences, isMyMove, KeptTable } from "./table.js";
+import { receipt, verify } from "./verify.js";
 import { same } from "./wire.js";
 
 // The table moved on, or stopped, while the request was on its way: just look at it again.
@@ -10,14 +10,17 @@ const OVERTAKEN = ["STALE_DECISION", "NOT_YOUR_TURN", "NO_GAME", "PAUSED"].map((
 export class Player {
   #link;
   #log;
-  #table = null;
-  #missedUpdate = false;
+  #kept = new KeptTable();
   #matches = 0;
   #dropped = false;
 
   constructor(urls, wire, log) {
     this.#log = log;
     this.#link = new Link(urls, wire, { onMessage: (message) => this.#keepTable(message), log });
+  }
+
+  get #table() {
+    return this.#kept.snapshot;
   }
 
   /** Plays one deal and leaves. Rejects if the kept table went wrong or the deal does not verify. */
@@ -44,12 +47,7 @@ export class Player {
     while (this.#table.seats.length < this.#table.room.seats) {
       await this.#link.request("addBot", { fast: true });
     }
-    return {
-      seat: this.#table.yourSeat,
-      seedHash: this.#table.status.seedHash,
-      entropy: [...crypto.getRandomValues(new Uint8Array(32))],
-      previousDrawer: this.#table.lastResult?.view?.doudizhu.firstDrawer,
-    };
+    return receipt(this.#table, [...crypto.getRandomValues(new Uint8Array(32))]);
   }
 
   async #ready({ entropy, seedHash }) {
@@ -63,7 +61,7 @@ export class Player {
 
   async #step() {
     try {
-      if (this.#missedUpdate) await this.#link.request("getSnapshot");
+      if (this.#kept.state === "behind") await this.#link.request("getSnapshot");
       else if (isMyMove(this.#table)) await this.#move();
       else await this.#link.nextMessage();
     } catch (error) {
@@ -77,7 +75,7 @@ export class Player {
     const { tableId } = this.#table;
     const [move] = hints.moves;
     const answer = this.#link.request("makeMove", { tableId, decisionId: hints.decisionId, move });
-    if (!this.#dropped && (move.doudizhu.play || move.doudizhu.passTurn)) {
+    if (!this.#dropped && (move[move.game].play || move[move.game].passTurn)) {
       this.#dropped = true;
       this.#log("Dropping the link with a move in flight");
       this.#link.drop();
@@ -89,14 +87,8 @@ export class Player {
   #keepTable({ greeting, update, snapshot, reply }) {
     if (greeting?.development) this.#log("This is a development server: players can fix the cards");
     if (reply?.welcome && this.#table && !snapshot) throw new Error("The seat was lost while away");
-    if (snapshot) {
-      if (this.#table && !this.#missedUpdate && !reply?.welcome) this.#compare(snapshot);
-      this.#table = snapshot;
-      this.#missedUpdate = false;
-    } else if (update) {
-      this.#missedUpdate ||= update.seq !== this.#table.seq + 1;
-      if (!this.#missedUpdate) applyUpdate(this.#table, update);
-    }
+    if (snapshot && this.#kept.state === "current" && !reply?.welcome) this.#compare(snapshot);
+    this.#kept.receive({ snapshot, update });
   }
 
   #compare(snapshot) {

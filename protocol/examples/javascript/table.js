@@ -1,10 +1,25 @@
-// A Dou Dizhu TableSnapshot kept current: "Keeping a table" in docs/protocol.md.
+// A TableSnapshot kept current: "Keeping a table" in docs/protocol.md.
 import { same } from "./wire.js";
 
-/** Applies the TableUpdate that comes next after `table`. */
-export function applyUpdate(table, { events, decision, seq }) {
-  for (const event of events) EVENTS[event.kind]?.(table, event[event.kind]);
-  Object.assign(table, { decision, seq });
+export class KeptTable {
+  snapshot = null;
+  /** "current"; "behind" from a missed update until the next snapshot; "ended" once no more updates follow. */
+  state = "ended";
+
+  /** Takes any ServerMessage. */
+  receive({ snapshot, update }) {
+    if (snapshot) Object.assign(this, { snapshot, state: "current" });
+    if (!update || this.state !== "current") return;
+    if (update.seq === this.snapshot.seq + 1) this.#apply(update);
+    else this.state = "behind";
+  }
+
+  #apply({ events, decision, seq }) {
+    const { yourSeat } = this.snapshot;
+    for (const event of events) EVENTS[event.kind]?.(this.snapshot, event[event.kind]);
+    Object.assign(this.snapshot, { decision, seq });
+    if (yourSeat !== this.snapshot.yourSeat || events.some(({ closed }) => closed)) this.state = "ended";
+  }
 }
 
 export function isMyMove({ decision, yourSeat, status }) {
@@ -32,11 +47,27 @@ const EVENTS = {
   status: (table, status) => Object.assign(table, { status }),
   game: (table, game) => Object.assign(table, { game }),
   view: (table, view) => Object.assign(table, { view }),
-  action: (table, action) => applyAction(table.view.doudizhu, action.doudizhu),
+  action: (table, action) => ACTIONS[action.game]?.(table.view[action.game], action[action.game]),
   result: (table, lastResult) => Object.assign(table, { lastResult, game: null, view: null }),
 };
 
-function applyAction(view, action) {
+const ACTIONS = {
+  doudizhu: applyToTrick,
+  classic(view, action) {
+    applyToTrick(view, action);
+    if (action.bid) view.bid = action.bid;
+  },
+  bobing(view, { deed, players, stock, leader, settled }) {
+    view.history.push(deed);
+    for (const player of players) {
+      const place = view.players.findIndex(({ seat }) => seat === player.seat);
+      view.players[place < 0 ? view.players.length : place] = player;
+    }
+    Object.assign(view, { stock, leader, settled });
+  },
+};
+
+function applyToTrick(view, action) {
   view.history.push(action);
   if (action.played) {
     const hand = view.hands.find(({ seat }) => seat === action.seat);

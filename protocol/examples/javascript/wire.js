@@ -8,10 +8,12 @@ export async function loadWire(protobuf, folder) {
   root.resolvePath = (_importer, path) => folder + path;
   await root.load("teahouse_protocol/v1/envelope.proto");
   const client = root.lookupType("teahouse_protocol.v1.ClientMessage");
-  const server = root.lookupType("teahouse_protocol.v1.ServerMessage");
   return {
     encode: (message) => client.encode(client.fromObject(message)).finish(),
-    decode: (buffer) => server.toObject(server.decode(new Uint8Array(buffer)), PLAIN),
+    decode(buffer, name = "ServerMessage") {
+      const type = root.lookupType(`teahouse_protocol.v1.${name}`);
+      return type.toObject(type.decode(new Uint8Array(buffer)), PLAIN);
+    },
   };
 }
 
