@@ -1,7 +1,5 @@
 """Each game is found by its name, and one that the client does not know is taken for no other."""
 
-from argparse import Namespace
-
 import pytest
 
 from teahouse_client import Check, ClientError, events, pb, verify
@@ -113,4 +111,4 @@ def test_an_unknown_name_is_an_error():
     with pytest.raises(ClientError, match="This client cannot show chess"):
         display_for("chess")
     with pytest.raises(ClientError, match="this client does not know the game 'chess'"):
-        seats_for(Namespace(game="chess", seats=None))
+        seats_for("chess", None)

@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -124,6 +125,77 @@ def test_a_script_chooses_the_moves_and_answers_for_them(server, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_script_that_returns_no_move_is_told_so(server, tmp_path, keyword):
+    (script := tmp_path / "script.py").write_text(f"{keyword} choose(table, hints):\n    return '33'\n")
+    flags = "--game doudizhu --tables 1 --seconds 600 --think 0"
+    status, report, errors = load(flags, "--server", server.address, "--script", script)
+    assert (status, report["failed"]) == (1, "setup")
+    assert "choose returned a value of type str; it must return a GameMove" in errors
+
+
+@pytest.mark.slow
+def test_the_time_that_an_async_script_takes_is_not_latency(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import asyncio\n"
+        "async def choose(table, hints):\n"
+        "    await asyncio.sleep(1.2)\n"
+        "    return hints.moves[0]\n"
+    )
+    flags = "--game doudizhu --tables 2 --seconds 3 --think 0.1 --wind-down 0 --max-p50-ms 1000"
+    status, report, errors = load(flags, "--script", script)
+    assert (status, report["stalls"]) == (0, []), errors
+    assert 2 <= report["moves"] <= 6
+
+
+@pytest.mark.slow
+def test_stages_of_mixed_traffic_in_two_processes(tmp_path):
+    flags = "--mix doudizhu=2,bobing --seats 3 --stages 1:1,4:1,2:1 --think 0.02-0.06 --processes 2"
+    flags += " --chat-rate 0.1 --lobby-rate 0.2 --spectators 1 --drop-rate 0.05"
+    status, report, errors = load(flags, "--report", tmp_path / "r.html", "--csv", tmp_path / "r.csv")
+    assert status == 0, errors
+    measured = [row for row in report["series"] if row["phase"] == "measuring"]
+    assert [(row["stage"], row["players"] > 6) for row in measured] == [(1, False), (2, True), (3, False)]
+    assert [stage["tables"] for stage in report["stages"]] == [1, 4, 2]
+    assert sum(stage["moves"] for stage in report["stages"]) == report["moves"] > 0
+    assert sum(row["resumes"] for row in report["series"]) == report["resumes"]
+    assert all(timing["count"] for timing in report["timings"].values())
+    assert report["spectator_updates"] > 0
+    assert len((tmp_path / "r.csv").read_text().splitlines()) == 1 + len(report["series"])
+    assert "<h2>Stages</h2>" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_search_goes_up_to_the_most_tables():
+    status, report, errors = load(
+        "--game doudizhu --tables 3 --seconds 0.5 --think 0.1 --search --min-rate 1%"
+    )
+    assert status == 0, errors
+    assert [stage["tables"] for stage in report["stages"]] == [1, 2, 3]
+    assert (report["search"]["highest_tables"], report["search"]["limited_by"]) == (3, "tables")
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_server_that_is_still_frozen_at_the_end_has_stalled(tmp_path):
+    flags = "--game doudizhu --tables 2 --seconds 4 --think 0 --wind-down 0 --max-wait-ms 1000 --server"
+    with Server(tmp_path, "--load-test") as server, loading(flags, server.address) as process:
+        await_tables(server, lambda _, games: games == 2)
+        time.sleep(0.5)
+        server.process.send_signal(signal.SIGSTOP)
+        status, report, errors = outcome(process)
+    assert (status, report["failed"], report["stalls"][-1]["unfinished"]) == (1, "server", True)
+    assert "was stalled when measuring ended" in errors
+    assert "over --max-wait-ms 1000" in errors
+
+
+@pytest.mark.slow
+def test_a_long_think_is_no_stall():
+    status, report, errors = load("--game doudizhu --tables 1 --seconds 5 --think 2.5")
+    assert (status, report["stalls"]) == (0, []), errors
+
+
+@pytest.mark.slow
 def test_too_few_tables_are_reported(server):
     status, report, errors = load("--game bobing --tables 17 --seconds 1 --think 0 --server", server.address)
     assert (status, report["ok"], report["tables"], report["tables_asked"]) == (1, False, 0, 17)
@@ -133,7 +205,7 @@ def test_too_few_tables_are_reported(server):
 @pytest.mark.slow
 def test_a_room_that_the_server_lacks(server):
     status, report, errors = load("--game doudizhu --tables 1 --seats 5 --seconds 1 --server", server.address)
-    assert (status, report) == (1, None)
+    assert (status, report["ok"], report["failed"]) == (1, False, "setup")
     assert "the server has no doudizhu room for 5" in errors
 
 

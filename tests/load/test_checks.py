@@ -9,7 +9,8 @@ from websockets.http11 import Response
 
 from teahouse_client.errors import Unreachable
 from teahouse_client.load import limits
-from teahouse_client.load.plan import Plan
+from teahouse_client.load.arguments import Stage
+from teahouse_client.load.plan import Plan, TableKind
 from teahouse_client.load.player import Player
 from teahouse_client.load.stats import ErrorKind
 from teahouse_client.load.strategy import first_hint
@@ -38,7 +39,7 @@ class FakeServer:
     """Takes the connection's place. The player has rolled once, and awaits the reply."""
 
     def __init__(self):
-        run = Run(Plan((), "bobing", ("bobing-1",), tables=1, seats=2, seconds=1), first_hint)
+        run = Run(Plan((TableKind("bobing", 2, ("bobing-1",)),), (Stage(1, 1),)), first_hint)
         group = TableGroup(run, 0)
         self.stats, self.player = run.stats, Player(group)
         group.members.append(self.player)

@@ -1,12 +1,16 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
 
+from teahouse_client.load.arguments import Rate, Stage
 from teahouse_client.load.histogram import Histogram
-from teahouse_client.load.plan import Plan
+from teahouse_client.load.plan import Plan, TableKind, Thresholds
+from teahouse_client.load.recorder import Recorder
 from teahouse_client.load.report import Report
 from teahouse_client.load.schedule import Schedule
 from teahouse_client.load.stats import ErrorKind, Stats
+from teahouse_client.load.verdict import StageResult
 
 
 def histogram_of(seconds):
@@ -14,6 +18,12 @@ def histogram_of(seconds):
     for each in seconds:
         histogram.add_sample(each)
     return histogram
+
+
+def measured_schedule(think_s, spread_s=0, until=100):
+    recorder = Recorder()
+    recorder.since, recorder.until = 0, until
+    return Schedule(think_s, Random(0), recorder, spread_s), recorder.total
 
 
 @pytest.mark.parametrize("percent", [1, 50, 99, 99.9, 100])
@@ -27,8 +37,7 @@ def test_percentiles_have_three_figures_at_any_scale(percent):
 
 
 def test_a_stall_is_charged_to_every_move_that_it_held_up():
-    stats = Stats()
-    schedule = Schedule(1, Random(0), stats)
+    schedule, stats = measured_schedule(1)
     first = schedule.next_due(0)
     back = first + 4
     for seq, due in enumerate([first, *(schedule.next_due(back) for _ in range(3))], 1):
@@ -39,8 +48,7 @@ def test_a_stall_is_charged_to_every_move_that_it_held_up():
 
 
 def test_flat_out_a_move_is_due_at_once_and_is_timed_to_the_last_seat():
-    stats = Stats()
-    schedule = Schedule(0, Random(0), stats)
+    schedule, stats = measured_schedule(0)
     assert [schedule.next_due(3), schedule.next_due(5)] == [3, 5]
     schedule.accepted(7, 5, 5)
     schedule.delivered(6, 5.001)
@@ -50,8 +58,7 @@ def test_flat_out_a_move_is_due_at_once_and_is_timed_to_the_last_seat():
 
 
 def test_a_cut_connection_excuses_its_own_delay_and_no_more():
-    stats = Stats()
-    schedule = Schedule(1, Random(0), stats)
+    schedule, stats = measured_schedule(1)
     due = schedule.next_due(0)
     schedule.connection_cut(due + 10)
     schedule.connection_restored(due + 12)
@@ -61,8 +68,50 @@ def test_a_cut_connection_excuses_its_own_delay_and_no_more():
     assert schedule.next_due(due + 12) == pytest.approx(due + 3)
 
 
+def test_think_time_varies_over_its_range():
+    schedule, _ = measured_schedule(2, spread_s=1)
+    gaps = [later - due for due, later in pairwise(schedule.next_due(0) for _ in range(500))]
+    assert 1 <= min(gaps) < 1.05
+    assert 2.95 < max(gaps) <= 3
+
+
+def test_a_stage_is_charged_with_its_backlog_and_the_next_is_not():
+    schedule, stats = measured_schedule(1, until=5)
+    due = schedule.next_due(0)
+    schedule.accepted(1, due, due)
+    schedule.close_stage(6)
+    assert len(stats.latency) == 5
+    assert stats.longest_wait_ms == pytest.approx(1000 * (6 - due), rel=0.001)
+    assert schedule.next_due(7) >= 7
+
+
 def report_of(stats, **limits):
-    return Report(Plan((), "doudizhu", ("doudizhu-3",), tables=2, seats=3, seconds=1, **limits), stats)
+    plan = Plan((TableKind("doudizhu", 3),), (Stage(2, 1),), think_s=0.1, thresholds=Thresholds(**limits))
+    return Report(plan, stats, [StageResult(plan, 2, stats)])
+
+
+@pytest.mark.parametrize(
+    ("met", "missed", "failure"),
+    [
+        ({"max_p999_ms": 2}, {"max_p999_ms": 1}, "p99.9 is 2 ms, over --max-p999-ms 1"),
+        ({"max_wait_ms": 3000}, {"max_wait_ms": 9}, "the longest wait is 3000 ms, over --max-wait-ms 9"),
+        (
+            {"min_rate": Rate(18, False)},
+            {"min_rate": Rate(19, False)},
+            "the rate is 18.0 moves a second, under --min-rate 19",
+        ),
+        (
+            {"min_rate": Rate(90, True)},
+            {"min_rate": Rate(95, True)},
+            "the rate is 18.0 moves a second, under --min-rate 95% of 20.0",
+        ),
+    ],
+)
+def test_thresholds(met, missed, failure):
+    latency = histogram_of([0.001] * 995 + [0.002] * 5)
+    stats = Stats(tables=2, latency=latency, moves=18, measured_s=1, longest_stall_s=3)
+    assert report_of(stats, **met).failed is None
+    assert (report_of(stats, **missed).failures, report_of(stats, **missed).failed) == ([failure], "server")
 
 
 def test_what_fails_a_run():

@@ -1,22 +1,42 @@
 """The command line of `teahouse load`."""
 
 import argparse
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from teahouse_client.games import GAMES
 
 MOST_TABLES = 100_000
 MOST_PROCESSES = 60  # Windows cannot wait on more
 LONGEST_RUN_S = 30 * 86_400
+MOST_STAGES = 100
 CONNECTIONS_PER_S = 250  # in the default ramp-up
+
+
+class Stage(NamedTuple):
+    tables: int
+    seconds: float
+
+
+class Rate(NamedTuple):
+    """Moves a second, or a percentage of the rate that the tables and their think time ask for."""
+
+    value: float
+    percent: bool
+
+    def __str__(self) -> str:
+        return f"{self.value:.10g}{'%' if self.percent else ''}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     seconds = _between(float, 0, 3600)
     usual_seats = ", ".join(f"{game.usual_seats} for {game.name}" for game in GAMES.values())
-    add = parser.add_argument_group("the load").add_argument
+    parser.set_defaults(usage_error=parser.error)
+    group = parser.add_argument_group("the load")
+    add = group.add_argument
     add(
         "--server",
         action="append",
@@ -26,23 +46,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="ws://host:port/ws or host:port; repeat it for more addresses (default: a temporary server)",
     )
     add("--ca", type=Path, metavar="FILE", help="for wss://, trust the private authority in this PEM file")
-    add("--game", required=True, choices=list(GAMES))
-    add("--tables", required=True, type=_between(int, 1, MOST_TABLES), metavar="N")
+    game = group.add_mutually_exclusive_group(required=True).add_argument
+    game("--game", choices=list(GAMES))
+    game("--mix", type=_mix, metavar="GAME=N,...", help="several games, in these proportions of the tables")
+    size = group.add_mutually_exclusive_group(required=True).add_argument
+    size("--tables", type=_tables, metavar="N", help="needs --seconds")
+    size("--stages", type=_stages, metavar="N:S,...", help="N tables for S seconds, then the next stage")
+    add(
+        "--search",
+        action="store_true",
+        help="find the most tables, up to --tables, that hold the thresholds for --seconds",
+    )
     add("--seats", type=_between(int, 2, 100), metavar="N", help=f"default: {usual_seats}")
     add("--room", metavar="ID", help="default: the first that suits")
-    add(
-        "--seconds",
-        required=True,
-        type=_between(float, 0.1, LONGEST_RUN_S),
-        metavar="S",
-        help="how long to measure, after the ramp-up",
-    )
+    add("--seconds", type=_duration, metavar="S", help="how long to measure, once the tables have a game")
     add(
         "--think",
-        type=seconds,
+        type=_think,
         default=1.0,
         metavar="S",
-        help="time from one move to the next at a table; 0 is flat out (default: 1)",
+        help="time from one move to the next at a table, or a range such as 0.5-3; "
+        "0 is flat out (default: 1)",
     )
     add(
         "--ramp-up",
@@ -64,6 +88,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     probability("--drop-rate", help="chance, at each move, of losing the link and resuming")
     probability("--escape-rate", help="chance, after each move, of escaping (逃跑)")
     probability("--timeout-rate", help="chance of letting a turn run out")
+    probability("--chat-rate", help="chance, after each move, of saying a line")
+    probability("--lobby-rate", help="chance, after each move, of reading rooms, tables or the leaderboard")
+    add("--spectators", type=_between(int, 0, 200), default=0, metavar="N", help="at each table (default: 0)")
     add("--hints", action="store_true", help="ask for hints at every turn, and play the first")
     add("--script", type=Path, metavar="FILE", help="a Python file whose choose(table, hints) picks moves")
     add("--seed", type=int, default=0, metavar="N", help="for the players' chances (default: 0)")
@@ -71,8 +98,91 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the report").add_argument
     threshold = partial(add, type=_between(float, 0, 3_600_000), metavar="MS")
     threshold("--max-p50-ms", help="fail if the median latency is higher")
-    threshold("--max-p99-ms", help="fail if the 99th percentile is higher")
+    threshold("--max-p99-ms", "--max-p99", help="fail if the 99th percentile is higher")
+    threshold("--max-p999-ms", help="fail if the 99.9th percentile is higher")
+    threshold("--max-wait-ms", help="fail if any move or stall takes longer")
+    add(
+        "--min-rate",
+        type=_rate,
+        metavar="N",
+        help="fail below N moves a second; or, as in 95%%, below that share of the rate asked for",
+    )
     add("--json", action="store_true", help="print one JSON object instead of the summary")
+    add("--report", type=Path, metavar="FILE", help="write the report as one HTML page, with charts")
+    add("--csv", type=Path, metavar="FILE", help="write the figures of each second")
+
+
+def settings_of(args: argparse.Namespace) -> argparse.Namespace:
+    """Only this command's flags, with a default for any that a caller left out. Exits if they conflict."""
+    parser = argparse.ArgumentParser(prog="teahouse load")
+    add_arguments(parser)
+    names = vars(parser.parse_args(["--game", next(iter(GAMES)), "--tables", "1"]))
+    settings = argparse.Namespace(**{name: getattr(args, name, parser.get_default(name)) for name in names})
+    if conflict := _conflict(settings):
+        settings.usage_error(conflict)
+    del settings.usage_error
+    return settings
+
+
+def _conflict(args: argparse.Namespace) -> str | None:
+    if args.stages and (args.seconds or args.search):
+        return "--stages gives the tables and the times, so it goes with neither --seconds nor --search"
+    if not (args.stages or args.seconds):
+        return "--tables needs --seconds"
+    if args.mix and args.room:
+        return "a room has one game, so --room does not go with --mix"
+    if args.min_rate and args.min_rate.percent and not args.think:
+        return "--think 0 asks for no rate, so give --min-rate in moves a second"
+    if args.search and args.min_rate and not args.min_rate.percent:
+        return "the rate changes during --search, so give --min-rate as a percentage, such as 95%"
+    thresholds = (args.max_p50_ms, args.max_p99_ms, args.max_p999_ms, args.max_wait_ms, args.min_rate)
+    if args.search and all(each is None for each in thresholds):
+        return "--search needs a threshold to hold, such as --max-p99-ms 100"
+    return None
+
+
+def _tables(text: str) -> int:
+    return int(_between(int, 1, MOST_TABLES)(text))
+
+
+def _duration(text: str) -> float:
+    return _between(float, 0.1, LONGEST_RUN_S)(text)
+
+
+def _stages(text: str) -> list[Stage]:
+    pairs = [each.split(":") for each in text.split(",")]
+    if any(len(pair) != 2 for pair in pairs):
+        raise argparse.ArgumentTypeError(f"{text!r} is no list of tables:seconds, such as 50:30,100:60")
+    stages = [Stage(_tables(tables), _duration(seconds)) for tables, seconds in pairs]
+    if len(stages) > MOST_STAGES or sum(stage.seconds for stage in stages) > LONGEST_RUN_S:
+        raise argparse.ArgumentTypeError(f"a run has at most {MOST_STAGES} stages, and 30 days in all")
+    return stages
+
+
+def _mix(text: str) -> dict[str, int]:
+    mix = {}
+    for name, given, weight in (each.strip().partition("=") for each in text.split(",")):
+        if name not in GAMES:
+            raise argparse.ArgumentTypeError(f"{name!r} is none of {', '.join(GAMES)}")
+        if name in mix:
+            raise argparse.ArgumentTypeError(f"{name} is given twice")
+        mix[name] = int(_between(int, 1, 100)(weight)) if given else 1
+    return mix
+
+
+def _think(text: str) -> float | tuple[float, float]:
+    seconds = _between(float, 0, 3600)
+    if not (ends := re.fullmatch(r"([\d.]+)-([\d.]+)", text)):
+        return seconds(text)
+    least, most = map(seconds, ends.groups())
+    if least > most:
+        raise argparse.ArgumentTypeError(f"{text!r} must give the shorter time first")
+    return (least, most) if least < most else least
+
+
+def _rate(text: str) -> Rate:
+    percent = text.endswith("%")
+    return Rate(_between(float, 0, 100 if percent else 10**7)(text.removesuffix("%")), percent)
 
 
 def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:

@@ -1,26 +1,28 @@
-"""A run from start to report: finding the server, running the workers, and handling Ctrl-C."""
+"""A run from start to report: finding the server, running the workers, and reporting whatever happens."""
 
 import argparse
 import asyncio
-import shutil
+import json
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
-from math import ceil
+from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import replace
 from ssl import SSLContext
-from time import monotonic
 
 from teahouse_client.addresses import Addresses, trust
 from teahouse_client.client import connect
-from teahouse_client.errors import Unreachable
+from teahouse_client.errors import ClientError, Unreachable
+from teahouse_client.i18n import sanitised
 from teahouse_client.load import limits
-from teahouse_client.load.driver import StopRequest
-from teahouse_client.load.plan import CannotRun, Plan, Stage, make_plan, seats_for
-from teahouse_client.load.report import Report, progress_line
-from teahouse_client.load.stats import ErrorKind, Stats
+from teahouse_client.load.arguments import settings_of
+from teahouse_client.load.course import Course, on_stop_signal
+from teahouse_client.load.plan import CannotRun, make_plan, with_rooms
+from teahouse_client.load.report import Report
+from teahouse_client.load.report_files import ReportFiles
 from teahouse_client.load.strategy import load_strategy
 from teahouse_client.load.temporary_server import temporary_server
+from teahouse_client.load.text_report import text_report
 from teahouse_client.load.workers import Workers
 from teahouse_client.reconnect import Backoff
 from teahouse_protocol import pb
@@ -30,30 +32,52 @@ INTERRUPTED = 130
 FETCH_ROOMS_TIMEOUT_S = 10
 
 _FETCH_ROOMS_BACKOFF = Backoff(retry_s=FETCH_ROOMS_TIMEOUT_S / 4)
-_REFRESH_S = 0.2
-_FATAL = {ErrorKind.LIMIT, ErrorKind.SCRIPT, ErrorKind.DRIVER}  # what is measured after these means nothing
-_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def run(args: argparse.Namespace) -> int:
-    tls = trust(args.ca)
-    servers = Addresses(args.servers, tls).urls
-    if args.script:
-        with redirect_stdout(sys.stderr):
-            load_strategy(args.script)
-    processes = min(args.processes, args.tables)
-    limits.reserve_files(seats_for(args) * (ceil(args.tables / processes) if servers else args.tables))
-    with ExitStack() as stack:
-        stack.enter_context(_on_stop_signal(signal.default_int_handler))
-        workers = stack.enter_context(Workers(processes))
-        servers = servers or [stack.enter_context(temporary_server())]
-        plan = make_plan(args, servers, *asyncio.run(_fetch_rooms(servers, tls)))
-        report = Report(plan, Stats()) if plan.cannot_start_reason else _run_workers(workers, plan)
-    print(report.as_json() if args.json else report.as_text(), flush=True)
+    args = settings_of(args)
+    report, files = Report(make_plan(args), settings=vars(args)), ReportFiles()
+    try:
+        files.claim(args)
+        _make_run(args, report)
+    except KeyboardInterrupt:
+        report.interrupted = True
+    except (ClientError, OSError) as error:
+        report.setup_failures.append(str(error))
+        files.write(figures := report.figures())
+        if args.json:
+            print(json.dumps(figures), flush=True)
+        if (cause := report.without_passwords(str(error))) != str(error):
+            raise CannotRun(cause) from None
+        raise
+    report.setup_failures += files.write(report.figures())
+    figures = report.figures()
+    print(json.dumps(figures) if args.json else text_report(figures), flush=True)
     for label, lines in (("warning", report.warnings), ("failed", report.failures)):
         for line in lines:
             print(f"teahouse load: {label}: {line}", file=sys.stderr)
     return 1 if report.failures else INTERRUPTED if report.interrupted else 0
+
+
+def _make_run(args: argparse.Namespace, report: Report) -> None:
+    tls = trust(args.ca)
+    report.plan = plan = replace(report.plan, servers=tuple(Addresses(args.servers, tls).urls))
+    if args.script:
+        with redirect_stdout(sys.stderr):
+            load_strategy(args.script)
+    shares = plan.processes if plan.servers else 1  # a temporary server holds every connection
+    limits.reserve_files(max(plan.connections(range(n, plan.tables, shares)) for n in range(shares)))
+    with ExitStack() as stack:
+        stack.enter_context(on_stop_signal(signal.default_int_handler))
+        workers = stack.enter_context(Workers(plan.processes))
+        report.plan = plan = replace(plan, servers=plan.servers or (stack.enter_context(temporary_server()),))
+        greeting, rooms = asyncio.run(_fetch_rooms(plan.servers, tls))
+        report.server_version = sanitised(greeting.server_version)
+        report.plan = with_rooms(plan, args, greeting.load_test, rooms)
+        if reason := report.plan.cannot_start_reason:
+            report.setup_failures.append(reason)
+        else:
+            Course(workers, report).run()
 
 
 async def _fetch_rooms(servers: Sequence[str], tls: SSLContext | None) -> tuple[pb.Greeting, list[pb.Room]]:
@@ -68,42 +92,3 @@ async def _fetch_rooms(servers: Sequence[str], tls: SSLContext | None) -> tuple[
         raise CannotRun(limits.advice_on_refusal(error.code, error.message) or error.message) from None
     except TimeoutError:
         raise CannotRun("the server does not list its rooms") from None
-
-
-def _run_workers(workers: Workers, plan: Plan) -> Report:
-    """The first Ctrl-C starts the wind-down, and the second cuts it short."""
-    interrupts: list[object] = []
-    given: StopRequest | None = None
-    with _on_stop_signal(lambda number, _: interrupts.append(number)):
-        workers.start(plan)
-        began = monotonic()
-        while workers.stage is not Stage.OVER:
-            workers.receive(_REFRESH_S)
-            stats = workers.stats()
-            stop = StopRequest.WIND_DOWN if interrupts or _FATAL & stats.errors.keys() else None
-            if len(interrupts) > 1:
-                stop = StopRequest.DISCONNECT
-            if stop and stop is not given:
-                workers.send(given := stop)
-            if sys.stderr.isatty():
-                _show(progress_line(plan, workers.stage, stats, monotonic() - began))
-    if sys.stderr.isatty():
-        _show("")
-    return Report(plan, workers.stats(), interrupted=bool(interrupts))
-
-
-def _show(line: str) -> None:
-    width = shutil.get_terminal_size().columns - 1
-    print(f"\r{line[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
-
-
-@contextmanager
-def _on_stop_signal(handler: Callable[..., object]) -> Iterator[None]:
-    """A signal that is being ignored, as under nohup, stays so."""
-    handled = [each for each in _STOP_SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]
-    before = {each: signal.signal(each, handler) for each in handled}
-    try:
-        yield
-    finally:
-        for each, earlier in before.items():
-            signal.signal(each, earlier)

@@ -3,12 +3,13 @@
 import asyncio
 from itertools import count
 from math import inf
+from time import perf_counter
 
 from teahouse_client.addresses import Addresses
 from teahouse_client.dial import OpenSocket
 from teahouse_client.errors import Unreachable
 from teahouse_client.load import limits
-from teahouse_client.load.stats import ErrorKind
+from teahouse_client.load.stats import ErrorKind, Timing
 from teahouse_client.load.table_group import Run
 from teahouse_client.reconnect import Backoff
 
@@ -32,6 +33,7 @@ class Dialler(Addresses):
                 await asyncio.sleep(BACKOFF.delay_s(next(failures)))
 
     async def _dial_one(self, url: str, timeout_s: float) -> OpenSocket:
+        began = perf_counter()
         try:
             socket = await super()._dial_one(url, timeout_s)
         except Unreachable as error:
@@ -40,6 +42,7 @@ class Dialler(Addresses):
             if advice and not (self._ever_connected and limits.may_be_an_outage(error)):
                 self._run.stats.add_error(ErrorKind.LIMIT, advice)
             raise
+        self._run.stats.timings[Timing.CONNECT].add_sample(perf_counter() - began)
         self._ever_connected = True
         self.last_failure = "its login was not answered"
         return socket

@@ -5,33 +5,26 @@ import gc
 import os
 import signal
 import sys
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
-from enum import Enum, auto
 from math import inf
 from time import perf_counter, process_time
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from teahouse_client.addresses import trust
-from teahouse_client.load.plan import Plan, Stage
-from teahouse_client.load.player import Player
+from teahouse_client.load.orders import Measure, Progress, Ramp, StopRequest
+from teahouse_client.load.plan import Phase, Plan
+from teahouse_client.load.recorder import Recorder
+from teahouse_client.load.stalls import SHORTEST_STALL_S
 from teahouse_client.load.stats import ErrorKind, Stats
 from teahouse_client.load.strategy import first_hint, load_strategy
-from teahouse_client.load.table_group import Run, TableGroup
+from teahouse_client.load.table import Table
+from teahouse_client.load.table_group import Activity, Run
 
 TICK_S = 0.02
 PROGRESS_EVERY_S = 0.5
-STALL_S = 5
-
-
-class StopRequest(Enum):
-    WIND_DOWN = auto()
-    DISCONNECT = auto()
-
-
-class Progress(NamedTuple):
-    stage: Stage
-    stats: Stats
+GAME_WAIT_S = 30  # after the ramp-up, for every table to have a game
 
 
 class Pipe(Protocol):
@@ -41,11 +34,11 @@ class Pipe(Protocol):
 
 
 def run_driver(pipe: Pipe, share: int) -> None:
-    """The whole life of a driver process: it says that it is there, gets its plan, and sends progress."""
+    """The whole life of a driver process: it says that it is there, gets its plan, and follows orders."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as a StopRequest
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a script prints must not spoil the report
     with suppress(EOFError, ConnectionError):  # the command has gone
-        pipe.send(Progress(Stage.RAMP_UP, Stats()))
+        pipe.send(Progress())
         plan = pipe.recv()
         assert isinstance(plan, Plan)
         gc.freeze()
@@ -55,112 +48,160 @@ def run_driver(pipe: Pipe, share: int) -> None:
 
 class Driver:
     def __init__(self, plan: Plan, share: int, pipe: Pipe) -> None:
-        self._run = Run(
-            plan, load_strategy(plan.strategy_file) if plan.strategy_file else first_hint, trust(plan.ca)
-        )
+        self._recorder = Recorder(perf_counter(), share)
+        strategy = load_strategy(plan.strategy_file) if plan.strategy_file else first_hint
+        self._run = Run(plan, strategy, trust(plan.ca), self._recorder)
         self._pipe = pipe
-        self._numbers = range(share, plan.tables, plan.processes)
-        self._groups: dict[TableGroup, list[Player]] = {}
+        self._share = share
+        self._tables: dict[int, Table] = {}
+        self._size = 0  # the tables of all the processes
+        self._orders: deque[Ramp | Measure] = deque()
+        self._orders_done = 0
+        self._stage = 0
+        self._earlier_errors: Counter[ErrorKind] = Counter()  # than this stage
         self._stop: StopRequest | None = None
+        self._closing = False
         self._progress_due = 0.0
         self._cpu_at_start = process_time()
 
     @property
-    def _players(self) -> list[Player]:
-        return [player for players in self._groups.values() for player in players]
+    def _online(self) -> int:
+        return sum(player.session.current for table in self._tables.values() for player in table.players)
 
     async def drive(self) -> None:
-        run, plan = self._run, self._run.plan
         asyncio.get_running_loop().set_exception_handler(self._on_crash)
-        start = perf_counter()
-        run.measuring_since = start + plan.ramp_up_s
-        run.measuring_until = run.measuring_since + plan.seconds
-        openings = [asyncio.create_task(self._open(number, start)) for number in self._numbers]
-        await self._watch(run.measuring_since, lambda: self._stop is not None)
-        await self._measure()
-        for opening in openings:
-            opening.cancel()
-        await self._wind_down()
-        run.stage = Stage.OVER
-        await asyncio.gather(*(player.disconnect() for player in self._players))
+        while order := await self._next_order():
+            if isinstance(order, Ramp):
+                await self._ramp(order.tables)
+            else:
+                await self._measure(order.seconds)
+                if order.last or self._stop:
+                    break
+                await self._close_stage()
+            self._orders_done += 1
+            self._report()
+        self._begin(Phase.WIND_DOWN, max(self._stage, self._recorder.slot.stage))
+        await self._close_tables(list(self._tables))
+        self._begin(Phase.OVER, self._stage)
         self._report()
 
-    async def _open(self, number: int, start: float) -> None:
-        plan = self._run.plan
-        await asyncio.sleep(start + plan.ramp_up_s * number / plan.tables - perf_counter())
-        group = TableGroup(self._run, number)
-        self._groups[group] = players = [Player(group, place) for place in range(plan.seats)]
-        group.members += players
-        await asyncio.gather(*(player.connect() for player in players))
+    async def _next_order(self) -> Ramp | Measure | None:
+        await self._watch(inf, lambda: bool(self._orders or self._stop))
+        return None if self._stop else self._orders.popleft()
 
-    async def _measure(self) -> None:
-        run, began, cpu_s = self._run, perf_counter(), process_time()
-        run.stage = Stage.MEASURING
-        await self._watch(run.measuring_until, lambda: self._stop is not None)
-        run.measuring_until = min(run.measuring_until, perf_counter())
-        if self._stop is None or run.measuring_until > run.measuring_since:
-            run.stats.measured_s = perf_counter() - began
-            run.stats.cpu_share = (process_time() - cpu_s) / run.stats.measured_s
-
-    async def _wind_down(self) -> None:
-        run, began, players = self._run, perf_counter(), self._players
-        for stage, share in ((Stage.FINISHING, 0.5), (Stage.LEAVING, 1)):
-            run.stage = stage
-            for player in players:
-                player.act_now()
-            await self._watch(
-                began + share * run.plan.wind_down_s,
-                lambda: self._stop is StopRequest.DISCONNECT or all(player.gone for player in players),
-            )
-        for group, members in self._groups.items():
-            if staying := [player for player in members if not player.gone]:
-                run.stats.tables_left_behind += 1
-                self._count_unfinished(group, staying, began)
-            elif self._stop is None and (absent := [each for each in members if not each.session.token]):
-                run.stats.add_error(
-                    ErrorKind.STALLED, f"a player never got in: {absent[0].dialler.last_failure}"
-                )
-
-    def _count_unfinished(self, group: TableGroup, staying: list[Player], wind_down_began: float) -> None:
-        now, stats = perf_counter(), self._run.stats
-        group.schedule.delivered(inf, now)
-        for player in staying:
-            player.time_unanswered_move(now)
-        waiting_since = min(
-            max(group.last_message_at, wind_down_began), *(each.asked_at or now for each in staying)
+    async def _ramp(self, size: int) -> None:
+        plan, added = self._run.plan, range(self._size, size)
+        self._size, self._stage = size, self._stage + 1
+        self._recorder.stage, self._earlier_errors = Stats(), self._run.stats.errors.copy()
+        if surplus := [number for number in self._tables if number >= size]:
+            await self._close_tables(surplus, hand_over=True)
+        ramp_s = plan.ramp_s(added) if added else 0
+        for place, number in enumerate(added):
+            if number % plan.processes == self._share:
+                self._tables[number] = Table(self._run, number, ramp_s * place / len(added))
+        await self._watch(perf_counter() + ramp_s, lambda: self._stop is not None)
+        await self._watch(
+            perf_counter() + GAME_WAIT_S,
+            lambda: self._stop is not None or all(table.group.playing for table in self._tables.values()),
         )
-        if offline := [each for each in staying if not (each.session.current or each.cut)]:
-            stats.add_error(
-                ErrorKind.STALLED, f"a player is offline at the end: {offline[0].dialler.last_failure}"
-            )
-        elif now - waiting_since > STALL_S:
-            stats.add_error(
-                ErrorKind.STALLED, f"table {group.table_id} has stood still for {now - waiting_since:.0f} s"
-            )
+
+    async def _measure(self, seconds: float) -> None:
+        recorder, cpu_s = self._recorder, process_time()
+        recorder.since = self._begin(Phase.MEASURING, self._stage)
+        recorder.until = recorder.since + seconds
+        await self._watch(recorder.until, lambda: self._stop is not None)
+        now, total, stage = perf_counter(), recorder.total, recorder.stage
+        recorder.until = min(recorder.until, now)
+        stage.measured_s = now - recorder.since
+        stage.cpu_share = (process_time() - cpu_s) / stage.measured_s
+        total.measured_s += stage.measured_s
+        total.cpu_share = max(total.cpu_share, stage.cpu_share)
+        self._count_tables()
+
+    async def _close_stage(self) -> None:
+        """Waits for the stage's last moves: long enough to know a stall that has only just begun."""
+        began = self._begin(Phase.RAMP_UP, self._stage + 1)
+        await self._watch(began + SHORTEST_STALL_S, lambda: self._stop is not None)
+        now = perf_counter()
+        for table in self._tables.values():
+            table.close_stage(now)
+        self._recorder.since = self._recorder.until = inf
+
+    async def _close_tables(self, numbers: list[int], *, hand_over: bool = False) -> None:
+        """With `hand_over`, a request to stop leaves them to the wind-down, which has its own time limit."""
+        tables, began = [self._tables[number] for number in numbers], perf_counter()
+
+        def done() -> bool:
+            stopped = self._stop is StopRequest.DISCONNECT or (hand_over and self._stop is not None)
+            return stopped or all(table.gone for table in tables)
+
+        self._closing = self._recorder.interval.closing = True
+        for activity, share in ((Activity.FINISHING, 0.5), (Activity.LEAVING, 1)):
+            for table in tables:
+                table.finish(activity, began)
+            await self._watch(began + share * self._run.plan.wind_down_s, done)
+        if hand_over and self._stop:
+            return
+        now = perf_counter()
+        for table in tables:
+            table.count_unfinished(now, interrupted=self._stop is not None)
+        await asyncio.gather(*(self._tables.pop(number).disconnect() for number in numbers))
+        self._closing = False
+
+    def _begin(self, phase: Phase, stage: int) -> float:
+        self._recorder.begin_phase(stage, phase, now := perf_counter(), self._online)
+        return now
 
     async def _watch(self, deadline: float, done: Callable[[], bool]) -> None:
-        """Waits, meanwhile polling for a StopRequest, sending progress, and timing how late it is woken."""
-        tick = perf_counter()
+        """Waits, meanwhile taking orders, sending progress, and timing how late it is woken."""
+        recorder, tick = self._recorder, perf_counter()
         while not done() and (now := perf_counter()) < deadline:
             while tick <= now:  # every tick that a pause swallowed counts
-                if self._run.stage is Stage.MEASURING:
-                    self._run.stats.lag.add_sample(now - tick)
+                if recorder.slot.phase is Phase.MEASURING:
+                    recorder.total.lag.add_sample(now - tick)
+                    recorder.stage.lag.add_sample(now - tick)
                 tick += TICK_S
-            self._poll_stop()
+            self._poll()
+            if now >= recorder.second_ends_at:
+                recorder.end_interval(now, self._online)
+                recorder.interval.closing = self._closing
             if now >= self._progress_due:
                 self._progress_due = now + PROGRESS_EVERY_S
                 self._report()
-            await asyncio.sleep(min(tick, deadline) - perf_counter())
+            await asyncio.sleep(min(tick, deadline, recorder.second_ends_at) - perf_counter())
 
-    def _poll_stop(self) -> None:
-        if self._pipe.poll() and isinstance(stop := self._pipe.recv(), StopRequest):
-            self._stop = stop
+    def _poll(self) -> None:
+        if self._pipe.poll():
+            match self._pipe.recv():
+                case StopRequest() as stop:
+                    self._stop = stop
+                case Ramp() | Measure() as order:
+                    self._orders.append(order)
+
+    def _count_tables(self) -> None:
+        total, stage = self._recorder.total, self._recorder.stage
+        stage.tables = sum(
+            table.group.playing for number, table in self._tables.items() if number < self._size
+        )
+        total.tables = max(total.tables, stage.tables)
 
     def _report(self) -> None:
-        stats = self._run.stats
-        stats.online = sum(player.session.current for player in self._players)
-        stats.cpu_s = process_time() - self._cpu_at_start
-        self._pipe.send(Progress(self._run.stage, stats))
+        recorder, total = self._recorder, self._recorder.total
+        if not recorder.stage.measured_s and recorder.slot.phase <= Phase.MEASURING:
+            self._count_tables()
+        total.online = self._online
+        total.cpu_s = process_time() - self._cpu_at_start
+        recorder.stage.errors = total.errors - self._earlier_errors
+        self._pipe.send(
+            Progress(
+                recorder.slot.phase,
+                self._orders_done,
+                total,
+                self._stage,
+                recorder.stage,
+                *recorder.take_news(),
+            )
+        )
 
     def _on_crash(self, _: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
         self._run.stats.add_error(ErrorKind.DRIVER, f"{context['message']}: {context.get('exception')!r}")

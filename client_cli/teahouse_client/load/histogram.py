@@ -7,7 +7,8 @@ _KEPT_BITS = 11  # so a bucket is at most 1/1024 as wide as its values
 
 
 class Histogram:
-    def __init__(self) -> None:
+    def __init__(self, kept_bits: int = _KEPT_BITS) -> None:
+        self._kept_bits = kept_bits
         self._counts: Counter[int] = Counter()  # by the highest value of each bucket, in microseconds
 
     def __len__(self) -> int:
@@ -15,7 +16,7 @@ class Histogram:
 
     def add_sample(self, seconds: float) -> None:
         micros = max(0, round(seconds * 1e6))
-        dropped_bits = max(0, micros.bit_length() - _KEPT_BITS)
+        dropped_bits = max(0, micros.bit_length() - self._kept_bits)
         self._counts[micros | ((1 << dropped_bits) - 1)] += 1
 
     def add(self, other: "Histogram") -> None:

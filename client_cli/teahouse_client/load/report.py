@@ -1,55 +1,74 @@
-"""What a run found, as JSON and as text."""
+"""What a run found: its verdict, and the JSON object from which every form of the report is made."""
 
-import json
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
 
+from teahouse_client.i18n import sanitised
+from teahouse_client.load.arguments import Rate, Stage
 from teahouse_client.load.histogram import Histogram
-from teahouse_client.load.plan import Plan, Stage
-from teahouse_client.load.stats import ErrorKind, Stats
+from teahouse_client.load.plan import Phase, Plan
+from teahouse_client.load.search import Search
+from teahouse_client.load.series import Series
+from teahouse_client.load.stalls import Stall
+from teahouse_client.load.stats import SETUP_ERRORS, ErrorKind, Stats, Timing
+from teahouse_client.load.verdict import StageResult, driver_kept_pace
 
-MOST_LAG_MS = 25  # at the 99th percentile
-MOST_CPU_SHARE = 0.9
+Figures = Mapping[str, Any]
 
-_PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
-_STAGES = {Stage.RAMP_UP: "ramping up", Stage.MEASURING: "measuring"}
+PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Report:
     plan: Plan
-    stats: Stats
+    stats: Stats = field(default_factory=Stats)
+    stages: list[StageResult] = field(default_factory=list)
+    series: Series = field(default_factory=Series)
+    stalls: list[Stall] = field(default_factory=list)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    server_version: str | None = None
+    setup_failures: list[str] = field(default_factory=list)
     interrupted: bool = False
 
     @property
-    def failures(self) -> list[str]:
-        plan, stats = self.plan, self.stats
-        found = [f"{kind} ({count}): {stats.examples[kind]}" for kind, count in stats.errors.items()]
-        if stats.tables < plan.tables and not self.interrupted:
-            found.append(
-                plan.cannot_start_reason
-                or f"only {stats.tables} of the {plan.tables} tables got a game going"
-            )
-        for name, most_ms in (("p50", plan.max_p50_ms), ("p99", plan.max_p99_ms)):
-            if most_ms is None:
-                continue
-            if (measured_ms := stats.latency.percentile_ms(_PERCENTILES[name])) is None:
-                found.append(f"no move was timed, so --max-{name}-ms cannot be met")
-            elif measured_ms > most_ms:
-                found.append(f"{name} is {measured_ms:g} ms, over --max-{name}-ms {most_ms:g}")
-        return found
+    def search(self) -> Search | None:
+        return Search(self.plan.tables, self.stages) if self.plan.search else None
 
     @property
-    def driver_kept_pace(self) -> bool:
-        lag_ms = self.stats.lag.percentile_ms(99) or 0
-        return lag_ms <= MOST_LAG_MS and self.stats.cpu_share <= MOST_CPU_SHARE
+    def failures(self) -> list[str]:
+        found = [*self.setup_failures]
+        found += (
+            f"{kind} ({count}): {self.stats.examples[kind]}" for kind, count in self.stats.errors.items()
+        )
+        if search := self.search:
+            if search.limited_by and not search.highest_tables:
+                found.append(f"the search found no load that holds: {'; '.join(self.stages[-1].misses)}")
+        else:
+            for number, stage in enumerate(self.stages, 1):
+                where = f"stage {number} ({stage.tables} tables): " if len(self.plan.stages) > 1 else ""
+                found += (where + miss for miss in stage.misses)
+        return [self.without_passwords(line) for line in found]
+
+    @property
+    def failed(self) -> str | None:
+        if self.setup_failures or SETUP_ERRORS & self.stats.errors.keys():
+            return "setup"
+        return "server" if self.failures else None
 
     @property
     def warnings(self) -> list[str]:
         stats, found = self.stats, []
-        if not self.driver_kept_pace:
+        if self.stalls:
+            found.append(self._stall_warning())
+        if not driver_kept_pace(stats):
             found.append(
-                f"the driver could not keep pace (timers {_ms(stats.lag, 99)} late at p99, "
-                f"{stats.cpu_share:.0%} of a core), so the figures include its own delays; "
+                f"the driver could not keep pace (timers {stats.lag.percentile_ms(99) or 0:.1f} ms late at "
+                f"p99, {stats.cpu_share:.0%} of a core), so the figures include its own delays; "
                 "use more --processes, or a machine with idle cores"
             )
         if stats.tables_left_behind:
@@ -61,40 +80,32 @@ class Report:
             found.append("the run was interrupted")
         return found
 
-    @property
-    def moves_per_s(self) -> float:
-        return self.stats.moves / self.stats.measured_s if self.stats.measured_s else 0
-
-    @property
-    def target_moves_per_s(self) -> float | None:
-        return round(self.plan.tables / self.plan.think_s, 1) if self.plan.think_s else None
-
-    def as_json(self) -> str:
-        plan, stats = self.plan, self.stats
-        figures = {
+    def figures(self) -> Figures:
+        plan, stats, search = self.plan, self.stats, self.search
+        only = plan.kinds[0] if len(plan.kinds) == 1 else None
+        return {
             "ok": not self.failures,
-            "game": plan.game,
-            "seats": plan.seats,
+            "failed": self.failed,
+            "started_at": self.started_at.isoformat(timespec="seconds"),
+            "servers": self._plain(plan.servers),
+            "server_version": self.server_version,
+            "game": only and only.game,
+            "seats": only and only.seats,
+            "mix": [{"game": kind.game, "seats": kind.seats, "weight": kind.weight} for kind in plan.kinds],
             "tables_asked": plan.tables,
             "tables": stats.tables,
-            "seconds": round(stats.measured_s, 2),
-            "moves": stats.moves,
+            **_measurements(stats, plan.target_moves_per_s(self._mean_tables())),
             "all_moves": stats.all_moves,
-            "moves_per_s": round(self.moves_per_s, 1),
-            "target_moves_per_s": self.target_moves_per_s,
             "games": stats.games,
             "drops": stats.drops,
             "resumes": stats.resumes,
             "escapes": stats.escapes,
             "timeouts": stats.timeouts,
-            "errors": stats.errors.total(),
+            "spectator_updates": stats.spectator_updates,
             "lost_moves": stats.errors[ErrorKind.LOST_MOVE],
             "errors_by_kind": dict(stats.errors),
-            "timed_moves": len(stats.latency),
-            **{f"{name}_ms": stats.latency.percentile_ms(share) for name, share in _PERCENTILES.items()},
             "dropped_moves": len(stats.dropped_latency),
             "dropped_p99_ms": stats.dropped_latency.percentile_ms(99),
-            "driver_kept_pace": self.driver_kept_pace,
             "driver_lag_p99_ms": stats.lag.percentile_ms(99),
             "driver_cpu_share": round(stats.cpu_share, 2),
             "driver_cpu_s": round(stats.cpu_s, 2),
@@ -102,37 +113,100 @@ class Report:
             "interrupted": self.interrupted,
             "failures": self.failures,
             "warnings": self.warnings,
+            "stalls": self._stalls(),
+            "timings": {
+                name: {"count": len(stats.timings[name]), **_percentiles(stats.timings[name])}
+                for name in Timing
+            },
+            "stages": [
+                {
+                    "tables": stage.tables,
+                    **_measurements(stage.stats, plan.target_moves_per_s(stage.tables)),
+                    "ok": stage.ok,
+                    "misses": stage.misses,
+                }
+                for stage in self.stages
+            ],
+            "search": search
+            and {
+                "highest_tables": search.highest_tables,
+                "limited_by": search.limited_by,
+                "summary": search.summary,
+            },
+            "settings": {
+                "server" if name == "servers" else name.replace("_", "-"): self._plain(value)
+                for name, value in self.settings.items()
+            },
+            "series_interval_s": self.series.interval_s,
+            "series": self.series.rows(len(self.stages)),
         }
-        return json.dumps(figures)
 
-    def as_text(self) -> str:
-        plan, stats = self.plan, self.stats
-        target = f"of {self.target_moves_per_s:,.1f} asked for" if plan.think_s else "flat out"
-        rows = {
-            "Tables": f"{stats.tables:,} of {plan.tables:,}, {plan.game} for {plan.seats}",
-            "Moves": f"{stats.moves:,} in {stats.measured_s:.1f} s: {self.moves_per_s:,.1f}/s, {target}",
-            "Games": f"{stats.games:,} played out; {stats.escapes:,} escapes, {stats.timeouts:,} timeouts",
-            "Latency": _spread(stats.latency),
-            "Resumes": f"{stats.resumes:,}; {stats.drops:,} links were cut on purpose",
-            "Driver": f"{stats.cpu_share:.0%} of a core; timers {_ms(stats.lag, 99)} late at p99",
-            "Errors": f"{stats.errors.total():,}; lost moves: {stats.errors[ErrorKind.LOST_MOVE]:,}",
-            "Result": "FAILED" if self.failures else "passed",
-        }
-        return "\n".join(f"{name:<9}{text}" for name, text in rows.items())
+    def _mean_tables(self) -> float:
+        if not (seconds := sum(stage.stats.measured_s for stage in self.stages)):
+            return self.plan.tables
+        return sum(stage.tables * stage.stats.measured_s for stage in self.stages) / seconds
+
+    def _stalls(self) -> list[Figures]:
+        rows = self.series.rows(len(self.stages))
+        end_s = max((row["t_s"] for row in rows if row["phase"] == Phase.MEASURING.label), default=0)
+        return [
+            {
+                "at_s": round(stall.start_s, 2),
+                "seconds": round(stall.seconds, 2),
+                "unfinished": stall.start_s < end_s <= stall.end_s,
+            }
+            for stall in self.stalls
+        ]
+
+    def _stall_warning(self) -> str:
+        stalls = self._stalls()
+        longest = max(stalls, key=lambda stall: stall["seconds"])
+        often = f"{len(stalls)} times, the longest " if len(stalls) > 1 else ""
+        text = f"the server stalled {often}for {longest['seconds']:.1f} s, "
+        text += f"{longest['at_s']:.1f} s into the run"
+        if any(stall["unfinished"] for stall in stalls):
+            text += ", and was stalled when measuring ended"
+        if not driver_kept_pace(self.stats):
+            text += "; the driver may have caused it"
+        if not self.plan.think_s:
+            text += "; flat out, a stall delays only one move at each table, so the percentiles hide it"
+        if self.plan.thresholds.max_wait_ms is None:
+            text += "; --max-wait-ms fails a run for this"
+        return text
+
+    def _plain(self, value: object) -> object:
+        """A flag's value, fit for JSON."""
+        match value:
+            case Stage(tables, seconds):
+                return f"{tables}:{seconds:.10g}"
+            case str() | Path() | Rate():
+                return self.without_passwords(str(value))
+            case list() | tuple():
+                return [self._plain(each) for each in value]
+        return value
+
+    def without_passwords(self, text: str) -> str:
+        for address in self.settings.get("servers", ()):
+            if password := re.search(r":(?!//)(.+)@", address):
+                for written in (password[1], repr(password[1])[1:-1]):
+                    text = text.replace(f":{written}@", ":***@")
+        return sanitised(text)
 
 
-def progress_line(plan: Plan, stage: Stage, stats: Stats, elapsed_s: float) -> str:
-    return (
-        f"{elapsed_s:.0f} s {_STAGES.get(stage, 'winding down')}: {stats.tables}/{plan.tables} tables, "
-        f"{stats.online} online, {stats.all_moves} moves, p99 {_ms(stats.latency, 99)}, "
-        f"{stats.errors.total()} errors, {stats.games} games, {stats.resumes} resumes"
-    )
+def _percentiles(histogram: Histogram) -> Figures:
+    return {f"{name}_ms": histogram.percentile_ms(percent) for name, percent in PERCENTILES.items()}
 
 
-def _spread(histogram: Histogram) -> str:
-    return ", ".join(f"{name} {_ms(histogram, share)}" for name, share in _PERCENTILES.items())
-
-
-def _ms(histogram: Histogram, percent: float) -> str:
-    value = histogram.percentile_ms(percent)
-    return "-" if value is None else f"{value:.1f} ms"
+def _measurements(stats: Stats, target_moves_per_s: float | None) -> Figures:
+    """What the run and each of its stages have alike."""
+    return {
+        "seconds": round(stats.measured_s, 2),
+        "moves": stats.moves,
+        "moves_per_s": round(stats.moves_per_s, 1),
+        "target_moves_per_s": target_moves_per_s and round(target_moves_per_s, 1),
+        "timed_moves": len(stats.latency),
+        **_percentiles(stats.latency),
+        "longest_wait_ms": stats.longest_wait_ms,
+        "errors": stats.errors.total(),
+        "driver_kept_pace": driver_kept_pace(stats),
+    }

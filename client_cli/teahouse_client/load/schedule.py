@@ -6,9 +6,12 @@ every move that it held up, not only to the one in flight: there is no coordinat
 
 from collections import deque
 from dataclasses import dataclass
+from math import ceil, inf
 from random import Random
 
-from teahouse_client.load.stats import Stats
+from teahouse_client.load.recorder import Recorder
+
+_MOST_UNMADE_MOVES = 1000  # that a table is charged with at the end of a stage
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +22,15 @@ class _PendingMove:
 
 
 class Schedule:
-    def __init__(self, think_s: float, rng: Random, stats: Stats) -> None:
+    def __init__(self, think_s: float, rng: Random, recorder: Recorder, spread_s: float = 0) -> None:
         self.pending: deque[_PendingMove] = deque()
         """Acknowledged moves that some seat has yet to receive."""
+        self.closing_since = inf
+        """From then on the table plays flat out, to finish."""
         self._think_s = think_s
         self._rng = rng
-        self._stats = stats
+        self._recorder = recorder
+        self._spread_s = spread_s
         self._next_due: float | None = None
         self._connections_cut = 0
         self._cut_at = self._restored_at = float("-inf")
@@ -35,7 +41,13 @@ class Schedule:
         if due is None or not self._think_s:
             due = now + self._think_s * self._rng.random()  # so that tables do not move in step
         self._next_due = due + self._think_s
+        if self._spread_s:
+            self._next_due += self._rng.uniform(-self._spread_s, self._spread_s)
         return due
+
+    def postpone(self, seconds: float) -> None:
+        if self._next_due is not None:
+            self._next_due += seconds
 
     def start_afresh(self) -> None:
         """After a wait of the players' own making."""
@@ -60,5 +72,21 @@ class Schedule:
         """Every seat has every update up to this one."""
         while self.pending and self.pending[0].seq <= seq:
             move = self.pending.popleft()
-            dropped = self._connections_cut or self._restored_at >= move.sent
-            (self._stats.dropped_latency if dropped else self._stats.latency).add_sample(now - move.due)
+            self._time(move, now)
+            self._recorder.waited(move.sent, now, self.closing_since)
+
+    def close_stage(self, now: float) -> None:
+        """Times what the stage is still owed as having taken until now. The next inherits no backlog."""
+        for move in self.pending:
+            self._time(move, now)
+            self._recorder.waited(move.sent, now, self.closing_since)
+        self.pending.clear()
+        if self._next_due is not None and self._think_s and self._next_due < self._recorder.until:
+            unmade = ceil((self._recorder.until - self._next_due) / self._think_s)
+            for number in range(min(unmade, _MOST_UNMADE_MOVES)):
+                self._recorder.move_took(self._next_due + number * self._think_s, now, now)
+            self.start_afresh()
+
+    def _time(self, move: _PendingMove, now: float) -> None:
+        dropped = bool(self._connections_cut) or self._restored_at >= move.sent
+        self._recorder.move_took(move.due, move.sent, now, dropped=dropped)

@@ -1,8 +1,10 @@
 """How players choose among the hints: the first, or by the strategy in the file that `--script` names."""
 
+import asyncio
 import runpy
 import sys
 import traceback
+from collections.abc import Awaitable
 from pathlib import Path
 
 from teahouse_client.client import Strategy
@@ -25,6 +27,23 @@ def load_strategy(path: Path) -> Strategy:
     if not callable(choose):
         raise CannotRun(f"{path} must define choose(table, hints), which returns a GameMove")
     return choose
+
+
+def checked_move(chosen: object) -> pb.GameMove:
+    if isinstance(chosen, pb.GameMove):
+        return chosen
+    returned = "None" if chosen is None else f"a value of type {type(chosen).__name__}"
+    raise TypeError(f"choose returned {returned}; it must return a GameMove, such as hints.moves[0]")
+
+
+async def awaited_move(answer: Awaitable[object], limit_s: float) -> pb.GameMove:
+    try:
+        async with asyncio.timeout(limit_s) as limit:
+            return checked_move(await answer)
+    except TimeoutError:
+        if limit.expired():
+            raise TimeoutError(f"choose did not return within the turn's {limit_s:g} s") from None
+        raise
 
 
 def describe_error(error: BaseException, path: Path | None) -> str:

@@ -1,6 +1,7 @@
 """The players of one table, and what they share."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from math import inf
 from random import Random
 from ssl import SSLContext
@@ -8,7 +9,8 @@ from typing import Protocol
 
 from teahouse_client.client import Strategy
 from teahouse_client.load.checks import check_result
-from teahouse_client.load.plan import Plan, Stage
+from teahouse_client.load.plan import Plan
+from teahouse_client.load.recorder import Recorder
 from teahouse_client.load.schedule import Schedule
 from teahouse_client.load.stats import Stats
 from teahouse_client.session import Session
@@ -22,10 +24,20 @@ class Run:
     plan: Plan
     strategy: Strategy
     tls: SSLContext | None = None
-    stats: Stats = field(default_factory=Stats)
-    stage: Stage = Stage.RAMP_UP
-    measuring_since: float = inf
-    measuring_until: float = inf
+    recorder: Recorder = field(default_factory=Recorder)
+
+    @property
+    def stats(self) -> Stats:
+        return self.recorder.total
+
+
+class Activity(IntEnum):
+    PLAYING = auto()
+    FINISHING = auto()
+    """The game is played out at once, and no other begins."""
+    LEAVING = auto()
+    """As well, players walk out of any game that lets them go free."""
+    OVER = auto()
 
 
 class Member(Protocol):
@@ -40,9 +52,11 @@ class TableGroup:
         plan = run.plan
         self.run = run
         self.number = number
-        self.room_id = plan.rooms[number % len(plan.rooms)]
+        self.kind, earlier = plan.table(number)
+        self.room_id = self.kind.rooms[earlier % len(self.kind.rooms)]
+        self.activity = Activity.PLAYING
         self.rng = Random(f"{plan.seed}/{number}")
-        self.schedule = Schedule(plan.think_s, self.rng, run.stats)
+        self.schedule = Schedule(plan.think_s, self.rng, run.recorder, plan.think_spread_s)
         self.members: list[Member] = []
         self.table_id = 0
         self.opener: Member | None = None
@@ -66,9 +80,13 @@ class TableGroup:
             self.schedule.delivered(min([table.seq for table in self.tables], default=inf), now)
 
     def game_seen(self) -> None:
-        if not self.playing and self.run.stage <= Stage.MEASURING:
-            self.playing = True
-            self.run.stats.tables += 1
+        self.playing = self.playing or self.activity is Activity.PLAYING
+
+    def happens(self, rate: float) -> bool:
+        return bool(rate) and self.activity is Activity.PLAYING and self.rng.random() < rate
+
+    def waited(self, since: float, now: float) -> None:
+        self.run.recorder.waited(since, now, self.schedule.closing_since)
 
     def game_ended(self, result: pb.GameResult) -> None:
         if result.game.id in self._counted:
