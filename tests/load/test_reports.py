@@ -64,7 +64,7 @@ def test_long_waits_that_overlap_are_one_stall():
 def test_every_form_of_the_report_tells_of_a_stall():
     stages = [StageResult(PLAN, 0, Stats(longest_stall_s=1))]
     figures = Report(PLAN, stages=stages, series=series_of(10), stalls=[Stall(2, 10.5)]).figures()
-    assert figures["stalls"] == [{"at_s": 2, "seconds": 8.5, "unfinished": True}]
+    assert figures["stalls"] == [{"at_s": 2, "seconds": 8.5, "measured": True, "unfinished": True}]
     assert "Stalls   8.5 s at 2.0 s" in text_report(figures)
     assert "stall, 8.5 s</text>" in html_report(figures)
 

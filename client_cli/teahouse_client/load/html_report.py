@@ -18,6 +18,12 @@ _HEADLINE = {
     "errors": "errors",
 }
 _STAGE_COLUMNS = {"tables": "tables", "seconds": "seconds", **_HEADLINE}
+_STALL_COLUMNS = {
+    "at_s": "at, s",
+    "seconds": "seconds",
+    "measured": "while measuring",
+    "unfinished": "still on when measuring ended",
+}
 _TIMING_COLUMNS = {"count": "count", "p50_ms": "p50, ms", "p99_ms": "p99, ms", "max_ms": "longest, ms"}
 _TOTALS = ("tables", "seconds", "moves", "games", "resumes", "drops", "escapes", "timeouts", "lost_moves")
 
@@ -65,7 +71,7 @@ def _charts(figures: Figures) -> Iterator[str]:
     yield chart("Moves a second", [line("moves_per_s", rows=paced)], bands, end_s)
     latencies = [line(key, name) for key, name in _LATENCIES.items()]
     yield chart("A move's latency, ms", latencies, bands, end_s, logarithmic=True)
-    yield chart("Players online", [line("players")], bands, end_s)
+    yield chart("Players online", [Line("", [(row["t_s"], row["players"]) for row in series])], bands, end_s)
     interval = f"{figures['series_interval_s']:,} s"
     yield chart(f"Resumes in each {interval}", [line("resumes")], bands, end_s)
     yield chart(f"Errors in each {interval}", [line("errors")], bands, end_s)
@@ -77,7 +83,8 @@ def _bands(figures: Figures) -> Iterator[Band]:
         rows = list(group)
         times = rows[0]["t_s"] - rows[0]["seconds"], rows[-1]["t_s"]
         if phase != "measuring":
-            yield Band("unmeasured", phase, *times)
+            fewer = phase == "ramp-up" and any(row["closing"] for row in rows)
+            yield Band("unmeasured", "ramp-down" if fewer else phase, *times)
         elif 0 < stage <= len(stages):
             yield Band("stage", f"{stages[stage - 1]['tables']:,} tables", *times)
     for stall in figures["stalls"]:
@@ -96,8 +103,8 @@ def _tables(figures: Figures) -> Iterator[str]:
         )
         yield _table("Stages", ["stage", *_STAGE_COLUMNS.values(), "thresholds"], rows)
     if figures["stalls"]:
-        stalls = ([stall["at_s"], stall["seconds"], stall["unfinished"]] for stall in figures["stalls"])
-        yield _table("Stalls", ["at, s", "seconds", "still on when measuring ended"], stalls)
+        rows = ([stall[key] for key in _STALL_COLUMNS] for stall in figures["stalls"])
+        yield _table("Stalls", [*_STALL_COLUMNS.values()], rows)
     if timed := [(name, timing) for name, timing in figures["timings"].items() if timing["count"]]:
         rows = ([name, *(timing[key] for key in _TIMING_COLUMNS)] for name, timing in timed)
         yield _table("Other waits", ["", *_TIMING_COLUMNS.values()], rows)

@@ -13,13 +13,15 @@ from teahouse_client.load.histogram import Histogram
 from teahouse_client.load.plan import Phase, Plan
 from teahouse_client.load.search import Search
 from teahouse_client.load.series import Series
-from teahouse_client.load.stalls import Stall
+from teahouse_client.load.stalls import SHORTEST_STALL_S, Stall
 from teahouse_client.load.stats import SETUP_ERRORS, ErrorKind, Stats, Timing
 from teahouse_client.load.verdict import StageResult, driver_kept_pace
 
 Figures = Mapping[str, Any]
 
 PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
+
+_ROUNDING_S = 0.01  # of the series' times
 
 
 @dataclass(slots=True)
@@ -147,13 +149,14 @@ class Report:
         return sum(stage.tables * stage.stats.measured_s for stage in self.stages) / seconds
 
     def _stalls(self) -> list[Figures]:
-        rows = self.series.rows(len(self.stages))
-        end_s = max((row["t_s"] for row in rows if row["phase"] == Phase.MEASURING.label), default=0)
+        rows = [row for row in self.series.rows(len(self.stages)) if row["phase"] == Phase.MEASURING.label]
+        spans = [(row["t_s"] - row["seconds"], row["t_s"]) for row in rows]
         return [
             {
                 "at_s": round(stall.start_s, 2),
                 "seconds": round(stall.seconds, 2),
-                "unfinished": stall.start_s < end_s <= stall.end_s,
+                "measured": any(stall.start_s < end_s and start_s < stall.end_s for start_s, end_s in spans),
+                "unfinished": bool(spans) and stall.start_s < spans[-1][1] <= stall.end_s + _ROUNDING_S,
             }
             for stall in self.stalls
         ]
@@ -164,14 +167,16 @@ class Report:
         often = f"{len(stalls)} times, the longest " if len(stalls) > 1 else ""
         text = f"the server stalled {often}for {longest['seconds']:.1f} s, "
         text += f"{longest['at_s']:.1f} s into the run"
+        if not any(stall["measured"] for stall in stalls):
+            return f"{text}; that was outside the measured time, and a longer --ramp-up may avoid it"
         if any(stall["unfinished"] for stall in stalls):
             text += ", and was stalled when measuring ended"
-        if not driver_kept_pace(self.stats):
-            text += "; the driver may have caused it"
+        if (lag_s := (self.stats.lag.percentile_ms(100) or 0) / 1000) > SHORTEST_STALL_S / 2:
+            text += f"; the driver itself was held up for {lag_s:.1f} s, which may be the cause"
         if not self.plan.think_s:
-            text += "; flat out, a stall delays only one move at each table, so the percentiles hide it"
+            text += "; flat out, a stall delays only one move at each table, so percentiles can hide it"
         if self.plan.thresholds.max_wait_ms is None:
-            text += "; --max-wait-ms fails a run for this"
+            text += "; set --max-wait-ms to fail on a stall"
         return text
 
     def _plain(self, value: object) -> object:
