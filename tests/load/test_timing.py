@@ -85,6 +85,15 @@ def test_a_stage_is_charged_with_its_backlog_and_the_next_is_not():
     assert schedule.next_due(7) >= 7
 
 
+def test_only_a_table_that_is_behind_starts_a_new_schedule():
+    schedule, _ = measured_schedule(1)
+    due = schedule.next_due(0)
+    schedule.forget_backlog(due + 0.5)
+    assert schedule.next_due(due + 0.5) == due + 1
+    schedule.forget_backlog(9)
+    assert 9 <= schedule.next_due(9) <= 10
+
+
 def report_of(stats, **limits):
     plan = Plan((TableKind("doudizhu", 3),), (Stage(2, 1),), think_s=0.1, thresholds=Thresholds(**limits))
     return Report(plan, stats, [StageResult(plan, 2, stats)])

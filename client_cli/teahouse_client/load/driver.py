@@ -109,6 +109,8 @@ class Driver:
         recorder, cpu_s = self._recorder, process_time()
         recorder.since = self._begin(Phase.MEASURING, self._stage)
         recorder.until = recorder.since + seconds
+        for table in self._tables.values():  # catching up would add to the load that was asked for
+            table.group.schedule.forget_backlog(recorder.since)
         await self._watch(recorder.until, lambda: self._stop is not None)
         now, total, stage = perf_counter(), recorder.total, recorder.stage
         recorder.until = min(recorder.until, now)

@@ -53,6 +53,10 @@ class Schedule:
         """After a wait of the players' own making."""
         self._next_due = None
 
+    def forget_backlog(self, now: float) -> None:
+        if self._next_due is not None and self._next_due < now:
+            self.start_afresh()
+
     def connection_cut(self, now: float) -> None:
         if not self._connections_cut:
             self._cut_at = now

@@ -101,6 +101,8 @@ class Series:
             if found and found[-1][0][:2] == slot[:2] and interval.end_s - interval.start_s < _SLIVER_S:
                 slot, earlier = found.pop()
                 (both := deepcopy(earlier)).add(interval)
+                if self.interval_s == 1:
+                    both.players = interval.players
                 found.append((slot, both))
             else:
                 found.append((slot, interval))
