@@ -135,7 +135,7 @@ class World:
     def sql(self, statement, **values):
         """A statement on `journal` finds every entry there."""
         with self.engine.begin() as connection:
-            if "journal" in statement:
+            if "journal" in statement and self.engine.dialect.name == "sqlite":
                 recent_entries.file_without_index(connection)
                 last = "SELECT max(id) FROM recent_entries"  # it stays, so that ids go on from it
                 connection.execute(text(f"DELETE FROM recent_entries WHERE id < ({last})"))
