@@ -1,5 +1,7 @@
 """Players that users write: each answer is awaited for a limited time, and checked."""
 
+import asyncio
+import inspect
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, wait
@@ -89,6 +91,8 @@ class Script(OutsidePlayer):
         hints.decision_id = turn.table.decision.id
         try:
             move: object = self._choose(turn.table, hints)
+            if inspect.iscoroutine(move):  # this is a thread of its own, with no loop
+                move = asyncio.run(move)
         except (Exception, SystemExit) as error:
             raise PlayerFailed(describe_error(error, self._path)) from None
         if isinstance(move, str):

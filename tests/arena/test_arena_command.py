@@ -172,3 +172,12 @@ def test_help_lists_the_commands_without_loading_the_arena():
     )
     listed = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
     assert {"arena", "bot", "export-games"} <= set(re.findall(r"^    (\S+)", listed, re.MULTILINE))
+
+
+def test_a_script_may_be_async(capsys):
+    Path("waits.py").write_text("async def choose(table, hints):\n    return hints.moves[0]\n")
+    reports = []
+    for player in ("waits.py", "first-hint"):
+        assert arena("classic", "--deals", "2", "--seed", "1", "--json", "--player", player) == 0
+        reports.append(json.loads(capsys.readouterr().out) | {"player": ""})
+    assert reports[0] == reports[1]

@@ -131,7 +131,7 @@ def test_a_script_that_returns_no_move_is_told_so(server, tmp_path, keyword):
     flags = "--game doudizhu --tables 1 --seconds 600 --think 0"
     status, report, errors = load(flags, "--server", server.address, "--script", script)
     assert (status, report["failed"]) == (1, "setup")
-    assert "choose returned a value of type str; it must return a GameMove" in errors
+    assert "the strategy returned the str" in errors and "it must return a pb.GameMove" in errors
 
 
 @pytest.mark.slow

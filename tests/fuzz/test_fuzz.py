@@ -153,8 +153,9 @@ def fill(chance, message, words, numbers):
 
 
 def state_of(world):
-    """All but table ids, which a refused Sit may use up, and a table that it opened and closed again."""
-    tables = sorted(set(metadata.tables) - {"counters", "tables", "headers", "journal"})
+    """All but the traces of a refused Sit: an id, a table opened and closed, and where to look for a name."""
+    traces = {"counters", "tables", "headers", "journal", "recent_entries", "sittings"}
+    tables = sorted(set(metadata.tables) - traces)
     context = world.context
     presence = context.presence
     return (

@@ -12,11 +12,12 @@ from teahouse_client.load import limits
 from teahouse_client.load.checks import PlayerChecks, Position
 from teahouse_client.load.side_requests import SideRequests
 from teahouse_client.load.stats import ErrorKind, Timing
-from teahouse_client.load.strategy import awaited_move, checked_move, describe_error
+from teahouse_client.load.strategy import awaited_move, describe_error
 from teahouse_client.load.table_group import Activity, TableGroup
 from teahouse_client.load.visitor import RETRY_S, Visitor
 from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import seat_at, share_of
+from teahouse_client.strategy import as_move
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 
@@ -174,7 +175,7 @@ class Player(Visitor):
                 turn_s = table.room.durations.turn_ms / 1000
                 turn.choosing = asyncio.create_task(self._await_strategy(turn, answer, turn_s))
             else:
-                turn.move = checked_move(answer)
+                turn.move = as_move(answer)
         except Exception as error:
             self._strategy_failed(turn, describe_error(error, self._run.plan.strategy_file))
 

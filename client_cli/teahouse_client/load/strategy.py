@@ -7,8 +7,8 @@ import traceback
 from collections.abc import Awaitable
 from pathlib import Path
 
-from teahouse_client.client import Strategy
 from teahouse_client.load.plan import CannotRun
+from teahouse_client.strategy import Strategy, as_move
 from teahouse_protocol import pb
 
 
@@ -29,17 +29,10 @@ def load_strategy(path: Path) -> Strategy:
     return choose
 
 
-def checked_move(chosen: object) -> pb.GameMove:
-    if isinstance(chosen, pb.GameMove):
-        return chosen
-    returned = "None" if chosen is None else f"a value of type {type(chosen).__name__}"
-    raise TypeError(f"choose returned {returned}; it must return a GameMove, such as hints.moves[0]")
-
-
 async def awaited_move(answer: Awaitable[object], limit_s: float) -> pb.GameMove:
     try:
         async with asyncio.timeout(limit_s) as limit:
-            return checked_move(await answer)
+            return as_move(await answer)
     except TimeoutError:
         if limit.expired():
             raise TimeoutError(f"choose did not return within the turn's {limit_s:g} s") from None
