@@ -3,6 +3,7 @@
 from unittest.mock import patch
 
 from teahouse_protocol import pb
+from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from tests.conformance.recording import Scene
 from tests.world import refused
@@ -130,7 +131,11 @@ def doudizhu_later_deal(cheat=False):
 def second_game(table, cheat):
     table.start().administer(void_game=True)
     table.start(after=cheat and first_seat(table.result) % 3 + 1)
-    return table.play(6).administer(void_game=True).ended(pb.ENDING_VOID)
+    result = table.play(6).administer(void_game=True).ended(pb.ENDING_VOID).result
+    draw = Draw(result.seed, {each.seat: each.entropy for each in result.game.participants})
+    drawn = 1 + draw.stream("first-bidder" if table.game == "classic" else "first-drawer").below(3)
+    assert cheat or first_seat(result) != drawn, "a verifier that draws the seat afresh would pass"
+    return table
 
 
 def first_seat(result):
@@ -218,7 +223,7 @@ def classic_escape_at_the_bid():
 @scene
 def classic_later_game(cheat=False):
     """The table's second game, after a void: the seat after the last first bidder bids first."""
-    return second_game(Scene("classic", seed=5), cheat)
+    return second_game(Scene("classic", seed=6), cheat)
 
 
 # Bo Bing

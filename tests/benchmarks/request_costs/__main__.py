@@ -23,9 +23,10 @@ _SPAWN = multiprocessing.get_context("spawn")
 
 
 def reactor_cpu_s(pid):
-    """Of the main thread: passwords are hashed on another."""
-    fields = Path(f"/proc/{pid}/task/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """With the database's thread, which is the next to start. Passwords are hashed on a later one."""
+    threads = sorted(Path(f"/proc/{pid}/task").iterdir(), key=lambda task: int(task.name))[:2]
+    stats = [(thread / "stat").read_text().rpartition(")")[2].split() for thread in threads]
+    return sum(int(fields[11]) + int(fields[12]) for fields in stats) / os.sysconf("SC_CLK_TCK")
 
 
 async def window(server, latencies, until):
