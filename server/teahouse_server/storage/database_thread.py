@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
+from time import process_time
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -13,6 +14,8 @@ from twisted.python.failure import Failure
 SQLITE_WAIT_S = 0.01
 """How long the reactor stands by for a local commit. Most take a tenth of it, and less with the interpreter
 to themselves than when they must take turns with a busy reactor."""
+MOST_WAITS = 5
+"""It waits again if the process was computing meanwhile, and so not held by the disk."""
 
 
 class DatabaseThread:
@@ -29,10 +32,17 @@ class DatabaseThread:
         answer: Deferred[Any] = Deferred()
         outcome: SimpleQueue[Any] = SimpleQueue()
         self._calls.put(lambda: outcome.put(_outcome_of(work)))
-        try:
-            answer.callback(outcome.get(timeout=self._wait_s))
-        except Empty:
-            self._calls.put(lambda: self._reactor.callFromThread(answer.callback, outcome.get()))
+        for _ in range(MOST_WAITS):
+            cpu_before = process_time()
+            try:
+                result = outcome.get(timeout=self._wait_s)
+            except Empty:
+                if not self._wait_s or process_time() - cpu_before < self._wait_s / 2:
+                    break
+            else:
+                answer.callback(result)
+                return answer
+        self._calls.put(lambda: self._reactor.callFromThread(answer.callback, outcome.get()))
         return answer
 
     def _serve(self) -> None:

@@ -16,6 +16,7 @@ class Reader:
         self._connection = self._engine.connect()
         with self._connection.begin():
             self._connection.exec_driver_sql("PRAGMA query_only=ON")
+            self._connection.exec_driver_sql("PRAGMA cache_size=-1024")  # KiB: every commit empties it
 
     def read(self, work: Work) -> Any:
         """The work sees the last commit that is on the disk."""

@@ -1,6 +1,7 @@
 """A database in which everything that a request can read is about ten times its usual size."""
 
 import random
+from copy import deepcopy
 
 from teahouse_protocol import pb
 from teahouse_server.storage import database, schema
@@ -52,6 +53,8 @@ def _add_long_game(world):
     players = begun(world, "long-game", 12)
     while len((result := play_out(players)).view.bobing.history) < 200:
         players[0].ask(begin=pb.Begin())
+    result = deepcopy(result)
+    result.game.participants[0].account_id = 77777  # whose games these are, below
     record = result.SerializeToString()
     with world.engine.begin() as connection:
         copies = (
