@@ -3,6 +3,7 @@
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.accounts import details_message
+from teahouse_server.api.rate_limits import HEAVY
 from teahouse_server.api.request import Request
 from teahouse_server.storage import account_search, accounts, admins
 from teahouse_server.validation import check_line
@@ -26,5 +27,6 @@ async def inspect_account(request: Request, body: pb.InspectAccount) -> None:
     await request.read(admins.require, request.user.account_id)
     account = await request.read(accounts.named, body.player)
     inspection = await request.read(account_search.opponents, account.id)
+    request.context.queue.spend(min(inspection.games, 2 * HEAVY))  # each game's record was parsed
     inspection.details.CopyFrom(details_message(account, request.context.epoch()))
     request.answer(pb.Reply(inspection=inspection))
