@@ -21,11 +21,6 @@ def seed_hash(seed: bytes) -> bytes:
     return hashlib.sha256(seed).digest()
 
 
-def _limit(bound: int) -> int:
-    """The last whole multiple of bound. Words from there up would bias a number, so they are passed over."""
-    return 2**32 - 2**32 % bound
-
-
 class Stream:
     """The endless run of 32-bit words that one key gives one label."""
 
@@ -38,20 +33,17 @@ class Stream:
             yield unpack(">8I", hmac.digest(key, prefix + block.to_bytes(4, "big"), "sha256"))
 
     def below(self, bound: int) -> int:
-        """A number from 0 to bound - 1."""
-        limit = _limit(bound)
+        """A number from 0 to bound - 1. Words past the last whole multiple of bound would bias it."""
+        limit = 2**32 - 2**32 % bound
         while (word := next(self._words)) >= limit:
             pass
         return word % bound
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
-        """Fisher-Yates, from the last place down: each place swaps with `below(place + 1)`."""
+        """Fisher-Yates, from the last place down."""
         pile = list(items)
-        always_fair = 2**32 - len(pile)  # under every place's limit, which is slow to work out
-        for place, word in zip(range(len(pile) - 1, 0, -1), self._words, strict=False):
-            bound = place + 1
-            is_fair = word < always_fair or word < _limit(bound)
-            other = word % bound if is_fair else self.below(bound)
+        for place in range(len(pile) - 1, 0, -1):
+            other = self.below(place + 1)
             pile[place], pile[other] = pile[other], pile[place]
         return pile
 

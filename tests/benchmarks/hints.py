@@ -13,6 +13,7 @@ from collections import defaultdict
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.draw import Draw
+from teahouse_server.api import encoding
 from teahouse_server.games import classic, doudizhu
 from teahouse_server.table.game_api import Setup
 
@@ -30,9 +31,7 @@ def reply_us(rules, view_of, seat):
     """Takes the steps of the server's first answer in a turn."""
 
     def answer():
-        reply = pb.Reply()
-        reply.hints.MergeFromString(rules.hints(view_of(seat), seat).SerializeToString())
-        return pb.ServerMessage(reply=reply).SerializeToString()
+        return encoding.hints(1, rules.hints(view_of(seat), seat).SerializeToString())
 
     return 1e6 * timeit.timeit(answer, timer=time.process_time, number=RUNS) / RUNS
 

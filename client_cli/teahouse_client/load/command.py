@@ -50,10 +50,11 @@ def run(args: argparse.Namespace) -> int:
         if (cause := report.without_passwords(str(error))) != str(error):
             raise CannotRun(cause) from None
         raise
-    report.setup_failures += files.write(report.figures())
-    figures = report.figures()
+    if problems := files.write(figures := report.figures()):
+        report.setup_failures += problems
+        figures = report.figures()
     print(json.dumps(figures) if args.json else text_report(figures), flush=True)
-    for label, lines in (("warning", report.warnings), ("failed", report.failures)):
+    for label, lines in (("warning", figures["warnings"]), ("failed", figures["failures"])):
         for line in lines:
             print(f"teahouse load: {label}: {line}", file=sys.stderr)
     return 1 if report.failures else INTERRUPTED if report.interrupted else 0

@@ -76,21 +76,15 @@ class Schedule:
         """Every seat has every update up to this one."""
         while self.pending and self.pending[0].seq <= seq:
             move = self.pending.popleft()
-            self._time(move, now)
+            dropped = bool(self._connections_cut) or self._restored_at >= move.sent
+            self._recorder.move_took(move.due, move.sent, now, dropped=dropped)
             self._recorder.waited(move.sent, now, self.closing_since)
 
     def close_stage(self, now: float) -> None:
         """Times what the stage is still owed as having taken until now. The next inherits no backlog."""
-        for move in self.pending:
-            self._time(move, now)
-            self._recorder.waited(move.sent, now, self.closing_since)
-        self.pending.clear()
+        self.delivered(inf, now)
         if self._next_due is not None and self._think_s and self._next_due < self._recorder.until:
             unmade = ceil((self._recorder.until - self._next_due) / self._think_s)
             for number in range(min(unmade, _MOST_UNMADE_MOVES)):
                 self._recorder.move_took(self._next_due + number * self._think_s, now, now)
             self.start_afresh()
-
-    def _time(self, move: _PendingMove, now: float) -> None:
-        dropped = bool(self._connections_cut) or self._restored_at >= move.sent
-        self._recorder.move_took(move.due, move.sent, now, dropped=dropped)

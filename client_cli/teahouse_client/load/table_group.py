@@ -7,13 +7,13 @@ from random import Random
 from ssl import SSLContext
 from typing import Protocol
 
-from teahouse_client.client import Strategy
 from teahouse_client.load.checks import check_result
 from teahouse_client.load.plan import Plan
 from teahouse_client.load.recorder import Recorder
 from teahouse_client.load.schedule import Schedule
 from teahouse_client.load.stats import Stats
 from teahouse_client.session import Session
+from teahouse_client.strategy import Strategy
 from teahouse_protocol import pb
 
 

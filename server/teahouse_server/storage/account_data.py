@@ -82,12 +82,13 @@ def _reports(connection: Connection, account: Account, place: str, part: pb.Acco
 
 def _former_names(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
     """The place is how many have been given."""
-    (given,) = Paging(TEXTS, place).after(1) or (0,)
+    paging = Paging(TEXTS, place)
+    (given,) = paging.after(1) or (0,)
     given = min(max(given, 0), 2**30)
     query = select(former_names.c.name).filter_by(account_id=account.id).order_by(former_names.c.name)
-    names = connection.scalars(query.offset(given).limit(TEXTS + 1)).all()
-    part.former_names.extend(names[:TEXTS])
-    return str(given + TEXTS) if len(names) > TEXTS else ""
+    rows, more = paging.fetch(connection, query.offset(given))
+    part.former_names.extend(name for (name,) in rows)
+    return str(given + TEXTS) if more else ""
 
 
 _SECTIONS: dict[str, Callable[[Connection, Account, str, pb.AccountData], str]] = {

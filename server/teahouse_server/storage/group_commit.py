@@ -186,13 +186,15 @@ class Store:
     def _end_commit(self, outcome: list[JournalOwner] | Failure, batch: Batch, began: float) -> None:
         if self._alarm is not None and self._alarm.active():
             self._alarm.cancel()
+        if not isinstance(outcome, Failure):
+            self._counters.commit_time.add(self._clock.seconds() - began)
         try:
-            if not isinstance(outcome, Failure):
-                self._counters.commit_time.add(self._clock.seconds() - began)
-                if not batch.abandoned:
-                    self._handle_answer(batch, outcome)
-            elif not batch.abandoned:
+            if batch.abandoned:
+                return
+            if isinstance(outcome, Failure):
                 self._handle_failure(batch, cast(Exception, outcome.value))
+            else:
+                self._handle_answer(batch, outcome)
         finally:
             self._committing = None
             self._schedule()

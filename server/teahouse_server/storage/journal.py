@@ -31,7 +31,7 @@ REWRITTEN_ENTRIES, REWRITTEN_HEADERS = 400, 5
 _NAME = b'"name"'
 """In every entry and header that holds one."""
 
-# The one statement of every move goes straight to the driver; to PostgreSQL's, as one round trip.
+# These go straight to the driver. On PostgreSQL every move does, and a batch is one round trip.
 _APPEND = "INSERT INTO journal (table_id, seq, account_id, decision_id, entry)"
 _APPEND_EACH = f"{_APPEND} VALUES (?, ?, ?, ?, ?)"
 _APPEND_ALL = f"{_APPEND} SELECT * FROM unnest(%b::int[], %b::int[], %s::int[], %s::int[], %b::bytea[])"

@@ -13,9 +13,9 @@ Values = Mapping[str, object]
 class Prepared:
     """SQL that both databases understand, with `:name` parameters. Make it once, at import.
 
-    Within a transaction on SQLite it goes straight to the driver, which keeps it compiled. Otherwise it goes
-    through SQLAlchemy, which begins the transaction and notices a lost connection. Either way a failure is a
-    `DBAPIError`, and values are as the driver has them: SQLite returns a boolean as 0 or 1.
+    On SQLite it goes straight to the driver, which keeps it compiled. On PostgreSQL it goes through
+    SQLAlchemy, which notices a lost connection. Either way it begins a transaction if there is none, a
+    failure is a `DBAPIError`, and values are as the driver has them: SQLite returns a boolean as 0 or 1.
     """
 
     def __init__(self, sql: str) -> None:
@@ -50,6 +50,8 @@ class Prepared:
 
 
 def _sqlite_driver(connection: Connection) -> sqlite3.Connection | None:
-    if connection.dialect.name == "sqlite" and connection.in_transaction():
-        return cast("sqlite3.Connection", connection.connection.dbapi_connection)
-    return None
+    if connection.dialect.name != "sqlite":
+        return None
+    if not connection.in_transaction():
+        connection.begin()
+    return cast("sqlite3.Connection", connection.connection.dbapi_connection)

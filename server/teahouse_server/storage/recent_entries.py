@@ -77,6 +77,10 @@ def file(connection: Connection, table_ids: Sequence[int] | None = None) -> None
     _update_index(connection)
     if table_ids is None:
         table_ids = connection.exec_driver_sql("SELECT DISTINCT table_id FROM unfiled").scalars().all()
+    _file_indexed(connection, table_ids)
+
+
+def _file_indexed(connection: Connection, table_ids: Sequence[int]) -> None:
     each_table = [{"table_id": table_id} for table_id in table_ids]
     _FILE.run_each(connection, each_table)
     _NOTE_FILED.run_each(connection, each_table)
@@ -90,7 +94,7 @@ def trim(connection: Connection) -> None:
     ((first, last),) = _ENDS.run(connection, {})
     end = first + 2 * TRIM_EVERY
     unfiled = _UNFILED_BEFORE.run(connection, {"end": end})
-    file(connection, [table_id for table_id, oldest in unfiled if oldest <= last - MOST_ROWS])
+    _file_indexed(connection, [table_id for table_id, oldest in unfiled if oldest <= last - MOST_ROWS])
     end = next((oldest for _, oldest in unfiled if oldest > last - MOST_ROWS), end)
     _DROP_BEFORE.run(connection, {"end": end})
     _NOTE_INDEXED.run(connection, {})  # in an empty table, ids begin again

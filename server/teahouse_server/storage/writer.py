@@ -109,7 +109,6 @@ class Writer:
 
     def _writable(self, connection: Connection, share: Batch) -> bool:
         try:
-            connection.begin()
             share.write(connection)
         except Exception as error:
             if self._is_outage(error):

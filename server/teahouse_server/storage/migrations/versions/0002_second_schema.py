@@ -84,8 +84,9 @@ def _account(table: str, column: str = "account_id") -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint([column], ["accounts.id"], name=op.f(f"fk_{table}_{column}"))
 
 
-def _index(table: str, *columns: str) -> None:
-    op.create_index(op.f(f"ix_{table}_{'_'.join(columns)}"), table, list(columns))
+def _index(table: str, *columns: str, sqlite_where: str = "") -> None:
+    condition = sa.text(sqlite_where) if sqlite_where else None
+    op.create_index(op.f(f"ix_{table}_{'_'.join(columns)}"), table, list(columns), sqlite_where=condition)
 
 
 def _add_account_facts() -> None:
@@ -95,11 +96,8 @@ def _add_account_facts() -> None:
     op.execute("UPDATE accounts SET played = TRUE WHERE id IN (SELECT account_id FROM tallies)")
     for currency in ("points", "coins"):
         op.drop_index(op.f(f"ix_accounts_standing_{currency}_id"), "accounts")
-        op.create_index(
-            op.f(f"ix_accounts_standing_played_{currency}_id"),
-            "accounts",
-            ["standing", "played", currency, "id"],
-            sqlite_where=sa.text("played = 1 OR standing = 'bot'"),
+        _index(
+            "accounts", "standing", "played", currency, "id", sqlite_where="played = 1 OR standing = 'bot'"
         )
     for column in ("banned_until", "muted_until", "created_at"):
         _index("accounts", column)
@@ -125,11 +123,8 @@ def _narrow_indexes() -> None:
     if op.get_bind().dialect.name != "sqlite":
         return
     for column in ("game", "room_id"):
-        name = op.f(f"ix_results_audience_{column}_id")
-        op.drop_index(name, "results")
-        op.create_index(
-            name, "results", ["audience", column, "id"], sqlite_where=sa.text("audience = 'public'")
-        )
+        op.drop_index(op.f(f"ix_results_audience_{column}_id"), "results")
+        _index("results", "audience", column, "id", sqlite_where="audience = 'public'")
 
 
 def _add_traces_of_names() -> None:
