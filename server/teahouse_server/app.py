@@ -92,7 +92,7 @@ def assemble(
         fair_play = replace(fair_play, daily_gain=0, first_wait_seconds=0)
     services = Services(node, clock, epoch, store, counters, calendar, fair_play)
 
-    presence = Presence(node)
+    presence = Presence(node, clock)
     rooms = Rooms(settings.rooms or DEFAULT_ROOMS, games)
     environment = TableEnvironment(partial(random_bytes, SEED_BYTES), lambda: node.draining)
     publisher = Publisher(services) if clustered else None

@@ -69,6 +69,8 @@ class Books:
         """Gives the results that are new."""
         rows = self._database.execute("SELECT * FROM fresh WHERE rowid > ?", (self._read,)).fetchall()
         self._read += len(rows)
+        # Within a commit, entries that hold a name are written after those that do not.
+        rows.sort(key=lambda row: (0, *row[1:3]) if row[0] == "entry" else (1,))
         now, results = self._blame.now, []
         for kind, table_id, seq, *_, data in rows:
             if kind == "header":

@@ -7,11 +7,13 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import Random
+from unittest.mock import patch
 
 import msgspec
 from msgspec.structs import replace
 from twisted.logger import LogLevel, globalLogPublisher
 
+from teahouse_server import slices
 from teahouse_server.settings.schema import FairPlay, Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
@@ -34,6 +36,8 @@ CROWD_CHANCE = 0.25
 """That half of an episode's players make for its largest room."""
 TIGHT_DAILY_GAIN = 2
 """In every other episode, so that many games are for nothing. The rest run as a load test, with no limit."""
+SLICE = 2
+"""So that a few tables are told of a commit or an outage over several turns, as thousands would be."""
 STORM_S = 200
 """Of service time."""
 TIME_LIMIT_S = 4 * 3600
@@ -109,7 +113,7 @@ class Episode:
     def run(self, figures):
         auditor = self._auditor
         try:
-            with _logs_watched(self._timeline):
+            with _logs_watched(self._timeline), patch.object(slices, "SIZE", SLICE):
                 self._machine.boot()
                 self._run_until(lambda: auditor.blame.now >= STORM_S, "the server never came back")
                 self._calm_down()

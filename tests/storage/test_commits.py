@@ -8,7 +8,7 @@ import pytest
 from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
-from teahouse_server.storage import database
+from teahouse_server.storage import database, database_thread
 from teahouse_server.storage.commit_pace import PERIOD_S, SQLITE_WINDOW_S, CommitPace
 from teahouse_server.storage.database_thread import DatabaseThread
 from teahouse_server.storage.group_commit import STALL_S
@@ -99,3 +99,13 @@ def test_the_thread_answers_at_once_or_else_through_the_reactor():
     function, outcome = calls.get(timeout=60)
     function(outcome)
     assert answers[2:] == ["slow"]
+
+
+def test_after_a_stall_the_reactor_does_not_stand_by_until_the_disk_is_quick_again(monkeypatch):
+    calls, instants = SimpleQueue(), iter([0, database_thread.STALLED_S, 1, 1, 2, 2])
+    monkeypatch.setattr(database_thread, "monotonic", lambda: next(instants))
+    thread = DatabaseThread(SimpleNamespace(callFromThread=lambda *call: calls.put(call)), 60)
+    assert thread.run(lambda: "stalls").called
+    assert not thread.run(lambda: "backlog").called
+    assert calls.get(timeout=60)[1] == "backlog"
+    assert thread.run(lambda: "quick").called

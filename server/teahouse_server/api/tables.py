@@ -17,7 +17,10 @@ from teahouse_server.table.state import Visibility
 
 
 def _seat(request: Request) -> tuple[Runner, int]:
-    return request.context.seating.seat_of(request.user)
+    runner, seat = request.context.seating.seat_of(request.user)
+    if runner.table.state.holds:
+        runner.follow_storage_health()
+    return runner, seat
 
 
 def _charge_for_telling(request: Request, runner: Runner) -> None:

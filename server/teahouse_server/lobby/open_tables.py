@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server import slices
 from teahouse_server.lobby.gain_limit import GainLimit
 from teahouse_server.lobby.presence import Presence, SeatPlace
 from teahouse_server.lobby.private_tables import read_code
@@ -219,9 +220,7 @@ class OpenTables:
     # Following the node's state
 
     def follow_storage_health(self) -> None:
-        failing = self._services.node.storage_failing
-        for runner in list(self.runners.values()):
-            runner.tell(inputs.Pause(Hold.STORAGE) if failing else inputs.Resume(Hold.STORAGE))
+        slices.for_each(self._services.clock, list(self.runners.values()), Runner.follow_storage_health)
 
     def reschedule_timers(self) -> None:
         for runner in self.runners.values():

@@ -11,7 +11,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from twisted.internet.interfaces import IReactorTime
+
 from teahouse_protocol import pb
+from teahouse_server import slices
 from teahouse_server.lobby.close_reasons import REASONS, with_reason
 from teahouse_server.lobby.outbox import ClientSocket, Outbox
 from teahouse_server.lobby.recent_chat import RecentChat
@@ -70,7 +73,8 @@ _NO_VIEWERS: Mapping[OnlineUser, int] = {}
 
 
 class Presence:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, clock: IReactorTime) -> None:
+        self._clock = clock
         self.recent_chat = RecentChat()
         self._node = node
         self._sockets: set[ClientSocket] = set()
@@ -133,7 +137,11 @@ class Presence:
         return pb.ServerStatus(storage_failing=self._node.storage_failing, draining=self._node.draining)
 
     def announce_server_status(self) -> None:
-        self.tell_everyone(pb.ServerMessage(server_status=self.server_status()))
+        slices.for_each(self._clock, list(self._online.values()), self._tell_server_status)
+
+    def _tell_server_status(self, user: OnlineUser) -> None:
+        """As it is by now: it may have changed again since the first user was told."""
+        user.socket.send(pb.ServerMessage(server_status=self.server_status()).SerializeToString())
 
     # Accounts
 

@@ -17,6 +17,7 @@ from teahouse_server.storage import changes, journal
 from teahouse_server.table import deadlines, inputs, views
 from teahouse_server.table.effects import Change, Effects
 from teahouse_server.table.inputs import Input
+from teahouse_server.table.state import Hold
 from teahouse_server.table.table import Table
 from teahouse_server.table.transitions import apply
 
@@ -109,6 +110,12 @@ class Runner:
             except Refusal as refusal:
                 if refusal.code != pb.ERROR_CODE_INTERNAL:
                     raise
+
+    def follow_storage_health(self) -> None:
+        """Pause or resume, if need be. Tables are told in slices, so a timer or a request may come first."""
+        failing = self._services.node.storage_failing
+        if failing != (Hold.STORAGE in self.table.state.holds):
+            self.tell(inputs.Pause(Hold.STORAGE) if failing else inputs.Resume(Hold.STORAGE))
 
     def add_viewer(self, user: OnlineUser, reply: pb.Reply | None) -> None:
         """Start sending this table to a user, beginning with a snapshot that carries any reply."""
@@ -237,6 +244,9 @@ class Runner:
 
     def _on_timer(self) -> None:
         self._timer = None
+        if self._services.node.storage_failing:
+            self.follow_storage_health()
+            return
         try:
             now = self.now
             cause = deadlines.due_input(self.table, now)

@@ -89,6 +89,9 @@ class Batch:
         for job in self.jobs:
             job.run(connection)
 
+    def announce(self, owner: JournalOwner) -> None:
+        owner.stored(self.rows[owner][-1].seq)
+
     def extend(self, later: "Batch") -> None:
         for owner, rows in later.rows.items():
             self.rows.setdefault(owner, []).extend(rows)

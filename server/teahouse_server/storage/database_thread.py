@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
-from time import process_time
+from time import monotonic, process_time
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -16,12 +16,15 @@ SQLITE_WAIT_S = 0.01
 to themselves than when they must take turns with a busy reactor."""
 MOST_WAITS = 5
 """It waits again if the process was computing meanwhile, and so not held by the disk."""
+STALLED_S = 0.5
+"""After work that took so long it does not stand by: the next has a backlog to store, on the same disk."""
 
 
 class DatabaseThread:
     def __init__(self, reactor: IReactorFromThreads, wait_s: float) -> None:
         self._reactor = reactor
         self._wait_s = wait_s
+        self._last_took_s = 0.0
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         sys.setswitchinterval(0.0002)  # or the thread waits 5 ms for a busy reactor after every statement
         # The process must not wait for it: it may be waiting for a database that will never answer.
@@ -31,13 +34,14 @@ class DatabaseThread:
         """The answer has already fired if the work ended within the wait."""
         answer: Deferred[Any] = Deferred()
         outcome: SimpleQueue[Any] = SimpleQueue()
-        self._calls.put(lambda: outcome.put(_outcome_of(work)))
-        for _ in range(MOST_WAITS):
+        waits = MOST_WAITS if self._wait_s and self._last_took_s < STALLED_S else 0
+        self._calls.put(lambda: outcome.put(self._outcome_of(work)))
+        for _ in range(waits):
             cpu_before = process_time()
             try:
                 result = outcome.get(timeout=self._wait_s)
             except Empty:
-                if not self._wait_s or process_time() - cpu_before < self._wait_s / 2:
+                if process_time() - cpu_before < self._wait_s / 2:
                     break
             else:
                 answer.callback(result)
@@ -49,9 +53,11 @@ class DatabaseThread:
         while True:
             self._calls.get()()
 
-
-def _outcome_of(work: Callable[[], Any]) -> Any:
-    try:
-        return work()
-    except Exception:
-        return Failure()
+    def _outcome_of(self, work: Callable[[], Any]) -> Any:
+        began = monotonic()
+        try:
+            return work()
+        except Exception:
+            return Failure()
+        finally:
+            self._last_took_s = monotonic() - began

@@ -24,6 +24,7 @@ from twisted.python.failure import Failure
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server import slices
 from teahouse_server.counters import Counters
 from teahouse_server.node import LeaseLost, Node
 from teahouse_server.storage import journal, recent_entries, sqlite
@@ -188,16 +189,24 @@ class Store:
             self._alarm.cancel()
         if not isinstance(outcome, Failure):
             self._counters.commit_time.add(self._clock.seconds() - began)
+        if outcome == [] and not batch.abandoned:
+            self._end_outage()
+            slices.for_each(self._clock, list(batch.rows), batch.announce, partial(self._finish, batch))
+            return
         try:
             if batch.abandoned:
                 return
             if isinstance(outcome, Failure):
                 self._handle_failure(batch, cast(Exception, outcome.value))
             else:
-                self._handle_answer(batch, outcome)
+                self._put_back(batch)
+                self._reject(outcome)
         finally:
-            self._committing = None
-            self._schedule()
+            self._allow_next_commit()
+
+    def _allow_next_commit(self) -> None:
+        self._committing = None
+        self._schedule()
 
     def _on_stall(self) -> None:
         self._declare_outage(f"no answer in {STALL_S:.0f} s", lasted_s=STALL_S)
@@ -217,13 +226,6 @@ class Store:
         self._give_up()
         self._probe()
 
-    def _handle_answer(self, batch: Batch, culprits: list[JournalOwner]) -> None:
-        if culprits:
-            self._put_back(batch)
-            self._reject(culprits)
-        else:
-            self._succeed(batch)
-
     def _handle_failure(self, batch: Batch, error: Exception) -> None:
         if isinstance(error, LeaseLost):
             self._put_back(batch)
@@ -241,10 +243,8 @@ class Store:
         batch.extend(self._batch)
         self._batch = batch
 
-    def _succeed(self, batch: Batch) -> None:
-        self._end_outage()
-        for owner, rows in batch.rows.items():
-            owner.stored(rows[-1].seq)
+    def _finish(self, batch: Batch) -> None:
+        """All its tables have been told that it is stored."""
         now = self._clock.seconds()
         for taken_at in batch.moves_taken_at:
             self._counters.move_latency.add(now - taken_at)
@@ -252,6 +252,7 @@ class Store:
             if job.waiter is not None and not job.refusable and isinstance(job.outcome, Exception):
                 job.waiter.addErrback(self._report_unheeded)
             job.answer(job.outcome)
+        self._allow_next_commit()
 
     def _report_unheeded(self, failure: Failure) -> None:
         """Reached only if nobody awaited the work. Whoever does reports the failure."""
