@@ -76,7 +76,7 @@ class Session:
             return
         kind = message.WhichOneof("request")
         try:
-            if self._first_token_login and message.login.HasField("token"):
+            if kind == "login" and self._first_token_login and message.login.HasField("token"):
                 self._first_token_login, position = False, self._context.rate_limits.returning_position
             else:
                 position = self._context.rate_limits.charge(

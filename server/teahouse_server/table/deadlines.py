@@ -43,8 +43,18 @@ _Due = tuple[int, Input | _PendingMove]
 
 def next_wake(table: Table) -> int | None:
     """The table time at which something falls due."""
+    state, match = table.state, table.match
+    if match is not None and _only_the_turn_can_run_out(table, match):  # as after nearly every move
+        return None if match.decision.deadline is None else state.turn_clock.when(match.decision.deadline)
     due = _first_due(table)
     return None if due is None else due[0]
+
+
+def _only_the_turn_can_run_out(table: Table, match: Match) -> bool:
+    for seat in table.state.seats.values():
+        if seat.bot or seat.trustee or seat.offline_since is not None:
+            return False
+    return not (table.state.holds or match.auto_play)
 
 
 def due_input(table: Table, now: int) -> Input | None:

@@ -1,6 +1,7 @@
 """What a seat did, as the messages that every viewer is sent. They are filled in place, which is quicker."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from teahouse_protocol import pb
 from teahouse_server.games.classic.plays import Kind, Play
@@ -22,7 +23,9 @@ def played(seat: int, play: Play, cards: Iterable[int]) -> pb.GameAction:
     return message
 
 
+@cache
 def passed(seat: int, ends_trick: bool) -> pb.GameAction:
+    """Half of all moves. The message is shared, so copy it to change it."""
     message = pb.GameAction()
     action = message.classic
     action.seat, action.ends_trick = seat, ends_trick

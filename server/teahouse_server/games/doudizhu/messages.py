@@ -4,6 +4,7 @@ Plays and passes are most of a deal, so theirs are filled in place: nested const
 """
 
 from collections.abc import Iterable
+from functools import cache
 
 from teahouse_protocol import pb
 from teahouse_server.games.doudizhu.plays import Kind, Play
@@ -29,7 +30,9 @@ def played(seat: int, play: Play, cards: Iterable[int]) -> pb.GameAction:
     return message
 
 
+@cache
 def passed(seat: int, ends_trick: bool) -> pb.GameAction:
+    """Half of all moves. The message is shared, so copy it to change it."""
     message = pb.GameAction()
     action = message.doudizhu
     action.seat, action.ends_trick = seat, ends_trick
