@@ -11,6 +11,7 @@ from teahouse_client import load
 from teahouse_client.addresses import Addresses, trust
 from teahouse_client.client import connect
 from teahouse_client.command_line import account, reading
+from teahouse_client.command_line.abbreviations import spelled_out
 from teahouse_client.command_line.arguments import build_parser
 from teahouse_client.command_line.asking import asker, invitation_of
 from teahouse_client.dial import Dial
@@ -57,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     early.add_argument("--lang", nargs="?")  # first, so that --help is in that language
     known, rest = early.parse_known_args(argv)
     set_language(known.lang)
-    args = build_parser(*rest[:1]).parse_args(argv)
+    args = build_parser(*rest[:1]).parse_args(spelled_out(sys.argv[1:] if argv is None else argv))
     try:
         if args.command == "load":  # it has no profiles
             return load.run(args)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from teahouse_client.command_line.abbreviations import spelled_out
 from tests.release.versions import RELEASE, TODAY, MeteredServer, run
 
 DESCRIBE = Path(__file__).with_name("describe.py")
@@ -94,6 +95,20 @@ def test_both_commands_keep_their_subcommands_and_flags():
         f"{name}: {how}" for name, old in released.items() for how in broken_arguments(old, today[name])
     ]
     assert not broken, "\n".join(broken)
+
+
+def test_a_prefix_that_meant_a_flag_still_does():
+    def meanings(word, flags):
+        return [word] if word in flags else [flag for flag in flags if flag.startswith(word)]
+
+    today = describe(TODAY, "commands")
+    for name, old in describe(RELEASE, "commands").items():
+        program, *words = name.split()
+        for flag in old["flags"]:
+            for prefix in (flag[:size] for size in range(3, len(flag))):
+                if meanings(prefix, old["flags"]) == [flag]:
+                    read = spelled_out([*words, prefix])[-1] if program == "teahouse" else prefix
+                    assert meanings(read, today[name]["flags"]) == [flag], f"{name} {prefix}"
 
 
 def test_each_command_runs_by_its_name_and_as_a_module():

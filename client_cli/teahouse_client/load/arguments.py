@@ -98,7 +98,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the report").add_argument
     threshold = partial(add, type=_between(float, 0, 3_600_000), metavar="MS")
     threshold("--max-p50-ms", help="fail if the median latency is higher")
-    threshold("--max-p99-ms", "--max-p99", help="fail if the 99th percentile is higher")
+    threshold("--max-p99-ms", help="fail if the 99th percentile is higher")
     threshold("--max-p999-ms", help="fail if the 99.9th percentile is higher")
     threshold("--max-wait-ms", help="fail if any move or stall takes longer")
     add(
