@@ -122,6 +122,18 @@ def test_a_ready_table_begins_unless_the_server_is_draining(draining, due):
     assert deadlines.due_input(table, 0) == due
 
 
+@pytest.mark.parametrize("make", [dealt, rolling])
+@pytest.mark.parametrize("change", [None, inputs.Disconnect, lambda seat: inputs.SetTrustee(seat, on=True)])
+@pytest.mark.parametrize("seat", [1, 2, 3])
+def test_the_next_wake_is_the_first_instant_at_which_something_is_due(make, change, seat):
+    table = make()
+    if change:
+        apply(table, change(seat), table.state.now)
+    wake = deadlines.next_wake(table)
+    assert deadlines.due_input(table, wake - 1) is None
+    assert deadlines.due_input(table, wake) is not None
+
+
 def test_a_header_and_the_entries_after_it_give_the_same_table():
     table, copy = empty_table(), empty_table()
     made = seat_three(table) + [run_due(table) for _ in range(8)]
