@@ -46,6 +46,7 @@ def logged_in():
 @each_case("tables.json")
 def test_tables(case):
     session = logged_in()
+    session.outgoing()
     for step in case["steps"]:
         before = session.table  # the session lets go of a table that has ended
         session.receive(b64decode(step["message"]))
@@ -55,6 +56,7 @@ def test_tables(case):
             if kept.HasField("decision"):
                 kept.decision.ClearField("remaining_ms")
             assert kept == decode(pb.TableSnapshot, step["table"])
+    assert len(session.outgoing()) == any(step["state"] == "behind" for step in case["steps"])
 
 
 @each_case("games.json")

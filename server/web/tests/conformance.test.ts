@@ -40,9 +40,8 @@ for (const { name, about, seed, participants, key, streams, piles } of cases("dr
   });
 }
 
-function loggedIn(): Session {
-  const ignore = () => {};
-  const session = new Session(ignore, ignore);
+function loggedIn(write: () => void): Session {
+  const session = new Session(write, () => {});
   session.logIn({ method: { case: "guest", value: {} } });
   for (const message of [
     { event: { case: "greeting", value: {} } },
@@ -61,7 +60,9 @@ function timeless(table: pb.TableSnapshot) {
 
 for (const { name, about, steps } of cases("tables.json")) {
   test(`table ${name}: ${about}`, () => {
-    const session = loggedIn();
+    let sent = 0;
+    const session = loggedIn(() => sent++);
+    sent = 0;
     for (const { message, state, table } of steps) {
       const before = session.table; // the session lets go of a table that has ended
       session.receive(Uint8Array.from(Buffer.from(message, "base64")));
@@ -70,6 +71,7 @@ for (const { name, about, steps } of cases("tables.json")) {
       const expected = toJson(pb.TableSnapshotSchema, decode(pb.TableSnapshotSchema, table));
       assert.deepEqual(timeless(session.table ?? before), expected);
     }
+    assert.equal(sent, Number(steps.some(({ state }) => state === "behind")));
   });
 }
 
