@@ -14,7 +14,7 @@ from teahouse_server.api.request import Context
 from teahouse_server.days import DAY_S
 from teahouse_server.eraser import Eraser
 from teahouse_server.settings.schema import Retention
-from teahouse_server.storage import accounts, daily, pruning, reports, trusted_time
+from teahouse_server.storage import accounts, daily, pruning, recent_entries, reports, trusted_time
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +80,9 @@ class Maintenance:
                     doubt.remaining_s / 3600,
                 )
                 return
+            # On a quiet server, one idle table would keep these beyond the journals' own time.
+            last = await self._context.store.run(recent_entries.last_id)
+            await self._drop("copies of journal entries", recent_entries.trim, last)
             await self._drop("old journals", pruning.old_journals, now - retention.journal_days * DAY_S)
             await self._drop("abandoned guests", pruning.abandoned_guests, now - retention.guest_days * DAY_S)
             await self._drop("closed reports", reports.prune_closed, now - retention.report_days * DAY_S)

@@ -116,6 +116,21 @@ def test_a_full_disk_is_an_outage_however_few_statements_meet_it(world):
     assert players[0].replies[sent].HasField("move_accepted")
 
 
+def test_a_journal_that_no_table_can_be_filed_in_is_an_outage():
+    world = World()
+    leaver, *others = in_play(world)
+    quote = leaver.ask(leave=pb.Leave()).quote
+    with world.engine.begin() as connection:
+        connection.exec_driver_sql("ALTER TABLE journal RENAME TO elsewhere")
+    sent = leaver.post(leave=pb.Leave(accept=quote))
+    world.wait(10)
+    assert world.context.node.storage_failing and sent not in leaver.replies
+    with world.engine.begin() as connection:
+        connection.exec_driver_sql("ALTER TABLE elsewhere RENAME TO journal")
+    world.wait(1)
+    assert others[0].table.last_result.ending == pb.ENDING_ESCAPE
+
+
 @on_both_databases
 def test_a_journal_that_no_table_can_write_is_an_outage(world):
     players = in_play(world)

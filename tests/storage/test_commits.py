@@ -49,6 +49,8 @@ def stalled(tmp_path):
     with database.for_server(str(tmp_path / "t.db")) as engine:
         world = World(engine=engine)
         players, reader, store = in_play(world), world.guest(), world.context.store
+        reader.ask(watch={"place": {"table_id": players[0].table.table_id}})
+        reader.ask(leave=pb.Leave())  # so the table that they were last at is the one that waits
         move = players[0].answer(players[0].hint())
         usual, held = store._execute, Deferred()
         store._execute = lambda write: held.addCallback(lambda _: write())

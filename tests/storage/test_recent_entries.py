@@ -4,8 +4,10 @@ import pytest
 from sqlalchemy import text
 
 from teahouse_protocol import pb
-from teahouse_server.storage import database, pruning, recent_entries
-from tests.world import EPOCH, World, in_play, on_turn, play_out, step
+from teahouse_server.maintenance import Maintenance
+from teahouse_server.settings.schema import Retention
+from teahouse_server.storage import database, recent_entries
+from tests.world import World, in_play, on_turn, play_out, step
 
 
 def numbers(world, table, players):
@@ -76,17 +78,24 @@ def test_a_repeated_move_is_found_before_it_is_filed():
 
 
 @pytest.mark.parametrize("restarted", [False, True])
-def test_what_is_pruned_leaves_no_copy_and_does_not_come_back(restarted):
+def test_what_is_pruned_leaves_no_copy_and_does_not_come_back(restarted, monkeypatch):
+    monkeypatch.setattr(recent_entries, "TRIM_EVERY", 15)
     world = World()
+    (idle,) = world.seated("doudizhu-3", 1)
+    idle.ask(ready=pb.Ready())
     players = in_play(world)
     play_out(players)
     for player in players:
         player.ask(leave=pb.Leave())
     if restarted:
         world.restart()
-    world.context.store.run(pruning.old_journals, EPOCH + 1)
-    world.wait()
+    world.epoch += 1
+    upkeep = Maintenance(world.context, world.clock, Retention(journal_days=0))
+    upkeep.start()
+    world.wait(2)
+    upkeep.stop()
     world.restart()
+    assert idle.again().table.seats[0].ready
     assert numbers(world, "recent_entries", players) == numbers(world, "journal", players) == []
 
 

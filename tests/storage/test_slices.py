@@ -3,9 +3,11 @@
 from types import SimpleNamespace
 
 import pytest
+from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_server import slices
+from teahouse_server.storage.group_commit import STALL_S
 from tests.world import World, in_play
 
 
@@ -66,6 +68,20 @@ def test_a_move_is_taken_at_a_table_that_has_yet_to_hear_of_an_outages_end(two_t
     two_tables.finish()
     assert last.replies[sent].move_accepted.seq == last.table.seq
     assert not last.table.status.pause
+
+
+def test_an_admins_begin_that_outlasted_an_outage_reaches_every_table(monkeypatch):
+    monkeypatch.setattr(slices, "SIZE", 1)
+    world = World()
+    admin, tables = world.admin(), [world.seated(f"bobing-{number}", 2) for number in (1, 2, 3)]
+    store, held = world.context.store, Deferred()
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "_execute", lambda write: held.addCallback(lambda _: write()))
+        admin.post(administer=pb.Administer(key="begin-everywhere", begin=True))
+        world.wait(STALL_S + 1)
+    held.callback(None)
+    world.wait()
+    assert [players[0].table.HasField("game") for players in tables] == [True] * 3
 
 
 def test_the_last_status_that_anyone_hears_is_the_present_one(two_tables):

@@ -118,7 +118,7 @@ class Request(Struct):
     ) -> Deferred[T]:
         """Work that writes nothing. It waits for a commit only if its reply would, and must reflect it."""
         store, user = self.context.store, self.client.user
-        return (store.run if user and user.outbox else store.read)(work, *args, **kw)
+        return (store.run if user and user.awaits_a_commit else store.read)(work, *args, **kw)
 
     def charge(self, weight: int) -> None:
         """For a request that turns out to cost more than its kind usually does."""

@@ -26,8 +26,8 @@ class Outbox:
         self._holds = 0
         self._waiting: list[tuple[int, ClientSocket, bytes]] = []
 
-    def __len__(self) -> int:
-        return len(self._waiting)
+    def owes(self, socket: ClientSocket) -> bool:
+        return any(owed is socket for _, owed, _ in self._waiting)
 
     def wait_for(self, seq: int) -> None:
         """What is posted from now on reflects this journal entry."""

@@ -44,11 +44,16 @@ class OnlineUser:
     outbox: Outbox | None = None
     """Of the last table viewed. Even a refusal may reflect what that table has yet to store."""
 
+    @property
+    def awaits_a_commit(self) -> bool:
+        """Their last table has more to tell them."""
+        return self.outbox is not None and self.outbox.owes(self.socket)
+
     def send(self, message: bytes) -> None:
-        if self.outbox is None:
-            self.socket.send(message)
-        else:
+        if self.outbox is not None and (self.viewing is not None or self.awaits_a_commit):
             self.outbox.post(self.socket, message)
+        else:
+            self.socket.send(message)
 
     def answer(self, reply: pb.Reply) -> None:
         self.send(pb.ServerMessage(reply=reply).SerializeToString())

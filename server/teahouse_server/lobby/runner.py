@@ -99,6 +99,8 @@ class Runner:
 
     def submit(self, cause: Input, asker: OnlineUser | None = None, reply: pb.Reply | None = None) -> None:
         """Apply an input or raise `Refusal`. The asker's reply goes with their copy of the update."""
+        if type(cause) is inputs.Begin:  # an admin's may come from any node, and is not sent again
+            self.follow_storage_health()
         effects = self._guard(apply, self.table, cause, self.now)
         self._carry_out(cause, effects, asker, reply)
 
@@ -125,7 +127,7 @@ class Runner:
             if not self.running:  # it has just failed, and they will be told how its game ended
                 user.socket.close(*_TABLE_FAILED)
                 return
-        if user.outbox not in (None, self.outbox) and user.outbox:
+        if user.outbox is not self.outbox and user.awaits_a_commit:
             # Their last table has more to tell them, all of which is stored by the next commit.
             self._services.store.run_until_stored(lambda _: None).addBoth(self.outbox.hold())
         self._presence.start_viewing(user, self.id, seat, self.outbox)

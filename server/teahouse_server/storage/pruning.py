@@ -5,7 +5,7 @@ Each function returns how many it dropped. After a whole batch there may be more
 
 from sqlalchemy import Connection, delete, func, or_, select
 
-from teahouse_server.storage import erasure, recent_entries
+from teahouse_server.storage import erasure
 from teahouse_server.storage.accounts import OPENS_A_SEAT
 from teahouse_server.storage.schema import (
     accounts,
@@ -22,7 +22,6 @@ BATCH = 25
 
 def old_journals(connection: Connection, before: int) -> int:
     """A header and the entries up to the next go together, once that next one, or the closing, is old."""
-    recent_entries.trim(connection)  # or a quiet server would keep copies of what goes now
     later = headers.alias()
     following = select(func.min(later.c.seq)).where(
         later.c.table_id == headers.c.table_id, later.c.seq > headers.c.seq

@@ -86,18 +86,24 @@ def _file_indexed(connection: Connection, table_ids: Sequence[int]) -> None:
     _NOTE_FILED.run_each(connection, each_table)
 
 
-def trim(connection: Connection) -> None:
-    """Drop some of the oldest rows, up to the first that may stay unfiled."""
+def last_id(connection: Connection) -> int:
+    return int(_ENDS.run(connection, {})[0][1]) if has_index(connection) else 0
+
+
+def trim(connection: Connection, overdue_through: int | None = None) -> int:
+    """Drop some of the oldest rows, up to the first that may stay unfiled. Returns how many."""
     if not has_index(connection):
-        return
+        return 0
     _update_index(connection)
     ((first, last),) = _ENDS.run(connection, {})
+    overdue = last - MOST_ROWS if overdue_through is None else overdue_through
     end = first + 2 * TRIM_EVERY
     unfiled = _UNFILED_BEFORE.run(connection, {"end": end})
-    _file_indexed(connection, [table_id for table_id, oldest in unfiled if oldest <= last - MOST_ROWS])
-    end = next((oldest for _, oldest in unfiled if oldest > last - MOST_ROWS), end)
+    _file_indexed(connection, [table_id for table_id, oldest in unfiled if oldest <= overdue])
+    end = next((oldest for _, oldest in unfiled if oldest > overdue), end)
     _DROP_BEFORE.run(connection, {"end": end})
     _NOTE_INDEXED.run(connection, {})  # in an empty table, ids begin again
+    return min(end, last + 1) - first if last else 0
 
 
 def _update_index(connection: Connection) -> None:

@@ -141,5 +141,6 @@ def _try_a_new_table(connection: Connection) -> None:
         )
         connection.execute(insert(headers), {"table_id": table_id, "seq": 0, "state": b"", "written_at": 0})
         journal.append(connection, [journal.Row(table_id, 1, None, None, b"")])
+        recent_entries.file(connection, [table_id])
     finally:
         connection.rollback()
