@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import reprlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from google.protobuf.message import Message
 
@@ -70,4 +70,6 @@ def _described(answer: object) -> str:
     if isinstance(answer, Message):
         descriptor = answer.DESCRIPTOR
         return f"a pb.{descriptor.full_name.removeprefix(f'{descriptor.file.package}.')}"
+    if isinstance(answer, Sequence) and answer and isinstance(answer[0], pb.GameMove):
+        return "a list of moves"
     return f"the {type(answer).__name__} {' '.join(reprlib.repr(answer).split())}"

@@ -116,6 +116,7 @@ def test_a_strategy_that_returns_the_wrong_type_is_told_so(run):
             (forgets_to_return, "None"),
             (lambda table, hints: "33", "the str '33'"),
             (lambda table, hints: hints.moves[0].classic, "a pb.Classic.Move"),
+            (lambda table, hints: hints.moves, "a list of moves"),
             (lambda table, hints: {"bid": 1}, "the dict {'bid': 1}"),
         ]:
             with pytest.raises(TypeError) as raised:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -131,6 +132,7 @@ def test_a_script_that_returns_no_move_is_told_so(server, tmp_path, keyword):
     flags = "--game doudizhu --tables 1 --seconds 600 --think 0"
     status, report, errors = load(flags, "--server", server.address, "--script", script)
     assert (status, report["failed"]) == (1, "setup")
+    assert report["errors"] <= 2  # two seats answer the first question at once
     assert "the strategy returned the str" in errors and "it must return a pb.GameMove" in errors
 
 
@@ -187,6 +189,45 @@ def test_a_server_that_is_still_frozen_at_the_end_has_stalled(tmp_path):
     assert (status, report["failed"], report["stalls"][-1]["unfinished"]) == (1, "server", True)
     assert "was stalled when measuring ended" in errors
     assert "over --max-wait-ms 1000" in errors
+
+
+@posix_only
+@pytest.mark.slow
+def test_moves_that_a_frozen_server_never_took_are_timed(tmp_path):
+    flags = "--game doudizhu --tables 2 --seconds 5 --think 0.1 --wind-down 0 --max-p50-ms 200 --server"
+    with Server(tmp_path, "--load-test") as server, loading(flags, server.address) as process:
+        await_tables(server, lambda _, games: games == 2)
+        time.sleep(0.5)
+        server.process.send_signal(signal.SIGSTOP)
+        status, report, errors = outcome(process)
+    assert status == 1 and "over --max-p50-ms 200" in errors
+    assert report["timed_moves"] >= 90
+
+
+@pytest.mark.slow
+def test_a_search_ends_when_the_server_has_gone(tmp_path):
+    flags = "--game doudizhu --tables 64 --seconds 3 --think 0.2 --search --max-p99-ms 500 --wind-down 0"
+    with Server(tmp_path, "--load-test") as server, loading(flags, "--server", server.address) as process:
+        await_tables(server, lambda _, games: games == 8)
+        time.sleep(0.5)
+        server.kill()
+        status, report, _ = outcome(process)
+    assert (status, len(report["stages"]), report["search"]["limited_by"]) == (1, 1, None)
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_signal_to_the_whole_group_winds_the_run_down(tmp_path):
+    flags = "--game doudizhu --tables 2 --seconds 600 --think 0.05 --server"
+    with (
+        Server(tmp_path, "--load-test") as server,
+        loading(flags, server.address, start_new_session=True) as process,
+    ):
+        await_tables(server, lambda _, games: games == 2)
+        process.terminate()  # and then the group, as `timeout` does
+        os.killpg(process.pid, signal.SIGTERM)
+        status, report, errors = outcome(process)
+    assert (status, report["errors"], report["tables_left_behind"]) == (130, 0, 0), errors
 
 
 @pytest.mark.slow

@@ -99,6 +99,9 @@ def test_the_search(capacity, cpu_share, tried, highest, limited_by):
 def test_any_number_of_tables_keeps_the_mix():
     plan = make_plan(parsed("--mix doudizhu=30,bobing=10 --tables 8 --seconds 1"))
     assert Counter(plan.table(number)[0].game for number in range(8)) == {"doudizhu": 6, "bobing": 2}
+    assert Report(plan).warnings == []
+    (warning,) = Report(make_plan(parsed("--mix doudizhu=100,bobing=1 --tables 2 --seconds 1"))).warnings
+    assert "to give bobing one" in warning
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def test_any_number_of_tables_keeps_the_mix():
     [
         ("--tables 1", "--tables needs --seconds"),
         ("--stages 5", "'5' is no list of tables:seconds"),
-        ("--stages 0:1", "'0' is no whole number from 1"),
+        ("--stages 0:1", "each stage is tables:seconds, and '0' is no whole number from 1"),
         ("--stages 5:1 --seconds 1", "neither --seconds nor --search"),
         ("--stages 5:1 --think 3-1", "the shorter time first"),
         ("--stages 5:1 --think 0 --min-rate 5%", "--think 0 asks for no rate"),
@@ -142,4 +145,6 @@ def test_a_file_that_cannot_be_written_is_found_out_first(tmp_path):
     (script := tmp_path / "script.py").write_text("mine")
     with pytest.raises(ClientError, match="another flag names the same file"):
         load.run(parsed(flags, "--script", script, "--report", script))
+    with pytest.raises(ClientError, match="another flag names the same file"):
+        load.run(parsed(flags, "--csv", script, "--report", script))
     assert script.read_text() == "mine"

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from math import inf
 from random import Random
 
 import pytest
@@ -85,6 +86,22 @@ def test_a_stage_is_charged_with_its_backlog_and_the_next_is_not():
     assert schedule.next_due(7) >= 7
 
 
+def test_latency_counts_from_a_stages_start_and_a_stall_counts_whole():
+    recorder = Recorder()
+    recorder.since, recorder.until = 10, 14
+    recorder.move_took(6, 11, 11.5)
+    recorder.waited(6, 11.5)
+    assert recorder.stage.latency.percentile_ms(100) == pytest.approx(1500, rel=0.001)
+    assert recorder.stage.longest_wait_ms == 5500
+
+
+def test_tables_that_close_between_stages_are_owed_nothing():
+    schedule, stats = measured_schedule(1, until=inf)
+    schedule.next_due(0)
+    schedule.close_stage(9)
+    assert not stats.latency
+
+
 def test_only_a_table_that_is_behind_starts_a_new_schedule():
     schedule, _ = measured_schedule(1)
     due = schedule.next_due(0)
@@ -121,6 +138,18 @@ def test_thresholds(met, missed, failure):
     stats = Stats(tables=2, latency=latency, moves=18, measured_s=1, longest_stall_s=3)
     assert report_of(stats, **met).failed is None
     assert (report_of(stats, **missed).failures, report_of(stats, **missed).failed) == ([failure], "server")
+
+
+@pytest.mark.parametrize(("due", "stall_s", "ok"), [(15, 0, True), (20, 0, False), (15, 1, False)])
+def test_a_share_of_the_rate_is_of_the_moves_that_fell_due(due, stall_s, ok):
+    stats = Stats(tables=2, latency=histogram_of([0.001] * due), moves=15, measured_s=1)
+    stats.longest_stall_s = stall_s
+    assert report_of(stats, min_rate=Rate(95, True)).stages[0].ok == ok
+
+
+def test_a_stage_that_was_stopped_before_measuring_misses_nothing():
+    plan = report_of(Stats(), max_p99_ms=1, min_rate=Rate(90, True)).plan
+    assert StageResult(plan, 2, Stats(), cut_short=True).misses == []
 
 
 def test_what_fails_a_run():

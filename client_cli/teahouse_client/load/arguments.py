@@ -153,7 +153,10 @@ def _stages(text: str) -> list[Stage]:
     pairs = [each.split(":") for each in text.split(",")]
     if any(len(pair) != 2 for pair in pairs):
         raise argparse.ArgumentTypeError(f"{text!r} is no list of tables:seconds, such as 50:30,100:60")
-    stages = [Stage(_tables(tables), _duration(seconds)) for tables, seconds in pairs]
+    try:
+        stages = [Stage(_tables(tables), _duration(seconds)) for tables, seconds in pairs]
+    except argparse.ArgumentTypeError as error:
+        raise argparse.ArgumentTypeError(f"each stage is tables:seconds, and {error}") from None
     if len(stages) > MOST_STAGES or sum(stage.seconds for stage in stages) > LONGEST_RUN_S:
         raise argparse.ArgumentTypeError(f"a run has at most {MOST_STAGES} stages, and 30 days in all")
     return stages

@@ -16,10 +16,11 @@ from teahouse_client.errors import ClientError, Unreachable
 from teahouse_client.i18n import sanitised
 from teahouse_client.load import limits
 from teahouse_client.load.arguments import settings_of
-from teahouse_client.load.course import Course, on_stop_signal
+from teahouse_client.load.course import Course
 from teahouse_client.load.plan import CannotRun, make_plan, with_rooms
 from teahouse_client.load.report import Report
 from teahouse_client.load.report_files import ReportFiles
+from teahouse_client.load.stop_signals import on_stop_signal
 from teahouse_client.load.strategy import load_strategy
 from teahouse_client.load.temporary_server import temporary_server
 from teahouse_client.load.text_report import text_report
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         raise
     if problems := files.write(figures := report.figures()):
         report.setup_failures += problems
-        figures = report.figures()
+        files.write(figures := report.figures())  # or the page would say that the run passed
     print(json.dumps(figures) if args.json else text_report(figures), flush=True)
     for label, lines in (("warning", figures["warnings"]), ("failed", figures["failures"])):
         for line in lines:

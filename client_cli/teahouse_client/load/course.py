@@ -3,8 +3,7 @@
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from time import monotonic
 
 from teahouse_client.load.arguments import Stage
@@ -13,12 +12,14 @@ from teahouse_client.load.plan import Phase
 from teahouse_client.load.report import Report
 from teahouse_client.load.search import Search
 from teahouse_client.load.stats import SETUP_ERRORS
+from teahouse_client.load.stop_signals import on_stop_signal
 from teahouse_client.load.text_report import progress_line
 from teahouse_client.load.verdict import StageResult
 from teahouse_client.load.workers import Workers
 
 _REFRESH_S = 0.2
-_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_SAME_SIGNAL_S = 0.2
+"""`timeout` signals the command, and then its whole group."""
 
 
 class Course:
@@ -28,14 +29,14 @@ class Course:
         self._workers = workers
         self._report = report
         self._plan = report.plan
-        self._interrupts: list[object] = []
+        self._interrupts: list[float] = []
         self._stop: StopRequest | None = None
         self._tables = 0
         self._began = monotonic()
 
     def run(self) -> None:
         workers, report = self._workers, self._report
-        with on_stop_signal(lambda number, _: self._interrupts.append(number)):
+        with on_stop_signal(self._on_signal):
             workers.start(self._plan)
             self._began = monotonic()
             while not self._stop and (stage := self._next_stage()):
@@ -50,10 +51,17 @@ class Course:
         report.stats, report.series, report.stalls = workers.stats(), workers.series, workers.stalls
         report.interrupted = bool(self._interrupts)
 
+    def _on_signal(self, number: int, _: object) -> None:
+        now = monotonic()
+        if number == signal.SIGINT or not self._interrupts or now - self._interrupts[-1] > _SAME_SIGNAL_S:
+            self._interrupts.append(now)
+
     def _next_stage(self) -> Stage | None:
         plan, done = self._plan, self._report.stages
         if not plan.search:
             return plan.stages[len(done)] if len(done) < len(plan.stages) else None
+        if done and not self._workers.stats().online:  # the server has gone, and would miss at any load
+            return None
         tables = Search(plan.tables, done).next_tables
         return Stage(tables, plan.stages[0].seconds) if tables else None
 
@@ -89,15 +97,3 @@ class Course:
 def _show(line: str) -> None:
     width = shutil.get_terminal_size().columns - 1
     print(f"\r{line[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
-
-
-@contextmanager
-def on_stop_signal(handler: Callable[..., object]) -> Iterator[None]:
-    """A signal that is being ignored, as under nohup, stays so."""
-    handled = [each for each in _STOP_SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]
-    before = {each: signal.signal(each, handler) for each in handled}
-    try:
-        yield
-    finally:
-        for each, earlier in before.items():
-            signal.signal(each, earlier)

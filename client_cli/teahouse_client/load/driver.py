@@ -18,6 +18,7 @@ from teahouse_client.load.plan import Phase, Plan
 from teahouse_client.load.recorder import Recorder
 from teahouse_client.load.stalls import SHORTEST_STALL_S
 from teahouse_client.load.stats import ErrorKind, Stats
+from teahouse_client.load.stop_signals import STOP_SIGNALS
 from teahouse_client.load.strategy import first_hint, load_strategy
 from teahouse_client.load.table import Table
 from teahouse_client.load.table_group import Activity, Run
@@ -35,7 +36,8 @@ class Pipe(Protocol):
 
 def run_driver(pipe: Pipe, share: int) -> None:
     """The whole life of a driver process: it says that it is there, gets its plan, and follows orders."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes as a StopRequest
+    for each in STOP_SIGNALS:  # the command hears them too, and sends a StopRequest
+        signal.signal(each, signal.SIG_IGN)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a script prints must not spoil the report
     with suppress(EOFError, ConnectionError):  # the command has gone
         pipe.send(Progress())

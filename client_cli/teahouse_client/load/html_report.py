@@ -6,6 +6,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from teahouse_client.load.chart import Band, Line, chart
+from teahouse_client.load.plan import tables_text
 from teahouse_client.load.report import Figures
 
 _LATENCIES = {"p50_ms": "p50", "p90_ms": "p90", "p99_ms": "p99", "max_ms": "longest"}
@@ -86,7 +87,7 @@ def _bands(figures: Figures) -> Iterator[Band]:
             fewer = phase == "ramp-up" and any(row["closing"] for row in rows)
             yield Band("unmeasured", "ramp-down" if fewer else phase, *times)
         elif 0 < stage <= len(stages):
-            yield Band("stage", f"{stages[stage - 1]['tables']:,} tables", *times)
+            yield Band("stage", tables_text(stages[stage - 1]["tables"]), *times)
     for stall in figures["stalls"]:
         yield Band(
             "stall", f"stall, {stall['seconds']:.1f} s", stall["at_s"], stall["at_s"] + stall["seconds"]

@@ -96,6 +96,10 @@ class Plan:
         kind, turn = self._order[place]
         return kind, rounds * kind.weight + turn
 
+    def tables_of(self, kind: TableKind) -> int:
+        """At the most."""
+        return sum(self.table(number)[0] is kind for number in range(self.tables))
+
     def connections(self, tables: range) -> int:
         return sum(self.table(number)[0].seats + self.spectators for number in tables)
 
@@ -104,6 +108,10 @@ class Plan:
 
     def target_moves_per_s(self, tables: float) -> float | None:
         return tables / self.think_s if self.think_s else None
+
+
+def tables_text(count: int) -> str:
+    return "1 table" if count == 1 else f"{count:,} tables"
 
 
 def seats_for(game: str, asked: int | None) -> int:
@@ -146,11 +154,10 @@ def with_rooms(plan: Plan, args: argparse.Namespace, load_test: bool, rooms: Seq
     for kind in plan.kinds:
         seats = named.seats if named and not args.seats else kind.seats
         chosen = _choose_rooms(kind.game, args.room, seats, load_test, rooms)
-        tables = sum(plan.table(number)[0] is kind for number in range(plan.tables))
         turn_s = min(room.durations.turn_ms for room in chosen) / 1000
         if plan.think_s + plan.think_spread_s >= turn_s:
             raise CannotRun(f"a turn in room {chosen[0].id} runs out after {turn_s:g} s; lower --think")
-        if chosen[0].single_table and not load_test and len(chosen) < tables:
+        if chosen[0].single_table and not load_test and len(chosen) < plan.tables_of(kind):
             reason = _TOO_FEW.format(len(chosen))
         kinds.append(replace(kind, seats=seats, rooms=tuple(room.id for room in chosen)))
     return replace(plan, kinds=tuple(kinds), cannot_start_reason=reason)

@@ -12,7 +12,7 @@ from teahouse_client.load import limits
 from teahouse_client.load.checks import PlayerChecks, Position
 from teahouse_client.load.side_requests import SideRequests
 from teahouse_client.load.stats import ErrorKind, Timing
-from teahouse_client.load.strategy import awaited_move, describe_error
+from teahouse_client.load.strategy import awaited_move, describe_error, first_hint
 from teahouse_client.load.table_group import Activity, TableGroup
 from teahouse_client.load.visitor import RETRY_S, Visitor
 from teahouse_client.session import TEMPORARY
@@ -194,6 +194,7 @@ class Player(Visitor):
     def _strategy_failed(self, turn: Turn, cause: str) -> None:
         assert turn.hints is not None
         turn.move, turn.strategy_failed = turn.hints.moves[0], True
+        self._run.strategy = first_hint  # the run ends, and its games are played out without the script
         self._stats.add_error(ErrorKind.SCRIPT, cause)
 
     def _is_measured(self, turn: Turn) -> bool:

@@ -43,7 +43,7 @@ class Recorder:
             self.interval.longest_s = max(self.interval.longest_s, now - due)
         if self.is_measured(due, sent):
             for stats in (self.total, self.stage):
-                (stats.dropped_latency if dropped else stats.latency).add_sample(now - due)
+                (stats.dropped_latency if dropped else stats.latency).add_sample(now - max(due, self.since))
 
     def waited(self, since: float, now: float, closing_since: float = inf) -> None:
         """A table waited for the server. Tables that close overload it on purpose, which is no stall."""

@@ -10,7 +10,7 @@ from typing import Any
 from teahouse_client.i18n import sanitised
 from teahouse_client.load.arguments import Rate, Stage
 from teahouse_client.load.histogram import Histogram
-from teahouse_client.load.plan import Phase, Plan
+from teahouse_client.load.plan import Phase, Plan, tables_text
 from teahouse_client.load.search import Search
 from teahouse_client.load.series import Series
 from teahouse_client.load.stalls import SHORTEST_STALL_S, Stall
@@ -52,7 +52,7 @@ class Report:
                 found.append(f"the search found no load that holds: {'; '.join(self.stages[-1].misses)}")
         else:
             for number, stage in enumerate(self.stages, 1):
-                where = f"stage {number} ({stage.tables} tables): " if len(self.plan.stages) > 1 else ""
+                where = f"stage {number} ({tables_text(stage.tables)}): " if len(self.plan.stages) > 1 else ""
                 found += (where + miss for miss in stage.misses)
         return [self.without_passwords(line) for line in found]
 
@@ -75,9 +75,14 @@ class Report:
             )
         if stats.tables_left_behind:
             found.append(
-                f"{stats.tables_left_behind} tables were left mid-game, for the server to close "
+                f"the run left {tables_text(stats.tables_left_behind)} mid-game, for the server to close "
                 "when its grace period ends; a longer --wind-down finishes more"
             )
+        found += (
+            f"too few tables for --mix to give {kind.game} one; raise their number or its weight"
+            for kind in self.plan.kinds
+            if not self.plan.tables_of(kind)
+        )
         if self.interrupted:
             found.append("the run was interrupted")
         return found

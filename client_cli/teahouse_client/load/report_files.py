@@ -37,6 +37,7 @@ class ReportFiles:
             others = [each for each in (args.script, args.ca, *self._forms) if each and each.exists()]
             if any(map(path.samefile, others)):
                 problems.append(f"cannot write {path}: another flag names the same file")
+                self._forms = {each: kept for each, kept in self._forms.items() if not path.samefile(each)}
             else:
                 self._forms[path] = form
         if problems:

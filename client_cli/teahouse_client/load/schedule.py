@@ -83,7 +83,7 @@ class Schedule:
     def close_stage(self, now: float) -> None:
         """Times what the stage is still owed as having taken until now. The next inherits no backlog."""
         self.delivered(inf, now)
-        if self._next_due is not None and self._think_s and self._next_due < self._recorder.until:
+        if self._next_due is not None and self._think_s and self._next_due < self._recorder.until < inf:
             unmade = ceil((self._recorder.until - self._next_due) / self._think_s)
             for number in range(min(unmade, _MOST_UNMADE_MOVES)):
                 self._recorder.move_took(self._next_due + number * self._think_s, now, now)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
+from teahouse_client.load.plan import tables_text
 from teahouse_client.load.verdict import StageResult, driver_kept_pace
 
 FIRST_SHARE = 1 / 8
@@ -38,7 +39,7 @@ class Search:
     @property
     def summary(self) -> str:
         held = self.highest_tables
-        found = f"The highest load that held is {held:,} tables." if held else "No load held."
+        found = f"The highest load that held is {tables_text(held)}." if held else "No load held."
         if self.limited_by is None:
             return f"{found} The search was cut short."
         if self._missed is None:

@@ -1,7 +1,6 @@
 """One table's players and spectators, from connecting to the count of what they left unfinished."""
 
 import asyncio
-from math import inf
 
 from teahouse_client.load.player import Player
 from teahouse_client.load.spectator import Spectator
@@ -43,7 +42,7 @@ class Table:
 
     def count_unfinished(self, now: float, *, interrupted: bool) -> None:
         group, stats = self.group, self.group.run.stats
-        group.schedule.delivered(inf, now)
+        group.schedule.close_stage(group.last_message_at if self.gone else now)
         self._time_open_waits(now)
         if staying := [player for player in self.players if not player.gone]:
             stats.tables_left_behind += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from teahouse_client.load.plan import Phase
+from teahouse_client.load.plan import Phase, tables_text
 from teahouse_client.load.report import PERCENTILES, Figures
 from teahouse_client.load.stats import Stats
 
@@ -43,9 +43,10 @@ def _rows(run: Figures) -> Iterator[tuple[str, str]]:
     yield "Errors", f"{run['errors']:,}; lost moves: {run['lost_moves']:,}"
     if len(run["stages"]) > 1 or run["search"]:
         for number, stage in enumerate(run["stages"], 1):
-            load = f"{stage['tables']:,} tables for {stage['seconds']:.1f} s: {stage['moves_per_s']:,.1f}/s"
+            load = f"{tables_text(stage['tables'])} for {stage['seconds']:.1f} s"
+            latency = _spread(stage, "p50", "p99", "max")
             verdict = "held" if stage["ok"] else "MISSED"
-            yield f"Stage {number} ", f"{load}, {_spread(stage, 'p50', 'p99', 'max')}; {verdict}"
+            yield f"Stage {number} ", f"{load}: {stage['moves_per_s']:,.1f}/s, {latency}; {verdict}"
     if run["search"]:
         yield "Search", run["search"]["summary"]
     stalled = ", and the server stalled" if run["stalls"] else ""

@@ -26,6 +26,8 @@ class StageResult:
 
     @property
     def misses(self) -> list[str]:
+        if self.cut_short and not self.stats.measured_s:
+            return []
         stats, limits, found = self.stats, self.plan.thresholds, []
         if stats.tables < self.tables and not self.cut_short:
             found.append(f"only {stats.tables} of the {self.tables} tables got a game going")
@@ -42,10 +44,18 @@ class StageResult:
             elif measured_ms > most_ms:
                 found.append(f"{name} is {measured_ms:g} ms, over {flag} {most_ms:g}")
         if rate := limits.min_rate:
-            target = self.plan.target_moves_per_s(self.tables) or 0
+            target = self._moves_per_s_asked
             if stats.moves_per_s < (target * rate.value / 100 if rate.percent else rate.value):
                 share = f" of {target:.1f}" if rate.percent else ""
                 found.append(
                     f"the rate is {stats.moves_per_s:.1f} moves a second, under --min-rate {rate}{share}"
                 )
         return found
+
+    @property
+    def _moves_per_s_asked(self) -> float:
+        """By chance, or by the players' own delays, fewer moves may fall due than the think time implies."""
+        stats, usual = self.stats, self.plan.target_moves_per_s(self.tables) or 0
+        if stats.longest_stall_s or not stats.measured_s:  # a table that is cut off may have no schedule
+            return usual
+        return min(usual, (len(stats.latency) + len(stats.dropped_latency)) / stats.measured_s)
