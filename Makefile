@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
-RELEASE := f03517b9a13523f0f07e67b022ed925ab155b9f9
+RELEASE := 707b7e6eaf542b27320ad288491747026acbc54f
 
 .PHONY: play serve party test test-release test-browser lint lint-web proto web bench
 

@@ -3,8 +3,9 @@ import os
 import pytest
 
 from teahouse_server.storage import database
-from tests.postgresql import Postgres, find_programs
-from tests.world import World, memory_engine
+from tests.support.checkout import unavailable
+from tests.support.postgresql import Postgres, find_programs
+from tests.support.world import World, memory_engine
 
 
 def pytest_runtest_setup(item):
@@ -15,7 +16,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def postgres():
     if not find_programs():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+        unavailable("PostgreSQL is not installed")
     with Postgres() as postgres:
         postgres.migrated = postgres.new_database()
         with database.for_server(postgres.migrated):

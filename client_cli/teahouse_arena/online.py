@@ -9,20 +9,10 @@ from teahouse_arena.outside import OutsidePlayer, ask_in_thread
 from teahouse_arena.turn import Player, Turn
 from teahouse_client.client import Client
 from teahouse_client.errors import Interrupted
-from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
 
 CLOCK_MARGIN_S = 1
-_RETRY_S = 0.5
-_NOT_YET = TEMPORARY | {pb.ERROR_CODE_PAUSED, pb.ERROR_CODE_TOO_FEW_PLAYERS}
-_TOO_LATE = {
-    pb.ERROR_CODE_STALE_DECISION,
-    pb.ERROR_CODE_NOT_YOUR_TURN,
-    pb.ERROR_CODE_NO_GAME,
-    pb.ERROR_CODE_NOT_SEATED,
-}
 
 
 class OnlinePlayer:
@@ -39,35 +29,7 @@ class OnlinePlayer:
 
     async def play_game(self, begin_with: int) -> pb.GameResult:
         """Where a player has to begin the game, it does so once `begin_with` are seated."""
-        while True:
-            try:
-                await self._get_going(begin_with)
-                break
-            except Refusal as refusal:
-                if refusal.code not in _NOT_YET:
-                    raise
-                await asyncio.sleep(_RETRY_S)
-        while (decision_id := await self._client.decision()) is not None:
-            try:
-                await self._decide(decision_id)
-            except Refusal as refusal:
-                if refusal.code not in _NOT_YET | _TOO_LATE:
-                    raise
-                if self._is_open(decision_id):
-                    await asyncio.sleep(_RETRY_S)
-        return self._client.last_result
-
-    async def _get_going(self, begin_with: int) -> None:
-        client, last = self._client, self._client.last_result.game.id
-
-        def too_late() -> bool:
-            return not client.table or client.table.HasField("game") or client.last_result.game.id != last
-
-        await client.ready()
-        if client.table and not client.table.room.starts_when_ready:
-            await client.until(lambda: too_late() or (client.table and len(client.table.seats) >= begin_with))
-            if not too_late():
-                await client.begin()
+        return await self._client.play_through(self._decide, begin_with)
 
     async def _decide(self, decision_id: int) -> None:
         assert self._client.table is not None

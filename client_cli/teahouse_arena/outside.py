@@ -12,8 +12,8 @@ from time import monotonic
 from teahouse_arena.cards import read_cards, write_cards
 from teahouse_arena.errors import ArenaError, PlayerFailed, TooSlow
 from teahouse_arena.turn import Player, Turn
-from teahouse_client.load.plan import CannotRun
-from teahouse_client.load.strategy import describe_error, load_strategy
+from teahouse_client.errors import ClientError
+from teahouse_client.strategy import describe_error, load_strategy
 from teahouse_protocol import pb
 from teahouse_protocol.cards import Unreadable
 
@@ -83,7 +83,7 @@ class Script(OutsidePlayer):
         self._path = path
         try:
             self._choose = load_strategy(path)
-        except CannotRun as error:
+        except ClientError as error:
             raise ArenaError(str(error)) from None
 
     def _ask(self, turn: Turn) -> str:

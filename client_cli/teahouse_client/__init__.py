@@ -8,12 +8,13 @@ from teahouse_client.errors import (
     BadProxy,
     ClientError,
     Closed,
+    Fault,
     Interrupted,
     Unreachable,
 )
 from teahouse_client.fairness import Check, Verdict, verify
+from teahouse_client.net.reconnect import Backoff
 from teahouse_client.receipts import Receipt
-from teahouse_client.reconnect import Backoff
 from teahouse_client.strategy import Strategy
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -27,6 +28,7 @@ __all__ = [
     "Client",
     "ClientError",
     "Closed",
+    "Fault",
     "Interrupted",
     "Receipt",
     "Refusal",

@@ -1,7 +1,6 @@
 """What an admin (巫师) may do."""
 
 from teahouse_client.account_data import fetch_account_data
-from teahouse_client.aliases import alias
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.organiser import Organiser
 from teahouse_client.queries import new_key, place_of
@@ -29,27 +28,22 @@ class Admin:
         """In one room, or in all."""
         await self._act(pb.Administer(paused=on), room_id)
 
-    @alias("where", "place")
     async def begin(self, where: str | int | None = None) -> None:
         """startbp: at one table, or at every one that has enough players and has yet to play."""
         await self._act(pb.Administer(begin=True), where)
 
-    @alias("where", "place")
     async def skip(self, where: str | int, decision_id: int = 0) -> None:
         """nextbp. Name the decision that you saw, and a player who has just moved costs the next no turn."""
         await self._act(pb.Administer(skip=pb.Administer.Skip(decision_id=decision_id)), where)
 
-    @alias("where", "place")
     async def put_out(self, where: str | int, seat: int) -> None:
         """kout. A seat that is in no game is given up instead."""
         await self._act(pb.Administer(put_out=seat), where)
 
-    @alias("where", "place")
     async def stop(self, where: str | int) -> None:
         """stopbp: ends the game now."""
         await self._act(pb.Administer(stop=True), where)
 
-    @alias("where", "place")
     async def auto_play(self, where: str | int, on: bool = True) -> None:
         """finish: in a party room, has the server roll for everyone until the game ends."""
         await self._act(pb.Administer(auto_play=on), where)
@@ -59,15 +53,12 @@ class Admin:
         asked = pb.CreateLoginCode(account_id=account_id)
         return (await self._session.request(pb.ClientMessage(create_login_code=asked))).login_code
 
-    @alias("post_id", "id")
     async def remove_post(self, post_id: int) -> None:
         await self._act(pb.Administer(remove_post=post_id))
 
-    @alias("post_id", "id")
     async def restore_post(self, post_id: int) -> None:
         await self._act(pb.Administer(restore_post=post_id))
 
-    @alias("where", "place")
     async def void(self, where: str | int) -> None:
         """Ends a game, however stuck, with nothing won or lost."""
         await self._act(pb.Administer(void_game=True), where)
@@ -140,7 +131,6 @@ class Admin:
         asked = pb.ListReports(closed=closed, page=self._session.page(cursor, size))
         return (await self._session.request(pb.ClientMessage(list_reports=asked))).report_list
 
-    @alias("report_id", "id")
     async def close_report(self, report_id: int, note: str = "") -> None:
         await self._act(pb.Administer(close_report=report_id, reason=note))
 

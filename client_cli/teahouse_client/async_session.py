@@ -8,12 +8,12 @@ from time import monotonic
 from typing import Self
 
 from teahouse_client import events
-from teahouse_client.dial import Dial, OpenSocket
-from teahouse_client.reconnect import Backoff, ReconnectingSocket
+from teahouse_client.net.dial import Dial, OpenSocket
+from teahouse_client.net.reconnect import Backoff, ReconnectingSocket
+from teahouse_client.net.trace import Trace
 from teahouse_client.session import TEMPORARY, Session
-from teahouse_client.trace import Trace
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 
 Listener = Callable[[events.Event], None]
 
@@ -144,7 +144,7 @@ class AsyncSession:
     def _check_size(self, message: pb.ClientMessage) -> None:
         limit = self._session.greeting.limits.message_bytes
         if limit and message.ByteSize() + 6 > limit:  # the id is still to come
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A request may be at most {limit} bytes long.")
+            raise because(pb.CAUSE_REQUEST_TOO_BIG, limit=limit)
 
     def _deliver(self, happened: list[events.Event]) -> None:
         for event in happened:

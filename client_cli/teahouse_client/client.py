@@ -1,39 +1,28 @@
 """`connect` and `Client`: one player at one server."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from google.protobuf.message import Message
 
 from teahouse_client import events
-from teahouse_client.addresses import Addresses, Authority, trust
 from teahouse_client.admin import Admin
-from teahouse_client.aliases import alias
-from teahouse_client.dial import Dial, OpenSocket
 from teahouse_client.errors import ClientError, Closed, Interrupted
 from teahouse_client.games import wrap_script
+from teahouse_client.net.addresses import Addresses, Authority, trust
+from teahouse_client.net.dial import Dial, OpenSocket
+from teahouse_client.net.reconnect import Backoff
+from teahouse_client.net.trace import Trace
 from teahouse_client.queries import Queries, new_key, place_of
 from teahouse_client.receipts import Receipt, ReceiptTracker
-from teahouse_client.reconnect import Backoff
-from teahouse_client.session import TEMPORARY
+from teahouse_client.session import LOST_RACE, TEMPORARY
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.strategy import Strategy as Strategy
 from teahouse_client.strategy import ask
-from teahouse_client.trace import Trace
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
-# The table moved on while a request was on its way. That is nobody's mistake.
-_LOST_RACE = frozenset(
-    {
-        pb.ERROR_CODE_STALE_DECISION,
-        pb.ERROR_CODE_NOT_YOUR_TURN,
-        pb.ERROR_CODE_NO_GAME,
-        pb.ERROR_CODE_NOT_SEATED,
-        pb.ERROR_CODE_PAUSED,
-    }
-)
 _RETRY_S = 0.5
 _ENTROPY_WAIT_S = 1  # for the others' bytes, before a game is begun without them
 FEWEST_PLAYERS = 2
@@ -172,7 +161,6 @@ class Client(Queries):
         await self.request(pb.ClientMessage(join_party=pb.JoinParty(door_code=door_code, table=table)))
         return self._own_table()
 
-    @alias("where", "place")
     async def watch(self, where: str | int = "", *, code: str = "") -> None:
         """Makes `table` one that you do not sit at, until you leave or sit, or it closes."""
         place = pb.Place(code=code) if code else place_of(where)
@@ -290,6 +278,20 @@ class Client(Queries):
         Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
         at a party, it waits for someone else to.
         """
+
+        async def decide(decision_id: int) -> None:
+            hints = await self.hints()
+            if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
+                move = await ask(strategy, self, table, hints)
+                if move is not None:
+                    await self.move(move, decision_id)
+
+        return await self.play_through(decide, begin_with)
+
+    async def play_through(
+        self, decide: Callable[[int], Awaitable[None]], begin_with: int | None
+    ) -> pb.GameResult:
+        """As `play_game`, for a player that makes its own requests: `decide` gets each decision's id."""
         self._game_over = False
         while True:
             try:
@@ -301,13 +303,9 @@ class Client(Queries):
                 await asyncio.sleep(_RETRY_S)
         while (decision_id := await self.decision()) is not None:
             try:
-                hints = await self.hints()
-                if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
-                    move = await ask(strategy, self, table, hints)
-                    if move is not None:
-                        await self.move(move, decision_id)
+                await decide(decision_id)
             except Refusal as refusal:
-                if refusal.code not in TEMPORARY | _LOST_RACE:
+                if refusal.code not in TEMPORARY | LOST_RACE:
                     raise
                 if (table := self.table) and own_decision(table) and table.decision.id == decision_id:
                     await asyncio.sleep(_RETRY_S)

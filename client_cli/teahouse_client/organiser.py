@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from teahouse_protocol import pb
+from teahouse_protocol.party import FINAL
 
-FINAL_TABLE = 1000
+FINAL_TABLE = FINAL
 EVERY_TABLE = 0
 
 

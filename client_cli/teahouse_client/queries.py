@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from teahouse_client.account_data import fetch_account_data
-from teahouse_client.aliases import alias
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
@@ -38,7 +37,6 @@ class Queries(AsyncSession):
         asked = pb.GetParty(detail=detail, door_code=door_code)
         return (await self.request(pb.ClientMessage(get_party=asked))).party
 
-    @alias("where", "place")
     async def look(self, where: str | int) -> pb.TableSnapshot:
         """How a table stands (joiner), by its number or by the id of a room that has only one."""
         return (await self.request(pb.ClientMessage(look=pb.Look(place=place_of(where))))).table
@@ -70,7 +68,6 @@ class Queries(AsyncSession):
         asked = pb.ListResults(page=self.page(cursor, size), **filters)
         return (await self.request(pb.ClientMessage(list_results=asked))).result_list
 
-    @alias("since", "time")
     async def results_since(self, game: str, since: float = 0) -> AsyncIterator[pb.ResultList.Entry]:
         """Every game of this kind that ended at or after a Unix time, newest first."""
         cursor = ""

@@ -15,42 +15,33 @@ from enum import Enum, auto
 from google.protobuf.message import DecodeError
 
 from teahouse_client import events
-from teahouse_client.close_codes import close_cause, should_reconnect
-from teahouse_client.errors import ClientError, Closed, Interrupted
+from teahouse_client.errors import ClientError, Closed, Fault, Interrupted
 from teahouse_client.events import Event
+from teahouse_client.net.close_codes import close_cause, should_reconnect
 from teahouse_client.snapshot import Gap, apply_update, share_of
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.repeats import is_safe_to_repeat
 
 PROTOCOL_VERSION = 1
 TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
-_READS = {"ping", "get_hints", "get_snapshot", "get_account", "list_rooms", "look", "get_party"}
-_ADMIN_READS = {
-    "get_overview",
-    "list_online",
-    "find_accounts",
-    "inspect_account",
-    "list_reports",
-    "get_daily_figures",
-}
-_QUERIES = {"list_results", "get_profile", "get_leaderboard", "read_board", "read_ledger", "list_tables"}
-_LONG_READS = {*_QUERIES, *_ADMIN_READS, "get_account_data", "get_party", "list_rooms", "look"}
-_REPEATABLE = frozenset(
+_LONG_REPLIES = ("list_", "read_", "find_", "inspect_", "look", "get_")  # how those requests' names begin
+LOST_RACE = frozenset(
     {
-        "make_move",
-        "ready",
-        "set_trustee",
-        "watch",
-        "join_party",
-        "script",
-        "create_login_code",
-        "get_account_data",
-        *_READS,
-        *_ADMIN_READS,
-        *_QUERIES,
+        pb.ERROR_CODE_STALE_DECISION,
+        pb.ERROR_CODE_STALE_SEED,
+        pb.ERROR_CODE_NOT_YOUR_TURN,
+        pb.ERROR_CODE_NO_GAME,
+        pb.ERROR_CODE_GAME_IN_PROGRESS,
+        pb.ERROR_CODE_OUT_OF_GAME,
+        pb.ERROR_CODE_TOO_FEW_PLAYERS,
+        pb.ERROR_CODE_NO_SUCH_TABLE,
+        pb.ERROR_CODE_NOT_SEATED,
+        pb.ERROR_CODE_PAUSED,
     }
 )
+"""The table moved on while a request was on its way. That is nobody's mistake."""
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
 
@@ -62,17 +53,6 @@ class Phase(Enum):
     LOGGING_IN = auto()
     ONLINE = auto()
     ENDED = auto()
-
-
-def _repeatable(message: pb.ClientMessage) -> bool:
-    """A key or a seed hash lets the server know a copy for what it is."""
-    marked = (
-        message.administer.key
-        or message.write_post.key
-        or message.report_player.key
-        or message.begin.seed_hash
-    )
-    return bool(marked) or message.WhichOneof("request") in _REPEATABLE
 
 
 class Session:
@@ -170,13 +150,13 @@ class Session:
         """The driver hung up on a message that was too large, which asking again would only bring again."""
         if self.phase in (Phase.OFFLINE, Phase.ENDED):
             return []
-        cause = f"the server sent a message of over {limit} bytes"
-        reads = [each for each in self._unanswered.values() if each.WhichOneof("request") in _LONG_READS]
+        asked = self._unanswered.values()
+        reads = [each for each in asked if (each.WhichOneof("request") or "").startswith(_LONG_REPLIES)]
         if not reads:
-            return self.end(Closed(cause))
+            return self.end(Closed.of(Fault.MESSAGE_TOO_BIG, limit=limit))
         for each in reads:
             del self._unanswered[each.id]
-        error = Interrupted(f"{cause}; ask for a smaller page")
+        error = Interrupted.of(Fault.PAGE_TOO_BIG, limit=limit)
         return [*(events.Abandoned(each, error) for each in reads), *self.closed()]
 
     def redirect_failed(self) -> list[Event]:
@@ -203,7 +183,7 @@ class Session:
         abandoned: list[Event] = []
         repeats = []
         for message in self._unanswered.values():
-            if message.id == refused_id or _repeatable(message):
+            if message.id == refused_id or is_safe_to_repeat(message):
                 repeats.append(message)
             else:
                 kind = message.WhichOneof("request")
@@ -278,7 +258,7 @@ class Session:
 
     def _on_greeting(self, greeting: pb.Greeting) -> list[Event]:
         if (version := greeting.protocol_version) != PROTOCOL_VERSION:
-            return self.end(Closed(f"the server speaks protocol {version}, this client {PROTOCOL_VERSION}"))
+            return self.end(Closed.of(Fault.OTHER_PROTOCOL, theirs=version, ours=PROTOCOL_VERSION))
         self.greeting = greeting
         self.phase = Phase.ANONYMOUS
         self.retry_login()
@@ -313,7 +293,7 @@ class Session:
         if refused.temporary:
             return [refused]
         if self.token:
-            return [refused, *self.end(Closed(f"could not log in again: {error.message}"))]
+            return [refused, *self.end(Closed.of(Fault.LOGIN_REFUSED, problem=error.message))]
         self._login = None
         return [refused]
 

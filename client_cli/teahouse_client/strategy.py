@@ -1,14 +1,19 @@
-"""Asking a strategy for its move, and checking what it returns."""
+"""Loading a strategy from a file, asking it for its move, and checking what it returns."""
 
 import asyncio
 import inspect
 import reprlib
+import runpy
+import sys
+import traceback
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 
 from google.protobuf.message import Message
 
 from teahouse_client import events
 from teahouse_client.async_session import AsyncSession
+from teahouse_client.errors import ClientError
 from teahouse_protocol import pb
 
 Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove | Awaitable[pb.GameMove]]
@@ -73,3 +78,22 @@ def _described(answer: object) -> str:
     if isinstance(answer, Sequence) and answer and isinstance(answer[0], pb.GameMove):
         return "a list of moves"
     return f"the {type(answer).__name__} {' '.join(reprlib.repr(answer).split())}"
+
+
+def load_strategy(path: Path) -> Strategy:
+    if not path.is_file():
+        raise ClientError(f"there is no script file {path}")
+    sys.path.insert(0, str(path.resolve().parent))  # it may import its neighbours, as under `python FILE`
+    try:
+        choose: Strategy | None = runpy.run_path(str(path)).get("choose")
+    except (Exception, SystemExit) as error:
+        raise ClientError(f"the script cannot be loaded: {describe_error(error, path)}") from None
+    if not callable(choose):
+        raise ClientError(f"{path} must define choose(table, hints), which returns a GameMove")
+    return choose
+
+
+def describe_error(error: BaseException, path: Path | None) -> str:
+    lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == str(path)]
+    where = f"{path}, line {lines[-1]}" if lines else path
+    return f"{where}: {type(error).__name__}: {error}"

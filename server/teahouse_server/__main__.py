@@ -1,3 +1,3 @@
-from teahouse_server.cli import main
+from teahouse_server.commands.main import main
 
 main()

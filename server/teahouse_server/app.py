@@ -7,15 +7,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from sqlalchemy import Engine
 from twisted.internet import threads
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
 
 from teahouse_protocol.draw import SEED_BYTES
-from teahouse_server.api.passwords import Passwords
-from teahouse_server.api.rate_limits import RateLimits
+from teahouse_server.accounts import eraser, expiry
+from teahouse_server.accounts import routes as account_routes
+from teahouse_server.accounts.deletion import delete_player
+from teahouse_server.accounts.passwords import Passwords
+from teahouse_server.api import routes as api_routes
+from teahouse_server.api.rate_limits import SWEEP_EVERY_S, RateLimits
 from teahouse_server.api.request import Context
 from teahouse_server.api.request_queue import RequestQueue
 from teahouse_server.cluster.deployment import Cluster
@@ -23,33 +26,44 @@ from teahouse_server.cluster.listings import ClusterListings
 from teahouse_server.cluster.membership import Membership
 from teahouse_server.cluster.publisher import Publisher
 from teahouse_server.cluster.table_replicas import Replicas
-from teahouse_server.counters import Counters
-from teahouse_server.days import Calendar
-from teahouse_server.default_rooms import DEFAULT_ROOMS
+from teahouse_server.fair_play import escapes, gains
+from teahouse_server.fair_play.escapes import EscapeWait
+from teahouse_server.fair_play.gain_limit import GainLimit
+from teahouse_server.fair_play.relief import Relief
 from teahouse_server.games import bobing, classic, doudizhu
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings, LocalListings
 from teahouse_server.lobby.matchmaking import Matchmaking
-from teahouse_server.lobby.open_tables import OpenTables, TableObserver
+from teahouse_server.lobby.observer import TableObserver
+from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.recovery import Recovery
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.lobby.services import Services
 from teahouse_server.lobby.single_server import SingleServer
-from teahouse_server.maintenance import Maintenance
+from teahouse_server.moderation import daily_figures, reports
+from teahouse_server.moderation import routes as moderation_routes
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.page import Page
+from teahouse_server.net.server import Server
 from teahouse_server.net.websocket import ServerFactory
-from teahouse_server.node import Event, Node
+from teahouse_server.party import requests as party_requests
+from teahouse_server.party.organiser import organise
 from teahouse_server.party.party import Party
 from teahouse_server.party.tables import PartyTables
-from teahouse_server.server import Server
-from teahouse_server.settings.schema import ORDINARY, Mode, Settings
-from teahouse_server.storage.database_thread import SQLITE_WAIT_S, DatabaseThread
-from teahouse_server.storage.group_commit import LONG_OUTAGE_S, Executor, Store
-from teahouse_server.storage.location import is_shared
-from teahouse_server.storage.sqlite_files import Files, files_of
+from teahouse_server.records import requests as record_requests
+from teahouse_server.runtime.counters import Counters
+from teahouse_server.runtime.days import DAY_S, Calendar
+from teahouse_server.runtime.node import Event, Node
+from teahouse_server.runtime.upkeep import Upkeep
+from teahouse_server.settings.default_rooms import DEFAULT_ROOMS
+from teahouse_server.settings.schema import ORDINARY, Mode, Retention, Settings
+from teahouse_server.storage import journal, pruning, trusted_time
+from teahouse_server.storage.engine.database_thread import SQLITE_WAIT_S, DatabaseThread
+from teahouse_server.storage.engine.group_commit import LONG_OUTAGE_S, Executor, Store
+from teahouse_server.storage.engine.location import is_shared
+from teahouse_server.storage.engine.sqlite_files import Files, files_of
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
 from teahouse_server.validation import ReservedNames
@@ -64,7 +78,7 @@ def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = 
     context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
     addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
     factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
-    return Server(reactor, settings, context, factory, Maintenance(context, reactor, settings.retention))
+    return Server(reactor, settings, context, factory, upkeep_of(context, settings.retention))
 
 
 def assemble(
@@ -86,23 +100,21 @@ def assemble(
     calendar = Calendar(round(settings.utc_offset_hours * 3600))
     # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
     give_up_after_s = LONG_OUTAGE_S if clustered else math.inf
-    store = Store(engine, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
-    fair_play = settings.fair_play
-    if mode.load_test or mode.local:
-        fair_play = replace(fair_play, daily_gain=0, first_wait_seconds=0)
-    services = Services(node, clock, epoch, store, counters, calendar, fair_play)
-
+    store = Store(engine, journal, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
+    services = Services(node, clock, epoch, store, counters, calendar)
     presence = Presence(node, clock)
     rooms = Rooms(settings.rooms or DEFAULT_ROOMS, games)
-    environment = TableEnvironment(partial(random_bytes, SEED_BYTES), lambda: node.draining)
+    fair_play = settings.fair_play.in_mode(mode)
+    gain_limit, escape_wait = (
+        GainLimit(services, presence, fair_play.daily_gain),
+        EscapeWait(services, fair_play),
+    )
     publisher = Publisher(services) if clustered else None
+    observers = [publisher or TableObserver(), daily_figures.DayCounter(services), escape_wait, gain_limit]
+    new_seed = partial(random_bytes, SEED_BYTES)
+    environment = TableEnvironment(new_seed, lambda: node.draining, gain_limit.stakes_known)
     tables = OpenTables(
-        services,
-        presence,
-        rooms,
-        environment,
-        observer=publisher or TableObserver(),
-        close_failed=lambda table_id: recovery.close_failed(table_id),
+        services, presence, rooms, environment, observers, lambda table_id: recovery.close_failed(table_id)
     )
     recovery: Recovery = Recovery(services, presence, rooms, environment, tables)
     node.subscribe(
@@ -120,31 +132,58 @@ def assemble(
         membership = Membership(services, presence, rooms, tables, recovery, publisher)
         replicas = Replicas(store, rooms, environment, tables)
         deployment = Cluster(services, tables, membership, publisher, replicas)
-        listings = ClusterListings(store, tables, replicas)
-        node.subscribe(Event.LEASE_ENDED, tables.drop_all, publisher.forget_all, presence.send_everyone_away)
+        listings = ClusterListings(services, presence, tables, replicas)
+        node.subscribe(Event.LEASE_ENDED, tables.drop_all, gain_limit.forget_all, publisher.forget_all)
+        node.subscribe(Event.LEASE_ENDED, presence.send_everyone_away)
 
     matchmaking = Matchmaking(store, rooms, tables, deployment, limits, mode, random_bytes)
-    seating = Seating(services, presence, tables, matchmaking, deployment, limits, mode)
+    seating = Seating(services, presence, tables, matchmaking, deployment, limits, mode, escape_wait.check)
+
+    party = Party(services, deployment, PartyTables(presence, rooms, tables, matchmaking, seating))
+    passwords = Passwords(in_thread, limits.password_queue)
+    routes = {
+        **api_routes.ROUTES,
+        **record_requests.ROUTES,
+        **account_routes.routes(passwords, ReservedNames(settings.accounts.reserved_names)),
+        **moderation_routes.routes({"party": partial(organise, party), "delete_account": delete_player}),
+        **party_requests.routes(party),
+        **Relief(fair_play.relief_coins, rooms, calendar).routes,
+    }
     return Context(
-        node=node,
-        store=store,
-        counters=counters,
+        **vars(services),
         presence=presence,
         rooms=rooms,
         tables=tables,
         seating=seating,
-        party=Party(services, deployment, PartyTables(presence, rooms, tables, matchmaking, seating)),
         deployment=deployment,
         listings=listings,
-        passwords=Passwords(in_thread, limits.password_queue),
         rate_limits=RateLimits(limits, settings.rates, clock.seconds, lifted=mode.load_test or mode.local),
         queue=RequestQueue(settings.rates.requests_in_all, clock, node, store),
+        routes=routes,
         limits=limits,
         access=settings.accounts.access,
-        reserved_names=ReservedNames(settings.accounts.reserved_names),
-        fair_play=settings.fair_play,
-        calendar=calendar,
         mode=mode,
-        epoch=epoch,
         random_bytes=random_bytes,
     )
+
+
+def upkeep_of(context: Context, retention: Retention) -> Upkeep:
+    async def prune() -> None:
+        now, today = context.epoch(), context.calendar.day(context.epoch())
+        due: list[pruning.Prunable] = [
+            ("old journals", pruning.old_journals, now - retention.journal_days * DAY_S),
+            ("abandoned guests", expiry.abandoned_guests, now - retention.guest_days * DAY_S),
+            ("closed reports", reports.prune_closed, now - retention.report_days * DAY_S),
+            ("expired tokens", expiry.expired_tokens, now),
+            ("expired login codes", expiry.expired_login_codes, now),
+            ("past days' gains", gains.prune, today),
+            ("past days' escapes", escapes.prune, today),
+            ("old daily figures", daily_figures.prune, today),
+        ]
+        await pruning.prune(context.store, context.clock, upkeep, now, due)
+
+    upkeep = Upkeep(context.clock, context.counters)
+    upkeep.every(SWEEP_EVERY_S, "Forgetting idle rate limits", context.rate_limits.sweep)
+    upkeep.every(trusted_time.CHECK_EVERY_S, "Checking the clock", prune, at_start=True)
+    upkeep.every(eraser.EVERY_S, "Erasing deleted accounts", eraser.Eraser(context).run)
+    return upkeep

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 
 MAX_LENGTH = 16
 MAX_KEY_LENGTH = 64
@@ -38,9 +38,9 @@ def clean_name(typed: str) -> str:
                 character=character,
             )
     if not plain[0].isalnum():
-        raise _bad("A name begins with a letter, a digit or a flag.", character=name[0])
+        raise because(pb.CAUSE_NAME_BEGINS_BADLY, character=name[0])
     if name.casefold().startswith("bot ") and name[4:].isdigit():
-        raise _bad("Names of that form are kept for bots.")
+        raise because(pb.CAUSE_NAME_OF_A_BOT)
     return name
 
 
@@ -94,7 +94,4 @@ def check_line(text: str, longest: int) -> None:
 
 def check_key(key: str, shortest: int = 1) -> None:
     if not (shortest <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
-        raise Refusal(
-            pb.ERROR_CODE_INVALID_ARGUMENT,
-            f"key must have {shortest} to {MAX_KEY_LENGTH} printable characters.",
-        )
+        raise because(pb.CAUSE_BAD_KEY, needed=shortest, limit=MAX_KEY_LENGTH)

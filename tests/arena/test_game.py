@@ -12,6 +12,7 @@ from teahouse_arena import (
     random_play,
 )
 from teahouse_arena.intervals import mean_interval, wilson
+from teahouse_server.app import GAMES
 
 KINDS = [("classic", 3), ("doudizhu", 3), ("doudizhu", 4)]
 BOMBS = {"landlord": 1, "hands": {1: "33334444555566667"}, "kitty": "777"}
@@ -19,12 +20,14 @@ BOMBS = {"landlord": 1, "hands": {1: "33334444555566667"}, "kitty": "777"}
 
 @pytest.mark.parametrize(("name", "seats"), KINDS)
 @pytest.mark.parametrize("roles", [False, True])
-def test_a_view_alone_gives_the_legal_moves_of_the_servers_game(name, seats, roles):
+def test_a_view_alone_gives_moves_that_the_servers_game_accepts(name, seats, roles):
     game = Game(name, seats=seats, roles=roles)
     for seed in range(3):
         turn = game.reset(seed)
         while turn:
-            assert sorted(turn.legal) == sorted(map(turn.notation.write, game._game.legal_moves(turn.seat)))
+            hints = GAMES[name].hints(turn.table.view, turn.seat).moves
+            assert len(set(turn.legal)) == len(turn.legal)
+            assert set(map(turn.notation.write, hints)) <= set(turn.legal)
             turn = game.step(random_play(turn))
         assert sum(game.scores.values()) == 0
 

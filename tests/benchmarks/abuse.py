@@ -16,7 +16,7 @@ from pathlib import Path
 
 from teahouse_client import connect
 from tests.benchmarks.offences import DROPPED, OFFENCES, Offender, Stopped
-from tests.e2e.processes import Server
+from tests.support.real.processes import Server
 
 TABLES, THINK_S, TARGET_MS = 50, 0.25, 100
 SHORTEST_S, LONGEST_S, MOST_TRIES = 12, 30, 1000

@@ -19,9 +19,9 @@ import psycopg
 
 from teahouse_protocol import pb
 from teahouse_server.cluster.leases import LEASE_S
-from teahouse_server.storage.group_commit import LONG_OUTAGE_S
-from tests.e2e.processes import Server
-from tests.postgresql import Postgres
+from teahouse_server.storage.engine.group_commit import LONG_OUTAGE_S
+from tests.support.postgresql import Postgres
+from tests.support.real.processes import Server
 
 ADOPTION_S = 15
 SET_UP_S = 60
@@ -109,7 +109,7 @@ def run(failure, postgres, args):
             f"--game {args.game} --tables {args.tables} --seats 3 --seconds {args.seconds} --think 0.5 --json"
         )
         flags += "".join(f" --server {node.address}" for node in nodes) + " --ramp-up 3 --drop-rate 0.005"
-        command = [sys.executable, "-m", "teahouse_client", "load", *flags.split()]
+        command = [sys.executable, "-m", "teahouse_command", "load", *flags.split()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as load:
             try:
                 until_steady(url, args.tables)

@@ -9,12 +9,12 @@ import resource
 import sys
 from contextlib import closing
 
-from tests.benchmarks.bench.driver import Driver
+from tests.benchmarks.bench.players.driver import Driver
+from tests.benchmarks.bench.players.teahouse import TeahouseTable
+from tests.benchmarks.bench.players.wire import Loop
 from tests.benchmarks.bench.process import Process, free_port
-from tests.benchmarks.bench.teahouse import TeahouseTable
-from tests.benchmarks.bench.wire import Loop
 from tests.benchmarks.failover import query
-from tests.postgresql import Postgres
+from tests.support.postgresql import Postgres
 
 TABLES, RATES, SECONDS = 500, (250, 1000, 2000), 8
 COUNTS = "SELECT commits, pg_current_wal_lsn() - '0/0', pg_database_size(current_database()) FROM nodes"

@@ -6,7 +6,7 @@ import socket
 import time
 
 from teahouse_protocol import pb
-from tests.net.wire import BINARY, CLOSE, MORE, PING, frame, handshake, request
+from tests.support.real.wire import BINARY, CLOSE, MORE, PING, frame, handshake, request
 
 DROPPED = "dropped"
 

@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from teahouse_client.load.arguments import CONNECTIONS_PER_S
-from teahouse_client.load.limits import reserve_files
-from tests.e2e.processes import Server
+from teahouse_load.arguments import CONNECTIONS_PER_S
+from teahouse_load.limits import reserve_files
+from tests.support.real.processes import Server
 
 SEATS = 3
 
@@ -30,7 +30,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder), "--load-test") as server:
         flags = f"--game {args.game} --tables {args.tables} --seats {SEATS} --seconds {args.seconds}"
         flags += f" --server {server.address} --ramp-up {ramp_up_s} --drop-rate 0.02 --json"
-        command = [sys.executable, "-m", "teahouse_client", "load", *flags.split(), *others]
+        command = [sys.executable, "-m", "teahouse_command", "load", *flags.split(), *others]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as load:
             measuring_since = time.monotonic() + ramp_up_s
             for kill in range(1, args.kills + 1):

@@ -19,7 +19,8 @@ from pathlib import Path
 from sqlalchemy import func, select, update
 
 from teahouse_protocol import pb
-from teahouse_server.storage import accounts, database, journal, leaderboards, ledger, results, schema, seats
+from teahouse_server.records import leaderboards
+from teahouse_server.storage import accounts, database, journal, ledger, results, schema, seats
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 from teahouse_server.table.effects import Settlement
 from teahouse_server.table.room import Room

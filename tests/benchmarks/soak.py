@@ -13,7 +13,7 @@ from itertools import cycle
 from pathlib import Path
 
 from tests.benchmarks.abuse import resident_mib
-from tests.e2e.processes import Server
+from tests.support.real.processes import Server
 
 WAVE = "--tables 40 --seconds 25 --think 0.2 --drop-rate 0.02 --escape-rate 0.002 --json"
 FLAT = 1.05
@@ -28,7 +28,7 @@ def main(minutes):
                 break
             flags = f"--server {server.address} --game {game} --seed {seed} {WAVE}"
             wave = subprocess.run(
-                [sys.executable, "-m", "teahouse_client", "load", *flags.split()], capture_output=True
+                [sys.executable, "-m", "teahouse_command", "load", *flags.split()], capture_output=True
             )
             report = json.loads(wave.stdout)
             totals.update(

@@ -3,16 +3,17 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from tests.benchmarks.bench import peak, report, series
-from tests.benchmarks.bench.driver import Window
 from tests.benchmarks.bench.parts import Part
+from tests.benchmarks.bench.players.driver import Window
+from tests.benchmarks.bench.players.wire import Failure
 from tests.benchmarks.bench.servers import DATABASE, Server, checkpoints
 from tests.benchmarks.bench.targets import TARGETS, in_each
-from tests.benchmarks.bench.wire import Failure
 
 
 def target(what):
@@ -26,7 +27,7 @@ def test_a_ratio_is_taken_within_each_run_that_has_both_figures():
     ]
     values = in_each([*runs, {"steady": {"teahouse": {"p50_ms": 99}}}], target("p50").figure)
     assert values == [0.25, 0.3, 0.9]
-    assert target("p50").met(values)  # the ratio of the medians, 0.6, would miss
+    assert replace(target("p50"), limit=0.35).met(values)  # the ratio of the medians, 0.6, would miss
     assert report.spread(values, ".2f") == "0.30 (0.25–0.90)"
 
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from tests.browser.phone import HOST, Phone
-from tests.e2e.processes import Server
+from tests.support.browser.phone import HOST, Phone
+from tests.support.real.processes import Server
 
 CHROMIUM_FLAGS = [
     f"--host-resolver-rules=MAP *.{HOST} 127.0.0.1, MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",

@@ -6,10 +6,19 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from tests.browser.moderating import LONG_TURNS, PASSWORD, downloaded, escape, fits, follow, grant, registered
-from tests.browser.phone import DESKTOP, SMALLEST
-from tests.e2e.processes import server_command
-from tests.e2e.raw import Raw
+from tests.support.browser.moderating import (
+    LONG_TURNS,
+    PASSWORD,
+    downloaded,
+    escape,
+    fits,
+    follow,
+    grant,
+    registered,
+)
+from tests.support.browser.phone import DESKTOP, SMALLEST
+from tests.support.real.processes import server_command
+from tests.support.real.raw import Raw
 
 MARKUP = "<b>骂人</b>"
 
@@ -140,3 +149,16 @@ def test_an_invitation_lets_one_player_in_by_its_link(server, phone):
     late.tap("进茶馆")
     late.sees("需要有效的邀请码")
     fits(late, "invited")
+
+
+def test_a_refusal_about_a_player_names_them_and_not_the_admin(server, phone):
+    registered(server, "Lin").ask(sit={"room_id": "doudizhu-3"})
+    admin = admin_on(phone, server, "")
+    follow(admin, "Lin")
+    admin.tap("调整金币")
+    sheet = admin.page.get_by_role("dialog")
+    sheet.locator("[name=sign]").select_option(label="扣除")
+    sheet.locator("[name=amount]").fill("5")
+    sheet.locator("[type=submit]").tap()
+    admin.sees("Lin 已入座，这些金币可能正押在桌上。")
+    fits(admin, "admin-refused")

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 from teahouse_protocol import pb
-from tests.browser.phone import SMALLEST
-from tests.e2e.raw import Raw
+from tests.support.browser.phone import SMALLEST
+from tests.support.real.raw import Raw
 
 ROOM = "bobing-1"
 ROLL, BOWL = "掷骰子", "掷进碗里"
@@ -93,7 +93,7 @@ def terminal_player(server, home):
     with (
         (home / "terminal.log").open("w") as log,
         subprocess.Popen(
-            [sys.executable, "-m", "teahouse_client", *command],
+            [sys.executable, "-m", "teahouse_command", *command],
             env={**os.environ, "TEAHOUSE_HOME": str(home)},
             stdin=subprocess.PIPE,
             stdout=log,

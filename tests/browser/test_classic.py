@@ -5,9 +5,9 @@ import re
 import pytest
 
 from teahouse_protocol import pb
-from tests.browser.phone import SMALLEST
-from tests.browser.test_doudizhu import fits, ranks, selects, stack, swipe
-from tests.e2e.raw import Raw
+from tests.support.browser.cards import fits, ranks, selects, stack, swipe
+from tests.support.browser.phone import SMALLEST
+from tests.support.real.raw import Raw
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_landlord_bids_and_wins_a_spring_with_a_straight_and_two_bombs(server,
             fits(player, "classic-straight")
         move(others[1])
         player.sees("轮到你先出")
-        assert player.page.locator(".multiplier").inner_text() == f"×{multiplier}"
+        player.page.locator(".multiplier").filter(has_text=f"×{multiplier}").wait_for()
         for letter in letters:
             stack(player, letter).tap()
         selects(player, cards)

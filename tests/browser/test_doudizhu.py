@@ -8,33 +8,11 @@ import sys
 import pytest
 
 from teahouse_protocol import pb
-from tests.browser.phone import DESKTOP, LARGE, SIDEWAYS, SMALL, SMALLEST
-from tests.e2e.raw import Raw
+from tests.support.browser.cards import LETTERS, fits, ranks, selects, stack, swipe
+from tests.support.browser.phone import SIDEWAYS, SMALL, SMALLEST
+from tests.support.real.raw import Raw
 
-LETTERS = "3456789TJQKA2SX"
 PLANE = "333444555666777" + "8899TTJJQQ"
-
-MISFITS = """() => {
-  const problems = [];
-  const boxes = [...document.querySelectorAll(
-    '.plate, .laid > *, .notice, .counter, .kitty, .open-hand [role=img], .controls .button, .rank'
-  )].map((element) => [element.className, element.getBoundingClientRect()]);
-  boxes.forEach(([name, a], place) => {
-    if (a.left < -0.5 || a.right > innerWidth + 0.5 || a.bottom > innerHeight + 0.5)
-      problems.push(`${name} is clipped`);
-    if (/^(rank|button)( |$)/.test(name) && Math.min(a.width, a.height) < 39.5)
-      problems.push(`${name} is small`);
-    for (const [other, b] of boxes.slice(place + 1)) {
-      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-      if (across > 1 && down > 1) problems.push(`${name} overlaps ${other}`);
-    }
-  });
-  for (const each of [document.documentElement, document.querySelector('.ddz-table')])
-    if (each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth)
-      problems.push('scrolls');
-  return problems;
-}"""
 
 
 @pytest.fixture
@@ -43,10 +21,6 @@ def settings():
         durations = { bot_pause = 0.05, turn = 99 }
         games.doudizhu.clocks = { grab = 99, yield = 99 }
     """
-
-
-def ranks(letters):
-    return [LETTERS.index(letter) + 3 for letter in letters]
 
 
 def escape_until_next_to_draw_first(server, others, seat):
@@ -89,41 +63,6 @@ def move(other, cards="", **choice):
     other.ask(make_move=request)
 
 
-def stack(player, letter):
-    return player.page.locator(f'.rank[data-rank="{ranks(letter)[0]}"]')
-
-
-def selects(player, letters):
-    player.page.wait_for_function(
-        """(wanted) => wanted.join() === [...document.querySelectorAll('.taken')]
-             .map((card) => card.parentNode.dataset.rank).sort((a, b) => a - b).join()""",
-        arg=sorted(ranks(letters)),
-    )
-
-
-def swipe(player, first, last):
-    """One jump, as the fastest stroke is reported."""
-    touch = player.context.new_cdp_session(player.page)
-    for kind, letter in (("touchStart", first), ("touchMove", last)):
-        box = stack(player, letter).bounding_box()
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
-def fits(player, name, sizes=(SMALLEST, SMALL, LARGE, SIDEWAYS, DESKTOP)):
-    before, problems = player.page.viewport_size, {}
-    player.page.emulate_media(reduced_motion="reduce")
-    for width, height in sizes:
-        player.page.set_viewport_size({"width": width, "height": height})
-        player.page.wait_for_function("(width) => innerWidth === width", arg=width)
-        player.photograph(f"{name}-{width}")
-        if found := player.page.evaluate(MISFITS):
-            problems[width] = found
-    player.page.set_viewport_size(before)
-    assert problems == {}
-
-
 def play_by_touch(player):
     """Plays the first hint at every turn, until the result shows."""
     result = player.page.locator(".ddz-record")
@@ -149,7 +88,7 @@ def test_a_whole_deal_by_touch_with_the_terminal_client_at_the_table(server, pho
     host.ask(leave={})
     flags = ["--server", server.address, "--room", "doudizhu-3", "--name", "Ada", "--auto", "--games", "1"]
     with subprocess.Popen(
-        [sys.executable, "-m", "teahouse_client", "play", *flags, "--lang", "en"],
+        [sys.executable, "-m", "teahouse_command", "play", *flags, "--lang", "en"],
         env={**os.environ, "TEAHOUSE_HOME": str(tmp_path / "home")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

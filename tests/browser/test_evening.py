@@ -6,9 +6,9 @@ import re
 import pytest
 
 from teahouse_protocol import pb
-from tests.browser.phone import DESKTOP, HOST, SMALLEST
-from tests.e2e.processes import PartyServer
-from tests.e2e.raw import Raw
+from tests.support.browser.phone import DESKTOP, HOST, SMALLEST
+from tests.support.real.processes import PartyServer
+from tests.support.real.raw import Raw
 
 PRIZES = {
     1: ("纸巾", 2),

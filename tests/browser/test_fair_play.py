@@ -6,7 +6,7 @@ import pytest
 from google.protobuf import json_format
 
 from teahouse_protocol import pb
-from tests.browser.moderating import (
+from tests.support.browser.moderating import (
     LONG_TURNS,
     PASSWORD,
     administer,
@@ -17,8 +17,8 @@ from tests.browser.moderating import (
     raw_admin,
     registered,
 )
-from tests.browser.phone import SMALLEST
-from tests.e2e.raw import Raw, dealt
+from tests.support.browser.phone import SMALLEST
+from tests.support.real.raw import Raw, dealt
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.browser.network import Network
-from tests.e2e.processes import server_command
-from tests.e2e.raw import Raw
+from tests.support.browser.network import Network
+from tests.support.real.processes import server_command
+from tests.support.real.raw import Raw
 
 AWAY = "你不在的时候"
 MARKUP = "<img src=x onerror=alert(1)><b>粗</b>"

@@ -3,7 +3,7 @@
 import pytest
 
 from teahouse_protocol import pb
-from tests.e2e.raw import Raw, dealt
+from tests.support.real.raw import Raw, dealt
 
 
 def names_at(client, **place):

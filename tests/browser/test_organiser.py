@@ -8,9 +8,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
-from tests.browser.phone import DESKTOP, SMALLEST
-from tests.e2e.processes import server_command
-from tests.e2e.raw import Raw
+from tests.support.browser.phone import DESKTOP, SMALLEST
+from tests.support.real.processes import server_command
+from tests.support.real.raw import Raw
 
 _TOO_WIDE = "[...document.querySelectorAll('.page-body, nav')].some((e) => e.scrollWidth > e.clientWidth)"
 

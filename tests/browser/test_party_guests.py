@@ -5,9 +5,9 @@ from uuid import uuid4
 import pytest
 
 from teahouse_protocol import pb
-from tests.browser.phone import DESKTOP, SMALLEST
-from tests.e2e.processes import server_command
-from tests.e2e.raw import Raw
+from tests.support.browser.phone import DESKTOP, SMALLEST
+from tests.support.real.processes import server_command
+from tests.support.real.raw import Raw
 
 NAME = "2026 中秋博饼会"
 FINAL = 1000

@@ -8,8 +8,8 @@ import pytest
 from google.protobuf import json_format
 
 from teahouse_protocol import pb
-from teahouse_server.titles import title
-from tests.e2e.raw import Raw
+from teahouse_server.table.titles import title
+from tests.support.real.raw import Raw
 
 MARKUP = '<img src=x onerror="alert(1)"> <b>好</b>'
 
@@ -54,7 +54,7 @@ def test_posts_stay_text_and_come_in_pages(server, phone):
 
 def test_a_failed_page_can_be_tried_again_and_the_titles_are_the_servers(server, phone):
     guest = phone(server).enter("阿明", "#/player/阿芳")
-    guest.sees("没有找到")
+    guest.sees("没有叫「阿芳」的玩家")
     Raw(server).ask(register=pb.Register(name="阿芳", password="correct horse"))
     guest.tap("重试")
     guest.sees("还没有对局记录")

@@ -13,8 +13,8 @@ from teahouse_client.receipts import ReceiptTracker
 from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.classic_deal import DECK, deal
 from teahouse_protocol.draw import Draw
-from teahouse_server.games.classic.plays import classify, legal_plays
-from tests.world import World, on_turn
+from teahouse_protocol.plays.classic import classify, legal_plays
+from tests.support.world import World, on_turn
 
 GAME = GAMES["classic"]
 

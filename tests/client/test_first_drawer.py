@@ -5,47 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from teahouse_client import events, pb, verify
-from teahouse_client.receipts import ReceiptTracker
-from teahouse_server.games.doudizhu.game import DoudizhuGame
+from teahouse_client import verify
 from teahouse_server.table import inputs
-from tests.world import World, deal, in_play, refused, step
-
-
-def broken(*_):
-    raise RuntimeError("broken")
-
-
-def void(world, players, how):
-    table_id = players[0].table.table_id
-    runner = world.context.tables.runners[table_id]
-    if how in ("move", "view", "__init__"):
-        with pytest.MonkeyPatch.context() as patch:
-            if how == "__init__":
-                runner.submit(inputs.Stop())
-            patch.setattr(DoudizhuGame, how, broken)
-            if how == "__init__":
-                with refused(pb.ERROR_CODE_INTERNAL):
-                    runner.submit(inputs.Begin())
-            else:
-                with refused(pb.ERROR_CODE_INTERNAL):
-                    step(players)
-    else:
-        runner.submit(how)
-    world.wait()
-    assert players[0].table.last_result.ending == pb.ENDING_VOID
-
-
-def next_deal(world, players):
-    """Its result, and the first player's receipt."""
-    tracker = ReceiptTracker()
-    tracker.on_event(events.Synced(players[0].table))
-    for player in players:
-        player.ask(ready={})
-    tracker.on_event(events.Synced(players[0].table))
-    void(world, players, inputs.Void())
-    result = pb.GameResult.FromString(players[0].table.last_result.SerializeToString())
-    return result, tracker.receipts[result.game.id]
+from tests.support.released import migration_step
+from tests.support.void_deals import next_deal, void
+from tests.support.world import World, deal, in_play
 
 
 @pytest.mark.parametrize("how", [inputs.Void(), inputs.Stop(), inputs.PutOut(2), "move"], ids=str)
@@ -86,6 +50,7 @@ def test_a_header_that_the_release_wrote_after_a_void_rotates_too(world):
     ((seq, header),) = world.sql("SELECT seq, state FROM headers WHERE seq > 0")
     unrotated = json.dumps(json.loads(header) | {"memo": (before + 1) % 3 + 1}).encode()
     world.sql("UPDATE headers SET state = :state WHERE seq = :seq", state=unrotated, seq=seq)
+    migration_step(world, "_correct_memos")
     world.restart()
     result, receipt = next_deal(world, [player.again() for player in players])
     assert (result.view.doudizhu.first_drawer, verify(result, receipt).fair) == (before % 3 + 1, True)

@@ -5,14 +5,13 @@ import inspect
 import re
 from dataclasses import fields, is_dataclass
 from operator import attrgetter
-from pathlib import Path
 from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 
 import teahouse_client
-from teahouse_client import Backoff, Check, Client, events, pb
+from teahouse_client import Backoff, Check, Client, ClientError, Fault, Refusal, events, pb
 from teahouse_client.admin import Admin
 from teahouse_client.games import classic, classic_following
 from teahouse_client.organiser import Organiser
@@ -20,10 +19,13 @@ from teahouse_client.receipts import RECEIPTS_IN_MEMORY
 from teahouse_client.session import TEMPORARY
 from teahouse_server.table.room import Durations
 from tests.release.describe import is_ours, members
+from tests.support.checkout import read_manual
 
-PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+PAGE = read_manual("library.md")
 EXPORTS = {name: getattr(teahouse_client, name) for name in teahouse_client.__all__}
-CLASSES = {name: each for name, each in EXPORTS.items() if is_ours(each) and each not in (Client, Check)}
+CLASSES = {
+    name: each for name, each in EXPORTS.items() if is_ours(each) and each not in (Client, Check, Fault)
+}
 GAMES = SimpleNamespace(classic=classic, classic_following=classic_following)
 OWNERS = {"Call": "", "Call on `admin`": "admin.", "Call on `admin.party`": "admin.party."}
 
@@ -46,7 +48,12 @@ def methods(kind, prefix=""):
 
 
 def attributes(kind):
-    return set(members(kind)) - methods(kind).keys()
+    return {name for name in members(kind) if not inspect.isroutine(getattr(kind, name, None))}
+
+
+def inherited(kind):
+    """What the page says once, of the base class."""
+    return attributes(ClientError) if kind is not ClientError and issubclass(kind, ClientError) else set()
 
 
 def real_calls(page):
@@ -86,15 +93,15 @@ def drift(page):
     )
     found += differences(
         shown_calls(page, "Event"),
-        {name: parameters(each) for name, each in vars(events).items() if is_dataclass(each)},
+        {
+            name: parameters(each)
+            for name, each in vars(events).items()
+            if is_dataclass(each) and each is not Refusal
+        },
     )
     found += differences(
         ((row[0][0], set(row[1])) for row in rows(page, "Class")),
-        {name: attributes(kind) for name, kind in CLASSES.items() if kind is not Backoff},
-    )
-    found += differences(
-        ((f"alias of {name}", (row[0][0], *row[1])) for row in rows(page, "Argument") for name in row[2]),
-        {f"alias of {name}": each.alias for name, each in calls.items() if hasattr(each, "alias")},
+        {name: attributes(kind) - inherited(kind) for name, kind in CLASSES.items() if kind is not Backoff},
     )
     for header, names in (("Attribute", attributes(Client)), ("Check", Check.__members__)):
         found += differences(((name, None) for name in first_column(page, header)), dict.fromkeys(names))
@@ -122,7 +129,6 @@ def test_the_tables_are_the_code():
         ("GameEnded(result, missed)", "GameEnded(result)", "GameEnded differs"),
         ("`code`, `proxy`", "`code`", "BadProxy differs"),
         ("| `url` |", "| `url`, `host` |", "host is not in the code"),
-        ("| `time` |", "| `when` |", "alias of results_since differs"),
     ],
 )
 def test_a_change_to_the_page_is_noticed(true, false, noticed):

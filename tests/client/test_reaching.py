@@ -9,9 +9,10 @@ import traceback
 import pytest
 import trustme
 
-from teahouse_client import BadProxy, Closed, Interrupted, addresses, connect, dial, proxies
+from teahouse_client import BadProxy, Closed, Interrupted, connect
+from teahouse_client.net import addresses, dial, proxies
 from teahouse_protocol import pb
-from tests.client.test_reconnect import accept_the_move, admit, hear, move, run, say
+from tests.support.fake_server import accept_the_move, admit, hear, move, run, say
 
 PUBLIC = "ws://tea.example:8765/ws"
 WATCHED = pb.TableSnapshot(table_id=7)

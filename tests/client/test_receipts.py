@@ -2,8 +2,8 @@ import os
 
 from teahouse_client import Receipt, events, pb
 from teahouse_client.receipts import ReceiptTracker
-from teahouse_client.terminal import receipt_store
-from teahouse_client.terminal.receipt_store import ReceiptStore
+from teahouse_terminal.players import receipt_store
+from teahouse_terminal.players.receipt_store import ReceiptStore
 
 
 def table(seed_hash, game=None):

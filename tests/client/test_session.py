@@ -90,7 +90,7 @@ def test_a_request_that_is_unsafe_to_repeat_fails_instead(session, kind):
 
 
 def test_requests_made_offline_follow_the_repeated_ones(session):
-    session.request(pb.ClientMessage(ready={}))
+    session.request(pb.ClientMessage(ready={"seed_hash": b"h"}))
     session.closed()
     session.request(pb.ClientMessage(leave={}))
     welcome(session, greet(session))

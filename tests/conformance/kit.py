@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64decode, b64encode
-from pathlib import Path
 
 from google.protobuf.message import Message
 
@@ -10,8 +9,9 @@ from tests.conformance.draws import draw_cases
 from tests.conformance.games import game_cases
 from tests.conformance.scenes import SCENES
 from tests.conformance.tables import table_cases
+from tests.support.checkout import ROOT
 
-FOLDER = Path(__file__).parents[2] / "protocol" / "teahouse_protocol" / "conformance"
+FOLDER = ROOT / "protocol" / "teahouse_protocol" / "conformance"
 
 
 def generate():

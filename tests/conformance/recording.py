@@ -7,7 +7,7 @@ from hashlib import sha256
 from teahouse_protocol import pb
 from teahouse_server.settings.schema import Mode
 from teahouse_server.table.room import Room
-from tests.world import Client, World, on_turn, step
+from tests.support.world import Client, World, on_turn, step
 
 NAMES = ["Ada", "小明", "Chen", "Dara"]
 ROOMS = [

@@ -6,7 +6,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from tests.conformance.recording import Scene
-from tests.world import refused
+from tests.support.world import refused
 
 SCENES = {}
 

@@ -1,40 +1,15 @@
 """The JavaScript example, under Node, against the real server."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 from google.protobuf.json_format import MessageToDict
 
 from teahouse_server.table import inputs
-from tests.client.test_first_drawer import next_deal, void
-from tests.e2e.processes import Server
-from tests.world import World, deal
-
-EXAMPLE = Path(__file__).parents[2] / "protocol" / "examples" / "javascript"
-
-
-def unavailable(reason):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-
-
-@pytest.fixture(scope="module")
-def node():
-    program = shutil.which("node")
-    if not program:
-        unavailable("The JavaScript example needs Node 20.11 or later")
-    if not (EXAMPLE / "node_modules" / "protobufjs").is_dir():
-        unavailable("The JavaScript example needs `npm install` in protocol/examples/javascript")
-
-    def run(*args):
-        command = [program, "--experimental-websocket", *args]
-        return subprocess.run(command, cwd=EXAMPLE, capture_output=True, encoding="utf-8", timeout=60)
-
-    return run
+from tests.support.real.processes import Server
+from tests.support.void_deals import next_deal, void
+from tests.support.world import World, deal
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,10 @@ import pytest
 
 from teahouse_client import Backoff, Closed, Refusal, connect, events, pb, verify
 from teahouse_client.games import classic, classic_following
-from tests.client.test_manual import PAGE
-from tests.e2e.processes import Server, server_command
+from tests.support.checkout import read_manual
+from tests.support.real.processes import Server, server_command
 
+PAGE = read_manual("library.md")
 pytestmark = pytest.mark.slow
 PATIENCE_S = 40
 
@@ -39,7 +40,7 @@ async def sit_with_bots(client, room="classic"):
     await client.fill_with_bots(fast=True)
 
 
-def test_the_examples_and_the_second_names(run, capsys):
+def test_the_examples(run, capsys):
     bot, *others = re.findall(r"(?s)```python\n(.*?)```", PAGE)
     example = {}
     exec("\n".join([bot.removesuffix("asyncio.run(main())\n"), *others]), example)
@@ -53,36 +54,26 @@ def test_the_examples_and_the_second_names(run, capsys):
         assert capsys.readouterr().out == "你好\n"
         assert verify(result, client.receipt(result.game.id)).fair
         final = result.view.classic
-        positions = list(classic.positions(view=final))
-        assert positions == list(classic.positions(final=final))
-        assert classic_following.playable(view=positions[0], seat=1) == classic_following.playable(
+        positions = list(classic.positions(final=final))
+        assert classic_following.playable(deal=positions[0], seat=1) == classic_following.playable(
             positions[0], 1
         )
-        assert [each async for each in client.results_since("classic", time=0)]
-        assert not [each async for each in client.results_since("classic", time=time.time() + 60)]
+        assert [each async for each in client.results_since("classic", since=0)]
+        assert not [each async for each in client.results_since("classic", since=time.time() + 60)]
 
         number = client.table.table_id
         async with await connect(client.url) as other:
             await other.log_in_as_guest()
-            assert (
-                (await other.look(place=number)).table_id
-                == (await other.look(where=number)).table_id
-                == number
-            )
-            await other.watch(place=number)
+            assert (await other.look(where=number)).table_id == number
+            await other.watch(where=number)
             assert other.watching
             await other.log_out(False)
             assert not other.token
-        both = r"^look\(\) got both where and place, which are two names for one argument$"
-        with pytest.raises(TypeError, match=both):
-            await client.look(number, place=number)
-        with pytest.raises(TypeError, match=both):
-            await client.look(where=number, place=number)
 
     run(scenario)
 
 
-def test_an_admins_second_names(run, server):
+def test_an_admins_calls_by_keyword(run, server):
     async def scenario(client):
         await client.register("mooncake 1234", "Wu")
         assert server_command("admin", "grant", "Wu", "--database", server.database).returncode == 0
@@ -90,17 +81,17 @@ def test_an_admins_second_names(run, server):
             await wu.log_in_with_password("Wu", "mooncake 1234")
             await lin.log_in_as_guest()
             post = await wu.post("Hello")
-            await wu.admin.remove_post(id=post.id)
+            await wu.admin.remove_post(post_id=post.id)
             assert not (await lin.board()).posts
-            await wu.admin.restore_post(id=post.id)
+            await wu.admin.restore_post(post_id=post.id)
             assert len((await lin.board()).posts) == 1
             await lin.report("Wu", "Rude")
-            await wu.admin.close_report(id=(await wu.admin.reports(False)).reports[0].id, note="No")
+            await wu.admin.close_report(report_id=(await wu.admin.reports(False)).reports[0].id, note="No")
             assert len((await wu.admin.reports(True)).reports) == 1
             await sit_with_bots(lin)
             await lin.ready()
             await lin.decision()
-            await wu.admin.void(place=lin.table.table_id)
+            await wu.admin.void(where=lin.table.table_id)
             await lin.until(lambda: lin.last_result.game.id)
 
     run(scenario)

@@ -5,14 +5,14 @@ import csv
 import re
 from collections import Counter
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 import pytest
 
-from teahouse_client import connect, events
+from teahouse_client import events
 from teahouse_protocol import pb
-from tests.e2e.processes import Server, server_command
-from tests.e2e.test_play import PATIENCE_S, results, terminals
+from tests.support.checkout import read_manual
+from tests.support.real.processes import Server, server_command
+from tests.support.real.terminals import PATIENCE_S, guest, results, terminals
 
 COINS = {"一秀": 1, "二举": 2, "四进": 4, "三红": 8, "对堂": 16, "状元": 32}
 FIELDS = dict(zip(COINS, ("yixiu", "erju", "sijin", "sanhong", "duitang", "zhuangyuan"), strict=True))
@@ -21,7 +21,7 @@ FIELDS = dict(zip(COINS, ("yixiu", "erju", "sijin", "sanhong", "duitang", "zhuan
 @pytest.fixture
 def party(tmp_path):
     """A server with the manual's settings."""
-    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+    manual = read_manual("admin.md")
     settings = tmp_path / "party.toml"
     settings.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     with Server(tmp_path, "--config", settings) as server:
@@ -45,12 +45,6 @@ def grant(server, name):
 
 def roll(table, hints):
     return hints.moves[0]
-
-
-async def guest(stack, server, name):
-    client = await stack.enter_async_context(await connect(server.address))
-    await client.log_in_as_guest(name)
-    return client
 
 
 async def hold_party(server):
@@ -177,7 +171,7 @@ def test_an_evening_from_the_terminal_in_chinese(server, teahouse, tmp_path):
     mei.type("开始 全部").expect("进行中的对局：1")
     late = teahouse(*at, "--name", "007", "--door-code", "moon", "--table", "2", "--auto", "--games", 1)
     late.expect("「市场部」已经开局")
-    mei.type("暂停 市场部").type("总览").expect("市场部 +3/10，1 人待入席 +进行中, .*暂停")
+    mei.type("暂停 市场部").type("总览").expect("市场部 +3/12，1 人待入席 +进行中, .*暂停")
     mei.type("继续 2").type("入席 007").expect("已安排 007")
     late.expect("管理员已安排你坐到「市场部」")
     mei.type("代博 全部").expect("「市场部」已由服务器代博")
@@ -190,7 +184,7 @@ def test_an_evening_from_the_terminal_in_chinese(server, teahouse, tmp_path):
     mei.type("奖品 按桌").expect(r"\[x\] 一秀 纸巾 x\d+  Mark2  [1-6]{6}")
     mei.type("链接 Mark2").expect(f"^http://{server.address}/#/login/.+")
     mei.type("改名 Lan 2 小兰").type("移除 小兰").type("宾客").expect("小兰（已移除）")
-    mei.type("王中王").expect("人数不够")
+    mei.type("王中王").expect("至少要有两位状元")
 
     file = tmp_path / "prizes.csv"
     mei.type(f"导出 {file}").expect("prizes.csv")

@@ -13,7 +13,7 @@ from teahouse_client.snapshot import apply_update
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.party.setup import RANKS
-from tests.e2e.processes import PartyServer
+from tests.support.real.processes import PartyServer
 
 GUESTS, TABLES, DOOR_CODE = 200, 20, "2026"
 ARRIVING_S = 10

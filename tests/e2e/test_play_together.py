@@ -9,10 +9,9 @@ import pytest
 
 from teahouse_client import Check, events, pb, verify
 from teahouse_client.games import bobing, doudizhu
-from teahouse_client.terminal.commands.replay import replay_steps
-from tests.e2e.processes import Server
-from tests.e2e.test_party import guest
-from tests.e2e.test_play import PATIENCE_S, terminals
+from teahouse_terminal.commands.replay import replay_steps
+from tests.support.real.processes import Server
+from tests.support.real.terminals import PATIENCE_S, guest, terminals
 
 ALL_HELD = dict.fromkeys(Check, True)
 

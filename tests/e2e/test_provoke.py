@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from teahouse_client import connect, events, pb, verify
-from teahouse_client.close_codes import should_reconnect
 from teahouse_client.errors import Closed
-from teahouse_client.reconnect import Backoff
-from tests.e2e.processes import Server
-from tests.e2e.test_play import PATIENCE_S
+from teahouse_client.net.close_codes import should_reconnect
+from teahouse_client.net.reconnect import Backoff
+from tests.support.real.processes import Server
+from tests.support.real.terminals import PATIENCE_S
 
 pytestmark = pytest.mark.slow
 

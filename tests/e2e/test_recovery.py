@@ -6,8 +6,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
-from tests.e2e.processes import Server
-from tests.e2e.raw import dealt, on_turn
+from tests.support.real.processes import Server
+from tests.support.real.raw import dealt, on_turn
 
 
 @pytest.fixture

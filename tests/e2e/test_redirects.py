@@ -7,11 +7,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from teahouse_client import Backoff, addresses, connect, events
-from tests.e2e.processes import Server
-from tests.e2e.test_javascript import node  # noqa: F401
-from tests.e2e.test_load import loading
-from tests.e2e.test_play import Terminal
+from teahouse_client import Backoff, connect, events
+from teahouse_client.net import addresses
+from tests.support.real.commands import loading
+from tests.support.real.processes import Server
+from tests.support.real.terminals import Terminal
 
 QUICK = Backoff(first_s=0.01, longest_s=0.2)
 
@@ -96,7 +96,7 @@ def test_the_load_testers_players_meet_across_servers(servers):
 
 
 @pytest.mark.slow
-def test_the_javascript_example_is_redirected_to_its_seat(servers, node):  # noqa: F811
+def test_the_javascript_example_is_redirected_to_its_seat(servers, node):
     """It takes the next address after it drops its link."""
     played = node("main.js", ",".join(each.url for each in servers))
     assert played.returncode == 0, played.stdout + played.stderr

@@ -11,17 +11,17 @@ from google.protobuf.descriptor import FieldDescriptor
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.app import GAMES
-from teahouse_server.default_rooms import DEFAULT_ROOMS
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.settings import load
+from teahouse_server.settings.default_rooms import DEFAULT_ROOMS
 from teahouse_server.settings.schema import Mode
 from teahouse_server.storage.schema import metadata
 from teahouse_server.table import journal
 from teahouse_server.validation import clean_name, name_key
-from tests.net.wire import Wire, add_factory, frame, handshake, request
-from tests.operation.test_config import EXAMPLE
-from tests.world import World, begun, deal
+from tests.support.real.wire import Wire, add_factory, frame, handshake, request
+from tests.support.settings import EXAMPLE
+from tests.support.world import World, begun, deal
 
 SEEDS = range(2 * int(os.environ.get("FUZZ", 1)))
 SCRAPS = [
@@ -169,11 +169,11 @@ def state_of(world):
     "engine", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
 )
 def test_well_formed_requests_in_any_order_and_state(engine, chance, monkeypatch):
-    monkeypatch.setattr("teahouse_server.api.passwords.digest", lambda password: f"hash of {password}")
+    monkeypatch.setattr("teahouse_server.accounts.passwords.digest", lambda password: f"hash of {password}")
     monkeypatch.setattr(
-        "teahouse_server.api.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
+        "teahouse_server.accounts.passwords._matches", lambda stored, typed: stored == f"hash of {typed}"
     )
-    monkeypatch.setattr("tests.world.Client.may_miss_updates", True)
+    monkeypatch.setattr("tests.support.world.Client.may_miss_updates", True)
     world = World(seed=chance.random(), mode=Mode(development=True), engine=engine)
     clients = [*begun(world), *deal(world), world.admin(), world.admin(), world.guest()]
     # From here the tables' timers ring only between requests, so that any change is the request's.

@@ -8,13 +8,13 @@ from websockets.exceptions import InvalidStatus
 from websockets.http11 import Response
 
 from teahouse_client.errors import Unreachable
-from teahouse_client.load import limits
-from teahouse_client.load.arguments import Stage
-from teahouse_client.load.plan import Plan, TableKind
-from teahouse_client.load.player import Player
-from teahouse_client.load.stats import ErrorKind
-from teahouse_client.load.strategy import first_hint
-from teahouse_client.load.table_group import Run, TableGroup
+from teahouse_load import limits
+from teahouse_load.arguments import Stage
+from teahouse_load.figures.stats import ErrorKind
+from teahouse_load.plan import Plan, TableKind
+from teahouse_load.players.player import Player
+from teahouse_load.players.table_group import Run, TableGroup
+from teahouse_load.strategy import first_hint
 from teahouse_protocol import pb
 
 GAME = pb.GameInfo(id="9-1", participants=[{"seat": 1, "account_id": 7}, {"seat": 2, "account_id": 8}])

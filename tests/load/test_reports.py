@@ -7,18 +7,19 @@ from collections import Counter
 
 import pytest
 
-from teahouse_client import ClientError, load
-from teahouse_client.load.arguments import Stage, settings_of
-from teahouse_client.load.html_report import html_report
-from teahouse_client.load.plan import Phase, Plan, TableKind, Thresholds, make_plan
-from teahouse_client.load.recorder import Recorder
-from teahouse_client.load.report import Report
-from teahouse_client.load.search import Search
-from teahouse_client.load.series import MOST_ROWS, Series
-from teahouse_client.load.stalls import Stall
-from teahouse_client.load.stats import Stats
-from teahouse_client.load.text_report import text_report
-from teahouse_client.load.verdict import StageResult
+from teahouse_client import ClientError
+from teahouse_command.subcommands import load
+from teahouse_load.arguments import Stage, settings_of
+from teahouse_load.figures.recorder import Recorder
+from teahouse_load.figures.series import MOST_ROWS, Series
+from teahouse_load.figures.stalls import Stall
+from teahouse_load.figures.stats import Stats
+from teahouse_load.plan import Phase, Plan, TableKind, Thresholds, make_plan
+from teahouse_load.reports.html_report import html_report
+from teahouse_load.reports.report import Report
+from teahouse_load.reports.text_report import text_report
+from teahouse_load.reports.verdict import StageResult
+from teahouse_load.search import Search
 
 PLAN = Plan((TableKind("doudizhu", 3),), (Stage(800, 1),), thresholds=Thresholds(max_wait_ms=1500))
 

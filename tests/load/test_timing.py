@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
-from teahouse_client.load.arguments import Rate, Stage
-from teahouse_client.load.histogram import Histogram
-from teahouse_client.load.plan import Plan, TableKind, Thresholds
-from teahouse_client.load.recorder import Recorder
-from teahouse_client.load.report import Report
-from teahouse_client.load.schedule import Schedule
-from teahouse_client.load.stats import ErrorKind, Stats
-from teahouse_client.load.verdict import StageResult
+from teahouse_load.arguments import Rate, Stage
+from teahouse_load.figures.histogram import Histogram
+from teahouse_load.figures.recorder import Recorder
+from teahouse_load.figures.stats import ErrorKind, Stats
+from teahouse_load.plan import Plan, TableKind, Thresholds
+from teahouse_load.players.schedule import Schedule
+from teahouse_load.reports.report import Report
+from teahouse_load.reports.verdict import StageResult
 
 
 def histogram_of(seconds):

@@ -20,7 +20,6 @@ from importlib.metadata import distribution
 from unittest.mock import patch
 
 import teahouse_client
-import teahouse_protocol
 
 A_CLIENT = "client"  # the first part of a name that is looked up on a connected `Client`
 
@@ -33,13 +32,18 @@ def commands():
     def stop_at(parser, *_):
         raise ParserFound(parser)
 
-    found = {}
-    for script in distribution("teahouse").entry_points.select(group="console_scripts"):
-        with patch.object(argparse.ArgumentParser, "parse_args", stop_at), patch("sys.argv", [script.name]):
+    def offered(script, *words):
+        arguments = [script.name, *words]
+        with patch.object(argparse.ArgumentParser, "parse_args", stop_at), patch("sys.argv", arguments):
             try:
                 script.load()()
             except ParserFound as stop:
-                found.update(subcommands(script.name, *stop.args))
+                return dict(subcommands(script.name, *stop.args))
+
+    found = {}
+    for script in distribution("teahouse").entry_points.select(group="console_scripts"):
+        for name in offered(script):  # a subcommand may get its flags only when it is chosen
+            found[name] = offered(script, *name.split()[1:])[name]
     return found
 
 
@@ -62,7 +66,6 @@ def public(names):
 
 
 def defined_in(module):
-    """What it imports with * counts, since `pb` exists to do that; its other imports do not."""
     statements = ast.walk(ast.parse(inspect.getsource(module)))
     imports = (each for each in statements if isinstance(each, ast.Import | ast.ImportFrom))
     imported = {alias.asname or alias.name for each in imports for alias in each.names}
@@ -89,11 +92,8 @@ def members(kind):
 
 
 def names(client):
-    modules = {"teahouse_client.events": teahouse_client.events}
-    for each in pkgutil.walk_packages(teahouse_protocol.__path__, "teahouse_protocol."):
-        modules[each.name] = import_module(each.name)
     exports = [f"teahouse_client:{name}" for name in teahouse_client.__all__]
-    exports += [f"{path}:{name}" for path, module in modules.items() for name in defined_in(module)]
+    exports += [f"teahouse_client.events:{name}" for name in defined_in(teahouse_client.events)]
     for name in exports:
         yield name
         if is_ours(thing := pkgutil.resolve_name(name)):

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests.e2e.raw import Raw
 from tests.release.versions import RELEASE, RELEASE_FOLDER, TODAY, MeteredServer, run
+from tests.support.real.raw import Raw
 
 
 @pytest.mark.parametrize(("game", "seats"), [("doudizhu", 3), ("doudizhu", 4), ("bobing", 3)])
@@ -32,10 +32,10 @@ def test_the_terminal_client_reads_the_records(todays_server):
     answers = {
         "profile": r"Dou Dizhu: games 1, wins [01], escapes 0",
         "games": rf"{game_id} .* doudizhu-3 +{re.escape(f'{points:+}')}\n",
-        "results": rf"{game_id} .* doudizhu-3 won by ",
+        "results": rf"{game_id} .* doudizhu-3 +won by ",
         f"results {game_id}": rf"Game {game_id} is over",
         "ledger": rf"{points} points +game {game_id}\n",
-        "top": rf"1  Mei +{points} ",
+        "top": rf"1  Mei \(you\) +{points} ",
         "rooms": r"bobing-1 +博饼 鼓浪屿",
         "sign doudizhu-4": r"doudizhu-4 +斗地主 四人",
         "post 中秋快乐": r"Posted as #1",
@@ -73,9 +73,9 @@ def test_the_terminal_client_works_beside_classic_rooms_and_results(todays_serve
     commands = (
         f"rooms\ntables\nprofile\ngames\nresults\nresults {classic_id}\nreplay {classic_id}\nledger\ntop\n"
     )
-    output = teahouse("play", "--lobby", stdin=commands + "post still here\n")
+    output = teahouse("play", "--lobby", stdin=commands)
     assert f"Game {classic_id} is over" in output
-    assert "Posted as #1" in output
+    assert "Posted as #1" in teahouse("play", "--lobby", stdin="post still here\n")
     assert "斗地主 三人" in teahouse("play", *one_game)
 
 

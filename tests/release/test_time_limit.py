@@ -2,11 +2,11 @@
 
 import re
 import sys
-from pathlib import Path
 
 from tests.release.versions import run
+from tests.support.checkout import ROOT
 
-PROJECT = Path(__file__).parents[2] / "pyproject.toml"
+PROJECT = ROOT / "pyproject.toml"
 TESTS = """
 import threading
 

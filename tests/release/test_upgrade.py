@@ -3,12 +3,14 @@
 import json
 import re
 import signal
-import time
+import tomllib
 from contextlib import ExitStack
 
 import pytest
 
-from tests.release.versions import PATIENCE_S, RELEASE, TODAY, MeteredServer, run, running
+from tests.release.versions import PATIENCE_S, RELEASE, TODAY, MeteredServer, run, running, wait_until
+from tests.support.checkout import ROOT
+from tests.support.real.raw import dealt, on_turn
 
 GAMES = ("doudizhu", "bobing")
 TABLES = 4  # of each game
@@ -21,13 +23,6 @@ def empty_database(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "teahouse.db"
     return request.getfixturevalue("postgres").new_database()
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline, f"waited {PATIENCE_S} s for {what}"
-        time.sleep(0.05)
 
 
 def checks(verified):
@@ -103,3 +98,25 @@ def test_local_play_and_a_saved_game_outlast_an_upgrade(tmp_path, home, game):
     assert re.search(r"step (\d\d+) of \1\n", replayed)
     assert run(*TODAY.client, "replay", "--name", "小梅").count("step ") == replayed.count("step ")
     local_server_exits()
+
+
+def test_a_database_is_not_migrated_under_a_node_of_the_release(tmp_path, postgres):
+    url = postgres.new_database()
+    with MeteredServer(RELEASE, tmp_path, database=url) as server:
+        players = dealt(server)
+        refusal = run(*TODAY.server, "serve", "--port", 0, "--database", url, status=1, errors=True)
+        assert "stop every node" in refusal
+        mover = on_turn(players)
+        mover.ask(make_move=mover.next_move())
+        assert server.metric("faults_total") == 0
+        server.replace_with(TODAY)
+        assert "Migrated the database" in server.log.read_text()
+        wait_until(lambda: server.metric("games_in_progress") == 1, "the new node to adopt the game")
+    run(*TODAY.server, "audit", "--database", url)
+
+
+def test_the_version_has_moved_on_and_the_changelog_begins_with_it():
+    released, today = (run(*each.client, "--version").strip() for each in (RELEASE, TODAY))
+    assert [*map(int, today.split("."))] > [*map(int, released.split("."))], "or pip would not upgrade"
+    assert today == tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert re.search(r"(?m)^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[1] == today

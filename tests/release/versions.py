@@ -4,15 +4,17 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.e2e.processes import Server
+from tests.support.checkout import ROOT
+from tests.support.real.processes import Server
 
-RELEASE_FOLDER = Path(__file__).parents[2] / ".venv" / "release"
+RELEASE_FOLDER = ROOT / ".venv" / "release"
 PATIENCE_S = 90
 
 
@@ -31,20 +33,20 @@ class Version:
 
     @property
     def client(self):
-        return [*self.python, "-m", "teahouse_client"]
+        return [*self.python, str(self.programs / "teahouse")]
 
 
 RELEASE = Version(RELEASE_FOLDER / "bin")
 TODAY = Version(Path(sys.executable).parent)
 
 
-def run(*command, stdin="", status=0):
+def run(*command, stdin="", status=0, errors=False):
     """Runs a command to its end, and gives its output."""
     done = subprocess.run(
         [*map(str, command)], input=stdin, capture_output=True, encoding="utf-8", timeout=PATIENCE_S
     )
     assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout
+    return done.stderr if errors else done.stdout
 
 
 @contextmanager
@@ -91,3 +93,10 @@ class MeteredServer(Server):
     def metric(self, name):
         samples = (line.split() for line in self.metrics_page().splitlines())
         return next(float(words[1]) for words in samples if words[0] == f"teahouse_{name}")
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline, f"waited {PATIENCE_S} s for {what}"
+        time.sleep(0.05)

@@ -13,19 +13,19 @@ import msgspec
 from msgspec.structs import replace
 from twisted.logger import LogLevel, globalLogPublisher
 
-from teahouse_server import slices
+from teahouse_server.runtime import slices
 from teahouse_server.settings.schema import FairPlay, Settings
 from teahouse_server.storage import audit
 from teahouse_server.table.room import Room
-from tests.simulation import bobing, classic, doudizhu
 from tests.simulation.auditor import Auditor
 from tests.simulation.complaint import Complaint, require
+from tests.simulation.games import bobing, classic, doudizhu
 from tests.simulation.machine import Machine
 from tests.simulation.onlookers import Admin, Spectator
 from tests.simulation.player import Player
 from tests.simulation.storm import Storm
 from tests.simulation.timeline import Timeline
-from tests.world import UNHURRIED, memory_engine
+from tests.support.world import UNHURRIED, memory_engine
 
 GAMES = {"doudizhu": doudizhu, "classic": classic, "bobing": bobing}
 """Each has rooms, choose, check_view, still_in, moves, scores, rewards, check_story and rarities."""

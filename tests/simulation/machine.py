@@ -15,11 +15,11 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.session import Session
 from teahouse_server.app import assemble
-from teahouse_server.node import Phase
+from teahouse_server.runtime.node import Phase
 from teahouse_server.settings.schema import Mode
 from tests.simulation.blame import PATIENCE_S
 from tests.simulation.complaint import Complaint, require
-from tests.world import EPOCH
+from tests.support.world import EPOCH
 
 SLOW_COMMIT_S = 1.5
 DOWNTIMES_S = (0.1, 1, 1, 5, 40, 400)

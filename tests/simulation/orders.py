@@ -1,24 +1,10 @@
 """What admins ordered, by their record, against what the tables did, by the journal."""
 
-import re
+import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from tests.simulation.complaint import require
-
-_SWITCHES = {
-    "turned rewards on": {"rewards": True},
-    "turned rewards off": {"rewards": False},
-    "paused play": {"paused": True},
-    "resumed play": {"paused": False},
-}
-_AT_A_TABLE = {
-    "began": "begin",
-    "skipped": "skip",
-    "put out": "put_out",
-    "stopped": "stop",
-    "turned auto-play": "auto_play",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +31,12 @@ class Orders:
     def recorded(self, key, text):
         require(key not in self.keys, "a keyed act happened twice")
         self.keys.add(key)
-        if found := re.fullmatch(rf"({'|'.join(_AT_A_TABLE)}) .* at table (\d+) \(.*\)", text):
-            self._ordered[_AT_A_TABLE[found[1]], int(found[2])] += 1
+        act = json.loads(text)
+        if act["type"] == "AtTable":
+            self._ordered[act["kind"].removesuffix("_on").removesuffix("_off"), act["table_id"]] += 1
             return
-        found = re.fullmatch(rf"({'|'.join(_SWITCHES)}) (?:everywhere|in (\S+))", text)
-        require(found, "an act was recorded that never happened")
-        change, room = _SWITCHES[found[1]], found[2]
+        require(act["type"] == "Switched", "an act was recorded that never happened")
+        change, room = {"rewards" if act["rewards"] else "paused": act["on"]}, act["room_id"]
         if room:
             self._rooms[room] = replace(self._rooms.get(room, self._everywhere), **change)
         else:

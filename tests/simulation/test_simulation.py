@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections import Counter
 from itertools import combinations_with_replacement, product
-from pathlib import Path
 
 import pytest
 
@@ -22,10 +21,11 @@ from teahouse_server.table.inputs import Mover
 from teahouse_server.table.match import Match
 from teahouse_server.table.table import Table
 from tests.simulation import player
-from tests.simulation.classic_plays import SHAPES, read_play
 from tests.simulation.episode import Episode, Failed, Figures, simulate
+from tests.simulation.games.bobing_referee import read_roll
+from tests.simulation.games.classic_plays import SHAPES, read_play
 from tests.simulation.machine import Crash
-from tests.simulation.referee import read_roll
+from tests.support.checkout import ROOT
 
 SEED = 2
 GAMES = 60
@@ -65,7 +65,7 @@ RARITIES = {
 def quick_run():
     """Its figures and digest, and what the same run printed in a process with another hash seed."""
     command = [sys.executable, "-m", "tests.simulation", "--seed", str(SEED), "--games", str(GAMES)]
-    options = {"cwd": Path(__file__).parents[2], "stdout": subprocess.PIPE, "text": True}
+    options = {"cwd": ROOT, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": "random"}, **options) as other:
         figures = simulate(SEED, GAMES)
         return figures, figures.digest, other.communicate()[0].splitlines()
@@ -147,7 +147,7 @@ def forget_answered_moves(monkeypatch):
 
 
 def blame_players_for_a_restart(monkeypatch):
-    monkeypatch.setattr(Table, "may_escape", lambda table, seat: not table.state.room.party)
+    monkeypatch.setattr(Table, "may_escape", lambda table, seat: not table.state.room.policies.no_escapes)
     monkeypatch.setattr(player, "GIVE_UP_CHANCE", 0.3)  # only so that it shows sooner
 
 

@@ -17,8 +17,8 @@ from teahouse_arena.games.notation import (
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.classic_deal import SEATS, random_first_bidder
+from teahouse_protocol.plays.classic import classify, legal_plays, play_to_beat
 from teahouse_server.games.classic import RULES
-from teahouse_server.games.classic.plays import classify, legal_plays
 from teahouse_server.table.game_api import Setup
 
 _BID = "bid"
@@ -38,7 +38,7 @@ class ClassicNotation(CardNotation):
         part = view.classic
         if part.phase == pb.Classic.PHASE_BID:
             return [_BIDS[0], *_BIDS[part.bid + 1 :]]
-        to_beat = classify(ranks_of(part.to_beat.played.cards)) if part.HasField("to_beat") else None
+        to_beat = play_to_beat(part)
         plays = [
             write_play(play.ranks) for play in legal_plays(ranks_of(part.hands[seat - 1].cards), to_beat)
         ]

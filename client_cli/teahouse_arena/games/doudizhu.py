@@ -15,9 +15,9 @@ from teahouse_arena.games.notation import (
 )
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
+from teahouse_protocol.plays.doudizhu import classify
+from teahouse_protocol.plays.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu import RULES, moves
-from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
-from teahouse_server.games.doudizhu.plays import classify
 from teahouse_server.table.game_api import NOBODY, Setup
 
 _GRAB = ("decline", "grab")

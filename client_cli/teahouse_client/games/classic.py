@@ -7,7 +7,6 @@ from random import Random
 
 from google.protobuf.message import Message
 
-from teahouse_client.aliases import alias
 from teahouse_client.games import hands
 from teahouse_protocol import pb
 from teahouse_protocol.classic_deal import DECK, HAND_SIZE, MOST_DEALS, SEATS, deal, random_first_bidder
@@ -102,7 +101,6 @@ def unseen(view: pb.Classic.View) -> Counter[int]:
     return hands.unseen_of(DECK, view)
 
 
-@alias("final", "view")
 def positions(final: pb.Classic.View) -> Iterator[pb.Classic.View]:
     """The game before its first action and after each, as one view that changes in place.
 

@@ -11,6 +11,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK
 from teahouse_protocol.deal import deal, random_first_drawer
 from teahouse_protocol.draw import Draw
+from teahouse_protocol.plays.holding import Holding, play_to_beat
 
 GRAB_CHANCE = 0.1
 
@@ -68,6 +69,12 @@ class Doudizhu:
             case "yield_role":
                 return entry.HasField("yielded") and entry.yielded == made.yield_role
         return hands.shows_play_or_pass(entry, made)
+
+
+def playable(deal: pb.Doudizhu.View, seat: int) -> list[int]:
+    """The ranks of one low play that a seat whose cards are in view may make; none if it has to pass."""
+    holding = Holding(hands.ranks_held(deal, seat), void_bombs=deal.yielder == seat)
+    return next((list(each.ranks) for each in holding.candidates(play_to_beat(deal))), [])
 
 
 def kitty_holder(view: pb.Doudizhu.View) -> int:

@@ -1,8 +1,13 @@
 // What a deal against an honest server on a sound link cannot show.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { fileURLToPath } from "node:url";
+import protobuf from "protobufjs";
 import { Link } from "./link.js";
 import { differences } from "./table.js";
+import { loadWire } from "./wire.js";
+
+const { repeatRule } = await loadWire(protobuf, fileURLToPath(new URL("../../", import.meta.url)));
 
 test("tables may differ in the clock alone", () => {
   const kept = { seats: [{ number: 1 }], decision: { id: 5, remainingMs: 900 } };
@@ -18,7 +23,7 @@ function fakeLink({ mock }, url = "ws://test") {
     const sent = [];
     sockets.push(Object.assign(this, { sent, send: (message) => sent.push(message), close() {} }));
   };
-  const wire = { encode: (message) => message, decode: (message) => message };
+  const wire = { repeatRule, encode: (message) => message, decode: (message) => message };
   const link = new Link(url, wire, { onMessage() {}, log() {} });
   function welcome() {
     const socket = sockets.at(-1);

@@ -9,7 +9,6 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 10_000;
 const PATIENCE_MS = 15_000;
 const GREETING_MS = 3000; // a frozen server still accepts connections
-const UNSAFE_TO_REPEAT = ["register", "logout", "sit", "addBot", "removeBot", "leave"];
 
 const mayRedial = (code) => REDIAL_AFTER.includes(code) || (code >= 4000 && code < 4100);
 const waitMs = (failures) => Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS) * (1 - Math.random() / 2);
@@ -168,7 +167,7 @@ export class Link {
   #giveUpSocket() {
     this.#hangUp();
     for (const [id, request] of this.#pending) {
-      if (request.sent && UNSAFE_TO_REPEAT.includes(request.name)) {
+      if (request.sent && this.#wire.repeatRule(request.name) === false) {
         this.#pending.delete(id);
         request.reject(new Error(`The link broke before ${request.name} was answered`));
       }

@@ -8,7 +8,10 @@ export async function loadWire(protobuf, folder) {
   root.resolvePath = (_importer, path) => folder + path;
   await root.load("teahouse_protocol/v1/envelope.proto");
   const client = root.lookupType("teahouse_protocol.v1.ClientMessage");
+  const repeats = JSON.parse(await protobuf.util.fetch(`${folder}teahouse_protocol/v1/repeats.json`));
   return {
+    /** Whether a request is safe to repeat, or else the fields that make it so. This client always sets them. */
+    repeatRule: (name) => repeats[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)],
     encode: (message) => client.encode(client.fromObject(message)).finish(),
     decode(buffer, name = "ServerMessage") {
       const type = root.lookupType(`teahouse_protocol.v1.${name}`);

@@ -312,18 +312,21 @@ class Online(_message.Message):
         TABLE_ID_FIELD_NUMBER: _builtins.int
         ROOM_ID_FIELD_NUMBER: _builtins.int
         MUTED_FIELD_NUMBER: _builtins.int
+        NODE_URL_FIELD_NUMBER: _builtins.int
         account_id: _builtins.int
         """Their account."""
         name: _builtins.str
         """Their name."""
         address: _builtins.str
-        """Their address, as the limits count it."""
+        """Their address, as the limits count it. In a cluster only their own node knows it: see `node_url`."""
         table_id: _builtins.int
         """Their table; 0 if they have no seat."""
         room_id: _builtins.str
         """Its room."""
         muted: _builtins.bool
         """They are muted."""
+        node_url: _builtins.str
+        """If they are connected to another node of a cluster: its URL. Ask there for their address."""
         def __init__(
             self,
             *,
@@ -333,10 +336,11 @@ class Online(_message.Message):
             table_id: _builtins.int = ...,
             room_id: _builtins.str = ...,
             muted: _builtins.bool = ...,
+            node_url: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "address", b"address", "muted", b"muted", "name", b"name", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "address", b"address", "muted", b"muted", "name", b"name", "node_url", b"node_url", "room_id", b"room_id", "table_id", b"table_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

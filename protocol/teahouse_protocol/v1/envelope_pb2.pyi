@@ -729,7 +729,7 @@ class Greeting(_message.Message):
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
-    """The server's version, such as "0.1.0"."""
+    """The server's version, such as "0.2.0"."""
     heartbeat_ms: _builtins.int
     """The server pings a silent connection this often. A client that hears nothing for this long can send Ping."""
     development: _builtins.bool

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
@@ -28,7 +30,7 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     ERROR_CODE_UNKNOWN_REQUEST: _ErrorCode.ValueType  # 1
     """The envelope holds no request that this server knows, or has no id."""
     ERROR_CODE_INVALID_ARGUMENT: _ErrorCode.ValueType  # 2
-    """A field is missing or out of range; the message names it."""
+    """The request cannot be carried out as it stands. It always has a cause."""
     ERROR_CODE_INTERNAL: _ErrorCode.ValueType  # 3
     """The server failed, and its log has the details. The request may have taken effect, and a game in progress
     at the table may be void.
@@ -40,15 +42,15 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     ERROR_CODE_NOT_ADMIN: _ErrorCode.ValueType  # 6
     """Only an admin may do this."""
     ERROR_CODE_NOT_FOUND: _ErrorCode.ValueType  # 7
-    """There is no such player, game or post."""
+    """There is no such player, game or post. It always has a cause."""
     ERROR_CODE_BAD_TEXT: _ErrorCode.ValueType  # 8
     """The text is empty, too long, or has a control character."""
     ERROR_CODE_NOT_DEVELOPMENT: _ErrorCode.ValueType  # 9
     """Only a development server takes this request."""
     ERROR_CODE_LIMIT_REACHED: _ErrorCode.ValueType  # 10
-    """The server or table has as many of these as it allows; the message names the limit."""
+    """The server or table has as many of these as it allows. It always has a cause."""
     ERROR_CODE_RATE_LIMITED: _ErrorCode.ValueType  # 11
-    """Too many of these in too short a time; the message names the limit. Send it again later."""
+    """Too many of these in too short a time. Send it again after `wait_seconds`."""
     ERROR_CODE_DRAINING: _ErrorCode.ValueType  # 12
     """The server is about to stop, and seats nobody and begins no game meanwhile."""
     ERROR_CODE_REDIRECT: _ErrorCode.ValueType  # 13
@@ -70,7 +72,7 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     ERROR_CODE_ALREADY_REGISTERED: _ErrorCode.ValueType  # 27
     """The account has a password already."""
     ERROR_CODE_BANNED: _ErrorCode.ValueType  # 28
-    """An admin has banned the account; the message says until when."""
+    """An admin has banned the account, for `wait_seconds` more."""
     ERROR_CODE_MUTED: _ErrorCode.ValueType  # 29
     """An admin has muted the account, so it cannot chat or post."""
     ERROR_CODE_BAD_LOGIN_CODE: _ErrorCode.ValueType  # 30
@@ -157,14 +159,14 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """A number is not from `needed` to `limit`."""
 
 class ErrorCode(_ErrorCode, metaclass=_ErrorCodeEnumTypeWrapper):
-    """The causes of refusals. Treat a code that you do not know as a plain refusal."""
+    """The kinds of refusal. Treat a code that you do not know as a plain refusal."""
 
 ERROR_CODE_UNSPECIFIED: ErrorCode.ValueType  # 0
 """Never sent."""
 ERROR_CODE_UNKNOWN_REQUEST: ErrorCode.ValueType  # 1
 """The envelope holds no request that this server knows, or has no id."""
 ERROR_CODE_INVALID_ARGUMENT: ErrorCode.ValueType  # 2
-"""A field is missing or out of range; the message names it."""
+"""The request cannot be carried out as it stands. It always has a cause."""
 ERROR_CODE_INTERNAL: ErrorCode.ValueType  # 3
 """The server failed, and its log has the details. The request may have taken effect, and a game in progress
 at the table may be void.
@@ -176,15 +178,15 @@ ERROR_CODE_BUSY: ErrorCode.ValueType  # 5
 ERROR_CODE_NOT_ADMIN: ErrorCode.ValueType  # 6
 """Only an admin may do this."""
 ERROR_CODE_NOT_FOUND: ErrorCode.ValueType  # 7
-"""There is no such player, game or post."""
+"""There is no such player, game or post. It always has a cause."""
 ERROR_CODE_BAD_TEXT: ErrorCode.ValueType  # 8
 """The text is empty, too long, or has a control character."""
 ERROR_CODE_NOT_DEVELOPMENT: ErrorCode.ValueType  # 9
 """Only a development server takes this request."""
 ERROR_CODE_LIMIT_REACHED: ErrorCode.ValueType  # 10
-"""The server or table has as many of these as it allows; the message names the limit."""
+"""The server or table has as many of these as it allows. It always has a cause."""
 ERROR_CODE_RATE_LIMITED: ErrorCode.ValueType  # 11
-"""Too many of these in too short a time; the message names the limit. Send it again later."""
+"""Too many of these in too short a time. Send it again after `wait_seconds`."""
 ERROR_CODE_DRAINING: ErrorCode.ValueType  # 12
 """The server is about to stop, and seats nobody and begins no game meanwhile."""
 ERROR_CODE_REDIRECT: ErrorCode.ValueType  # 13
@@ -206,7 +208,7 @@ ERROR_CODE_BAD_PASSWORD: ErrorCode.ValueType  # 26
 ERROR_CODE_ALREADY_REGISTERED: ErrorCode.ValueType  # 27
 """The account has a password already."""
 ERROR_CODE_BANNED: ErrorCode.ValueType  # 28
-"""An admin has banned the account; the message says until when."""
+"""An admin has banned the account, for `wait_seconds` more."""
 ERROR_CODE_MUTED: ErrorCode.ValueType  # 29
 """An admin has muted the account, so it cannot chat or post."""
 ERROR_CODE_BAD_LOGIN_CODE: ErrorCode.ValueType  # 30
@@ -292,6 +294,276 @@ ERROR_CODE_TABLE_IN_USE: ErrorCode.ValueType  # 124
 ERROR_CODE_OUT_OF_RANGE: ErrorCode.ValueType  # 125
 """A number is not from `needed` to `limit`."""
 Global___ErrorCode: _TypeAlias = ErrorCode  # noqa: Y015
+
+class _Cause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CAUSE_UNSPECIFIED: _Cause.ValueType  # 0
+    """The code says it all."""
+    CAUSE_FIELD_MISSING: _Cause.ValueType  # 1
+    """The oneof that `field` names is not set, or is false where it must be true."""
+    CAUSE_UNKNOWN_VALUE: _Cause.ValueType  # 2
+    """`field` holds `subject`, which is none of the `choices`."""
+    CAUSE_FIELD_OUT_OF_RANGE: _Cause.ValueType  # 3
+    """The value or length of `field` is not from `needed` to `limit`."""
+    CAUSE_IMPOSSIBLE_VALUE: _Cause.ValueType  # 4
+    """The database can hold no such value, as with a NUL in text."""
+    CAUSE_REQUEST_TOO_BIG: _Cause.ValueType  # 5
+    """A client's own refusal to send more than `limit` bytes."""
+    CAUSE_BAD_KEY: _Cause.ValueType  # 6
+    """The key is not `needed` to `limit` printable characters."""
+    CAUSE_KEY_USED: _Cause.ValueType  # 7
+    """An earlier guest was made with this key."""
+    CAUSE_BAD_CURSOR: _Cause.ValueType  # 8
+    """The cursor did not come from this list."""
+    CAUSE_BAD_SCRIPT: _Cause.ValueType  # 9
+    """The script cannot be dealt or rolled at this table."""
+    CAUSE_BAD_SELECTION: _Cause.ValueType  # 10
+    """A play names no cards, too many, or numbers that are no cards."""
+    CAUSE_NOT_FOR_TEST_ACCOUNTS: _Cause.ValueType  # 11
+    """A load tester's account cannot do this."""
+    CAUSE_NO_SUCH_PLAYER: _Cause.ValueType  # 12
+    """Nobody is called `subject`."""
+    CAUSE_ACCOUNT_DELETED: _Cause.ValueType  # 13
+    """The account was deleted while the request was on its way."""
+    CAUSE_NAME_BEGINS_BADLY: _Cause.ValueType  # 14
+    """A name may have `character`, but not first."""
+    CAUSE_NAME_OF_A_BOT: _Cause.ValueType  # 15
+    """The name could pass for a bot's."""
+    CAUSE_NAME_NOT_CONFIRMED: _Cause.ValueType  # 16
+    """DeleteAccount gives another name than the account's."""
+    CAUSE_SEATED_WHILE_DELETING: _Cause.ValueType  # 17
+    """An account that has a seat cannot be deleted by its owner."""
+    CAUSE_ONLY_ADMIN: _Cause.ValueType  # 18
+    """The last admin's account cannot be deleted."""
+    CAUSE_UNKNOWN_GAME: _Cause.ValueType  # 19
+    """The game `subject` is none of the `choices`."""
+    CAUSE_UNKNOWN_LEADERBOARD: _Cause.ValueType  # 20
+    """The leaderboard `subject` is none of the `choices`."""
+    CAUSE_NO_SUCH_GAME: _Cause.ValueType  # 21
+    """No finished game that the asker may see has the id `subject`."""
+    CAUSE_SEATS_OUT_OF_RANGE: _Cause.ValueType  # 22
+    """A private table of this game has `needed` to `limit` seats."""
+    CAUSE_STAKE_OUT_OF_RANGE: _Cause.ValueType  # 23
+    """A private table's stake is from `needed` to `limit`."""
+    CAUSE_TURN_OUT_OF_RANGE: _Cause.ValueType  # 24
+    """A private table's turn lasts `needed` to `limit` seconds."""
+    CAUSE_NO_LATE_JOINING: _Cause.ValueType  # 25
+    """The game `subject` takes nobody once it has begun."""
+    CAUSE_ROOM_HAS_MANY_TABLES: _Cause.ValueType  # 26
+    """The room `subject` does not stand for one table."""
+    CAUSE_SEATS_ARE_ASSIGNED: _Cause.ValueType  # 27
+    """The table is the party's, and is reached by JoinParty."""
+    CAUSE_TOO_MANY_PRIVATE_TABLES: _Cause.ValueType  # 28
+    """The server has `limit` private tables."""
+    CAUSE_TOO_MANY_SPECTATORS: _Cause.ValueType  # 29
+    """The table has `limit` spectators."""
+    CAUSE_REPORTING_ONESELF: _Cause.ValueType  # 30
+    """The report is about its own author."""
+    CAUSE_TOO_MANY_OWN_REPORTS: _Cause.ValueType  # 31
+    """The reporter has `limit` open reports."""
+    CAUSE_TOO_MANY_REPORTS: _Cause.ValueType  # 32
+    """The server has `limit` open reports."""
+    CAUSE_BANNING_ONESELF: _Cause.ValueType  # 33
+    """An admin named their own account in a ban."""
+    CAUSE_DELETING_ONESELF: _Cause.ValueType  # 34
+    """An admin named their own account in a deletion."""
+    CAUSE_PLAYER_OFFLINE: _Cause.ValueType  # 35
+    """The player `subject` has no connection to close."""
+    CAUSE_PLAYER_SEATED: _Cause.ValueType  # 36
+    """Coins cannot be taken from the player `subject`, who has a seat."""
+    CAUSE_PLAYER_SHORT_OF_COINS: _Cause.ValueType  # 37
+    """The player `subject` has only `limit` coins, and `needed` were to be taken."""
+    CAUSE_BAD_AMOUNT: _Cause.ValueType  # 38
+    """A grant or an adjustment is 0, or more than `limit` either way."""
+    CAUSE_TIME_TO_COME: _Cause.ValueType  # 39
+    """A reversal begins in the future."""
+    CAUSE_NO_SUCH_POST: _Cause.ValueType  # 40
+    """No post has the number `subject`."""
+    CAUSE_NO_SUCH_REPORT: _Cause.ValueType  # 41
+    """No open report has the number `subject`."""
+    CAUSE_TOO_MANY_INVITATIONS: _Cause.ValueType  # 42
+    """The server has `limit` open invitations."""
+    CAUSE_ACT_TAKES_A_ROOM: _Cause.ValueType  # 43
+    """The act's place is a table."""
+    CAUSE_NO_REWARDS_THERE: _Cause.ValueType  # 44
+    """None of the rooms' games pays rewards."""
+    CAUSE_NO_AUTO_PLAY_THERE: _Cause.ValueType  # 45
+    """The table's room does not let the server play for everyone."""
+    CAUSE_TABLE_HAS_PLAYED: _Cause.ValueType  # 46
+    """An act for every table passes over one whose game counted."""
+    CAUSE_NO_TABLE_CAN_BEGIN: _Cause.ValueType  # 47
+    """An act for every table found none that could begin."""
+    CAUSE_NO_TABLE_FITS: _Cause.ValueType  # 48
+    """An act for every table of the party applies to none."""
+    CAUSE_TABLE_EMPTY: _Cause.ValueType  # 49
+    """Nobody sits at the party's table."""
+    CAUSE_TABLES_PLAYING: _Cause.ValueType  # 50
+    """The act needs every table of the party to be between games."""
+    CAUSE_TOO_FEW_FINALISTS: _Cause.ValueType  # 51
+    """Fewer than `needed` guests have won a game that counts."""
+    CAUSE_NOT_A_GUEST: _Cause.ValueType  # 52
+    """The account is not on the guest list."""
+    CAUSE_GUEST_HAS_ACCOUNT: _Cause.ValueType  # 53
+    """The guest `subject` has a password or is an admin."""
+    CAUSE_GUEST_SEATED_ELSEWHERE: _Cause.ValueType  # 54
+    """The guest `subject` sits at a table that is not the party's."""
+    CAUSE_GUEST_OUT_OF_GAME: _Cause.ValueType  # 55
+    """The guest `subject` has left a game, and must wait for its end."""
+    CAUSE_BOT_AT_PARTY: _Cause.ValueType  # 56
+    """A declared bot cannot be a guest."""
+    CAUSE_NO_SUCH_PRIZE: _Cause.ValueType  # 57
+    """The guest won no such prize in a game that counts."""
+    CAUSE_BAD_DOOR_CODE_FORM: _Cause.ValueType  # 58
+    """A door code has `needed` to `limit` letters and digits."""
+    CAUSE_BAD_PAGE_URL: _Cause.ValueType  # 59
+    """The set-up's address is no plain http or https URL."""
+    CAUSE_BAD_TABLE_NUMBER: _Cause.ValueType  # 60
+    """The set-up lists the table `subject` twice, or never had it."""
+    CAUSE_BAD_PRIZE_RANKS: _Cause.ValueType  # 61
+    """The set-up lists a rank twice, or one that is unknown."""
+    CAUSE_TABLE_NAME_TAKEN: _Cause.ValueType  # 62
+    """The set-up calls two tables `subject`."""
+    CAUSE_TABLE_NUMBERS_USED_UP: _Cause.ValueType  # 63
+    """The party has had `limit` tables over time."""
+
+class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
+    """What exactly was wrong, where one ErrorCode covers several things. causes.json, beside this file, has the code
+    of each, and a sentence for it in English and in Chinese.
+    """
+
+CAUSE_UNSPECIFIED: Cause.ValueType  # 0
+"""The code says it all."""
+CAUSE_FIELD_MISSING: Cause.ValueType  # 1
+"""The oneof that `field` names is not set, or is false where it must be true."""
+CAUSE_UNKNOWN_VALUE: Cause.ValueType  # 2
+"""`field` holds `subject`, which is none of the `choices`."""
+CAUSE_FIELD_OUT_OF_RANGE: Cause.ValueType  # 3
+"""The value or length of `field` is not from `needed` to `limit`."""
+CAUSE_IMPOSSIBLE_VALUE: Cause.ValueType  # 4
+"""The database can hold no such value, as with a NUL in text."""
+CAUSE_REQUEST_TOO_BIG: Cause.ValueType  # 5
+"""A client's own refusal to send more than `limit` bytes."""
+CAUSE_BAD_KEY: Cause.ValueType  # 6
+"""The key is not `needed` to `limit` printable characters."""
+CAUSE_KEY_USED: Cause.ValueType  # 7
+"""An earlier guest was made with this key."""
+CAUSE_BAD_CURSOR: Cause.ValueType  # 8
+"""The cursor did not come from this list."""
+CAUSE_BAD_SCRIPT: Cause.ValueType  # 9
+"""The script cannot be dealt or rolled at this table."""
+CAUSE_BAD_SELECTION: Cause.ValueType  # 10
+"""A play names no cards, too many, or numbers that are no cards."""
+CAUSE_NOT_FOR_TEST_ACCOUNTS: Cause.ValueType  # 11
+"""A load tester's account cannot do this."""
+CAUSE_NO_SUCH_PLAYER: Cause.ValueType  # 12
+"""Nobody is called `subject`."""
+CAUSE_ACCOUNT_DELETED: Cause.ValueType  # 13
+"""The account was deleted while the request was on its way."""
+CAUSE_NAME_BEGINS_BADLY: Cause.ValueType  # 14
+"""A name may have `character`, but not first."""
+CAUSE_NAME_OF_A_BOT: Cause.ValueType  # 15
+"""The name could pass for a bot's."""
+CAUSE_NAME_NOT_CONFIRMED: Cause.ValueType  # 16
+"""DeleteAccount gives another name than the account's."""
+CAUSE_SEATED_WHILE_DELETING: Cause.ValueType  # 17
+"""An account that has a seat cannot be deleted by its owner."""
+CAUSE_ONLY_ADMIN: Cause.ValueType  # 18
+"""The last admin's account cannot be deleted."""
+CAUSE_UNKNOWN_GAME: Cause.ValueType  # 19
+"""The game `subject` is none of the `choices`."""
+CAUSE_UNKNOWN_LEADERBOARD: Cause.ValueType  # 20
+"""The leaderboard `subject` is none of the `choices`."""
+CAUSE_NO_SUCH_GAME: Cause.ValueType  # 21
+"""No finished game that the asker may see has the id `subject`."""
+CAUSE_SEATS_OUT_OF_RANGE: Cause.ValueType  # 22
+"""A private table of this game has `needed` to `limit` seats."""
+CAUSE_STAKE_OUT_OF_RANGE: Cause.ValueType  # 23
+"""A private table's stake is from `needed` to `limit`."""
+CAUSE_TURN_OUT_OF_RANGE: Cause.ValueType  # 24
+"""A private table's turn lasts `needed` to `limit` seconds."""
+CAUSE_NO_LATE_JOINING: Cause.ValueType  # 25
+"""The game `subject` takes nobody once it has begun."""
+CAUSE_ROOM_HAS_MANY_TABLES: Cause.ValueType  # 26
+"""The room `subject` does not stand for one table."""
+CAUSE_SEATS_ARE_ASSIGNED: Cause.ValueType  # 27
+"""The table is the party's, and is reached by JoinParty."""
+CAUSE_TOO_MANY_PRIVATE_TABLES: Cause.ValueType  # 28
+"""The server has `limit` private tables."""
+CAUSE_TOO_MANY_SPECTATORS: Cause.ValueType  # 29
+"""The table has `limit` spectators."""
+CAUSE_REPORTING_ONESELF: Cause.ValueType  # 30
+"""The report is about its own author."""
+CAUSE_TOO_MANY_OWN_REPORTS: Cause.ValueType  # 31
+"""The reporter has `limit` open reports."""
+CAUSE_TOO_MANY_REPORTS: Cause.ValueType  # 32
+"""The server has `limit` open reports."""
+CAUSE_BANNING_ONESELF: Cause.ValueType  # 33
+"""An admin named their own account in a ban."""
+CAUSE_DELETING_ONESELF: Cause.ValueType  # 34
+"""An admin named their own account in a deletion."""
+CAUSE_PLAYER_OFFLINE: Cause.ValueType  # 35
+"""The player `subject` has no connection to close."""
+CAUSE_PLAYER_SEATED: Cause.ValueType  # 36
+"""Coins cannot be taken from the player `subject`, who has a seat."""
+CAUSE_PLAYER_SHORT_OF_COINS: Cause.ValueType  # 37
+"""The player `subject` has only `limit` coins, and `needed` were to be taken."""
+CAUSE_BAD_AMOUNT: Cause.ValueType  # 38
+"""A grant or an adjustment is 0, or more than `limit` either way."""
+CAUSE_TIME_TO_COME: Cause.ValueType  # 39
+"""A reversal begins in the future."""
+CAUSE_NO_SUCH_POST: Cause.ValueType  # 40
+"""No post has the number `subject`."""
+CAUSE_NO_SUCH_REPORT: Cause.ValueType  # 41
+"""No open report has the number `subject`."""
+CAUSE_TOO_MANY_INVITATIONS: Cause.ValueType  # 42
+"""The server has `limit` open invitations."""
+CAUSE_ACT_TAKES_A_ROOM: Cause.ValueType  # 43
+"""The act's place is a table."""
+CAUSE_NO_REWARDS_THERE: Cause.ValueType  # 44
+"""None of the rooms' games pays rewards."""
+CAUSE_NO_AUTO_PLAY_THERE: Cause.ValueType  # 45
+"""The table's room does not let the server play for everyone."""
+CAUSE_TABLE_HAS_PLAYED: Cause.ValueType  # 46
+"""An act for every table passes over one whose game counted."""
+CAUSE_NO_TABLE_CAN_BEGIN: Cause.ValueType  # 47
+"""An act for every table found none that could begin."""
+CAUSE_NO_TABLE_FITS: Cause.ValueType  # 48
+"""An act for every table of the party applies to none."""
+CAUSE_TABLE_EMPTY: Cause.ValueType  # 49
+"""Nobody sits at the party's table."""
+CAUSE_TABLES_PLAYING: Cause.ValueType  # 50
+"""The act needs every table of the party to be between games."""
+CAUSE_TOO_FEW_FINALISTS: Cause.ValueType  # 51
+"""Fewer than `needed` guests have won a game that counts."""
+CAUSE_NOT_A_GUEST: Cause.ValueType  # 52
+"""The account is not on the guest list."""
+CAUSE_GUEST_HAS_ACCOUNT: Cause.ValueType  # 53
+"""The guest `subject` has a password or is an admin."""
+CAUSE_GUEST_SEATED_ELSEWHERE: Cause.ValueType  # 54
+"""The guest `subject` sits at a table that is not the party's."""
+CAUSE_GUEST_OUT_OF_GAME: Cause.ValueType  # 55
+"""The guest `subject` has left a game, and must wait for its end."""
+CAUSE_BOT_AT_PARTY: Cause.ValueType  # 56
+"""A declared bot cannot be a guest."""
+CAUSE_NO_SUCH_PRIZE: Cause.ValueType  # 57
+"""The guest won no such prize in a game that counts."""
+CAUSE_BAD_DOOR_CODE_FORM: Cause.ValueType  # 58
+"""A door code has `needed` to `limit` letters and digits."""
+CAUSE_BAD_PAGE_URL: Cause.ValueType  # 59
+"""The set-up's address is no plain http or https URL."""
+CAUSE_BAD_TABLE_NUMBER: Cause.ValueType  # 60
+"""The set-up lists the table `subject` twice, or never had it."""
+CAUSE_BAD_PRIZE_RANKS: Cause.ValueType  # 61
+"""The set-up lists a rank twice, or one that is unknown."""
+CAUSE_TABLE_NAME_TAKEN: Cause.ValueType  # 62
+"""The set-up calls two tables `subject`."""
+CAUSE_TABLE_NUMBERS_USED_UP: Cause.ValueType  # 63
+"""The party has had `limit` tables over time."""
+Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _CloseCode:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -391,10 +663,13 @@ class Error(_message.Message):
     FIELD_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     RELIEF_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     code: Global___ErrorCode.ValueType
-    """The cause, for a program to act on or translate."""
+    """The kind of refusal, for a program to act on."""
     message: _builtins.str
-    """The cause as an English sentence. Its wording may change."""
+    """The refusal as an English sentence. Its wording may change, so no program should read it."""
     url: _builtins.str
     """With ERROR_CODE_REDIRECT: the WebSocket URL to go to."""
     needed: _builtins.int
@@ -417,6 +692,16 @@ class Error(_message.Message):
     """With ERROR_CODE_BANNED or ERROR_CODE_MUTED: why, in the admin's words."""
     relief: _builtins.int
     """With ERROR_CODE_NOT_ENOUGH_COINS: the coins that ClaimRelief would give now, if any."""
+    cause: Global___Cause.ValueType
+    """Word the refusal from this if it is set and you know it, and otherwise from `code`. It says which of the
+    other fields apply.
+    """
+    subject: _builtins.str
+    """Whom or what the cause is about, such as a player's name: up to 40 printable characters."""
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The values that would have been accepted."""
+
     def __init__(
         self,
         *,
@@ -430,10 +715,13 @@ class Error(_message.Message):
         field: _builtins.str = ...,
         reason: _builtins.str = ...,
         relief: _builtins.int = ...,
+        cause: Global___Cause.ValueType = ...,
+        subject: _builtins.str = ...,
+        choices: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "code", b"code", "field", b"field", "limit", b"limit", "message", b"message", "needed", b"needed", "reason", b"reason", "relief", b"relief", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "character", b"character", "choices", b"choices", "code", b"code", "field", b"field", "limit", b"limit", "message", b"message", "needed", b"needed", "reason", b"reason", "relief", b"relief", "subject", b"subject", "url", b"url", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

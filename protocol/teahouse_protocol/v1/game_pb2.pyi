@@ -446,7 +446,7 @@ class GameResult(_message.Message):
 
     @_builtins.property
     def movers(self) -> Global___Movers:
-        """Absent from games that a server of the first release finished, whose bots have no bot_level either."""
+        """Absent from a game that was stored without them, whose bots have no bot_level either."""
 
     def __init__(
         self,

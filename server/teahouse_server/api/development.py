@@ -1,7 +1,7 @@
 """Requests that only a development server takes: scripted games, and faults for testing a client."""
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because, one_of
 from teahouse_server.api.request import Request
 from teahouse_server.api.tables import change_table
 from teahouse_server.lobby.close_reasons import REASONS, too_big
@@ -34,10 +34,7 @@ def provoke(request: Request, body: pb.Provoke) -> None:
             request.answer_at_once(request.done())
             request.client.socket.close(body.close_code, reason, provoked=True)
         case _:
-            raise Refusal(
-                pb.ERROR_CODE_INVALID_ARGUMENT,
-                "Name a fault: missed_update or redirect set to true, recovery_pause_ms, or close_code.",
-            )
+            raise because(pb.CAUSE_FIELD_MISSING, field="fault")
 
 
 def _check_development(request: Request, does: str) -> None:
@@ -56,7 +53,5 @@ def _reason(request: Request, code: pb.CloseCode.ValueType) -> str:
         pb.CLOSE_CODE_TOO_BIG: too_big(request.context.limits.message_bytes),
         pb.CLOSE_CODE_REDIRECT: request.context.node.url,
     }
-    if code not in reasons:
-        codes = ", ".join(map(str, sorted(reasons)))
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"close_code is one of {codes}; not {code}.")
+    one_of("close_code", code, sorted(reasons))
     return reasons[code]

@@ -20,6 +20,7 @@ RECIPIENTS_PER_UNIT = 8
 FRONT = 0.0
 """The position in the queue of hints at a human pace, and of a player who is coming back."""
 
+SWEEP_EVERY_S = 60
 FLOOD_PENALTY = 100
 """New connections that an address loses for each one that floods."""
 _FREE = Rate(20, 4)

@@ -1,8 +1,8 @@
 """One request being handled, and all that a handler may use."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -10,11 +10,8 @@ from twisted.internet.defer import Deferred
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api.passwords import Passwords
-from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RateLimits
+from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, USUAL, RateLimits
 from teahouse_server.api.request_queue import RequestQueue
-from teahouse_server.counters import Counters
-from teahouse_server.days import Calendar
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings
 from teahouse_server.lobby.open_tables import OpenTables
@@ -22,42 +19,31 @@ from teahouse_server.lobby.outbox import ClientSocket
 from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
-from teahouse_server.node import Node
-from teahouse_server.party.party import Party
-from teahouse_server.settings.schema import Access, FairPlay, Limits, Mode
-from teahouse_server.storage.accounts import because
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.lobby.services import Services
+from teahouse_server.settings.schema import Access, Limits, Mode
+from teahouse_server.storage.accounts import with_reason
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
-from teahouse_server.validation import ReservedNames
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Context:
-    """What all connections share."""
+@dataclass(frozen=True, kw_only=True)
+class Context(Services):
+    """What all connections share. A feature's own state is bound to its routes, and is not here."""
 
-    node: Node
-    store: Store
-    counters: Counters
     presence: Presence
     rooms: Rooms
     tables: OpenTables
     seating: Seating
-    party: Party
     deployment: Deployment
     listings: Listings
-    passwords: Passwords
     rate_limits: RateLimits
     queue: RequestQueue
+    routes: Mapping[str, "Route"]
     limits: Limits
     access: Access
-    reserved_names: ReservedNames
-    fair_play: FairPlay
-    calendar: Calendar
     mode: Mode
-    epoch: Callable[[], int]
     random_bytes: Callable[[int], bytes]
 
 
@@ -145,7 +131,7 @@ class Request(Struct):
         if (left_s := self.user.muted_until - self.context.epoch()) > 0:
             raise Refusal(
                 pb.ERROR_CODE_MUTED,
-                "An admin has muted you." + because(self.user.mute_reason),
+                with_reason("An admin has muted you.", self.user.mute_reason),
                 wait_seconds=left_s,
                 reason=self.user.mute_reason,
             )
@@ -157,5 +143,11 @@ class Request(Struct):
         return paging
 
 
-Handler = Callable[[Request, Any], Coroutine[Any, Any, None] | None]
-"""Takes a request and its body. Sees to it that the request is answered once, or raises `Refusal`."""
+class Route(NamedTuple):
+    handler: Callable[[Request, Any], Coroutine[Any, Any, None] | None]
+    """Takes a request and its body. Sees to it that the request is answered once, or raises `Refusal`."""
+    weight: int = USUAL
+    """Against the rate limits."""
+    before_login: bool = False
+    while_stalled: bool = False
+    """It only reads, and is served however long a commit to SQLite takes."""

@@ -13,9 +13,9 @@ from itertools import count
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from teahouse_server.node import Node
+from teahouse_server.runtime.node import Node
 from teahouse_server.settings.schema import Rate
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.storage.engine.group_commit import Store
 
 LONGEST_TURN_S = 0.005
 """Weights are estimates; on a slow machine this ends a turn first."""

@@ -12,13 +12,12 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.rate_limits import LIGHT
 from teahouse_server.api.request import ConnectionState, Context, Request
-from teahouse_server.api.routes import BEFORE_LOGIN, ROUTES, WHILE_STALLED
 from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.deployment import Redirect
 from teahouse_server.lobby.outbox import ClientSocket
 from teahouse_server.settings.schema import Access
 from teahouse_server.storage import results
-from teahouse_server.storage.group_commit import unavailable
+from teahouse_server.storage.engine.group_commit import unavailable
 
 log = logging.getLogger(__name__)
 
@@ -36,10 +35,6 @@ _REFLECT_NO_TABLE = (
     pb.ERROR_CODE_STORAGE_UNAVAILABLE,
     pb.ERROR_CODE_RATE_LIMITED,
 )
-
-
-def _weight(kind: str | None) -> int:
-    return ROUTES[kind].weight if kind else LIGHT
 
 
 class Session:
@@ -80,7 +75,7 @@ class Session:
                 self._first_token_login, position = False, self._context.rate_limits.returning_position
             else:
                 position = self._context.rate_limits.charge(
-                    client.socket, client.address, _weight(kind), urgent=kind != "get_hints"
+                    client.socket, client.address, self._weight(kind), urgent=kind != "get_hints"
                 )
         except Refusal as refusal:
             if self._explain_or_close():
@@ -113,6 +108,9 @@ class Session:
         if self.client.user is not None:
             self._context.seating.log_out(self.client.user)
 
+    def _weight(self, kind: str | None) -> int:
+        return self._context.routes[kind].weight if kind else LIGHT
+
     def _explain_or_close(self) -> bool:
         socket = self.client.socket
         if self._context.rate_limits.may_explain_refusal(socket):
@@ -124,7 +122,7 @@ class Session:
         request = Request(message.id, self.client, self._context)
         turn = None
         if position is not None:
-            turn = self._context.queue.enter(position, _weight(message.WhichOneof("request")))
+            turn = self._context.queue.enter(position, self._weight(message.WhichOneof("request")))
         try:
             if turn is None:
                 waiting = self._dispatch(request, message)
@@ -157,11 +155,12 @@ class Session:
             raise Refusal(pb.ERROR_CODE_UNKNOWN_REQUEST, "The request has no id.")
         if client.to_redirect and kind not in ("ping", "provoke"):
             raise Redirect(node.url)
-        if client.user is None and kind not in BEFORE_LOGIN:
+        route = self._context.routes[kind]
+        if client.user is None and not route.before_login:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "Log in first.")
-        if node.storage_failing and kind != "ping" and not (kind in WHILE_STALLED and store.is_stalled):
+        if node.storage_failing and kind != "ping" and not (route.while_stalled and store.is_stalled):
             raise unavailable()
-        return ROUTES[kind].handler(request, getattr(message, kind))
+        return route.handler(request, getattr(message, kind))
 
     async def _finish(self, request: Request, waiting: Coroutine[Any, Any, None]) -> None:
         try:

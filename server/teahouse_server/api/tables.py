@@ -4,14 +4,15 @@ from collections.abc import Coroutine
 from typing import Any
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
-from teahouse_server.api import encoding, relief
+from teahouse_protocol.refusal import Refusal, one_of
+from teahouse_server.api import encoding
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
+from teahouse_server.lobby import views
 from teahouse_server.lobby.listings import RoomCounts
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.storage import journal
-from teahouse_server.table import checks, inputs, views
+from teahouse_server.table import checks, inputs
 from teahouse_server.table.journal import decode_entry
 from teahouse_server.table.state import Visibility
 
@@ -63,11 +64,7 @@ async def look(request: Request, body: pb.Look) -> None:
 
 async def sit(request: Request, body: pb.Sit) -> None:
     request.check_registered()
-    try:
-        await request.context.seating.sit(request.user, body, request.done())
-    except Refusal as refusal:
-        await relief.mention_in(refusal, request)
-        raise
+    await request.context.seating.sit(request.user, body, request.done())
 
 
 async def watch(request: Request, body: pb.Watch) -> None:
@@ -110,8 +107,7 @@ def begin(request: Request, body: pb.Begin) -> None:
 
 def add_bot(request: Request, body: pb.AddBot) -> None:
     runner, _ = _seat(request)
-    if body.level not in pb.BotLevel.values():
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"There is no bot level {body.level}.")
+    one_of("level", body.level, pb.BotLevel.values())
     pause_ms = request.context.rate_limits.fast_bot_ms if body.fast else None
     change_table(request, runner, inputs.AddBot(body.level or pb.BOT_LEVEL_NORMAL, pause_ms))
 

@@ -1,9 +1,7 @@
 """Notices from one node to others. They are rows, which commit with the change that they report."""
 
-from contextlib import suppress
 from typing import Any
 
-from msgspec import DecodeError
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, delete, insert, literal, select
 
@@ -11,7 +9,7 @@ from teahouse_server.cluster import routing
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
 from teahouse_server.storage import accounts as account_store
-from teahouse_server.storage import admins, schema
+from teahouse_server.storage import schema, switches
 from teahouse_server.storage.schema import accounts, nodes, presence, seats, tables
 
 
@@ -84,8 +82,7 @@ def receive(connection: Connection, node_id: int) -> list[Notice]:
     taken = delete(rows).where((rows.c.node_id == node_id) | owned).returning(rows.c.id, rows.c.body)
     received = []
     for _, body in sorted(connection.execute(taken)):
-        with suppress(DecodeError):  # from a newer version, during a rolling upgrade
-            received += _brought_up_to_date(connection, node_id, notices.decode(body))
+        received += _brought_up_to_date(connection, node_id, notices.decode(body))
     return received
 
 
@@ -95,7 +92,7 @@ def _brought_up_to_date(connection: Connection, node_id: int, notice: Notice) ->
             return []  # the account has come back here since
         case notices.Kicked(account_id, int(number)) if _login(connection, account_id) != (node_id, number):
             return []  # that connection has gone already
-        case notices.Banned(account_id, int(until)):
+        case notices.Banned(account_id, until):
             if _stored(connection, accounts.c.banned_until, account_id) != until:
                 return []  # lifted since, or replaced by a ban with a notice of its own
         case notices.Muted(account_id, until, _, reason):
@@ -107,7 +104,7 @@ def _brought_up_to_date(connection: Connection, node_id: int, notice: Notice) ->
         case notices.Renamed(account_id):
             return [notices.Renamed(account_id, _stored(connection, accounts.c.name, account_id))]
         case notices.Switched(room_ids, values):  # of two set at once, the one that was stored last holds
-            stored = admins.load_switches(connection)
+            stored = switches.load(connection)
             return [
                 notices.Switched([each], {name: getattr(stored[each], name) for name in values})
                 for each in room_ids

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection, case, select
 
 from teahouse_server.cluster.leases import ALIVE, LEASE_S
 from teahouse_server.lobby.rooms import Rooms
+from teahouse_server.settings.rooms import as_settings
 from teahouse_server.storage.schema import nodes
 
 log = logging.getLogger(__name__)
@@ -24,14 +24,14 @@ class Peer:
     id: int
     url: str
     rooms: str | None
-    """None if it has been compared already, or its version does not publish them."""
+    """None if it has been compared already."""
 
 
 def running_peers(connection: Connection, node_id: int, compared: frozenset[int]) -> list[Peer]:
     """Those that have renewed their leases since this node joined, which a killed predecessor has not."""
     own = nodes.alias()
     since = select(own.c.steady_since).where(own.c.id == node_id).scalar_subquery()
-    peers = select(nodes.c.id, nodes.c.url, case((nodes.c.id.not_in(compared), nodes.c.rooms))).where(
+    peers = select(nodes.c.id, nodes.c.url, case((nodes.c.id.not_in(compared), nodes.c.room_settings))).where(
         nodes.c.id != node_id, ALIVE, nodes.c.lease_ends > since + LEASE_S
     )
     return [Peer(*row) for row in connection.execute(peers.order_by(nodes.c.id))]
@@ -68,7 +68,7 @@ class Conflicts:
 def _effective_settings(rooms: Rooms) -> RoomSettings:
     described = {}
     for room in rooms.by_id.values():
-        rules, settings = rooms.games[room.game], msgspec.to_builtins(room)
+        rules, settings = rooms.games[room.game], as_settings(room)
         for section, defaults in (("durations", {}), ("clocks", rules.clocks), ("options", rules.options)):
             values = {**defaults, **settings.pop(section)}
             settings |= {f"{section}.{key}": value for key, value in values.items()}
@@ -77,7 +77,6 @@ def _effective_settings(rooms: Rooms) -> RoomSettings:
 
 
 def _differences(here: RoomSettings, there: RoomSettings) -> list[tuple[str, str]]:
-    """A setting that only one version of Teahouse has is no difference."""
     found = [(room, "only here") for room in here if room not in there]
     found += [(room, "only there") for room in there if room not in here]
     for room in here.keys() & there.keys():

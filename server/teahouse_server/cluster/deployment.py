@@ -17,7 +17,7 @@ from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
 from teahouse_server.storage import accounts
-from teahouse_server.storage.batch import Work
+from teahouse_server.storage.engine.batch import Work
 from teahouse_server.storage.schema import nodes
 from teahouse_server.table import checks
 from teahouse_server.table.inputs import Input
@@ -69,9 +69,9 @@ class Cluster:
 
     # Accounts
 
-    def register_login(self, connection: Connection, account_id: int, number: int, address: str) -> None:
+    def register_login(self, connection: Connection, account_id: int, number: int) -> None:
         accounts.lock(connection, account_id)
-        if before := routing.add_login(connection, self._node_id, account_id, number, address):
+        if before := routing.add_login(connection, self._node_id, account_id, number):
             broadcasts.to_nodes(connection, notices.Replaced(account_id), nodes.c.id == before)
 
     def user_left(self, account_id: int, login_number: int) -> None:

@@ -2,16 +2,16 @@
 
 from sqlalchemy import Connection, delete, select, update
 
+from teahouse_protocol.party import ROOM_PREFIX
 from teahouse_server.cluster.leases import LEASE_S, NOW
 from teahouse_server.storage import journal
 from teahouse_server.storage.schema import nodes, party, tables
-from teahouse_server.table.room import PARTY_PREFIX
 
 ADOPTIONS_PER_SYNC = 40
 """Few enough that play goes on meanwhile, and that the other nodes get their share."""
 
 _ORPHANED = tables.c.closed_at.is_(None), tables.c.node_id.is_(None)
-_OF_THE_PARTY = tables.c.room_id.startswith(PARTY_PREFIX)
+_OF_THE_PARTY = tables.c.room_id.startswith(ROOM_PREFIX)
 
 
 def remove_expired(connection: Connection, node_id: int) -> list[str]:

@@ -11,7 +11,8 @@ from sqlalchemy import Connection, delete, extract, func, insert, select, text, 
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.node import LeaseLost, Node
+from teahouse_server.runtime.node import LeaseLost, Node
+from teahouse_server.storage.database import schema_revision
 from teahouse_server.storage.schema import nodes
 
 LEASE_S = 6
@@ -53,8 +54,10 @@ class NodeLease:
 
 
 def join(connection: Connection, url: str, draining: bool, rooms: str) -> NodeLease:
+    """A node that was cut off may find that the database has been migrated meanwhile."""
+    schema_revision(connection)
     row = insert(nodes).values(
-        url=url, lease_ends=NOW + LEASE_S, steady_since=NOW, commits=0, draining=draining, rooms=rooms
+        url=url, lease_ends=NOW + LEASE_S, steady_since=NOW, commits=0, draining=draining, room_settings=rooms
     )
     return NodeLease(connection.execute(row.returning(nodes.c.id)).scalar_one())
 

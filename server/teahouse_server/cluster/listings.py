@@ -7,20 +7,25 @@ from sqlalchemy import Connection, Integer, cast, func, select
 from teahouse_protocol import pb
 from teahouse_server.cluster.routing import OPEN
 from teahouse_server.cluster.table_replicas import Replicas
+from teahouse_server.lobby import views
 from teahouse_server.lobby.listings import RoomCounts
 from teahouse_server.lobby.open_tables import OpenTables
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.lobby.presence import Presence
+from teahouse_server.lobby.services import Services
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, presence, seats, tables
-from teahouse_server.table import views
+from teahouse_server.storage.schema import accounts, nodes, presence, seats, tables
 from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility
 
 
 class ClusterListings:
-    def __init__(self, store: Store, tables: OpenTables, replicas: Replicas) -> None:
-        self._store = store
+    def __init__(
+        self, services: Services, presence: Presence, tables: OpenTables, replicas: Replicas
+    ) -> None:
+        self._node = services.node
+        self._store = services.store
+        self._presence = presence
         self._tables = tables
         self._replicas = replicas
 
@@ -43,7 +48,12 @@ class ClusterListings:
         )
 
     async def online(self, paging: Paging, now: int) -> pb.Online:
-        return await self._store.run(_online, paging, now)
+        """Addresses are not stored, so each node can give only those of its own players."""
+        online = await self._store.run(_online, self._node.id, paging, now)
+        for player in online.players:
+            if not player.node_url and (user := self._presence.online.get(player.account_id)):
+                player.address = user.address
+        return online
 
 
 def _room_counts(connection: Connection, visibility: Visibility) -> dict[str, RoomCounts]:
@@ -70,8 +80,13 @@ def _tables_of(connection: Connection, game: str, paging: Paging) -> tuple[list[
     return [table_id for (table_id,) in rows], following
 
 
-def _online(connection: Connection, paging: Paging, now: int) -> pb.Online:
-    columns: list[Any] = [accounts.c.id.label("account_id"), accounts.c.name, presence.c.address]
+def _online(connection: Connection, node_id: int | None, paging: Paging, now: int) -> pb.Online:
+    elsewhere = select(nodes.c.url).where(nodes.c.id == presence.c.node_id, nodes.c.id != node_id)
+    columns: list[Any] = [
+        accounts.c.id.label("account_id"),
+        accounts.c.name,
+        elsewhere.scalar_subquery().label("node_url"),
+    ]
     columns += [seats.c.table_id, tables.c.room_id, (accounts.c.muted_until > now).label("muted")]
     query = select(*columns).select_from(
         presence.join(accounts).outerjoin(seats).outerjoin(tables, tables.c.id == seats.c.table_id)

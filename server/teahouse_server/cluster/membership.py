@@ -18,8 +18,8 @@ from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.recovery import Recovery
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.services import Services
-from teahouse_server.node import Phase
-from teahouse_server.storage import admins, journal
+from teahouse_server.runtime.node import Phase
+from teahouse_server.storage import journal, switches
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ class Membership:
     async def _join(self, url: str) -> None:
         rooms = self._conflicts.published_rooms
         self._node.begin_lease(await self._store.run(leases.join, url, self._node.draining, rooms))
-        self._rooms.set_switches(await self._store.run_until_stored(admins.load_switches))
+        self._rooms.set_switches(await self._store.run_until_stored(switches.load))
         log.info("Joined the cluster", extra={"node": self._node.id, "url": url})
 
     async def _keep_syncing(self, url: str) -> None:

@@ -8,7 +8,7 @@ from teahouse_protocol import pb
 from teahouse_server.cluster import broadcasts, routing
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.listings import table_entry
-from teahouse_server.lobby.open_tables import TableObserver
+from teahouse_server.lobby.observer import TableObserver
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
 from teahouse_server.lobby.table_pool import TablePool

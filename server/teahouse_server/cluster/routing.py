@@ -92,7 +92,7 @@ def set_opening(
 # Accounts
 
 
-def add_login(connection: Connection, node_id: int, account_id: int, number: int, address: str) -> int | None:
+def add_login(connection: Connection, node_id: int, account_id: int, number: int) -> int | None:
     """Make this the account's one connection. Returns the other node that had it, if any.
 
     The caller has locked the account's row, as a claim to a seat does, so the two cannot cross.
@@ -100,7 +100,7 @@ def add_login(connection: Connection, node_id: int, account_id: int, number: int
     theirs = select(seats.c.table_id).where(seats.c.account_id == account_id).scalar_subquery()
     require_here(connection, node_id, tables.c.id == theirs)
     before = node_of(connection, account_id)
-    values = {"node_id": node_id, "visit": number, "address": address}
+    values = {"node_id": node_id, "visit": number}
     row = upsert(presence).values(account_id=account_id, **values)
     connection.execute(row.on_conflict_do_update(index_elements=["account_id"], set_=values))
     return None if before == node_id else before

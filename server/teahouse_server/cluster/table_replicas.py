@@ -15,7 +15,7 @@ from teahouse_protocol import pb
 from teahouse_server.cluster import routing
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.rooms import Rooms
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.storage.engine.group_commit import Store
 from teahouse_server.storage.schema import headers, journal, tables
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
@@ -31,7 +31,7 @@ MOST_KEPT = 500
 class _Copy:
     header_seq: int
     table: Table | None
-    """None if its journal does not replay, as when its node runs other rules during an upgrade."""
+    """None if its journal does not replay, as when its node runs other rules."""
 
     @property
     def position(self) -> tuple[int, int | None]:

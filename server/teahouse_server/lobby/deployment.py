@@ -9,7 +9,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.notices import Notice
 from teahouse_server.lobby.runner import Runner
-from teahouse_server.storage.batch import Work
+from teahouse_server.storage.engine.batch import Work
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility
@@ -46,7 +46,7 @@ class Deployment(Protocol):
 
     # Accounts
 
-    def register_login(self, connection: Connection, account_id: int, number: int, address: str) -> None:
+    def register_login(self, connection: Connection, account_id: int, number: int) -> None:
         """Part of a login, which it may refuse."""
 
     def user_left(self, account_id: int, login_number: int) -> None:

@@ -3,11 +3,11 @@
 from typing import NamedTuple, Protocol
 
 from teahouse_protocol import pb
+from teahouse_server.lobby import views
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.storage.paging import Paging
-from teahouse_server.table import views
 from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility

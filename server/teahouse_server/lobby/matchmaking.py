@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.private_tables import new_code, private_room
@@ -11,8 +11,8 @@ from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage import journal
-from teahouse_server.storage.group_commit import Store
-from teahouse_server.table.room import PARTY_PREFIX, Room
+from teahouse_server.storage.engine.group_commit import Store
+from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility
 
 
@@ -42,14 +42,16 @@ class Matchmaking:
                 return await self._table_in(self._rooms.get(request.room_id), visibility, request.alone)
             case "table_id":
                 runner = await self._deployment.go_to(pb.Place(table_id=request.table_id), visibility)
-                if runner.table.state.room.id.startswith(PARTY_PREFIX):
-                    raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "This table is the party's: join the party.")
+                if runner.table.state.room.policies.seats_assigned:
+                    raise because(pb.CAUSE_SEATS_ARE_ASSIGNED)
                 return runner
             case "code":
                 return await self._deployment.go_to(pb.Place(code=request.code), visibility)
-            case "open_private" if visibility is Visibility.PUBLIC:
+            case "open_private":
+                if visibility is Visibility.TEST:
+                    raise because(pb.CAUSE_NOT_FOR_TEST_ACCOUNTS)
                 return await self._open_private(private_room(request.open_private, self._rooms.games))
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "Sit needs a place that is open to this account.")
+        raise because(pb.CAUSE_FIELD_MISSING, field="place")
 
     async def only_table(self, room: Room) -> Runner:
         """For settings that belong to one table, which no other server may have."""
@@ -64,11 +66,7 @@ class Matchmaking:
         if not self._spare_ids:
             await self._fetch_id()
         if len(self._tables.private) >= self._limits.private_tables:
-            raise Refusal(
-                pb.ERROR_CODE_LIMIT_REACHED,
-                f"All {self._limits.private_tables} private tables are in use.",
-                limit=self._limits.private_tables,
-            )
+            raise because(pb.CAUSE_TOO_MANY_PRIVATE_TABLES, limit=self._limits.private_tables)
         return self._tables.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
 
     async def _table_in(self, room: Room, visibility: Visibility, alone: bool) -> Runner:

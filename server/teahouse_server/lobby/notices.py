@@ -3,8 +3,7 @@
 A change to an account is applied as its transaction commits. Logins and claims to seats read the account
 in the same queue of transactions, so each either reads the change or is there to be told of it.
 
-The names of these classes and fields are a stored format: add to them, never rename. The first release
-ignores the fields that have defaults, and sends notices without them.
+The names of these classes and fields are a stored format: add to them, never rename.
 
 A notice may arrive seconds late, so one that is meant for a game, a seat or a login says which.
 """
@@ -22,8 +21,9 @@ from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import REPLACED, Presence
 from teahouse_server.storage.accounts import Account
 from teahouse_server.table import checks, inputs, journal
+from teahouse_server.table.personal import Name, Remark
 from teahouse_server.table.table import Table
-from teahouse_server.titles import title
+from teahouse_server.table.titles import title
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Switched(_Notice):
 
 
 class BeginEverywhere(_Notice):
-    header_seqs: dict[int, int] | None = None
+    header_seqs: dict[int, int] = {}
     """The tables that were open, each with its last header. A game that ends writes a later one."""
 
 
@@ -60,11 +60,12 @@ class AtTable(_Notice):
     table_id: int
     entry: bytes
     """An input, encoded as in the journal."""
-    target: Target | None = None
+    target: Target
 
 
 class Announced(_Notice):
-    admin: str
+    account_id: int
+    name: Name
     text: str
 
 
@@ -82,15 +83,14 @@ class Muted(_Notice):
     until: int
     seconds: int | None = None
     """The term that the player is told. With None they are told nothing."""
-    reason: str = ""
+    reason: Remark = ""
 
 
 class Banned(_Notice):
     account_id: int
-    until: int | None = None
-    seconds: int | None = None
-    """As in `Muted`."""
-    reason: str = ""
+    until: int
+    seconds: int
+    reason: Remark = ""
 
 
 class Granted(_Notice):
@@ -121,7 +121,7 @@ class BalanceChanged(_Notice):
 
 class Renamed(_Notice):
     account_id: int
-    name: str
+    name: Name
 
 
 class Deleted(_Notice):
@@ -155,7 +155,7 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
             _begin_everywhere(header_seqs, tables)
         case AtTable():
             _act_at_table(notice, tables)
-        case Announced(admin, text):
+        case Announced(_, admin, text):
             presence.tell_everyone(pb.ServerMessage(announcement=pb.Announcement(admin=admin, text=text)))
         case Replaced(account_id):
             presence.close(account_id, *REPLACED)
@@ -188,9 +188,8 @@ def _mute(notice: Muted, presence: Presence) -> None:
 def _ban(notice: Banned, presence: Presence, tables: OpenTables) -> None:
     if place := presence.seats.get(notice.account_id):
         tables.runners[place.table_id].tell(inputs.PutOut(place.seat, unseat=True))
-    if notice.seconds is not None:
-        ban = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
-        presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(ban=ban)))
+    ban = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
+    presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(ban=ban)))
     presence.close(notice.account_id, *with_reason(pb.CLOSE_CODE_BANNED))
 
 
@@ -208,10 +207,10 @@ def _show_balance(notice: BalanceChanged, presence: Presence) -> None:
         user.send(pb.ServerMessage(account=account).SerializeToString())
 
 
-def _begin_everywhere(header_seqs: dict[int, int] | None, tables: OpenTables) -> None:
+def _begin_everywhere(header_seqs: dict[int, int], tables: OpenTables) -> None:
     for runner in list(tables.runners.values()):
         table = runner.table
-        meant = header_seqs is None or table.idle_from_seq <= header_seqs.get(runner.id, -1)
+        meant = table.idle_from_seq <= header_seqs.get(runner.id, -1)
         if meant and not table.state.code and not table.environment.is_draining():
             with suppress(Refusal):
                 runner.submit(inputs.Begin(on_command=True, by_admin=True, unless_played=True))
@@ -221,7 +220,7 @@ def _act_at_table(notice: AtTable, tables: OpenTables) -> None:
     cause = journal.decode_entry(notice.entry).input
     try:
         runner = tables.at(pb.Place(table_id=notice.table_id))
-        if notice.target not in (None, Target.of(cause, runner.table)):
+        if notice.target != Target.of(cause, runner.table):
             raise Refusal(pb.ERROR_CODE_STALE_DECISION, "The game, or the player in the seat, has changed.")
         if isinstance(cause, inputs.Begin):
             checks.not_draining(runner.table.environment.is_draining())

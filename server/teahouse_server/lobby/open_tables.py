@@ -3,33 +3,26 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
-from teahouse_server import slices
-from teahouse_server.lobby.gain_limit import GainLimit
+from teahouse_protocol.refusal import Refusal, because
+from teahouse_server.lobby.observer import TableObserver
 from teahouse_server.lobby.presence import Presence, SeatPlace
 from teahouse_server.lobby.private_tables import read_code
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
 from teahouse_server.lobby.table_pool import TablePool
+from teahouse_server.runtime import slices
 from teahouse_server.storage import journal
+from teahouse_server.storage.changes import write as write_changes
+from teahouse_server.storage.engine.batch import Work
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.table import effects, inputs, names
-from teahouse_server.table.room import PARTY_PREFIX, Room
+from teahouse_server.table.room import Room
 from teahouse_server.table.state import Hold, TableState, Visibility
 from teahouse_server.table.table import Table, TableEnvironment
-
-
-class TableObserver:
-    """Told what other servers would need to know. This one, for a single server, ignores it."""
-
-    def table_changed(self, runner: Runner, pool: TablePool) -> None:
-        """Its seats or its game have changed, or it has closed."""
-
-    def paid(self, account_id: int, coins: int) -> None:
-        """A game has just paid an account that has no seat on this server."""
 
 
 class OpenTables:
@@ -39,7 +32,7 @@ class OpenTables:
         presence: Presence,
         rooms: Rooms,
         environment: TableEnvironment,
-        observer: TableObserver,
+        observers: Sequence[TableObserver],
         close_failed: Callable[[int], None],
     ) -> None:
         self.runners: dict[int, Runner] = {}
@@ -51,9 +44,8 @@ class OpenTables:
         self._presence = presence
         self._rooms = rooms
         self._environment = environment
-        self._observer = observer
+        self._observers = observers
         self._close_failed = close_failed
-        self._gain_limit = GainLimit(services, presence)
 
     # Finding a table
 
@@ -70,10 +62,10 @@ class OpenTables:
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"There is no table {place.table_id} open to you.")
             return runner
         if not place.HasField("room_id"):
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The place needs a room_id, a table_id or a code.")
+            raise because(pb.CAUSE_FIELD_MISSING, field="place")
         room = self._rooms.get(place.room_id)
         if not room.single_table:
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"Room {room.id} has many tables; name one.")
+            raise because(pb.CAUSE_ROOM_HAS_MANY_TABLES, room.id)
         runner = self.pools[room.id, visibility or Visibility.PUBLIC].oldest()
         if runner is None:
             raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"Nobody is in room {room.id}.")
@@ -110,7 +102,7 @@ class OpenTables:
         table, state = runner.table, runner.table.state
         if not runner.running:
             return
-        has_own_settings = state.code or state.room.id.startswith(PARTY_PREFIX)
+        has_own_settings = state.code or state.room.policies.seats_assigned
         outdated = not has_own_settings and state.room != self._rooms.by_id.get(state.room.id)
         if state.closed:
             runner.halt()
@@ -119,23 +111,34 @@ class OpenTables:
         elif table.match is None and (outdated or not runner.occupancy):
             runner.tell(inputs.Close())
         else:
-            pool = self._pool(runner)
-            pool.update(runner)
-            self._observer.table_changed(runner, pool)
-            self._gain_limit.review(runner)
+            self._pool(runner).update(runner)
+            self._tell_observers(runner)
 
     def _forget(self, runner: Runner) -> None:
-        self._gain_limit.forget(runner)
-        pool = self._pool(runner)
         self.runners.pop(runner.id, None)
         self.private.pop(runner.table.state.code, None)
-        pool.remove(runner)
-        self._observer.table_changed(runner, pool)
+        self._pool(runner).remove(runner)
+        self._tell_observers(runner)
+
+    def _tell_observers(self, runner: Runner) -> None:
+        for observer in self._observers:
+            observer.table_changed(runner, self._pool(runner))
 
     def _pool(self, runner: Runner) -> TablePool:
         return self.pools[runner.table.state.room.id, runner.table.state.visibility]
 
     # Called by the runners
+
+    def work_for(self, runner: Runner, changes: Sequence[effects.Change]) -> Work:
+        now = self._services.epoch()
+        also = [
+            work
+            for change in changes
+            if isinstance(change, effects.Settlement)
+            for observer in self._observers
+            if (work := observer.work_with_game(runner, change, now))
+        ]
+        return partial(write_changes, table_id=runner.id, changes=changes, now=now, also=also)
 
     def table_changed(self, runner: Runner, changes: Sequence[effects.Change]) -> None:
         for change in changes:
@@ -156,7 +159,8 @@ class OpenTables:
             place = self._presence.seats.get(account_id)
             if share.coins and place is None:
                 self._presence.credit_claim(account_id, share.coins)
-                self._observer.paid(account_id, share.coins)
+                for observer in self._observers:
+                    observer.paid(account_id, share.coins)
             elif share.coins and place and place.table_id != runner.id:
                 self.amend_seat(account_id, coins=share.coins)
 
@@ -236,7 +240,6 @@ class OpenTables:
         for runner in self.runners.values():
             runner.halt()
             runner.outbox.discard()
-            self._gain_limit.forget(runner)
         self._presence.release_seats_at(self.runners.keys())
         for index in (self.runners, self.private, self.pools):
             index.clear()

@@ -14,11 +14,11 @@ from typing import NamedTuple
 from twisted.internet.interfaces import IReactorTime
 
 from teahouse_protocol import pb
-from teahouse_server import slices
 from teahouse_server.lobby.close_reasons import REASONS, with_reason
 from teahouse_server.lobby.outbox import ClientSocket, Outbox
 from teahouse_server.lobby.recent_chat import RecentChat
-from teahouse_server.node import Node, Phase
+from teahouse_server.runtime import slices
+from teahouse_server.runtime.node import Node, Phase
 from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.state import Visibility
 

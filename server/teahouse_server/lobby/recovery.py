@@ -10,7 +10,7 @@ from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence, SeatPlace
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.services import Services
-from teahouse_server.storage import admins, journal, seats
+from teahouse_server.storage import journal, seats, switches
 from teahouse_server.table import inputs
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
@@ -39,7 +39,7 @@ class Recovery:
 
     async def recover_all(self) -> None:
         """Bring back every table that was open when the server last stopped."""
-        self._rooms.set_switches(await self._store.run(admins.load_switches))
+        self._rooms.set_switches(await self._store.run(switches.load))
         self.adopt(await self._store.run(journal.load_open_tables))
         await self._store.flush()
 

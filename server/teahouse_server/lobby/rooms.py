@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage.admins import Switches
+from teahouse_server.storage.switches import Switches
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import Room
 

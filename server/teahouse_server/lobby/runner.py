@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Protocol, TypeVar
 
 from twisted.internet.interfaces import IDelayedCall
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby import views
 from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.services import Services
-from teahouse_server.storage import changes, journal
-from teahouse_server.table import deadlines, inputs, views
+from teahouse_server.storage.engine.batch import Row, Work
+from teahouse_server.table import deadlines, inputs
 from teahouse_server.table.effects import Change, Effects
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.state import Hold
@@ -36,6 +36,9 @@ def _may_be_last(update: pb.TableUpdate) -> bool:
 class RunnerOwner(Protocol):
     """Whoever keeps track of the runners."""
 
+    def work_for(self, runner: "Runner", changes: Sequence[Change]) -> Work:
+        """What must commit with the journal entry that has these changes."""
+
     def table_changed(self, runner: "Runner", changes: Sequence[Change]) -> None:
         """The table has done something other than take an ordinary move."""
 
@@ -53,7 +56,6 @@ class Runner:
         "_timer",
         "_to_miss",
         "_wake",
-        "addresses",
         "id",
         "outbox",
         "running",
@@ -65,8 +67,6 @@ class Runner:
         self.table = table
         self.outbox = Outbox(table.state.seq)
         self.running = True
-        self.addresses: dict[int, str] = {}
-        """By account, for the limit on gains. Replaced, never changed, since queued work shares it."""
         self._services = services
         self._presence = presence
         self._owner = owner
@@ -205,11 +205,8 @@ class Runner:
             if asker is not None:
                 account_id, decision_id = asker.account_id, cause.decision
         if effects.changes:
-            now = services.epoch()
-            gains_by = self.addresses if services.fair_play.daily_gain else None
-            today = changes.Today(services.calendar.day(now), services.node.id or 0, gains_by)
-            work = partial(changes.write, table_id=self.id, changes=effects.changes, now=now, today=today)
-        services.store.append(self, journal.Row(self.id, seq, account_id, decision_id, effects.entry), work)
+            work = self._owner.work_for(self, effects.changes)
+        services.store.append(self, Row(self.id, seq, account_id, decision_id, effects.entry), work)
         self.outbox.wait_for(seq)
 
     def _deliver(

@@ -1,10 +1,11 @@
 """Putting a user at a table, to sit or to watch, and back in their seat when they log in again."""
 
+from collections.abc import Callable
+
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
-from teahouse_server.lobby import escape_wait
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.matchmaking import Matchmaking
 from teahouse_server.lobby.open_tables import OpenTables
@@ -28,8 +29,10 @@ class Seating:
         deployment: Deployment,
         limits: Limits,
         mode: Mode,
+        check_play_for_points: Callable[[Connection, int], None],
     ) -> None:
-        self._services = services
+        """The last is part of an account's claim to a seat where points move, which it may refuse."""
+        self._check_play_for_points = check_play_for_points
         self._store = services.store
         self._counters = services.counters
         self._presence = presence
@@ -108,11 +111,7 @@ class Seating:
         if not self._presence.is_current(user):
             return
         if user.viewing != runner.id and runner.spectators >= self._limits.spectators:
-            raise Refusal(
-                pb.ERROR_CODE_LIMIT_REACHED,
-                f"A table takes {self._limits.spectators} spectators.",
-                limit=self._limits.spectators,
-            )
+            raise because(pb.CAUSE_TOO_MANY_SPECTATORS, limit=self._limits.spectators)
         runner.add_viewer(user, reply)
 
     def _check_unseated(self, user: OnlineUser) -> None:
@@ -145,7 +144,7 @@ class Seating:
     ) -> Account:
         self._deployment.check_claim(connection, account_id)
         if for_points:
-            escape_wait.check(connection, self._services, account_id)
+            self._check_play_for_points(connection, account_id)
         return seats.claim(connection, account_id, table_id, game)
 
 

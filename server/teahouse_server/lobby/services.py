@@ -1,18 +1,17 @@
-"""What every part of the lobby may use."""
+"""The process's own facilities, for every part of the server. A request's `Context` extends them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from twisted.internet.interfaces import IReactorTime
 
-from teahouse_server.counters import Counters
-from teahouse_server.days import Calendar
-from teahouse_server.node import Node
-from teahouse_server.settings.schema import FairPlay
-from teahouse_server.storage.group_commit import Store
+from teahouse_server.runtime.counters import Counters
+from teahouse_server.runtime.days import Calendar
+from teahouse_server.runtime.node import Node
+from teahouse_server.storage.engine.group_commit import Store
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Services:
     node: Node
     clock: IReactorTime
@@ -22,5 +21,3 @@ class Services:
     store: Store
     counters: Counters
     calendar: Calendar
-    fair_play: FairPlay
-    """As it applies in this mode."""

@@ -9,7 +9,7 @@ from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.recovery import Recovery
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
-from teahouse_server.storage.batch import Work
+from teahouse_server.storage.engine.batch import Work
 from teahouse_server.table import checks
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.room import Room
@@ -38,7 +38,7 @@ class SingleServer:
     async def drain(self, draining: bool) -> None:
         self._node.set_draining(draining)
 
-    def register_login(self, connection: Connection, account_id: int, number: int, address: str) -> None:
+    def register_login(self, connection: Connection, account_id: int, number: int) -> None:
         pass
 
     def user_left(self, account_id: int, login_number: int) -> None:

@@ -9,7 +9,7 @@ import h11
 
 from teahouse_server.net.page import STAFF_PAGE, Page
 from teahouse_server.net.urls import WEBSOCKET_PATH
-from teahouse_server.node import Node
+from teahouse_server.runtime.node import Node
 
 RETRY_S = 10
 _HEALTH = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")

@@ -10,8 +10,8 @@ from twisted.web.resource import Resource
 from twisted.web.server import Request, Site
 
 from teahouse_protocol import pb
-from teahouse_server.counters import BOUNDS_S, Timings
 from teahouse_server.net.websocket import ServerFactory
+from teahouse_server.runtime.counters import BOUNDS_S, Timings
 
 
 def metrics_site(factory: ServerFactory) -> Site:

@@ -8,14 +8,16 @@ from hmac import compare_digest
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
+from teahouse_protocol.party import FINAL, room_id
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.services import Services
-from teahouse_server.party.games import FinishedGame
-from teahouse_server.party.setup import FINAL, all_tables, read_door_code, room_id
+from teahouse_server.party import stored
+from teahouse_server.party.prizes import FinishedGame
+from teahouse_server.party.setup import all_tables, read_door_code
+from teahouse_server.party.stored import Guest, StoredGame, StoredParty
 from teahouse_server.party.tables import PartyTables, no_such_table
-from teahouse_server.storage import party as stored
-from teahouse_server.storage.party import Guest, StoredGame, StoredParty
+from teahouse_server.storage.engine.group_commit import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,22 @@ class Standing:
     def opens_to(self, door_code: str) -> bool:
         wanted = self.setup.door_code
         return not wanted or compare_digest(read_door_code(door_code).encode(), wanted.encode())
+
+    async def assign(self, store: Store, account_id: int, number: int) -> int:
+        """With 0, to the emptiest table: one that is waiting if possible, and a finished one last."""
+        if number:
+            choices = [{number: self.table(number).seats}]
+        else:
+            choices = [
+                {each.number: each.seats for each in self.setup.tables if self.status(each.number) == status}
+                for status in (pb.Party.STATUS_WAITING, pb.Party.STATUS_PLAYING, pb.Party.STATUS_FINISHED)
+            ]
+        assigned = await store.run(stored.assign, account_id, choices)
+        if assigned is None and number:
+            raise Refusal(pb.ERROR_CODE_TABLE_FULL, "Every seat at that table is taken.")
+        if assigned is None:
+            raise Refusal(pb.ERROR_CODE_PARTY_FULL, "Every table of the party is full.")
+        return assigned
 
 
 class Party:
@@ -95,31 +113,11 @@ class Party:
             raise no_such_table(wish)
         if guest is None or _may_choose_again(standing, guest, wish):
             self.tables.check_not_seated_elsewhere(account_id)
-            number = await self.assign(standing, account_id, wish)
+            number = await standing.assign(self._store, account_id, wish)
         else:
             number = guest.table
         if not self.tables.is_playing(number):
             await self.tables.seat(standing.setup, account_id, number)
-
-    async def assign(self, standing: Standing, account_id: int, number: int) -> int:
-        """With 0, to the emptiest table: one that is waiting if possible, and a finished one last."""
-        if number:
-            choices = [{number: standing.table(number).seats}]
-        else:
-            choices = [
-                {
-                    each.number: each.seats
-                    for each in standing.setup.tables
-                    if standing.status(each.number) == status
-                }
-                for status in (pb.Party.STATUS_WAITING, pb.Party.STATUS_PLAYING, pb.Party.STATUS_FINISHED)
-            ]
-        assigned = await self._store.run(stored.assign, account_id, choices)
-        if assigned is None and number:
-            raise Refusal(pb.ERROR_CODE_TABLE_FULL, "Every seat at that table is taken.")
-        if assigned is None:
-            raise Refusal(pb.ERROR_CODE_PARTY_FULL, "Every table of the party is full.")
-        return assigned
 
 
 def _may_choose_again(standing: Standing, guest: Guest, wish: int) -> bool:

@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
-from teahouse_server.table.room import PARTY_PREFIX, Durations, Room, Stakes
+from teahouse_protocol.party import FINAL, MOST_TABLES, USUAL_QUANTITIES, room_id
+from teahouse_protocol.refusal import Refusal, because
+from teahouse_server.settings.rooms import PARTY_POLICIES
+from teahouse_server.table.room import Durations, Room, Stakes
 from teahouse_server.validation import check_line, name_key
 
-FINAL = 1000
-"""The final table's number."""
 SEATS = range(2, 21)
-TABLES = range(1, 21)
+TABLES = range(1, MOST_TABLES + 1)
 LONGEST_NAME, LONGEST_TABLE_NAME, LONGEST_PRIZE_NAME, LONGEST_URL = 30, 12, 20, 200
 
 _DURATIONS = Durations(turn=15, offline=3, grace=86_400)
@@ -24,19 +25,18 @@ _DURATIONS = Durations(turn=15, offline=3, grace=86_400)
 class RankRule(NamedTuple):
     cake: str
     """Its field in Bobing.Cakes."""
-    usual: int
     most: int
     """More would take well over a thousand rolls."""
 
 
 RANKS = {
-    pb.Party.RANK_YIXIU: RankRule("yixiu", 32, 200),
-    pb.Party.RANK_ERJU: RankRule("erju", 16, 100),
-    pb.Party.RANK_SIJIN: RankRule("sijin", 8, 50),
-    pb.Party.RANK_SANHONG: RankRule("sanhong", 4, 50),
-    pb.Party.RANK_DUITANG: RankRule("duitang", 2, 20),
-    pb.Party.RANK_ZHUANGYUAN: RankRule("zhuangyuan", 1, 10),
-    pb.Party.RANK_FINAL: RankRule("zhuangyuan", 1, 10),
+    pb.Party.RANK_YIXIU: RankRule("yixiu", 200),
+    pb.Party.RANK_ERJU: RankRule("erju", 100),
+    pb.Party.RANK_SIJIN: RankRule("sijin", 50),
+    pb.Party.RANK_SANHONG: RankRule("sanhong", 50),
+    pb.Party.RANK_DUITANG: RankRule("duitang", 20),
+    pb.Party.RANK_ZHUANGYUAN: RankRule("zhuangyuan", 10),
+    pb.Party.RANK_FINAL: RankRule("zhuangyuan", 10),
 }
 
 
@@ -49,30 +49,26 @@ def checked(wish: pb.Party.Setup, before: pb.Party.Setup, last_table: int) -> tu
         page_url=wish.page_url.strip(),
     )
     if not re.fullmatch(r"([^\W_]{3,16})?", setup.door_code):
-        raise _invalid("door_code", "A door code has 3 to 16 letters and digits.")
+        raise because(pb.CAUSE_BAD_DOOR_CODE_FORM, field="door_code", needed=3, limit=16)
     if len(setup.page_url) > LONGEST_URL or not re.fullmatch(
         r"(https?://[^\s#?/]+(/[^\s#?]*)?)?", setup.page_url
     ):
-        raise _invalid("page_url", "The address must be like http://192.168.1.20:8765/")
+        raise because(pb.CAUSE_BAD_PAGE_URL, field="page_url")
     _line("page_url", setup.page_url, LONGEST_URL)
     _within("tables", len(wish.tables), TABLES)
     unclaimed = {table.number for table in before.tables}
     for place, table in enumerate(wish.tables, 1):
         name = _line(f"tables.{place}.name", table.name, LONGEST_TABLE_NAME)
         if name and any(name_key(name) == name_key(other.name) for other in setup.tables):
-            raise Refusal(
-                pb.ERROR_CODE_NAME_TAKEN, f"Two tables are called {name}.", field=f"tables.{place}.name"
-            )
+            raise because(pb.CAUSE_TABLE_NAME_TAKEN, name, field=f"tables.{place}.name")
         if table.number and table.number not in unclaimed:
-            raise _invalid(
-                f"tables.{place}.number", f"The party has no table {table.number}, or it is listed twice."
-            )
+            raise because(pb.CAUSE_BAD_TABLE_NUMBER, table.number, field=f"tables.{place}.number")
         unclaimed.discard(table.number)
         last_table += not table.number
         seats = _within(f"tables.{place}.seats", table.seats, SEATS)
         setup.tables.add(number=table.number or last_table, name=name, seats=seats)
     if last_table >= FINAL:
-        raise Refusal(pb.ERROR_CODE_LIMIT_REACHED, "The party has used every table number.", limit=FINAL - 1)
+        raise because(pb.CAUSE_TABLE_NUMBERS_USED_UP, limit=FINAL - 1)
     return setup, last_table
 
 
@@ -83,9 +79,9 @@ def read_door_code(typed: str) -> str:
 def _prizes(wish: pb.Party.Setup) -> Iterator[pb.Party.Prize]:
     given = {prize.rank: prize for prize in wish.prizes}
     if len(given) < len(wish.prizes) or given.keys() - RANKS.keys():
-        raise _invalid("prizes", "Each prize needs a rank of its own.")
-    for rank, rule in RANKS.items():
-        prize = given.get(rank, pb.Party.Prize(quantity=rule.usual))
+        raise because(pb.CAUSE_BAD_PRIZE_RANKS, field="prizes")
+    for (rank, rule), usual in zip(RANKS.items(), USUAL_QUANTITIES, strict=True):
+        prize = given.get(rank, pb.Party.Prize(quantity=usual))
         name = _line(f"prizes.{rank}.name", prize.name, LONGEST_PRIZE_NAME)
         quantity = _within(f"prizes.{rank}.quantity", prize.quantity, range(rule.most + 1))
         yield pb.Party.Prize(rank=rank, name=name, quantity=quantity)
@@ -94,20 +90,12 @@ def _prizes(wish: pb.Party.Setup) -> Iterator[pb.Party.Prize]:
 def _line(field: str, typed: str, longest: int, *, required: bool = False) -> str:
     text = typed.strip()
     if text or required:
-        with _naming(field):
+        try:
             check_line(text, longest)
+        except Refusal as refusal:
+            refusal.field, refusal.message = field, f"{field}: {refusal.message}"
+            raise
     return text
-
-
-@contextmanager
-def _naming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        message = f"{field}: {refusal.message}"
-        raise Refusal(
-            refusal.code, message, limit=refusal.limit, character=refusal.character, field=field
-        ) from None
 
 
 def _within(field: str, number: int, allowed: range) -> int:
@@ -117,20 +105,7 @@ def _within(field: str, number: int, allowed: range) -> int:
     return number
 
 
-def _invalid(field: str, message: str) -> Refusal:
-    return Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message, field=field)
-
-
 # Tables
-
-
-def room_id(number: int) -> str:
-    return f"{PARTY_PREFIX}{number}"
-
-
-def table_number(room: str) -> int | None:
-    """None for a room that is not the party's."""
-    return int(room.removeprefix(PARTY_PREFIX)) if room.startswith(PARTY_PREFIX) else None
 
 
 def all_tables(setup: pb.Party.Setup) -> dict[int, pb.Party.Setup.Table]:
@@ -153,7 +128,7 @@ def room_of(setup: pb.Party.Setup, table: pb.Party.Setup.Table) -> Room:
         stakes=Stakes.NONE,
         single_table=True,
         late_join=True,
-        party=True,
+        policies=replace(PARTY_POLICIES, seats_assigned=True),
         durations=_DURATIONS,
         options=options,
     )

@@ -1,6 +1,7 @@
 """The party's tables as they run: finding them, keeping their settings current, and moving guests."""
 
 from teahouse_protocol import pb
+from teahouse_protocol.party import room_id, table_number
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.lobby.matchmaking import Matchmaking
 from teahouse_server.lobby.open_tables import OpenTables
@@ -8,7 +9,7 @@ from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.seating import Seating
-from teahouse_server.party.setup import all_tables, room_id, room_of, table_number
+from teahouse_server.party.setup import all_tables, room_of
 from teahouse_server.storage import seats
 from teahouse_server.table import checks, inputs
 from teahouse_server.table.state import Visibility

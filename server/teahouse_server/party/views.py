@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator
 
 from teahouse_protocol import pb
-from teahouse_server.party.games import Progress
+from teahouse_protocol.party import FINAL, room_id
 from teahouse_server.party.party import Standing
-from teahouse_server.party.setup import FINAL, all_tables, room_id
-from teahouse_server.storage.party import Guest, Handout
+from teahouse_server.party.prizes import Progress
+from teahouse_server.party.setup import all_tables
+from teahouse_server.party.stored import Guest, Handout
 from teahouse_server.table.game_api import NOBODY
 
 

@@ -13,7 +13,7 @@ from teahouse_server.settings.convert import check_keys, convert
 from teahouse_server.settings.database import NOT_A_PATH, is_connection_string
 from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.origins import as_browsers_send
-from teahouse_server.settings.rooms import ROOM_SECTIONS, read_rooms
+from teahouse_server.settings.rooms import ROOM_SECTIONS, as_settings, read_rooms
 from teahouse_server.settings.schema import Settings
 from teahouse_server.settings.toml_file import LARGEST_FILE_BYTES, read_toml
 from teahouse_server.table.game_api import Rules
@@ -78,7 +78,7 @@ def _is_origin(text: str) -> bool:
 
 def to_toml(settings: Settings, games: Mapping[str, Rules]) -> str:
     """The effective settings, in a form that reads back."""
-    document = msgspec.to_builtins(settings)
+    document = msgspec.to_builtins(settings) | {"rooms": [as_settings(room) for room in settings.rooms]}
     for room in document["rooms"]:
         rules = games[room["game"]]
         room["clocks"], room["options"] = (

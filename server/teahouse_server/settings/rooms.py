@@ -5,15 +5,21 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
+from teahouse_protocol.party import ROOM_PREFIX
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.settings.convert import check_keys, convert, suggest
 from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.toml_file import Toml
 from teahouse_server.table.game_api import Rules
-from teahouse_server.table.room import PARTY_PREFIX, PRIVATE, Durations, Room, Stakes
+from teahouse_server.table.room import PRIVATE, Durations, Policies, Room, Stakes
 from teahouse_server.validation import check_line
 
 ROOM_SECTIONS = ("durations", "games", "rooms")
+PARTY_POLICIES = Policies(
+    begun_by_admin=True, no_escapes=True, absent_play_on=True, trustee_for_absent=True, auto_play_allowed=True
+)
+"""What `party = true` stands for."""
+_KEYS = {*Room.__struct_fields__, "party"} - {"policies"}
 MOST_ROOMS = 500
 LONGEST_ROOM_NAME = 40
 LARGEST_SCORE = 2**31 - 1
@@ -36,9 +42,15 @@ def read_rooms(document: Toml, games: Mapping[str, Rules], default_rooms: Sequen
             raise SettingsError("rooms: the list is empty; leave it out for the default rooms")
     else:
         for room in default_rooms:
-            layers = _merge(msgspec.to_builtins(room), common, by_game.get(room.game, {}))
+            layers = _merge(as_settings(room), common, by_game.get(room.game, {}))
             _add_rooms(rooms, layers, games, f"games.{room.game}")
     return tuple(rooms.values())
+
+
+def as_settings(room: Room) -> Toml:
+    table: Toml = msgspec.to_builtins(room) | {"party": room.policies == PARTY_POLICIES}
+    del table["policies"]
+    return table
 
 
 def _game_sections(document: Toml, games: Mapping[str, Rules]) -> dict[str, Toml]:
@@ -46,7 +58,7 @@ def _game_sections(document: Toml, games: Mapping[str, Rules]) -> dict[str, Toml
     by_game = convert(document.get("games", {}), dict[str, Toml], "games")
     check_keys(by_game, games, "games")
     for name, shared in by_game.items():
-        check_keys(shared, set(Room.__struct_fields__) - {"id", "game", "name"}, f"games.{name}")
+        check_keys(shared, _KEYS - {"id", "game", "name"}, f"games.{name}")
         _room(
             {"id": "any", "game": name, "seats": games[name].usual_seats, **shared},
             games,
@@ -65,7 +77,7 @@ def _merge(*layers: Toml) -> Toml:
 
 
 def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], where: str) -> None:
-    check_keys(table, [*Room.__struct_fields__, "count"], where)
+    check_keys(table, [*_KEYS, "count"], where)
     count = convert(table.pop("count", 1), int, f"{where}.count")
     if not 1 <= count <= MOST_ROOMS - len(rooms):
         raise SettingsError(f"{where}.count: must be at least 1, and there can be {MOST_ROOMS} rooms in all")
@@ -75,14 +87,15 @@ def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], 
         each = _room(table | copy, games, where)
         if (
             each.id == PRIVATE
-            or each.id.startswith(PARTY_PREFIX)
+            or each.id.startswith(ROOM_PREFIX)
             or rooms.setdefault(each.id, each) is not each
         ):
             raise SettingsError(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
 
 
 def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
-    room = convert(table, Room, where)
+    party = convert(table.get("party", False), bool, f"{where}.party")
+    room = convert({key: table[key] for key in table if key != "party"}, Room, where)
     if room.game not in games:
         raise SettingsError(f"{where}.game: there is no game {room.game!r}{suggest(room.game, games)}")
     rules = games[room.game]
@@ -96,7 +109,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
             f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"
         )
     _check_losses(room, rules, where)
-    if rules.starts_when_ready and (room.party or room.late_join):
+    if rules.starts_when_ready and (party or room.late_join):
         raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
     try:
         check_line(room.name or room.id, LONGEST_ROOM_NAME)
@@ -105,7 +118,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     # Without what merely repeats a default, so that spelling one out does not count as a change of room.
     clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
     options = {name: value for name, value in room.options.items() if value != rules.options[name]}
-    return replace(room, clocks=clocks, options=options)
+    return replace(room, clocks=clocks, options=options, policies=PARTY_POLICIES if party else Policies())
 
 
 def _check_losses(room: Room, rules: Rules, where: str) -> None:

@@ -107,6 +107,10 @@ class FairPlay(_Section, frozen=True):
     longest_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 3600
     relief_coins: Amount = 100
 
+    def in_mode(self, mode: "Mode") -> "FairPlay":
+        lifted = mode.load_test or mode.local
+        return replace(self, daily_gain=0, first_wait_seconds=0, relief_coins=0) if lifted else self
+
 
 class Access(StrEnum):
     OPEN = "open"

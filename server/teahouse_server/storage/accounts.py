@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select,
 from sqlalchemy.exc import IntegrityError
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.storage import ledger, trusted_time
 from teahouse_server.storage.schema import accounts, former_names, login_codes, seats, tokens
 from teahouse_server.validation import name_key
@@ -69,7 +69,7 @@ def retired_name(account_id: int) -> str:
 def check_not_retired(account: Account) -> None:
     """For a request that was on its way when the account was deleted."""
     if account.standing == Standing.RETIRED:
-        raise Refusal(pb.ERROR_CODE_NOT_FOUND, "The account has been deleted.")
+        raise because(pb.CAUSE_ACCOUNT_DELETED)
 
 
 def token_digest(token: str) -> bytes:
@@ -96,7 +96,7 @@ def find(connection: Connection, name: str) -> Account | None:
 def named(connection: Connection, name: str) -> Account:
     account = find(connection, name)
     if account is None:
-        raise Refusal(pb.ERROR_CODE_NOT_FOUND, f"There is no player called {name!r:.40}.")
+        raise because(pb.CAUSE_NO_SUCH_PLAYER, name)
     return account
 
 
@@ -106,7 +106,7 @@ def repeated_guest(connection: Connection, key: str, now: int) -> int | None:
     if not key or (made := connection.execute(same_key).first()) is None:
         return None
     if made.password_hash is not None or now - made.created_at > GUEST_KEY_LIFE_S:
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "This key has been used; choose a new one.")
+        raise because(pb.CAUSE_KEY_USED)
     return int(made.id)
 
 
@@ -185,7 +185,7 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
         term = f"for {hours} more hours" if hours < 24 * 365 * 50 else "for good"
         raise Refusal(
             pb.ERROR_CODE_BANNED,
-            f"An admin has banned this account {term}." + because(account.ban_reason),
+            with_reason(f"An admin has banned this account {term}.", account.ban_reason),
             reason=account.ban_reason,
             wait_seconds=account.banned_until - now,
         )
@@ -194,8 +194,8 @@ def use_token(connection: Connection, digest: bytes, now: int) -> Account:
     return account
 
 
-def because(reason: str) -> str:
-    return f" The reason: {reason}" if reason else ""
+def with_reason(message: str, reason: str) -> str:
+    return f"{message} The reason: {reason}" if reason else message
 
 
 def revoke_token(connection: Connection, digest: bytes) -> None:
@@ -219,3 +219,9 @@ def set_password(
 
 def _taken(name: str) -> Refusal:
     return Refusal(pb.ERROR_CODE_NAME_TAKEN, f"The name {name} is taken.")
+
+
+def require_admin(connection: Connection, account_id: int) -> None:
+    """Read each time, so that a role revoked on the command line is gone at once."""
+    if not get(connection, account_id).admin:
+        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "Only an admin (巫师) may do this.")

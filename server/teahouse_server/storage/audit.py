@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
-from teahouse_server.storage.failures import Cause, cause_of, summary
+from teahouse_server.storage.engine.failures import Cause, cause_of, summary
 from teahouse_server.storage.ledger import COINS, POINTS, game_key, reversal_key
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.storage.schema import accounts, ledger, metadata, results, transfers

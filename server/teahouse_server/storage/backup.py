@@ -3,11 +3,11 @@
 import os
 import sqlite3
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 
-from teahouse_server.storage.errors import explained
-from teahouse_server.storage.location import existing_file
+from teahouse_server.storage.engine.errors import explained
+from teahouse_server.storage.engine.location import existing_file
+from teahouse_server.storage.engine.sqlite import spare_name
 
 
 def back_up(location: str, target: Path) -> None:
@@ -20,11 +20,6 @@ def keep_copy(path: Path, label: str) -> Path:
     kept = spare_name(path, label)
     copy(path, kept)
     return kept
-
-
-def spare_name(path: Path, label: str) -> Path:
-    names = (Path(f"{path}.{label}-{number}") for number in count(1))
-    return next(name for name in names if not name.exists())
 
 
 def copy(source: Path, target: Path) -> None:

@@ -2,26 +2,26 @@
 
 import logging
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy import Connection, Engine, extract, func, inspect, select, text
 
-from teahouse_server.storage import postgresql, requirements
 from teahouse_server.storage.backup import keep_copy
-from teahouse_server.storage.errors import UnusableDatabase, explained, without_password
-from teahouse_server.storage.interruption import answered_in_time
-from teahouse_server.storage.location import existing_file, is_shared, sqlite_path
-from teahouse_server.storage.sqlite import exclusive, sqlite_engine
+from teahouse_server.storage.engine import postgresql, requirements
+from teahouse_server.storage.engine.errors import UnusableDatabase, explained, without_password
+from teahouse_server.storage.engine.interruption import answered_in_time
+from teahouse_server.storage.engine.location import existing_file, is_shared, sqlite_path
+from teahouse_server.storage.engine.sqlite import COMMAND_WAIT_S, SERVER_WAIT_S, exclusive, sqlite_engine
+from teahouse_server.storage.schema import nodes
 
 log = logging.getLogger(__name__)
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Every schema that this version knows, oldest first."""
-
-SERVER_WAIT_S = 0.2
-"""How long the server waits for another writer. Every move waits with it, so not long."""
-COMMAND_WAIT_S = 10.0
+LEASE_WAIT_S = 60
+LEASE_POLL_S = 0.25
 
 
 @contextmanager
@@ -89,20 +89,6 @@ def for_command(location: str, *, write: bool = False) -> Iterator[Connection]:
         engine.dispose()
 
 
-def copy_to_postgresql(location: str, target: str) -> dict[str, int]:
-    """Returns the number of rows copied from each table."""
-    if not is_shared(target):
-        raise UnusableDatabase("the target must be a postgresql:// URL")
-    with (
-        exclusive(existing_file(location).resolve()),
-        for_command(location) as source,
-        for_server(target) as engine,
-        explained(engine.url),
-        engine.begin() as connection,
-    ):
-        return postgresql.fill(connection, source)
-
-
 def migrate(engine: Engine) -> str | None:
     """Returns the schema that it found, or None for an empty database."""
     with engine.begin() as connection:
@@ -110,6 +96,10 @@ def migrate(engine: Engine) -> str | None:
             postgresql.exclude_other_migrations(connection)
         found = schema_revision(connection)
         if found != REVISIONS[-1]:
+            if found is not None:
+                exclude_running_nodes(
+                    connection, f"is running on schema {found}, which this version must migrate"
+                )
             from alembic import command, config  # slow to import, and seldom needed
 
             settings = config.Config(attributes={"connection": connection})
@@ -133,3 +123,22 @@ def schema_revision(connection: Connection) -> str | None:
             f"the database is from a newer Teahouse (schema {revision}); it has not been touched"
         )
     return revision
+
+
+def exclude_running_nodes(connection: Connection, doing: str) -> None:
+    """Until the transaction ends. It waits out a killed node's lease, and refuses if a node is alive."""
+    if connection.dialect.name != "postgresql":
+        return
+    alive = select(nodes.c.id, nodes.c.url, nodes.c.lease_ends).where(
+        nodes.c.lease_ends > extract("epoch", func.clock_timestamp())
+    )
+    at_first, give_up_at = set(connection.execute(alive)), time.monotonic() + LEASE_WAIT_S
+    while True:
+        with connection.begin_nested() as attempt:
+            connection.exec_driver_sql("LOCK TABLE nodes IN EXCLUSIVE MODE")  # so that none joins or renews
+            if not (leases := set(connection.execute(alive))):
+                return
+            attempt.rollback()
+        for _, url, _ in leases if time.monotonic() > give_up_at else leases - at_first:
+            raise UnusableDatabase(f"the server at {url} {doing}; stop every node, and try again")
+        time.sleep(LEASE_POLL_S)

@@ -1,9 +1,8 @@
-"""Tables, their headers and their journals."""
+"""Tables, their headers and their journals. This module is the engine's `Journal`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import NamedTuple
 
 from sqlalchemy import (
     Column,
@@ -22,7 +21,8 @@ from sqlalchemy import (
 )
 
 from teahouse_server.storage import recent_entries
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.batch import Row, Work
+from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import bonds, counters, headers, journal, seats, tables
 from teahouse_server.table.state import TableState
 
@@ -58,14 +58,6 @@ _FIND_ANSWER = (
 )
 
 
-class Row(NamedTuple):
-    table_id: int
-    seq: int
-    account_id: int | None
-    decision_id: int | None
-    entry: bytes
-
-
 @dataclass(frozen=True, slots=True)
 class StoredTable:
     id: int
@@ -88,7 +80,6 @@ def open_table(
         "room_id": state.room.id,
         "game": state.room.game,
         "audience": state.visibility.value,
-        "has_sittings": True,
     }
     connection.execute(
         insert(tables), row | {"code": state.code or None, "node_id": node_id, "header_seq": 0}
@@ -125,6 +116,29 @@ def append(connection: Connection, rows: Sequence[Row]) -> None:
         connection.exec_driver_sql(_APPEND_EACH, list(rows))
     else:
         connection.exec_driver_sql(_APPEND_ALL, tuple(map(list, zip(*rows, strict=True))))
+
+
+def prepare(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite" and not recent_entries.has_index(connection):
+        recent_entries.build_index(connection)
+
+
+def tidying(appended: int) -> Work | None:
+    return None if appended % recent_entries.TRIM_EVERY else recent_entries.trim
+
+
+def try_a_write(connection: Connection) -> None:
+    new_table_id(connection)
+
+
+def try_a_new_table(connection: Connection) -> None:
+    table_id = new_table_id(connection)
+    connection.execute(
+        insert(tables), {"id": table_id, "room_id": "", "game": "", "audience": "", "header_seq": 0}
+    )
+    connection.execute(insert(headers), {"table_id": table_id, "seq": 0, "state": b"", "written_at": 0})
+    append(connection, [Row(table_id, 1, None, None, b"")])
+    recent_entries.file(connection, [table_id])
 
 
 def load_open_tables(connection: Connection, only: Sequence[int] | None = None) -> list[StoredTable]:
@@ -164,9 +178,13 @@ def find_answer(connection: Connection, table_id: int, decision_id: int, account
 
 
 def rewrite(
-    connection: Connection, table_id: int, from_seq: int, change: Callable[[bytes], bytes]
+    connection: Connection,
+    table_id: int,
+    from_seq: int,
+    change_entry: Callable[[bytes], bytes],
+    change_header: Callable[[bytes], bytes],
 ) -> int | None:
-    """Pass a stretch of a table's headers, and of its entries that hold a name, through `change`.
+    """Change a stretch of a table's entries and headers, where they hold a name.
 
     Returns the number to go on from, or None at the journal's end.
     """
@@ -181,7 +199,7 @@ def rewrite(
     limits = ((journal.c.entry, REWRITTEN_ENTRIES), (headers.c.state, REWRITTEN_HEADERS))
     stretches = [(column, limit, stretch(column, limit)) for column, limit in limits]
     end = min((rows[limit][0] for _, limit, rows in stretches if len(rows) > limit), default=None)
-    for column, _, rows in stretches:
+    for (column, _, rows), change in zip(stretches, (change_entry, change_header), strict=True):
         for seq, data in rows:
             if (end is None or seq < end) and _NAME in data and (new := change(data)) != data:
                 this = update(column.table).filter_by(table_id=table_id, seq=seq)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert
 
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import transfers
 
 POINTS, COINS = "points", "coins"

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import because
 
 _Query = Select[*tuple[Any, ...]]
 _Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -25,7 +25,7 @@ class Paging:
     @classmethod
     def of(cls, page: pb.Page, largest: int) -> "Paging":
         if page.size > largest:
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A page has at most {largest} items.")
+            raise because(pb.CAUSE_FIELD_OUT_OF_RANGE, field="page.size", limit=largest)
         return cls(page.size or min(USUAL_SIZE, largest), page.cursor)
 
     def after(self, count: int) -> list[int] | None:
@@ -34,7 +34,7 @@ class Paging:
             return None
         parts = self.cursor.split(":")
         if len(parts) != count or not all(re.fullmatch("-?[0-9]{1,18}", part) for part in parts):
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, "The cursor is not one that this list gave.")
+            raise because(pb.CAUSE_BAD_CURSOR)
         return [int(part) for part in parts]
 
     def fetch(self, connection: Connection, *parts: _Query) -> tuple[_Rows, bool]:

@@ -1,23 +1,66 @@
 """Dropping what is no longer needed, a little at a time. The ledger and the results are never touched.
 
-Each function returns how many it dropped. After a whole batch there may be more.
+A function that prunes returns how many it dropped. After a whole batch there may be more.
 """
 
-from sqlalchemy import Connection, delete, func, or_, select
+import logging
+from collections.abc import Callable, Iterable
 
-from teahouse_server.storage import erasure
-from teahouse_server.storage.accounts import OPENS_A_SEAT
-from teahouse_server.storage.schema import (
-    accounts,
-    headers,
-    journal,
-    login_codes,
-    seats,
-    tables,
-    tokens,
-)
+from sqlalchemy import Connection, Table, delete, func, or_, select, tuple_
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
+from teahouse_server.runtime.days import DAY_S
+from teahouse_server.runtime.upkeep import Upkeep
+from teahouse_server.storage import recent_entries, trusted_time
+from teahouse_server.storage.accounts import last_login
+from teahouse_server.storage.engine.group_commit import Store
+from teahouse_server.storage.schema import headers, journal, tables
+
+log = logging.getLogger(__name__)
 BATCH = 25
+DAILY_ROWS = 500
+REST_S = 0.1
+"""Between batches, so that play does not notice."""
+
+Prunable = tuple[str, Callable[[Connection, int], int], int]
+"""What it is called, what drops it, and the time or day before which it goes."""
+
+
+async def prune(store: Store, clock: IReactorTime, upkeep: Upkeep, now: int, due: Iterable[Prunable]) -> None:
+    if doubt := await store.run(_check_clock, now):
+        log.warning(
+            "The clock is %.0f days %s than when the server last ran. If it is wrong, put it right. "
+            "If not, pruning resumes after %.0f more hours of running",
+            abs(doubt.leap_s) / DAY_S,
+            "later" if doubt.leap_s > 0 else "earlier",
+            doubt.remaining_s / 3600,
+        )
+        return
+    # On a quiet server, one idle table would keep these beyond the journals' own time.
+    copies = "copies of journal entries", recent_entries.trim, await store.run(recent_entries.last_id)
+    for what, drop, before in (copies, *due):
+        total = 0
+        with upkeep.surviving(f"Pruning {what}"):
+            while (dropped := await store.run(drop, before)) >= BATCH:
+                total += dropped
+                await deferLater(clock, REST_S)
+            total += dropped
+        if total:
+            log.info("Pruned %s: %d", what, total)
+
+
+def _check_clock(connection: Connection, now: int) -> trusted_time.Doubt | None:
+    return trusted_time.check(connection, now, last_login(connection))
+
+
+def past_days(connection: Connection, daily_tables: Iterable[Table], first_kept: int) -> int:
+    dropped = 0
+    for table in daily_tables:
+        key = table.primary_key.columns
+        old = select(*key).where(table.c.day < first_kept).limit(DAILY_ROWS - dropped)
+        dropped += connection.execute(delete(table).where(tuple_(*key).in_(old))).rowcount
+    return dropped
 
 
 def old_journals(connection: Connection, before: int) -> int:
@@ -41,23 +84,3 @@ def old_journals(connection: Connection, before: int) -> int:
         if end is None:
             connection.execute(delete(tables).where(tables.c.id == table_id))
     return len(spans)
-
-
-def expired_tokens(connection: Connection, now: int) -> int:
-    expired = select(tokens.c.digest).where(tokens.c.expires_at <= now, ~OPENS_A_SEAT).limit(BATCH)
-    return connection.execute(delete(tokens).where(tokens.c.digest.in_(expired))).rowcount
-
-
-def expired_login_codes(connection: Connection, now: int) -> int:
-    expired = select(login_codes.c.digest).where(login_codes.c.expires_at <= now).limit(BATCH)
-    return connection.execute(delete(login_codes).where(login_codes.c.digest.in_(expired))).rowcount
-
-
-def abandoned_guests(connection: Connection, before: int) -> int:
-    """The row stays, for the ledger's sake; its name is freed and it leaves the leaderboards."""
-    seated = select(seats).where(seats.c.account_id == accounts.c.id).exists()
-    idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
-    guests = connection.scalars(idle.limit(BATCH)).all()
-    for account_id in guests:
-        erasure.retire(connection, account_id)
-    return len(guests)

@@ -14,7 +14,7 @@ from typing import Any
 
 from sqlalchemy import Connection, CursorResult, inspect
 
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.prepared import Prepared
 
 MOST_ROWS = 100_000
 """An entry is filed once so many have followed it. This bounds the table, and the work of a restart."""

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from teahouse_server.storage import backup, postgresql
-from teahouse_server.storage.backup import spare_name
-from teahouse_server.storage.database import COMMAND_WAIT_S, schema_revision
-from teahouse_server.storage.errors import UnusableDatabase, explained, without_password
-from teahouse_server.storage.location import existing_file, is_shared, sqlite_path
+from teahouse_server.storage import backup
+from teahouse_server.storage.database import schema_revision
+from teahouse_server.storage.engine import postgresql
+from teahouse_server.storage.engine.errors import UnusableDatabase, explained, without_password
+from teahouse_server.storage.engine.location import existing_file, is_shared, sqlite_path
+from teahouse_server.storage.engine.sqlite import COMMAND_WAIT_S, exclusive, spare_name, sqlite_engine
 from teahouse_server.storage.restored_tables import Closed, close_all
-from teahouse_server.storage.sqlite import exclusive, sqlite_engine
 from teahouse_server.table.game_api import Rules
 
 

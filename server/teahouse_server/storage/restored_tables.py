@@ -14,11 +14,13 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec import DecodeError
-from sqlalchemy import Connection, delete, extract, func, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.storage import changes, journal, recent_entries
-from teahouse_server.storage.errors import UnusableDatabase
+from teahouse_server.storage.database import exclude_running_nodes
+from teahouse_server.storage.engine.batch import Row
+from teahouse_server.storage.engine.errors import UnusableDatabase
 from teahouse_server.storage.schema import accounts, counters, nodes, notices, tables, transfers
 from teahouse_server.table import inputs
 from teahouse_server.table.game_api import Rules
@@ -42,7 +44,9 @@ class Closed(NamedTuple):
 
 def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used_id: int = 0) -> Closed:
     """`used_id` is a table id that is known to have been given out, perhaps since the backup."""
-    _remove_nodes(connection)
+    exclude_running_nodes(connection, "is using the database")
+    connection.execute(delete(notices))
+    connection.execute(delete(nodes))
     recent_entries.file_without_index(connection)
     _skip_table_ids(connection, now, used_id)
     table_ids = connection.scalars(select(tables.c.id).where(tables.c.closed_at.is_(None))).all()
@@ -51,18 +55,6 @@ def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used
         (stored,) = journal.load_open_tables(connection, [table_id])
         void_games += _close(connection, stored, games, now)
     return Closed(len(table_ids), void_games)
-
-
-def _remove_nodes(connection: Connection) -> None:
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("LOCK TABLE nodes IN EXCLUSIVE MODE")  # so that none joins meanwhile
-        alive = nodes.c.lease_ends > extract("epoch", func.clock_timestamp())
-        if url := connection.scalar(select(nodes.c.url).where(alive).order_by(nodes.c.id).limit(1)):
-            raise UnusableDatabase(
-                f"the server at {url} is using the database; stop every node, wait ten seconds and try again"
-            )
-    connection.execute(delete(notices))
-    connection.execute(delete(nodes))
 
 
 def _skip_table_ids(connection: Connection, now: int, used_id: int) -> None:
@@ -94,6 +86,6 @@ def _close(connection: Connection, stored: journal.StoredTable, games: Mapping[s
         )
         connection.execute(blamed.values(escaped_from=None))
     effects = apply(table, inputs.Abandon(), state.now)
-    journal.append(connection, [journal.Row(stored.id, state.seq, None, None, effects.entry)])
+    journal.append(connection, [Row(stored.id, state.seq, None, None, effects.entry)])
     changes.write(connection, stored.id, effects.changes, now)
     return effects.ends_game

@@ -6,10 +6,9 @@ from sqlalchemy import Connection, select, true, update
 
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import accounts, participations, results
 from teahouse_server.table.effects import Settlement
-from teahouse_server.table.state import Visibility
 
 MISSED_LIMIT = 10
 TALLIES = ("games", "wins", "escapes")
@@ -54,11 +53,7 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if (
-        result.ending != pb.ENDING_VOID
-        and settlement.visibility is Visibility.PUBLIC
-        and not result.for_nothing
-    ):
+    if settlement.is_public and not result.for_nothing:
         _TALLY.run_each(connection, list(_tallies(settlement, shares)))
         _MARK_PLAYED.run_each(connection, [{"account_id": each} for each in sorted(shares)])
 

@@ -105,7 +105,7 @@ nodes = Table(
     Column("steady_since", Double, nullable=False),  # its lease has been renewed in good time ever since
     Column("commits", BigInteger, nullable=False),
     Column("draining", Boolean, nullable=False),
-    Column("rooms", Text),  # their settings as JSON; NULL for a node of the first schema
+    Column("room_settings", Text, nullable=False),  # JSON
 )
 
 tables = Table(
@@ -118,13 +118,11 @@ tables = Table(
     Column("game", Text, nullable=False),
     Column("audience", Text, nullable=False),
     Column("code", Text, index=True),
-    Column("has_sittings", Boolean, nullable=False, server_default=false()),  # not if the release opened it
     # The rest is for the other nodes of a cluster.
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
     Column("players", Integer, nullable=False, server_default="0"),
     Column("playing", Boolean, nullable=False, server_default=false()),
     Column("listing", LargeBinary),  # a TableList.Entry
-    Index(None, "has_sittings", "id"),
 )
 
 seats = Table(
@@ -244,7 +242,7 @@ tallies = Table(
     sqlite_with_rowid=False,
 )
 
-# Days are numbered as in days.py.
+# Days are numbered as in runtime/days.py.
 daily_games = Table(
     "daily_games",
     metadata,
@@ -365,10 +363,11 @@ admin_acts = Table(
     Column("id", Serial, primary_key=True),
     Column("admin_id", ForeignKey("accounts.id")),  # NULL is the server's command line
     Column("key", Text),
-    Column("act", Text, nullable=False),
+    Column("act", Text, nullable=False),  # an Act, as JSON
     Column("done_at", BigInteger, nullable=False),
     Column("player_id", Integer, index=True),  # whom `act` names, if anyone
     Column("reply", LargeBinary),  # a Reply, for a repeat of the request; NULL if it was Done
+    Column("reason", Text, nullable=False, server_default=""),
     UniqueConstraint("admin_id", "key"),
 )
 
@@ -408,7 +407,6 @@ presence = Table(
     Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("node_id", ForeignKey("nodes.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("visit", BigInteger, nullable=False),  # tells an old connection's departure from the present one's
-    Column("address", Text, nullable=False),
 )
 
 # The nodes where a room's players are waiting for more.

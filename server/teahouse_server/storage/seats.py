@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.storage import accounts, sittings
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import bonds, seats
 
 _SEAT = Prepared("SELECT 1 FROM seats WHERE account_id = :account_id")

@@ -2,33 +2,19 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, false, select, text, update
+from sqlalchemy import Connection, delete, select, update
 
-from teahouse_server.storage.prepared import Prepared
+from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import sittings, tables
 
-_ADD = "INSERT INTO sittings (account_id, table_id, from_seq) SELECT :account_id, id, {} FROM tables"
-_NOTE = Prepared(f"{_ADD.format('header_seq')} WHERE id = :table_id ON CONFLICT DO NOTHING")
-_ASSUME = text(
-    f"{_ADD.format(0)} WHERE has_sittings = FALSE AND id > :after AND id <= :last"
-    " ON CONFLICT (account_id, table_id) DO UPDATE SET from_seq = 0"
+_NOTE = Prepared(
+    "INSERT INTO sittings (account_id, table_id, from_seq) SELECT :account_id, id, header_seq FROM tables"
+    " WHERE id = :table_id ON CONFLICT DO NOTHING"
 )
 
 
 def note(connection: Connection, account_id: int, table_id: int) -> None:
     _NOTE.run(connection, {"account_id": account_id, "table_id": table_id})
-
-
-def assume(connection: Connection, account_id: int, after: int, limit: int) -> int | None:
-    """Take it that the account sat at the next few tables of the first release, which kept no such rows.
-
-    Returns the id of the last of them, if there are any.
-    """
-    unknown = select(tables.c.id).where(tables.c.has_sittings == false(), tables.c.id > after)
-    last = max(connection.scalars(unknown.order_by(tables.c.id).limit(limit)), default=None)
-    if last is not None:
-        connection.execute(_ASSUME, {"account_id": account_id, "after": after, "last": last})
-    return last
 
 
 def workable(

@@ -2,7 +2,7 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.table import inputs
 from teahouse_server.table.state import Seat
 from teahouse_server.table.table import Table, coins_needed
@@ -33,14 +33,12 @@ def command_to_begin(table: Table, begin: inputs.Begin) -> None:
         raise Refusal(
             pb.ERROR_CODE_STARTS_WHEN_READY, "A game here starts once every seat is filled and ready."
         )
-    if state.room.party and not begin.by_admin:
-        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "In a party room only an admin (巫师) begins a game.")
+    if state.room.policies.begun_by_admin and not begin.by_admin:
+        raise Refusal(pb.ERROR_CODE_NOT_ADMIN, "Here only an admin (巫师) begins a game.")
     between_games(table)
     last_ending = pb.GameResult.FromString(state.last_result).ending
     if begin.unless_played and last_ending not in (pb.ENDING_UNSPECIFIED, pb.ENDING_VOID):
-        raise Refusal(
-            pb.ERROR_CODE_INVALID_ARGUMENT, "This table has had its game; name it to begin another."
-        )
+        raise because(pb.CAUSE_TABLE_HAS_PLAYED)
     unpaused(table)
     if begin.seed_hash:
         seed(table, begin.seed_hash)

@@ -114,7 +114,7 @@ def _getting_ready(table: Table) -> Iterator[_Due]:
         else:
             continue
         all_set = False
-    if all_set and table.stakes_known and not table.environment.is_draining():
+    if all_set and table.environment.stakes_known(state.id) and not table.environment.is_draining():
         yield state.now, inputs.Begin()
 
 
@@ -167,7 +167,6 @@ def _choose(table: Table, pending: _PendingMove) -> inputs.Move:
     if by is Mover.BOT:
         move = table.rules.bot_move(view, seat.number, pb.BotLevel.ValueType(seat.bot))
     else:
-        move = table.rules.absent_move(
-            view, seat.number, Absence.TRUSTEE if table.state.room.party else _ABSENCE[by]
-        )
+        why = Absence.TRUSTEE if table.state.room.policies.trustee_for_absent else _ABSENCE[by]
+        move = table.rules.absent_move(view, seat.number, why)
     return inputs.Move(seat.number, table.match.decision.id, move, by)

@@ -62,6 +62,11 @@ class Settlement:
     absent: frozenset[int]
     """The accounts that must be told at their next login."""
 
+    @property
+    def is_public(self) -> bool:
+        """And not void."""
+        return self.visibility is Visibility.PUBLIC and self.result.ending != pb.ENDING_VOID
+
 
 @dataclass(frozen=True, slots=True)
 class NewHeader:

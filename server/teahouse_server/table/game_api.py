@@ -118,9 +118,6 @@ class Game(Protocol):
     def view(self, viewer: int) -> pb.GameView:
         """Built field by field from what the viewer may know. Once there is an outcome, everything."""
 
-    def legal_moves(self, seat: int) -> Sequence[pb.GameMove]:
-        """Every answer of one of the question's seats, once each. Plays give sorted ranks; a pass is last."""
-
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         """Answer for one of the question's seats, or raise `Refusal`."""
 

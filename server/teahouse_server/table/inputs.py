@@ -8,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from teahouse_protocol import pb
+from teahouse_server.table.personal import Name
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Hold, Player
 
@@ -123,7 +124,7 @@ class Amend(_Input):
     """A seated player's account has changed, other than by this table."""
 
     seat: int
-    name: str = ""
+    name: Name = ""
     coins: int = 0
     """Added to what the seat has, like the points."""
     points: int = 0
@@ -135,7 +136,7 @@ class Rename(_Input):
     """An account has another name, whether or not it still sits here."""
 
     account_id: int
-    name: str
+    name: Name
     in_games: bool = False
     """Also in the game in progress and the last result, which otherwise keep the name that played."""
 

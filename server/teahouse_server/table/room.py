@@ -11,8 +11,6 @@ Deadline = Annotated[float, Meta(ge=0.05, le=86_400)]
 
 PRIVATE = "private"
 """The id in every private table's settings."""
-PARTY_PREFIX = "party--"
-"""Of the ids of the party's tables, each of which has settings of its own."""
 
 
 def ms(seconds: float) -> int:
@@ -39,7 +37,24 @@ class Durations(Struct, frozen=True, forbid_unknown_fields=True):
     bot_pause: Seconds = 1
 
 
-class Room(Struct, frozen=True, forbid_unknown_fields=True):
+class Policies(Struct, frozen=True, omit_defaults=True):
+    """What a table does otherwise when somebody organises it."""
+
+    begun_by_admin: bool = False
+    """No player may begin a game."""
+    no_escapes: bool = False
+    """Leaving is free, no timeout is counted, and nobody is blamed for staying away."""
+    absent_play_on: bool = False
+    """A seat stays in the game after its grace period."""
+    trustee_for_absent: bool = False
+    """The trustee moves for a seat that is offline or too slow."""
+    auto_play_allowed: bool = False
+    """An admin may have the trustee move for everyone."""
+    seats_assigned: bool = False
+    """Nobody chooses to sit here, and the settings are the organiser's, not a listed room's."""
+
+
+class Room(Struct, frozen=True):
     id: Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9-]{0,31}\Z")]
     game: str
     seats: int
@@ -49,8 +64,7 @@ class Room(Struct, frozen=True, forbid_unknown_fields=True):
     bots: bool = False
     single_table: bool = False
     late_join: bool = False
-    party: bool = False
-    """Only an admin begins a game, the trustee moves for anyone absent, and nobody escapes."""
+    policies: Policies = Policies()
     durations: Durations = Durations()
     clocks: dict[str, Deadline] = {}
     """Overrides of the game's own durations."""

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
+from teahouse_server.table.personal import Name, StoredResult
 from teahouse_server.table.room import Room
 
 
@@ -51,7 +52,7 @@ class Visibility(StrEnum):
 class Player(Struct, frozen=True):
     account_id: int
     """0 for a bot."""
-    name: str
+    name: Name
     points: int = 0
     coins: int = 0
     admin: bool = False
@@ -61,7 +62,7 @@ class Player(Struct, frozen=True):
 class RunningScore(Struct, frozen=True):
     account_id: int
     """0 for a bot."""
-    name: str
+    name: Name
     score: int = 0
     games: int = 0
 
@@ -123,7 +124,7 @@ class TableState(Struct):
     """Stands still during a hold, and while every person in the game is offline."""
     absence_clock: Stopwatch = field(default_factory=Stopwatch)
     """Stands still during a hold."""
-    last_result: bytes = b""
+    last_result: StoredResult = b""
     """A serialised GameResult: a fraction of the memory of a parsed one."""
     closed: bool = False
     running_scores: tuple[RunningScore, ...] = ()

@@ -17,7 +17,7 @@ from teahouse_server.table.inputs import Input, Rename, Restart
 from teahouse_server.table.match import Decision, Match
 from teahouse_server.table.room import Room, Stakes, ms
 from teahouse_server.table.state import Hold, Seat, TableState, Visibility
-from teahouse_server.titles import title
+from teahouse_server.table.titles import title
 
 TIMEOUT_LIMIT = 3
 
@@ -29,11 +29,13 @@ _PAUSES = {Hold.STORAGE: pb.PAUSE_STORAGE, Hold.ADMIN: pb.PAUSE_ADMIN, Hold.RECO
 
 @dataclass(frozen=True, slots=True)
 class TableEnvironment:
-    """What every table is given from outside."""
+    """From outside. Transitions ask it only for seeds: a replay would get other answers."""
 
     new_seed: Callable[[], bytes]
     is_draining: Callable[[], bool]
-    """No game may begin. Transitions must not ask, since a replay would get another answer."""
+    """No game may begin."""
+    stakes_known: Callable[[int], bool] = lambda _table_id: True
+    """False while it is being looked up whether the table's next game is for nothing."""
 
 
 def coins_needed(room: Room, rules: Rules) -> int:
@@ -51,7 +53,6 @@ class Table:
         "idle_from_seq",
         "match",
         "rules",
-        "stakes_known",
         "state",
     )
 
@@ -62,8 +63,6 @@ class Table:
         self.match: Match | None = None
         self.idle_from_seq = state.seq
         """No game has ended since this update."""
-        self.stakes_known = True
-        """False while `for_nothing` is being looked up. It is not journalled, so transitions must not ask."""
         self._effects = Effects.empty()
         """The effects so far of the input being applied."""
         self._changed: tuple[int, ...] = ()
@@ -139,11 +138,11 @@ class Table:
 
     def may_escape(self, seat: Seat) -> bool:
         """Whether this seat's staying away is to be held against it."""
-        return not seat.blameless and not self.state.room.party
+        return not seat.blameless and not self.state.room.policies.no_escapes
 
     def quote(self, seat: Seat) -> pb.Quote | None:
         """What leaving now would cost; None if it is no escape."""
-        if self.match is None or not self.is_playing(seat) or self.state.room.party:
+        if self.match is None or not self.is_playing(seat) or self.state.room.policies.no_escapes:
             return None
         cost = self.match.game.escape_cost(seat.number)
         if cost is None:
@@ -303,8 +302,6 @@ class Table:
         overdue = state.seq - self._header_seq >= IDLE_ENTRIES_PER_HEADER
         restarted, renamed = isinstance(cause, Restart), isinstance(cause, Rename) and cause.in_games
         if match is None and not state.closed and (effects.ends_game or overdue or restarted or renamed):
-            if restarted:
-                self._correct_memo()
             self.emit(NewHeader(state.seq, self.header()))
         self._effects, self._changed, self._new_views = Effects.empty(), (), False
         return effects
@@ -312,12 +309,6 @@ class Table:
     def header(self) -> bytes:
         self._header_seq = self.state.seq
         return journal.encode(self.state)
-
-    def _correct_memo(self) -> None:
-        """After a void game, a header from the first release may hold the memo of the game before."""
-        result = pb.GameResult.FromString(self.state.last_result)
-        if result.ending == pb.ENDING_VOID:
-            self.state.memo = self.rules.memo_after_void(result.view)
 
     def _set_clocks(self) -> None:
         state, match = self.state, self.match

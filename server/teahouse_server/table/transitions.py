@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.table import checks, inputs, names, running_scores
 from teahouse_server.table.effects import (
     Effects,
@@ -187,7 +187,7 @@ def _abandon(table: Table, _: inputs.Abandon) -> None:
 def _ready(table: Table, ready: inputs.Ready) -> None:
     seat = table.seat(ready.seat)
     if len(ready.entropy) > MAX_ENTROPY_BYTES:
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"entropy may be at most {MAX_ENTROPY_BYTES} bytes.")
+        raise because(pb.CAUSE_FIELD_OUT_OF_RANGE, field="len(entropy)", limit=MAX_ENTROPY_BYTES)
     if ready.entropy or ready.seed_hash:
         checks.seed(table, ready.seed_hash)
     checks.between_games(table)
@@ -201,7 +201,7 @@ def _ready(table: Table, ready: inputs.Ready) -> None:
 def _script(table: Table, script: inputs.Script) -> None:
     given, rules = pb.GameScript.FromString(script.script), table.rules
     if given.WhichOneof("game") != rules.name:
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"This table needs a script for {rules.name}.")
+        raise because(pb.CAUSE_BAD_SCRIPT, message=f"This table needs a script for {rules.name}.")
     checks.between_games(table)
     rules.check_script(given, table.state.room.seats)
     table.state.script = script.script
@@ -234,7 +234,7 @@ def _move(table: Table, move: inputs.Move) -> None:
         raise Refusal(pb.ERROR_CODE_NOT_YOUR_TURN, "It is not your turn.")
     if move.by is not Mover.ADMIN:
         checks.unpaused(table)
-    counts = move.by is Mover.TIMEOUT and question.clock == TURN and not table.state.room.party
+    counts = move.by is Mover.TIMEOUT and question.clock == TURN and not table.state.room.policies.no_escapes
     if counts and _count_timeout(table, seat):
         _escape(table, seat)
         return
@@ -280,10 +280,8 @@ def _set_for_nothing(table: Table, change: inputs.SetForNothing) -> None:
 
 
 def _auto_play(table: Table, auto_play: inputs.AutoPlay) -> None:
-    if not table.state.room.party:
-        raise Refusal(
-            pb.ERROR_CODE_INVALID_ARGUMENT, "Only in a party room can the server play for everyone."
-        )
+    if not table.state.room.policies.auto_play_allowed:
+        raise because(pb.CAUSE_NO_AUTO_PLAY_THERE)
     table.in_game().auto_play = auto_play.on
 
 
@@ -332,7 +330,7 @@ def _grace_ends(table: Table, grace: inputs.GraceEnds) -> None:
         _depart(table, seat, Departure.LEFT, _Vacated.REASON_OFFLINE)
     elif table.may_escape(seat):
         _escape(table, seat)
-    elif table.state.room.party:
+    elif table.state.room.policies.absent_play_on:
         seat.excused = True
     else:
         seat.excused = True
@@ -354,7 +352,7 @@ def _restart(table: Table, _: inputs.Restart) -> None:
 def _await_seat(table: Table, wait: inputs.AwaitSeat) -> None:
     state, longest = table.state, ms(table.state.room.durations.recovery)
     if not 1 <= wait.wait_ms <= longest:
-        raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, f"A recovery pause lasts from 1 to {longest} ms.")
+        raise because(pb.CAUSE_FIELD_OUT_OF_RANGE, field="recovery_pause_ms", needed=1, limit=longest)
     table.in_game()
     checks.unpaused(table)
     table.seat(wait.seat).awaited = True

@@ -21,9 +21,9 @@ from pathlib import Path
 
 from tests.benchmarks.bench import month, node, report, series
 from tests.benchmarks.bench.parts import Part
+from tests.benchmarks.bench.players.wire import Failure
 from tests.benchmarks.bench.servers import Server, new_folder
 from tests.benchmarks.bench.targets import FULL_TABLES
-from tests.benchmarks.bench.wire import Failure
 
 SPARE_FILES = 300
 USUAL_PARTS = [part for part in Part if part not in (Part.GROWTH, Part.CROWD)]

@@ -7,8 +7,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from tests.benchmarks.bench.players.teahouse import ROOM
 from tests.benchmarks.bench.servers import DATABASE, note, running
-from tests.benchmarks.bench.teahouse import ROOM
 
 ENTRIES = 3_000_000
 ENTRIES_A_DEAL, DEALS_A_TABLE = 60, 5
@@ -46,7 +46,7 @@ def fill(path, entries):
         for statement in _FILL:
             database.execute(statement, values)
         if any(column[1] == "has_sittings" for column in database.execute("PRAGMA table_info(tables)")):
-            database.execute("UPDATE tables SET has_sittings = 1")  # the release has no such column
+            database.execute("UPDATE tables SET has_sittings = 1")  # only the release has this column
         database.commit()
         database.execute("PRAGMA journal_mode=WAL")
 

@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from tests.benchmarks.bench.wire import Failure
+from tests.benchmarks.bench.players.wire import Failure
 
 PEERS = Path(__file__).parent / "peers"
 VENV = Path(__file__).parents[3] / ".venv"

@@ -8,12 +8,12 @@ from statistics import median
 from time import perf_counter
 
 from tests.benchmarks.bench import month, peak, stall
-from tests.benchmarks.bench.driver import SEATS
-from tests.benchmarks.bench.probes import RequestProbe, ping, read, write
-from tests.benchmarks.bench.real_play import RealTable
+from tests.benchmarks.bench.players.driver import SEATS
+from tests.benchmarks.bench.players.probes import RequestProbe, ping, read, write
+from tests.benchmarks.bench.players.real_play import RealTable
+from tests.benchmarks.bench.players.teahouse import Client, TeahouseTable, hand_in
+from tests.benchmarks.bench.players.wire import Failure, Loop
 from tests.benchmarks.bench.servers import TABLES, checkpoints, new_folder, note, running
-from tests.benchmarks.bench.teahouse import Client, TeahouseTable, hand_in
-from tests.benchmarks.bench.wire import Failure, Loop
 
 SETTLE_S = 1
 TLS_S = 3

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tests.benchmarks.bench.driver import Window
+from tests.benchmarks.bench.players.driver import Window
 from tests.benchmarks.bench.servers import note
 
 P99_MS = 50

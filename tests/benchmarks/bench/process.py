@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.bench.wire import HOST, PATIENCE_S, Failure
+from tests.benchmarks.bench.players.wire import HOST, PATIENCE_S, Failure
 
 
 def free_port():

@@ -7,8 +7,8 @@ import json
 from time import perf_counter
 
 from tests.benchmarks.bench.parts import MEASUREMENTS, Part
+from tests.benchmarks.bench.players.wire import Failure
 from tests.benchmarks.bench.servers import Server, note
-from tests.benchmarks.bench.wire import Failure
 
 
 def takes_part(part, server, chosen):

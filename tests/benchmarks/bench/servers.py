@@ -9,11 +9,11 @@ from enum import StrEnum
 from pathlib import Path
 
 from tests.benchmarks.bench import node
-from tests.benchmarks.bench.driver import Driver
+from tests.benchmarks.bench.players.driver import Driver
+from tests.benchmarks.bench.players.relays import AutobahnTable, BoardgameTable, ColyseusTable
+from tests.benchmarks.bench.players.teahouse import TeahouseTable
+from tests.benchmarks.bench.players.wire import HOST, Failure, Loop
 from tests.benchmarks.bench.process import Process, free_port
-from tests.benchmarks.bench.relays import AutobahnTable, BoardgameTable, ColyseusTable
-from tests.benchmarks.bench.teahouse import TeahouseTable
-from tests.benchmarks.bench.wire import HOST, Failure, Loop
 
 DATABASE = "teahouse.db"
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 from teahouse_protocol import pb
-from tests.benchmarks.bench.driver import SEATS
-from tests.benchmarks.bench.probes import HealthProbe, RequestProbe, ping, read
+from tests.benchmarks.bench.players.driver import SEATS
+from tests.benchmarks.bench.players.probes import HealthProbe, RequestProbe, ping, read
+from tests.benchmarks.bench.players.teahouse import Player, TeahouseTable
+from tests.benchmarks.bench.players.wire import Failure, Loop
 from tests.benchmarks.bench.servers import DATABASE, run_tool
-from tests.benchmarks.bench.teahouse import Player, TeahouseTable
-from tests.benchmarks.bench.wire import Failure, Loop
 
 SHORTEST_S, LONGEST_S = 5, 60
 HOLD = "held-syncs"

@@ -13,10 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from teahouse_server.api.routes import ROUTES
+from teahouse_protocol.repeats import RULES
 from tests.benchmarks.abuse import TARGET_MS, dismiss, resident_mib, seat_ordinary_players
 from tests.benchmarks.request_costs import clients, large_database
-from tests.e2e.processes import Server
+from tests.support.real.processes import Server
 
 CLIENTS, TARGET_MIB, PATIENCE_S = 100, 100, 120
 _SPAWN = multiprocessing.get_context("spawn")
@@ -83,7 +83,7 @@ def main():
         "--only", nargs="+", choices=clients.KINDS, default=list(clients.KINDS), metavar="KIND"
     )
     options = parser.parse_args()
-    if missing := set(ROUTES) - {name for kind in clients.KINDS for name in kind.split(", ")}:
+    if missing := set(RULES) - {name for kind in clients.KINDS for name in kind.split(", ")}:
         sys.exit(f"clients.KINDS has nothing for {', '.join(sorted(missing))}")
     with tempfile.TemporaryDirectory(prefix="requests-", dir=".") as name:
         folder = Path(name)

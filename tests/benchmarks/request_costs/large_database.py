@@ -7,7 +7,7 @@ from teahouse_protocol import pb
 from teahouse_server.storage import database, schema
 from teahouse_server.table.room import Room
 from tests.benchmarks import scale
-from tests.world import World, begun, play_out, step
+from tests.support.world import World, begun, play_out, step
 
 ACCOUNTS, OPEN_TABLES, BOBING_RESULTS, POSTS, SPARE_ROOMS = 100_000, 7500, 1000, 50_000, 200
 PARTY_GUESTS = 300

@@ -28,7 +28,7 @@ def main():
     args, flags = parser.parse_known_args()
     agent = [str(install(args.environment)), str(HERE / "agent.py")]
     subprocess.run([*agent, "--check"], check=True)
-    arena = [sys.executable, "-m", "teahouse_client", "arena", "classic", "--player", args.player]
+    arena = [sys.executable, "-m", "teahouse_command", "arena", "classic", "--player", args.player]
     sys.exit(subprocess.run([*arena, "--against", f"exec:{shlex.join(agent)}", *flags]).returncode)
 
 

@@ -80,9 +80,6 @@ class BobingGame:
 
     # Rolling
 
-    def legal_moves(self, seat: int) -> list[pb.GameMove]:
-        return [pb.GameMove(bobing=pb.Bobing.Move())]
-
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         turn = self._turn_of(seat)
         if not move.HasField("bobing"):

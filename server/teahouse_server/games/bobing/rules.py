@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import dice, pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import because
 from teahouse_server.games.bobing.final import FinalGame
 from teahouse_server.games.bobing.game import BobingGame, count_option, reward_option
 from teahouse_server.games.bobing.player import SIX_RED, Player
@@ -80,7 +80,7 @@ class BobingRules:
             len(roll) == dice.DICE and all(1 <= face <= 6 for face in roll) for roll in rolls
         ):
             message = f"The script has at most {MOST_SCRIPTED_ROLLS} rolls, each of six dice from 1 to 6."
-            raise Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)
+            raise because(pb.CAUSE_BAD_SCRIPT, message=message)
 
     def largest_loss(self, stake: int, seats: int, options: Mapping[str, int]) -> int:
         return 0

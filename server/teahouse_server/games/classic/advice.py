@@ -2,17 +2,17 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import BIG_JOKER, SMALL_JOKER, ranks_of
-from teahouse_server.games.classic import moves
-from teahouse_server.games.classic.plays import (
+from teahouse_protocol.plays.classic import (
     BOMBS,
     LARGEST_PLAY,
     ROCKET,
     SHAPES,
     Play,
-    classify,
     count_ranks,
+    play_to_beat,
     plays_with,
 )
+from teahouse_server.games.classic import moves
 from teahouse_server.games.landlord.hints import HintWriter
 
 MOST_HINTS = 20
@@ -28,7 +28,7 @@ _BROKEN_BOMB_COST = 100_000
 def hints(view: pb.Classic.View, seat: int) -> pb.Hints:
     if view.phase == pb.Classic.PHASE_BID:
         return pb.Hints(moves=moves.bids_over(view.bid))
-    to_beat = classify(ranks_of(view.to_beat.played.cards)) if view.HasField("to_beat") else None
+    to_beat = play_to_beat(view)
     plays = _Adviser(_held(view, seat)).suggested(to_beat)
     return _WRITER.hints([bytes(play.ranks) for play in plays], following=to_beat is not None)
 

@@ -6,9 +6,9 @@ Every check comes before the first change, so a refusal leaves the game as it wa
 from teahouse_protocol import pb
 from teahouse_protocol.classic_deal import MOST_DEALS, SEATS, Deal, deal
 from teahouse_protocol.draw import Draw
+from teahouse_protocol.plays.classic import LARGEST_PLAY, Play
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.classic import messages, moves, refusals
-from teahouse_server.games.classic.plays import LARGEST_PLAY, Play, legal_plays
+from teahouse_server.games.classic import messages, refusals
 from teahouse_server.games.classic.scoring import HIGHEST_BID, Contract
 from teahouse_server.games.landlord.game import LandlordGame
 from teahouse_server.games.landlord.hand import Hand, read_selection
@@ -74,12 +74,6 @@ class ClassicGame(LandlordGame[Play]):
         if self._to_beat is not None:
             view.to_beat.CopyFrom(view.history[-1 - self._passes])
         return message
-
-    def legal_moves(self, seat: int) -> list[pb.GameMove]:
-        if self._question_for(seat).clock == BID_CLOCK:
-            return moves.bids_over(self._contract.bid)
-        plays = [moves.play(play.ranks) for play in legal_plays(self._hands[seat].ranks, self._to_beat)]
-        return plays if self._to_beat is None else [*plays, moves.pass_turn()]
 
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         clock, answer = self._question_for(seat).clock, move.classic

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from teahouse_protocol import pb
-from teahouse_server.games.classic.plays import Kind, Play
+from teahouse_protocol.plays.classic import Kind, Play
 
 _KINDS = {kind: pb.Classic.Kind.ValueType(kind.value) for kind in Kind}
 

@@ -5,17 +5,8 @@ from collections.abc import Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, write_ranks
-from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.classic.plays import (
-    LARGEST_PLAY,
-    ROCKET,
-    SHAPES,
-    Kind,
-    Play,
-    beats,
-    classify,
-    copies,
-)
+from teahouse_protocol.plays.classic import LARGEST_PLAY, ROCKET, SHAPES, Kind, Play, beats, classify, copies
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.games.classic.scoring import HIGHEST_BID
 
 _NAMES = {
@@ -38,9 +29,7 @@ _NAMES = {
 
 def check_bid(amount: int, highest: int) -> None:
     if amount > HIGHEST_BID:
-        raise Refusal(
-            pb.ERROR_CODE_INVALID_ARGUMENT, f"A bid is 1 to {HIGHEST_BID}, or 0 to pass, not {amount}."
-        )
+        raise because(pb.CAUSE_FIELD_OUT_OF_RANGE, field="bid", limit=HIGHEST_BID)
     if 0 < amount <= highest:
         raise Refusal(pb.ERROR_CODE_TOO_LOW, f"Too low: the bid stands at {highest}. Bid more, or pass.")
 

@@ -5,10 +5,9 @@ Every check comes before the first change, so a refusal leaves the deal as it wa
 
 from teahouse_protocol import pb
 from teahouse_protocol.deal import Deal
+from teahouse_protocol.plays.doudizhu import LARGEST_HAND, Kind, Play, classify
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu import messages, moves, refusals
-from teahouse_server.games.doudizhu.holding import Holding
-from teahouse_server.games.doudizhu.plays import LARGEST_HAND, Kind, Play, classify
+from teahouse_server.games.doudizhu import messages, refusals
 from teahouse_server.games.doudizhu.scoring import Contract
 from teahouse_server.games.landlord.game import LandlordGame
 from teahouse_server.games.landlord.hand import Hand, read_selection
@@ -74,15 +73,6 @@ class DoudizhuGame(LandlordGame[Play]):
         if viewer == NOBODY or self.question is None or self.question.clock == GRAB_CLOCK:
             return False
         return viewer in (self._marked_seat, self._contract.landlord)
-
-    def legal_moves(self, seat: int) -> list[pb.GameMove]:
-        clock = self._question_for(seat).clock
-        if clock != TURN:
-            answer = moves.grab if clock == GRAB_CLOCK else moves.yield_role
-            return [answer(False), answer(True)]
-        holding = Holding(self._hands[seat].ranks, void_bombs=seat == self._yielder)
-        plays = [moves.play(ranks) for ranks in holding.every_play(self._to_beat)]
-        return plays if self._to_beat is None else [*plays, moves.pass_turn()]
 
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         question = self._question_for(seat)

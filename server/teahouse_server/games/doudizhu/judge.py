@@ -1,8 +1,8 @@
 """The verdicts of `teahouse-server judge doudizhu`."""
 
+from teahouse_protocol.plays.doudizhu import Play, classify
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.doudizhu import refusals
-from teahouse_server.games.doudizhu.plays import Play, classify
 from teahouse_server.games.landlord.judge import judge_case
 
 

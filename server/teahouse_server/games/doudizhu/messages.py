@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from teahouse_protocol import pb
-from teahouse_server.games.doudizhu.plays import Kind, Play
+from teahouse_protocol.plays.doudizhu import Kind, Play
 
 _KINDS = {kind: pb.Doudizhu.Kind.ValueType(kind.value) for kind in Kind}
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, THREE, TWO, write_ranks
+from teahouse_protocol.plays.doudizhu import PAIR_RUNS, SMALLEST_BOMB, Kind, Play, copies
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.games.doudizhu.plays import PAIR_RUNS, SMALLEST_BOMB, Kind, Play, copies
 
 _SHORTEST_STRAIGHT = 5
 _NAMES = {

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.deal import deal, random_first_drawer
+from teahouse_protocol.plays.doudizhu import LARGEST_HAND
+from teahouse_protocol.plays.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
-from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.judge import judge
-from teahouse_server.games.doudizhu.plays import LARGEST_HAND
 from teahouse_server.games.landlord.hints import HintWriter
 from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from teahouse_protocol import pb
+from teahouse_protocol.plays.candidates import weakest_bomb
+from teahouse_protocol.plays.doudizhu import SMALLEST_BOMB
+from teahouse_protocol.plays.holding import Holding
 from teahouse_server.games.doudizhu import moves
-from teahouse_server.games.doudizhu.candidates import weakest_bomb
-from teahouse_server.games.doudizhu.holding import Holding
-from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB
 
 
 def move(view: pb.Doudizhu.View, seat: int) -> pb.GameMove:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import DECK, RANKS, rank_of, write_ranks
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 
 _CARDS = frozenset(DECK)
 _RANKS = frozenset(RANKS)
@@ -80,4 +80,4 @@ def read_selection(selection: pb.Doudizhu.Selection, most: int) -> tuple[list[in
 
 
 def _invalid(message: str) -> Refusal:
-    return Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)
+    return because(pb.CAUSE_BAD_SELECTION, message=message)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of
 from teahouse_protocol.draw import Draw
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 
 Script = pb.Doudizhu.Script | pb.Classic.Script
 
@@ -51,4 +51,4 @@ class Dealer:
 
 
 def _invalid(message: str) -> Refusal:
-    return Refusal(pb.ERROR_CODE_INVALID_ARGUMENT, message)
+    return because(pb.CAUSE_BAD_SCRIPT, message=message)

@@ -1,7 +1,8 @@
 import { create } from "@bufbuild/protobuf";
+import { CAUSES } from "../facts";
 import * as pb from "../pb";
 import { Interrupted, Refusal } from "../session/events";
-import { t } from ".";
+import { language, t } from ".";
 
 const FOR_GOOD_S = 50 * 365 * 86_400;
 
@@ -23,6 +24,9 @@ export function explain(problem: unknown): string {
 }
 
 export function explainError(error: pb.Error): string {
+  const template = CAUSES[pb.Cause[error.cause] as keyof typeof CAUSES]?.[language];
+  const parts = { ...error, choices: error.choices.join(", ") };
+  if (template) return template.replace(/\{(\w+)\}/g, (_, name: keyof pb.Error) => String(parts[name]));
   const sentence = t.errors.byCode[pb.ErrorCode[error.code] as keyof typeof t.errors.byCode];
   const visible = /^[\p{L}\p{N}\p{P}\p{S}]$/u.test(error.character);
   const point = error.character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");

@@ -6,6 +6,7 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import * as pb from "../pb";
 import { Interrupted, Refusal, type SessionEvent } from "./events";
+import { isSafeToRepeat } from "./repeats";
 import { applyUpdate, seatIn } from "./snapshot";
 
 export type Request = NonNullable<MessageInitShape<typeof pb.ClientMessageSchema>["request"]>;
@@ -14,18 +15,6 @@ export type Phase = "offline" | "anonymous" | "loggingIn" | "online";
 
 const { STORAGE_UNAVAILABLE, BUSY, RATE_LIMITED, REDIRECT } = pb.ErrorCode;
 const TEMPORARY = [STORAGE_UNAVAILABLE, BUSY, RATE_LIMITED];
-const NOT_REPEATABLE = [
-  "sit",
-  "leave",
-  "say",
-  "addBot",
-  "removeBot",
-  "register",
-  "changePassword",
-  "logout",
-  "claimRelief",
-  "deleteAccount",
-];
 /** A person waits for these, and is told if they are refused for a while. */
 const NOT_RETRIED = [
   "say",
@@ -136,7 +125,7 @@ export class Session {
   disconnected(refusedId = 0): void {
     const repeats: Pending[] = [];
     for (const [id, pending] of this.unanswered) {
-      if (id === refusedId || !isOneOf(NOT_REPEATABLE, pending)) repeats.push(pending);
+      if (id === refusedId || isSafeToRepeat(pending.message)) repeats.push(pending);
       else pending.reject(new Interrupted());
     }
     this.unanswered.clear();
@@ -250,7 +239,7 @@ export class Session {
     const pending = this.unanswered.get(reply.id);
     if (!pending) return;
     this.unanswered.delete(reply.id);
-    if (temporary && !isOneOf(NOT_RETRIED, pending)) {
+    if (temporary && !NOT_RETRIED.includes(pending.message.request.case ?? "")) {
       this.deferred.push(pending);
       this.emit({ kind: "deferred" });
     } else if (error) {
@@ -309,8 +298,4 @@ export class Session {
     this.behind = false;
     if (before) this.emit({ kind: "leftTable", reason, seated });
   }
-}
-
-function isOneOf(kinds: string[], { message }: Pending): boolean {
-  return kinds.includes(message.request.case ?? "");
 }

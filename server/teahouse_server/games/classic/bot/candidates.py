@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from heapq import nsmallest
 
+from teahouse_protocol.plays.classic import SHAPES, Play, classify, legal_plays
 from teahouse_server.games.classic.bot.plan import Packed, Plan, pack, plan, runs, unpack
 from teahouse_server.games.classic.bot.position import Position
-from teahouse_server.games.classic.plays import SHAPES, Play, classify, legal_plays
 
 _LONG_HAND = 12
 """A hand of this many cards leads without breaking up the runs of its plan."""

@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import comb
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, TWO
+from teahouse_protocol.plays.classic import classify
 from teahouse_server.games.classic.bot.pattern import BOMB, SINGLE, Pattern, pattern_of
 from teahouse_server.games.classic.bot.position import Position
-from teahouse_server.games.classic.plays import classify
 
 _DOUBT_AFTER_PASS = {SINGLE: 0.8}
 _USUAL_DOUBT_AFTER_PASS = 0.4

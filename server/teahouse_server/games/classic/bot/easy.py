@@ -1,8 +1,8 @@
 """The easy bot: a few rules of thumb, with no plan for its hand and no memory of what has been played."""
 
 from teahouse_protocol.cards import SMALL_JOKER, TWO
+from teahouse_protocol.plays.classic import Kind, Play, legal_plays
 from teahouse_server.games.classic.bot.position import Position, Ranks
-from teahouse_server.games.classic.plays import Kind, Play, legal_plays
 
 _NEARLY_OUT = 5
 """With this few cards, a hand may go out in a play or two."""

@@ -3,11 +3,11 @@
 from math import prod, sqrt
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, SMALL_JOKER, THREE, TWO
+from teahouse_protocol.plays.classic import Play
 from teahouse_server.games.classic.bot.counting import hidden_hands
 from teahouse_server.games.classic.bot.pattern import BOMB, PAIR, SINGLE, Pattern, pattern_of
 from teahouse_server.games.classic.bot.plan import Packed, Plan, count_of, pack, plan
 from teahouse_server.games.classic.bot.position import Position
-from teahouse_server.games.classic.plays import Play
 
 Features = dict[str, float]
 

@@ -1,10 +1,10 @@
 """The normal bot: it makes the move whose features weigh most."""
 
+from teahouse_protocol.plays.classic import beats, classify
 from teahouse_server.games.classic.bot.candidates import candidates
 from teahouse_server.games.classic.bot.features import Features, Outlook
 from teahouse_server.games.classic.bot.position import Position, Ranks
 from teahouse_server.games.classic.bot.weights import WEIGHTS, Situation
-from teahouse_server.games.classic.plays import beats, classify
 
 _WEIGHTS_IN = {situation: {name: row[situation] for name, row in WEIGHTS.items()} for situation in Situation}
 

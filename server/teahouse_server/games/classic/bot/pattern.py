@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from teahouse_server.games.classic.plays import SHAPES, Kind, Play
+from teahouse_protocol.plays.classic import SHAPES, Kind, Play
 
 
 class Pattern(NamedTuple):

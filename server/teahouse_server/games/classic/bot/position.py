@@ -5,7 +5,7 @@ from typing import Self
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of
-from teahouse_server.games.classic.plays import Play, classify
+from teahouse_protocol.plays.classic import Play, classify
 
 Ranks = tuple[int, ...]
 """Sorted. As a move, no ranks are a pass."""

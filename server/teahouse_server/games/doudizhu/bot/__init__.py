@@ -1,10 +1,10 @@
 """The bots. Each move is a function of the seat's view alone: they have no state and no randomness."""
 
 from teahouse_protocol import pb
+from teahouse_protocol.plays.holding import Holding
 from teahouse_server.games.doudizhu import moves
 from teahouse_server.games.doudizhu.bot import easy, role
 from teahouse_server.games.doudizhu.bot.tactics import Turn
-from teahouse_server.games.doudizhu.holding import Holding
 
 
 def move(view: pb.Doudizhu.View, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:

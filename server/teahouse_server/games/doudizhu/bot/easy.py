@@ -2,10 +2,10 @@
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import ACE, TWO
+from teahouse_protocol.plays.candidates import Candidate, Damage, weakest_bomb
+from teahouse_protocol.plays.doudizhu import Kind, Play, classify
+from teahouse_protocol.plays.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu import moves
-from teahouse_server.games.doudizhu.candidates import Candidate, Damage, weakest_bomb
-from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
-from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 
 _NEARLY_OUT = 6
 """With this few cards, a hand may go out in a play or two."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, THREE, TWO
-from teahouse_server.games.doudizhu.plays import (
+from teahouse_protocol.plays.doudizhu import (
     FOUR_JOKERS,
     JOKER_BOMB,
     RUN_SHAPES,

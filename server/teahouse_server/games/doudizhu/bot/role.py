@@ -1,9 +1,9 @@
 """Whether a hand should want the landlord's role."""
 
 from teahouse_protocol.cards import ACE, TWO
+from teahouse_protocol.plays.doudizhu import SMALLEST_BOMB, Play
+from teahouse_protocol.plays.holding import Holding
 from teahouse_server.games.doudizhu.bot.plan import plan
-from teahouse_server.games.doudizhu.holding import Holding
-from teahouse_server.games.doudizhu.plays import SMALLEST_BOMB, Play
 
 _GRAB_FROM = {3: 2.0, 4: 0.0}
 """By the number of seats: the strength, before the kitty, from which an open hand at triple stakes pays."""

@@ -7,11 +7,11 @@ A winner is a play that is expected to win its trick; any other play is a loser.
 from functools import cached_property
 
 from teahouse_protocol import pb
+from teahouse_protocol.plays.candidates import Candidate, Damage, weakest_bomb
+from teahouse_protocol.plays.doudizhu import Kind, Play, classify
+from teahouse_protocol.plays.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu.bot.plan import PlannedPlay, plan
 from teahouse_server.games.doudizhu.bot.threats import Threats
-from teahouse_server.games.doudizhu.candidates import Candidate, Damage, weakest_bomb
-from teahouse_server.games.doudizhu.holding import Holding, play_to_beat
-from teahouse_server.games.doudizhu.plays import Kind, Play, classify
 
 _WINNER_BELOW = 0.3
 """A play is a winner if the opponents are expected to hold fewer higher plays than this."""

@@ -7,7 +7,7 @@ from math import comb
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import BIG_JOKER, RANKS, TWO, rank_of
-from teahouse_server.games.doudizhu.plays import PAIR_RUNS, SMALLEST_BOMB, TRIPLE_RUNS, Kind, Play, copies
+from teahouse_protocol.plays.doudizhu import PAIR_RUNS, SMALLEST_BOMB, TRIPLE_RUNS, Kind, Play, copies
 
 CACHED_ODDS = 2048
 

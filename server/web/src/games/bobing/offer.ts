@@ -1,9 +1,8 @@
 // What is played for at the reader's table: a party's organiser names the prizes.
 import { session } from "../../client";
+import { PARTY } from "../../facts";
 import type * as pb from "../../pb";
 import { PRIZES, type Prize } from "./position";
-
-const PARTY_ROOM = "party--";
 
 /** The party as this guest last heard of it. */
 export const own: { party?: pb.Party; refresh?(): Promise<void> } = {};
@@ -11,7 +10,7 @@ export const own: { party?: pb.Party; refresh?(): Promise<void> } = {};
 /** The number of the party's table that the reader sits at or watches; otherwise 0. */
 export function partyTable(): number {
   const id = session.table?.room?.id;
-  return id?.startsWith(PARTY_ROOM) ? Number(id.slice(PARTY_ROOM.length)) : 0;
+  return id?.startsWith(PARTY.room_prefix) ? Number(id.slice(PARTY.room_prefix.length)) : 0;
 }
 
 export const inFinal = () => Boolean(session.table?.room?.options.final);
@@ -24,5 +23,5 @@ export function giftName(prize: Prize): string {
 
 /** How many the table has of a prize when a game begins. */
 export function quantity(prize: Prize): number {
-  return session.table?.room?.options[`count_${prize}`] ?? 32 >> PRIZES.indexOf(prize);
+  return session.table?.room?.options[`count_${prize}`] ?? PARTY.usual_quantities[PRIZES.indexOf(prize)] ?? 0;
 }

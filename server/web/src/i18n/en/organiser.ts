@@ -9,8 +9,6 @@ export const organiser = {
     GAME_IN_PROGRESS: "A game is in progress. Finish or stop it first.",
     NO_GAME: "That applies to no table just now.",
     TABLE_FULL: "That table is full. Add seats in Set-up.",
-    OUT_OF_GAME: "They left this game. Move them to another table.",
-    ALREADY_SEATED: "They must first leave their table outside the party.",
   } as Record<string, string>,
 
   partyName: "Party's name",

@@ -11,8 +11,6 @@ export const organiser: typeof en = {
     GAME_IN_PROGRESS: "还有一局在进行，请先博完或结束。",
     NO_GAME: "现在没有哪桌可以这样做。",
     TABLE_FULL: "这桌满了，请在「设置」里加座位。",
-    OUT_OF_GAME: "这位来宾已退出本局，请换到别桌。",
-    ALREADY_SEATED: "这位来宾要先离开活动以外的桌子。",
   },
 
   partyName: "活动名称",

@@ -2,9 +2,10 @@ import { useEffect, useRef } from "preact/hooks";
 import { redraw } from "../../browser/redraw";
 import { replaceRoute } from "../../browser/router";
 import { session } from "../../client";
+import { PARTY } from "../../facts";
 import { explainError } from "../../i18n/explain";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
+import type * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Form } from "../../ui/Form";
@@ -13,8 +14,7 @@ import { toast } from "../../ui/toasts";
 import { rankName, tableName } from "../party/party";
 import { AskFirst, refusalIn, type TabProps } from "./acts";
 
-const USUAL_QUANTITIES = [32, 16, 8, 4, 2, 1, 1];
-const MOST_TABLES = 20;
+const { usual_quantities: USUAL_QUANTITIES, usual_seats: USUAL_SEATS, most_tables: MOST_TABLES } = PARTY;
 
 /** Numbers are kept as they were typed. */
 function draftOf(setup: pb.Party_Setup | undefined) {
@@ -22,11 +22,13 @@ function draftOf(setup: pb.Party_Setup | undefined) {
     name: setup?.name ?? "",
     doorCode: setup?.doorCode ?? "",
     pageUrl: setup?.pageUrl ?? session.greeting?.pageUrls[0] ?? "",
-    tables: (setup?.tables ?? [{ number: 0, name: "", seats: 12 }]).map(({ number, name, seats }) => ({
-      number,
-      name,
-      seats: `${seats}`,
-    })),
+    tables: (setup?.tables ?? [{ number: 0, name: "", seats: USUAL_SEATS }]).map(
+      ({ number, name, seats }) => ({
+        number,
+        name,
+        seats: `${seats}`,
+      }),
+    ),
     prizes: USUAL_QUANTITIES.map((usual, place) => {
       const prize = setup?.prizes[place];
       return { rank: place + 1, name: prize?.name ?? "", quantity: `${prize?.quantity ?? usual}` };
@@ -66,7 +68,7 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
     edit(change);
   }
   function addTables(count: number) {
-    const seats = tables[tables.length - 1]?.seats ?? "12";
+    const seats = tables[tables.length - 1]?.seats ?? `${USUAL_SEATS}`;
     const added = Array.from({ length: Math.min(count, MOST_TABLES - tables.length) });
     editTables(() => tables.push(...added.map(() => ({ number: 0, name: "", seats }))));
   }
@@ -119,11 +121,11 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
     );
   }
   /** Why this field, or one in this row, was refused. */
-  function why(row: string, format?: string) {
+  function why(row: string) {
     return (
       refusal?.field.split(".", 2).join(".") === row && (
         <p class="problem" role="alert" ref={alert}>
-          {(refusal.code === pb.ErrorCode.INVALID_ARGUMENT && format) || explainError(refusal)}
+          {explainError(refusal)}
         </p>
       )
     );
@@ -202,7 +204,7 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
           <section class="panel stack">
             <h2>{words.doorCode}</h2>
             {input(draft, "doorCode", "door_code", words.doorCode)}
-            {why("door_code", words.doorCodeAdvice) || <p class="faint">{words.doorCodeAdvice}</p>}
+            {why("door_code") || <p class="faint">{words.doorCodeAdvice}</p>}
           </section>
           <section class="panel stack">
             <h2>{words.address}</h2>
@@ -212,7 +214,7 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
               onChoose={(pageUrl) => edit(() => Object.assign(draft, { pageUrl }))}
             />
             {input(draft, "pageUrl", "page_url", words.address)}
-            {why("page_url", words.addressAdvice) || <p class="faint">{words.addressAdvice}</p>}
+            {why("page_url") || <p class="faint">{words.addressAdvice}</p>}
           </section>
         </div>
       </Form>

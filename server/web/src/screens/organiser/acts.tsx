@@ -25,12 +25,13 @@ export interface TabProps {
   act(act: Act): Promise<void>;
 }
 
-/** Refusals whose usual sentence is meant for a player are explained here; any other is thrown. */
+/** A table's own refusals have no cause, and their usual sentences are meant for a player. */
 export async function organise(act: Act): Promise<void> {
   try {
     await ask({ case: "administer", value: { key: randomHex(), act: { case: "party", value: { act } } } });
   } catch (problem) {
-    const sentence = staff.organiser.refused[pb.ErrorCode[refusalIn(problem)?.code ?? 0] ?? ""];
+    const error = refusalIn(problem);
+    const sentence = error && !error.cause && staff.organiser.refused[pb.ErrorCode[error.code] ?? ""];
     if (!sentence) throw problem;
     toast(sentence);
   }

@@ -1,22 +1,14 @@
 // A file for a spreadsheet, in which users' text stays text.
 
-const MONTH =
-  "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?";
-/** Nothing but the parts of numbers, amounts, dates and times. */
-const VALUE = new RegExp(
-  `^([\\p{Nd}\\p{P}\\p{Sc}\\s+年月日时分秒上下午]|\\d[et]|\\d ?[ap]m?|${MONTH})+$`,
-  "iu",
-);
+import { SPREADSHEET } from "../../facts";
 
+/** With an apostrophe before it, if a spreadsheet could take it for a formula, number or date. */
 export function asText(text: string): string {
-  const plain = text.normalize("NFKC").trim();
-  const risky =
-    /^([-=+@'#]|(true|false)$|[〇一二三四五六七八九十]+[年月时][〇一二三四五六七八九十月日分]+$)/i.test(
-      plain,
-    ) ||
-    (/\p{Nd}/u.test(plain) && VALUE.test(plain));
-  // Some spreadsheets split cells at semicolons.
-  return (risky ? "'" : "") + text.replace(/;(?=[\s"]*[-=+@＝＋－＠])/g, ";'");
+  const pattern = (name: keyof typeof SPREADSHEET) => new RegExp(SPREADSHEET[name], "gi");
+  const narrow = text.normalize("NFKC");
+  const misread =
+    pattern("formula").test(narrow) || (pattern("figure").test(narrow) && pattern("value").test(narrow));
+  return (misread ? "'" : "") + text.replace(pattern("inner_formula"), ";'"); // Excel may split at semicolons
 }
 
 export function csv(rows: (string | number)[][]): string {

@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { href } from "../../browser/router";
 import { query } from "../../client";
+import { PARTY } from "../../facts";
 import { PRIZES } from "../../games/bobing/position";
 import { t } from "../../i18n";
 import * as pb from "../../pb";
@@ -10,7 +11,7 @@ import { Refusal } from "../../session/events";
 import { linkTo } from "../../ui/ShareLink";
 
 /** The final table's number. */
-export const FINAL = 1000;
+export const FINAL = PARTY.final_table;
 
 export function isRefusal(problem: unknown, ...codes: pb.ErrorCode[]): boolean {
   return problem instanceof Refusal && codes.includes(problem.error.code);

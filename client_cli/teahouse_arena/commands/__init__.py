@@ -1,1 +1,0 @@
-"""The subcommands that this package adds to `teahouse`. Each has `add_arguments` and `run`."""

@@ -1,0 +1,1 @@
+"""The `teahouse` command, above the library, the terminal client, the load tester and the arena."""

@@ -1,0 +1,93 @@
+"""The finished game that `replay` or `verify` is asked for. It is found while the profile is playing too."""
+
+import argparse
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from teahouse_client.client import connect
+from teahouse_client.errors import ClientError
+from teahouse_client.net.dial import Dial
+from teahouse_client.receipts import Receipt
+from teahouse_command import flags
+from teahouse_command.asking import warn
+from teahouse_command.flags import invitation_of, server_of
+from teahouse_command.logging_in import log_in, visitor_beside
+from teahouse_protocol import pb
+from teahouse_terminal.finished_games import finished_game, read_saved_game, save_game
+from teahouse_terminal.i18n import CliSay, Say
+from teahouse_terminal.players.identity import Identity
+from teahouse_terminal.players.profiles import DEFAULT, Profile, Profiles
+from teahouse_terminal.players.recent_games import RecentGames
+from teahouse_terminal.typed.parsing import normalised
+from teahouse_terminal.ui.screen import print_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add_player(parser)
+    flags.add_name(parser)
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("game_id", nargs="?", type=flags.text, metavar="GAME", help=CliSay.FLAG_GAME_ID())
+    source.add_argument("--file", type=Path, help=CliSay.FLAG_SAVED_GAME())
+    parser.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
+
+
+def named_game(args: argparse.Namespace) -> tuple[pb.GameResult, Callable[[], list[Receipt]]]:
+    """With a way to get the receipts that count: the account's, the browser's, or any on this machine."""
+    server, profiles = server_of(args)
+    account_id = enclosed = None
+    names_a_file = any(mark in (args.game_id or "") for mark in "./\\")
+    if path := Path(args.game_id) if names_a_file else args.file:
+        result, enclosed = read_saved_game(path)
+    else:
+        result, account_id = _fetch_game(args, server, profiles)
+    if args.save:
+        save_game(result, args.save)
+    return (
+        result,
+        lambda: profiles.receipts.find(result.game.id, account_id, warn) if enclosed is None else enclosed,
+    )
+
+
+def _fetch_game(args: argparse.Namespace, server: Dial, profiles: Profiles) -> tuple[pb.GameResult, int]:
+    profile: Profile | None = profiles.named(DEFAULT if args.profile is None else args.profile)
+    if args.name and args.profile is None:
+        profile = profiles.holding(args.name, warn)
+    if profile is None:
+        raise ClientError(Say.NOT_ON_THIS_MACHINE(name=args.name))
+    identity, game_id = Identity(profiles, profile, print_line), normalised(args.game_id or "")
+    if profile.claim():
+        identity.invitation = invitation_of(args)
+        return asyncio.run(_fetch_own(server, identity, game_id))
+    name = identity.player().name
+    with visitor_beside(profile, profiles) as visitor:
+        visitor.invitation = invitation_of(args)
+        return asyncio.run(_fetch_as_visitor(server, visitor, name, game_id, profiles.recent_games(name)))
+
+
+async def _fetch_own(server: Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
+    """With the id of the account that asked."""
+    if not game_id and identity.profile.load() is None:
+        raise ClientError(Say.NO_GAME_YET())
+    async with await connect(server) as client:
+        await log_in(client, identity)
+        return await finished_game(client, game_id), client.account.id
+
+
+async def _fetch_as_visitor(
+    server: Dial, visitor: Identity, name: str, game_id: str, recent: RecentGames
+) -> tuple[pb.GameResult, int]:
+    """For a player who must not be logged in. Only `recent` has games at private tables."""
+    if kept := recent.find(game_id):
+        return kept
+    async with await connect(server) as client:
+        await log_in(client, visitor)
+        account_id = (await client.profile(name)).account.id
+        if game_id:
+            return await finished_game(client, game_id), account_id
+        public = (await client.results(player=name, size=1)).entries
+    if kept := recent.newest_after(public[0].ended_at if public else 0):
+        return kept
+    if not public:
+        raise ClientError(Say.NO_GAME_YET())
+    return public[0].result, account_id

@@ -1,0 +1,45 @@
+"""The sentences of classic Dou Dizhu. Those that it shares with the two-deck game are in `DdzSay`."""
+
+from enum import unique
+
+from teahouse_terminal.i18n.sentence import Sentence
+
+
+@unique
+class ClassicSay(Sentence):
+    BIDS_FIRST = "{name} bids first."
+    REDEAL = "Nobody bid, so the cards are dealt again. {name} bids first."
+    LAST_DEAL = "Dealt a last time. {name} bids first, and is landlord if nobody bids."
+    BID = "{name} bids {bid}."
+    DID_NOT_BID = "{name} does not bid."
+    JUST_BID = "bids {bid}"
+    TYPED_BID = "bid {bid}"
+    NO_BID = "no bid"
+    LANDLORD_IS = "{name} is the landlord (地主) at a bid of {bid}, and takes {kitty}."
+    MADE_LANDLORD = "Nobody bid in three deals. {name} is landlord at {bid}, and takes {kitty}."
+    DOUBLED = "The multiplier is now {multiplier}."
+    CAPPED = "{multiplier} (the cap)"
+    CAP = "Here the multiplier is at most {cap} (封顶)."
+    STANDS_AT = "Bid {bid}, multiplier {multiplier}"
+    SUMMARY = "{name} is landlord, multiplier {multiplier}"
+    ASK_BID = "Bid (叫分) to be landlord? Type {bids} or pass."
+    ASK_HIGHER = "The bid is {bid}. Type {bids} or pass."
+    CANNOT_BID = "That is not a bid that you can make. {question}"
+    BIDDING_OVER = "The bidding is over. Type cards, or hint."
+    RECKONING = "Multiplier {multiplier}: {causes}."
+    OF_BID = "a bid of {bid}"
+    OF_BOMBS = "bombs x{factor}"
+    SPRING = "spring (春天) x2"
+    ANTI_SPRING = "anti-spring (反春) x2"
+    NOT_KEPT = "Nobody bid on this deal, and its cards are not recorded."
+    PAIR = "pair"
+    TRIPLE_SINGLE = "triple and one"
+    STRAIGHT = "straight"
+    PAIR_RUN = "run of pairs"
+    TRIPLE_RUN = "run of triples"
+    PLANE_SINGLES = "plane with singles"
+    PLANE_PAIRS = "plane with pairs"
+    FOUR_SINGLES = "four and two"
+    FOUR_PAIRS = "four and two pairs"
+    ROCKET = "rocket"
+    TOTALS = "Classic Dou Dizhu: games {games}, wins {wins}, escapes {escapes}"

@@ -1,0 +1,1 @@
+"""Finding a room, a table or the party, and going there."""

@@ -1,0 +1,1 @@
+"""The players that this machine keeps: their profiles, logins, receipts and data."""

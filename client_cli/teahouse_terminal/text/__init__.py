@@ -1,0 +1,1 @@
+"""Fitting text to a terminal or a spreadsheet."""

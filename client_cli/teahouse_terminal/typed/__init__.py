@@ -1,0 +1,1 @@
+"""Reading what is typed: commands, names, times and links."""

@@ -1,0 +1,1 @@
+"""Accounts: logging in, passwords, login codes, invitations, download, deletion and erasure."""

@@ -1,0 +1,1 @@
+"""The `teahouse-server` command."""

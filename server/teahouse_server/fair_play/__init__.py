@@ -1,0 +1,1 @@
+"""Fair play: the limit on a day's gains, the wait after escapes, and relief."""

@@ -1,0 +1,1 @@
+"""What admins do: their acts and the log of them, reports, corrections, search and daily figures."""

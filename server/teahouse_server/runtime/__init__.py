@@ -1,0 +1,1 @@
+"""This process: its state, time, logs, counters and background work."""

@@ -1,0 +1,15 @@
+// Which requests may be sent again when the connection is lost before their replies.
+import { REPEATS } from "../facts";
+import type * as pb from "../pb";
+
+const RULES: Record<string, boolean | string[]> = REPEATS;
+const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** A rule that lists fields needs one of them. Logins are not asked about: the session repeats its own. */
+export function isSafeToRepeat({ request }: pb.ClientMessage): boolean {
+  const rule = RULES[snakeCase(request.case ?? "")] ?? false;
+  if (typeof rule === "boolean") return rule;
+  return Object.entries(request.value ?? {}).some(
+    ([name, value]) => rule.includes(snakeCase(name)) && value.length,
+  );
+}
