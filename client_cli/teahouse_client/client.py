@@ -69,6 +69,7 @@ class Client(Queries):
         self._receipt_tracker = ReceiptTracker()
         self.listen(self._receipt_tracker.on_event)
         self.listen(self._note_result)
+        self.listen(self._confirm_news)
         self.listen(self._offer_entropy)
 
     async def log_in(self, login: pb.Login) -> pb.Welcome:
@@ -375,6 +376,11 @@ class Client(Queries):
         if isinstance(event, events.GameEnded):
             self.last_result = event.result
             self._game_over = True
+
+    def _confirm_news(self, event: events.Event) -> None:
+        if isinstance(event, events.GameEnded | events.Restricted | events.AccountChanged):
+            self._session.confirm(self.last_result.game.id)
+            self._socket.flush()
 
 
 def _add_bot(fast: bool, easy: bool) -> pb.ClientMessage:

@@ -67,6 +67,7 @@ class Session:
         self._login: pb.Login | None = None
         self._behind = False  # the table has missed an update
         self._connection_lost = False  # since the last login; a redirect does not count
+        self._last_chat_id: int | None = None  # None until the first login
         self._last_id = 0
         self._login_id = 0  # the session's own requests, while they are unanswered
         self._snapshot_id = 0
@@ -223,6 +224,11 @@ class Session:
             self._unanswered[message.id] = message
             self._outgoing.append(message.SerializeToString())
 
+    def confirm(self, game_id: str = "") -> None:
+        """The server's news, and this game's result, have been passed on, so no login need repeat them."""
+        if self.phase is Phase.ONLINE:
+            self._send_own(pb.ClientMessage(ping=pb.Ping(seen_game=game_id)))
+
     def catch_up(self) -> None:
         """Asks for the table afresh, if that is needed. Call this a while after CatchUpDelayed."""
         if not self._behind or self._snapshot_id or self.phase is not Phase.ONLINE:
@@ -242,6 +248,7 @@ class Session:
             case "greeting":
                 return self._on_greeting(message.greeting)
             case "chat":
+                self._last_chat_id = message.chat.id
                 return [events.Chatted(message.chat)]
             case "announcement":
                 return [events.Announced(message.announcement)]
@@ -279,13 +286,28 @@ class Session:
         self._login = pb.Login(token=self.token)
         for result in welcome.missed:
             happened += self._report_result(result, missed=True)
+        if welcome.HasField("mute"):
+            happened.append(events.Restricted(pb.Restricted(mute=welcome.mute)))
+        if welcome.HasField("correction"):
+            happened.append(events.AccountChanged(welcome.account))
+        chat = self._missed_chat(welcome)
         if message.HasField("snapshot"):
-            return happened + self._on_snapshot(message.snapshot)
+            return [*happened, *self._on_snapshot(message.snapshot), *chat]
         if self.watching:
             self._behind = True
             self.catch_up()
             return happened
         return happened + self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
+
+    def _missed_chat(self, welcome: pb.Welcome) -> list[Event]:
+        """A line that went to a dead connection is not marked as missed, but its id is new."""
+        heard = self._last_chat_id
+        self._last_chat_id = max([heard or 0, *(chat.id for chat in welcome.chat)])
+        return [
+            events.Chatted(chat)
+            for chat in welcome.chat
+            if (chat.missed if heard is None else chat.id > heard)
+        ]
 
     def _on_login_refused(self, error: pb.Error) -> list[Event]:
         self.phase = Phase.ANONYMOUS

@@ -52,6 +52,10 @@ def _apply_event(table: pb.TableSnapshot, event: pb.TableEvent) -> None:
             _remove_seat(table, event.vacated.seat)
             if event.vacated.seat == table.your_seat:
                 table.your_seat = 0
+        case "name_erased":
+            for player in table.last_result.game.participants:
+                if player.account_id == event.name_erased.account_id:
+                    player.name = event.name_erased.name
         case "status":
             table.status.CopyFrom(event.status)
         case "game":

@@ -16,7 +16,7 @@ from teahouse_terminal.i18n import Say, explain
 from teahouse_terminal.i18n.entry import EntrySay
 from teahouse_terminal.players.identity import Ask, Identity
 from teahouse_terminal.players.profiles import Profile, Profiles, SavedPlayer
-from teahouse_terminal.ui.event_log import describe_result
+from teahouse_terminal.ui.event_log import describe_correction, describe_restriction, describe_result
 from teahouse_terminal.ui.screen import print_line
 
 
@@ -49,6 +49,10 @@ def _print_missed(welcome: pb.Welcome) -> None:
     """The next request counts as having seen them."""
     if welcome.escaped_from:
         print_line(Say.ESCAPED_FROM(id=welcome.escaped_from))
+    if welcome.HasField("mute"):
+        print_line(describe_restriction(pb.Restricted(mute=welcome.mute)))
+    if welcome.HasField("correction"):
+        print_line(describe_correction(welcome.correction))
     for result in welcome.missed:
         print_line(Say.WHILE_AWAY())
         for line in describe_result(result, welcome.account.id):

@@ -322,6 +322,6 @@ class App:
         if (table := self._client.table) and table.your_seat:
             durations = table.room.durations
             between_games = table.room.starts_when_ready and not table.HasField("game")
-            kept_ms = durations.ready_ms if between_games else durations.grace_ms
+            kept_ms = durations.ready_ms if between_games and not table.code else durations.grace_ms
             sentence = Say.DISCONNECTED_LOCAL if self._options.local else Say.DISCONNECTED
             self._screen.show(sentence(seconds=kept_ms // 1000))

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const PAGES = [
-  { entry: "src/players.ts", file: "index.html", policy: "inline-policy.txt", mostGzippedBytes: 120_000 },
+  { entry: "src/players.ts", file: "index.html", policy: "inline-policy.txt", mostGzippedBytes: 130_000 },
   { entry: "src/staff.ts", file: "admin.html", policy: "admin-policy.txt", mostGzippedBytes: 150_000 },
 ];
 const folder = process.argv[2] ?? "../teahouse_server/page";

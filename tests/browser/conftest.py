@@ -1,31 +1,19 @@
 """The page in Chromium, from a real server, over plain http and under a name that is not localhost."""
 
 import os
-import shutil
 
 import pytest
 
-from tests.support.browser.phone import HOST, Phone
+from tests.support.browser.phone import Phone, chromium
 from tests.support.real.processes import Server
-
-CHROMIUM_FLAGS = [
-    f"--host-resolver-rules=MAP *.{HOST} 127.0.0.1, MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
-    "--no-proxy-server",
-    "--disable-gpu",
-    "--disable-quic",
-]
 
 
 @pytest.fixture(scope="session")
 def browser():
     if not os.environ.get("BROWSER_TESTS"):
         pytest.skip("browser tests need Chromium and Playwright: run make test-browser")
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "there is no chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -91,15 +91,17 @@ def test_a_one_time_link_moves_an_account_once(server, phone):
     old = phone(server).enter("阿明")
     route = one_time_route(old)
     new = phone(server).open(route + "/room/bobing-1")
+    new.tap("在这里登录")
     new.page.locator(".seat-list", has_text="阿明").wait_for()
     new.page.wait_for_url(new.url + "#/")
     old.sees("已在别处打开")
 
     late = phone(server).open(route)
+    late.tap("在这里登录")
     late.sees("这个链接已用过或已过期")
-    assert late.page.url == late.url + "#/"
     late.tap("知道了")
     late.sees("客官怎么称呼")
+    assert late.page.url == late.url + "#/"
 
 
 def test_a_one_time_link_asks_before_it_displaces_a_guest(server, phone):
@@ -107,6 +109,6 @@ def test_a_one_time_link_asks_before_it_displaces_a_guest(server, phone):
     other = phone(server).enter("阿芳").open(route)
     other.tap("保留现在的账号")
     is_in_lobby_as(other, "阿芳")
-    other.open(route).page.wait_for_url(other.url + "#/")
-    other.tap("换成链接里的账号")
+    other.open(route).tap("换成链接里的账号")
     is_in_lobby_as(other, "阿明")
+    assert other.page.url == other.url + "#/"

@@ -73,6 +73,7 @@ def join(phone, link, name):
 
 def test_a_whole_evening(party, phone):
     organiser = phone(party, size=DESKTOP).open(route_of(party.organisers_link))
+    organiser.tap("在这里登录")
     guests_link = set_up(organiser)
     screen = organiser.new_tab()
     screen.set_viewport_size({"width": 1920, "height": 1080})

@@ -103,7 +103,7 @@ def test_equal_totals_share_a_place_and_a_profile_shows_the_way_up(server, phone
     guest.page.locator(".placing").first.wait_for()
     assert guest.page.locator(".placing").all_text_contents() == ["1", "1", "3"]
     follow(guest, players[0].welcome.account.name)
-    guest.sees(f"{100 - gain} points to 举人")
+    guest.sees(f"{100 - gain} points to Graduate")
     guest.sees(re.compile(r"\d+% won"))
     fits(guest, "profile")
 

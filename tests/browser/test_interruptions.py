@@ -46,16 +46,6 @@ def make_admin(server, client):
     ).check_returncode()
 
 
-def set_hidden(page, hidden):
-    page.evaluate(
-        """hidden => {
-            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-            document.dispatchEvent(new Event("visibilitychange"));
-        }""",
-        hidden,
-    )
-
-
 @pytest.fixture
 def network(server):
     with Network(server.port) as network:
@@ -73,10 +63,10 @@ def test_a_reload(server, phone):
 
 def test_a_locked_screen_that_leaves_a_dead_socket_looking_open(server, network, phone):
     table = Table(server, phone(network))
-    set_hidden(table.phone.page, True)
+    table.phone.set_hidden(True)
     network.silence_open_connections()
     table.friend_rolls()
-    set_hidden(table.phone.page, False)
+    table.phone.set_hidden(False)
     table.told_of_the_roll()
     table.still_plays()
 
@@ -106,10 +96,10 @@ def test_a_player_is_warned_before_the_server_makes_them_ready(server, phone):
 
 def test_a_hidden_tab_that_stays_connected(server, phone):
     table = Table(server, phone(server))
-    set_hidden(table.phone.page, True)
+    table.phone.set_hidden(True)
     table.friend_rolls()
     table.phone.page.wait_for_function("() => document.title.includes('轮到你了')")
-    set_hidden(table.phone.page, False)
+    table.phone.set_hidden(False)
     table.told_of_the_roll()
 
 
@@ -145,7 +135,7 @@ def test_a_second_tab_takes_over_and_the_first_waits_to_be_asked(server, phone):
     table.phone.photograph("open-elsewhere")
     sockets = []
     first.on("websocket", sockets.append)
-    set_hidden(first, False)
+    table.phone.set_hidden(False)
     first.evaluate("dispatchEvent(new Event('online'))")
     table.friend_rolls()
     second.wait_for_function("() => document.title.includes('轮到你了')")

@@ -137,7 +137,9 @@ def test_a_refused_set_up_is_explained_and_loses_nothing(phone, server, admin):
     host.tap("邀请")
     host.tap("换到手机上主持")
     link = host.page.get_by_role("dialog").get_by_label("复制链接").input_value()
-    phone(server).open(link.removeprefix(host.url)).sees("主持人 · 中秋博饼")
+    moved = phone(server).open(link.removeprefix(host.url))
+    moved.tap("在这里登录")
+    moved.sees("主持人 · 中秋博饼")
 
 
 def test_acts_on_tables_and_guests(phone, server, admin):
@@ -209,6 +211,7 @@ def test_acts_on_tables_and_guests(phone, server, admin):
     host.tap("换手机的链接")
     code = re.fullmatch(r".*#/login/(.+)/party", host.page.get_by_label("复制链接").input_value())[1]
     borrowed = phone(server).open(f"#/login/{code}/party")
+    borrowed.tap("在这里登录")
     with pytest.raises(ConnectionClosed, match="4100"):
         guests[2].until(lambda _: False)
     borrowed.page.locator(".bobing").wait_for()

@@ -227,3 +227,12 @@ def test_a_resume_is_one_even_by_way_of_a_redirect(session):
 
 def test_a_close_can_redirect_by_itself(session):
     assert session.closed(pb.CLOSE_CODE_REDIRECT, "ws://b/ws") == [events.Redirected("ws://b/ws")]
+
+
+def test_a_resume_tells_of_admins_acts_and_of_chat_that_was_not_heard(session):
+    heard, unheard = pb.Chat(id=1, text="heard"), pb.Chat(id=2, text="sent to a dead connection")
+    hear(session, chat=heard)
+    news = resume(session, chat=[heard, unheard], mute={"seconds": 60}, correction={"coins": 5})
+    assert {events.Restricted, events.AccountChanged} <= set(kinds(news))
+    assert [each.chat for each in news if isinstance(each, events.Chatted)] == [unheard]
+    assert events.Chatted not in kinds(resume(session, chat=[heard, unheard]))

@@ -6,6 +6,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu.game import DoudizhuGame
 from tests.conformance.recording import Scene
+from tests.support.dump import erase
 from tests.support.world import refused
 
 SCENES = {}
@@ -283,3 +284,14 @@ def bobing_scripted():
     rolls = ["444423", "123456", "122356", "222222", "444426", "444411", "412235"]
     table.viewer.ask(script={"bobing": {"rolls": [{"dice": map(int, roll)} for roll in rolls]}})
     return table.start().play(len(rolls)).administer(stop=True).ended(pb.ENDING_STOPPED)
+
+
+@scene
+def bobing_player_deleted():
+    """After a game is stopped, a player leaves and is deleted, and their name leaves its result."""
+    table = Scene("bobing-1", seed=4).start().play(3).administer(stop=True)
+    gone = next(each for each in table.players if each is not table.viewer)
+    gone.ask(leave=pb.Leave())
+    table.admin.administer(player=gone.account().name, delete_account=True)
+    erase(table.world)
+    return table.ended(pb.ENDING_STOPPED)

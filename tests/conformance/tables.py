@@ -21,6 +21,7 @@ FROM_A_SEAT = [
     "classic-nine-passes",
     "bobing-comings-and-goings",
     "bobing-scripted",
+    "bobing-player-deleted",
 ]
 WATCHED = [
     "doudizhu-four-seats-open",
@@ -31,6 +32,7 @@ WATCHED = [
     "bobing-comings-and-goings",
     "bobing-escapes",
     "bobing-scripted",
+    "bobing-player-deleted",
 ]
 UNKNOWN_EVENT = pb.TableEvent.FromString(b"\xc2\x3e\x02\x08\x01")  # field 1000
 

@@ -104,7 +104,7 @@ def test_argparse_speaks_chinese(monkeypatch, capsys):
 
 def test_bots_have_chinese_names():
     shown = "\n".join(line.plain for line in panel_of(crowded_table("Bot 2")))
-    assert ("机器人2" in shown, english_in(shown) - {"doudizhu"}) == (True, set())
+    assert ("机器人#2" in shown, english_in(shown) - {"doudizhu"}) == (True, set())
 
 
 def test_a_nameless_guest_gets_a_chinese_name_that_is_free():

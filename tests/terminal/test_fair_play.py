@@ -114,3 +114,12 @@ def test_a_trace_hides_invitations():
     made = pb.ServerMessage(reply={"invitation": {"code": "SECRET"}})
     assert "SECRET" not in trace_line(asked.SerializeToString(), sent=True)
     assert 'invitation { code: "(hidden)" }' in trace_line(made.SerializeToString(), sent=False)
+
+
+def test_a_timeout_gives_its_price_and_a_return_tells_of_a_correction_and_an_escapes_cause():
+    late = pb.TableUpdate(events=[{"timed_out": {"seat": 1, "count": 1, "limit": 3, "price": {"points": 6}}}])
+    assert "That would cost 6 points" in told(events.Synced(table()), events.Updated(table(), late))[-1]
+    welcome = pb.Welcome(escaped_from="1-1", escape_cause=pb.ESCAPE_CAUSE_OFFLINE, correction={"points": -4})
+    said = " ".join(told(events.LoggedIn(welcome, True)))
+    assert "you were offline for too long" in said
+    assert "changed your points by -4" in said

@@ -25,6 +25,10 @@ _DEPARTURES = {
     pb.SeatVacated.REASON_TABLE_CLOSED: Say.TABLE_CLOSED,
     pb.SeatVacated.REASON_KICKED: Say.KICKED,
 }
+_ESCAPE_CAUSES = {
+    pb.ESCAPE_CAUSE_TIMEOUTS: AccountSay.ESCAPED_BY_TIMEOUTS,
+    pb.ESCAPE_CAUSE_OFFLINE: AccountSay.ESCAPED_BY_ABSENCE,
+}
 
 
 class EventLog:
@@ -60,6 +64,9 @@ class EventLog:
                 if welcome.escaped_from not in ("", self._escaped_from):
                     self._escaped_from = welcome.escaped_from
                     yield notice(Say.ESCAPED_FROM(id=welcome.escaped_from))
+                    yield from _why_escaped(welcome.escape_cause)
+                if welcome.HasField("correction"):
+                    yield notice(describe_correction(welcome.correction))
             case events.Disconnected(code) if self._account_id and not self._disconnected:
                 self._disconnected = True
                 yield Text(Say.CONNECTION_DOWN(), "red")
@@ -69,7 +76,7 @@ class EventLog:
                 said = Say.ANNOUNCEMENT(name=word.admin, text=word.text)
                 yield notice(f"{AccountSay.ADMIN_MARK()} {said}", "bold yellow")
             case events.Restricted(restricted) if restricted.WhichOneof("kind"):
-                yield notice(_describe_restriction(restricted), "bold yellow")
+                yield notice(describe_restriction(restricted), "bold yellow")
             case events.AccountChanged(account):
                 yield notice(AccountSay.ADJUSTED(points=account.points, coins=account.coins))
             case events.LoginRefused(refusal) if self._account_id and refusal.code == pb.ERROR_CODE_BANNED:
@@ -161,6 +168,12 @@ class EventLog:
                 sentence = Say.TIMEOUT_WARNING if warned else Say.TIMED_OUT
                 warning = sentence(name=self._name(late.seat), count=late.count, limit=late.limit)
                 yield Text(warning, "bold red" if warned else "")
+                if warned and (late.price.points or late.price.coins):
+                    yield Text(
+                        AccountSay.PRICE_IN_POINTS(points=late.price.points, coins=late.price.coins), "red"
+                    )
+                elif warned and late.price.score:
+                    yield Text(AccountSay.PRICE_IN_SCORE(score=late.price.score), "red")
 
     def _status_change(self, status: pb.TableStatus) -> Iterator[Text]:
         # A table can tell of an outage only once it is over; the server's status has told of it in time.
@@ -204,11 +217,23 @@ def describe_result(result: pb.GameResult, account_id: int) -> Iterator[Text]:
         yield from display.result(result, own.seat if own else 0, names.__getitem__)
     else:
         yield Text(Say.ENDED(id=result.game.id), "bold")
+    if own:
+        yield from _why_escaped(own.escape_cause)
     if result.for_nothing:
         yield notice(AccountSay.WAS_FOR_NOTHING())
 
 
-def _describe_restriction(restricted: pb.Restricted) -> str:
+def _why_escaped(cause: pb.EscapeCause.ValueType) -> Iterator[Text]:
+    if cause in _ESCAPE_CAUSES:
+        yield notice(_ESCAPE_CAUSES[cause]())
+
+
+def describe_correction(correction: pb.Correction) -> str:
+    said = AccountSay.CORRECTED(points=f"{correction.points:+}", coins=f"{correction.coins:+}")
+    return with_reason(said, correction.reason)
+
+
+def describe_restriction(restricted: pb.Restricted) -> str:
     banned = restricted.HasField("ban")
     restriction = restricted.ban if banned else restricted.mute
     if not restriction.seconds:

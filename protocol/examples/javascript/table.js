@@ -44,6 +44,9 @@ const EVENTS = {
     table.seats = table.seats.filter(({ number }) => number !== seat);
     if (table.yourSeat === seat) table.yourSeat = 0;
   },
+  nameErased(table, { accountId, name }) {
+    for (const player of table.lastResult.game.participants) if (player.accountId === accountId) player.name = name;
+  },
   status: (table, status) => Object.assign(table, { status }),
   game: (table, game) => Object.assign(table, { game }),
   view: (table, view) => Object.assign(table, { view }),

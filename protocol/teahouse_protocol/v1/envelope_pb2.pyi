@@ -348,6 +348,26 @@ class ServerMessage(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ReadyInMsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     REPLY_FIELD_NUMBER: _builtins.int
     UPDATE_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
@@ -357,6 +377,7 @@ class ServerMessage(_message.Message):
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     RESTRICTED_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    READY_IN_MS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
         """The reply to a request."""
@@ -393,6 +414,12 @@ class ServerMessage(_message.Message):
     def account(self) -> _account_pb2.Account:
         """An admin has changed your points or coins; this is the account now."""
 
+    @_builtins.property
+    def ready_in_ms(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """With a snapshot or an update between games: by seat, the milliseconds until the server makes it ready. They
+        stand still during a pause. A seat that is left out will not be made ready.
+        """
+
     def __init__(
         self,
         *,
@@ -405,10 +432,11 @@ class ServerMessage(_message.Message):
         announcement: _admin_pb2.Announcement | None = ...,
         restricted: _moderation_pb2.Restricted | None = ...,
         account: _account_pb2.Account | None = ...,
+        ready_in_ms: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
@@ -619,12 +647,24 @@ class Ping(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    AWAKE_MS_FIELD_NUMBER: _builtins.int
+    SEEN_GAME_FIELD_NUMBER: _builtins.int
+    awake_ms: _builtins.int
+    """Optional, for a client that can fall asleep with its connection open, as a phone's browser does: its user
+    can be taken to be present for this long, at most a minute. Once that has passed, the server counts no
+    timeout against them and deals them into no game: it closes with CLOSE_CODE_ASLEEP instead.
+    """
+    seen_game: _builtins.str
+    """Optional: the id of a game whose result the user has been shown, so that no Welcome tells it again."""
     def __init__(
         self,
+        *,
+        awake_ms: _builtins.int = ...,
+        seen_game: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awake_ms", b"awake_ms", "seen_game", b"seen_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -809,12 +849,18 @@ class Welcome(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     MISSED_FIELD_NUMBER: _builtins.int
     ESCAPED_FROM_FIELD_NUMBER: _builtins.int
+    ESCAPE_CAUSE_FIELD_NUMBER: _builtins.int
+    MUTE_FIELD_NUMBER: _builtins.int
+    CORRECTION_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Logs this account in next time: keep it secret. Empty after a login by token, which stays good."""
     escaped_from: _builtins.str
     """The id of a game that went on without the player, whose absence was counted as an escape (逃跑).
     Told in the same way.
     """
+    escape_cause: _game_pb2.EscapeCause.ValueType
+    """Why it was."""
     @_builtins.property
     def account(self) -> _account_pb2.Account:
         """The account."""
@@ -825,6 +871,18 @@ class Welcome(_message.Message):
         again at each login until the client, having had a Welcome, sends another request.
         """
 
+    @_builtins.property
+    def mute(self) -> _moderation_pb2.Restriction:
+        """An admin muted the player while they were away; or, with 0 seconds, lifted a mute. Told in the same way."""
+
+    @_builtins.property
+    def correction(self) -> Global___Correction:
+        """What admins changed while the player was away. Told in the same way."""
+
+    @_builtins.property
+    def chat(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Chat]:
+        """The recent chat at the player's table, oldest first: at most 30 lines, from the last hour."""
+
     def __init__(
         self,
         *,
@@ -832,11 +890,45 @@ class Welcome(_message.Message):
         token: _builtins.str = ...,
         missed: _abc.Iterable[_game_pb2.GameResult] | None = ...,
         escaped_from: _builtins.str = ...,
+        escape_cause: _game_pb2.EscapeCause.ValueType = ...,
+        mute: _moderation_pb2.Restriction | None = ...,
+        correction: Global___Correction | None = ...,
+        chat: _abc.Iterable[_table_pb2.Chat] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "correction", b"correction", "mute", b"mute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "escaped_from", b"escaped_from", "missed", b"missed", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "chat", b"chat", "correction", b"correction", "escape_cause", b"escape_cause", "escaped_from", b"escaped_from", "missed", b"missed", "mute", b"mute", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Welcome: _TypeAlias = Welcome  # noqa: Y015
+
+@_typing.final
+class Correction(_message.Message):
+    """Admins' grants, adjustments and reversals, added up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POINTS_FIELD_NUMBER: _builtins.int
+    COINS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    points: _builtins.int
+    """The change to the player's points."""
+    coins: _builtins.int
+    """The change to their coins."""
+    reason: _builtins.str
+    """The latest reason given. The ledger has them all."""
+    def __init__(
+        self,
+        *,
+        points: _builtins.int = ...,
+        coins: _builtins.int = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "points", b"points", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Correction: _TypeAlias = Correction  # noqa: Y015

@@ -593,6 +593,8 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     """No login succeeded in time: reconnect when you have one to send."""
     CLOSE_CODE_REDIRECT: _CloseCode.ValueType  # 4005
     """Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
+    CLOSE_CODE_ASLEEP: _CloseCode.ValueType  # 4006
+    """The table needed the player after their Ping.awake_ms had passed. Reconnect when they are back."""
     CLOSE_CODE_REPLACED: _CloseCode.ValueType  # 4100
     """A newer login took the account over. Do not reconnect, or the two will fight."""
     CLOSE_CODE_FLOODING: _CloseCode.ValueType  # 4101
@@ -633,6 +635,8 @@ CLOSE_CODE_LOGIN_TIMEOUT: CloseCode.ValueType  # 4004
 """No login succeeded in time: reconnect when you have one to send."""
 CLOSE_CODE_REDIRECT: CloseCode.ValueType  # 4005
 """Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
+CLOSE_CODE_ASLEEP: CloseCode.ValueType  # 4006
+"""The table needed the player after their Ping.awake_ms had passed. Reconnect when they are back."""
 CLOSE_CODE_REPLACED: CloseCode.ValueType  # 4100
 """A newer login took the account over. Do not reconnect, or the two will fight."""
 CLOSE_CODE_FLOODING: CloseCode.ValueType  # 4101

@@ -54,6 +54,34 @@ ENDING_VOID: Ending.ValueType  # 4
 """It is void: nobody is blamed, and no points or coins move."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
+class _EscapeCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EscapeCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EscapeCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ESCAPE_CAUSE_UNSPECIFIED: _EscapeCause.ValueType  # 0
+    """It did not, or the cause was not recorded."""
+    ESCAPE_CAUSE_LEFT: _EscapeCause.ValueType  # 1
+    """The player confirmed that they were leaving."""
+    ESCAPE_CAUSE_TIMEOUTS: _EscapeCause.ValueType  # 2
+    """Their turn ran out for the third time."""
+    ESCAPE_CAUSE_OFFLINE: _EscapeCause.ValueType  # 3
+    """They were offline for the whole grace period."""
+
+class EscapeCause(_EscapeCause, metaclass=_EscapeCauseEnumTypeWrapper):
+    """Why a game counted as an escape (逃跑)."""
+
+ESCAPE_CAUSE_UNSPECIFIED: EscapeCause.ValueType  # 0
+"""It did not, or the cause was not recorded."""
+ESCAPE_CAUSE_LEFT: EscapeCause.ValueType  # 1
+"""The player confirmed that they were leaving."""
+ESCAPE_CAUSE_TIMEOUTS: EscapeCause.ValueType  # 2
+"""Their turn ran out for the third time."""
+ESCAPE_CAUSE_OFFLINE: EscapeCause.ValueType  # 3
+"""They were offline for the whole grace period."""
+Global___EscapeCause: _TypeAlias = EscapeCause  # noqa: Y015
+
 @_typing.final
 class GameMove(_message.Message):
     """A move in any game."""
@@ -385,6 +413,7 @@ class GameResult(_message.Message):
         COINS_FIELD_NUMBER: _builtins.int
         WON_FIELD_NUMBER: _builtins.int
         ESCAPED_FIELD_NUMBER: _builtins.int
+        ESCAPE_CAUSE_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
         """Their seat."""
         score: _builtins.int
@@ -397,6 +426,8 @@ class GameResult(_message.Message):
         """They won."""
         escaped: _builtins.bool
         """They escaped."""
+        escape_cause: Global___EscapeCause.ValueType
+        """Why."""
         def __init__(
             self,
             *,
@@ -406,10 +437,11 @@ class GameResult(_message.Message):
             coins: _builtins.int = ...,
             won: _builtins.bool = ...,
             escaped: _builtins.bool = ...,
+            escape_cause: Global___EscapeCause.ValueType = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "escaped", b"escaped", "points", b"points", "score", b"score", "seat", b"seat", "won", b"won"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "escape_cause", b"escape_cause", "escaped", b"escaped", "points", b"points", "score", b"score", "seat", b"seat", "won", b"won"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -158,7 +158,7 @@ class Durations(_message.Message):
     turn_ms: _builtins.int
     """A turn in play."""
     ready_ms: _builtins.int
-    """From sitting down, or a game's end, until a player is made ready."""
+    """From sitting down, or a game's end, until a player is made ready, unless they are the only person there."""
     offline_ms: _builtins.int
     """How long a seat is offline before the server moves for it."""
     grace_ms: _builtins.int

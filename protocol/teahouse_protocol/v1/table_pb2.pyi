@@ -454,26 +454,58 @@ class TimedOut(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    PRICE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat."""
     count: _builtins.int
     """Its timeouts in this game, this one included."""
     limit: _builtins.int
     """The count at which a timeout is an escape."""
+    @_builtins.property
+    def price(self) -> Global___Quote:
+        """What that escape would cost as things stand. Absent where leaving on one's turn is free."""
+
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         count: _builtins.int = ...,
         limit: _builtins.int = ...,
+        price: Global___Quote | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["price", b"price"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "limit", b"limit", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "limit", b"limit", "price", b"price", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TimedOut: _TypeAlias = TimedOut  # noqa: Y015
+
+@_typing.final
+class NameErased(_message.Message):
+    """An account has been deleted, and its name must no longer be shown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.int
+    """The account."""
+    name: _builtins.str
+    """What it is called now."""
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NameErased: _TypeAlias = NameErased  # noqa: Y015
 
 @_typing.final
 class TableEvent(_message.Message):
@@ -490,6 +522,7 @@ class TableEvent(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    NAME_ERASED_FIELD_NUMBER: _builtins.int
     closed: _builtins.bool
     """The table has closed, and no more updates follow. Always true."""
     @_builtins.property
@@ -524,6 +557,10 @@ class TableEvent(_message.Message):
     def timed_out(self) -> Global___TimedOut:
         """Changes nothing."""
 
+    @_builtins.property
+    def name_erased(self) -> Global___NameErased:
+        """Replaces that account's name among the participants of last_result."""
+
     def __init__(
         self,
         *,
@@ -536,12 +573,13 @@ class TableEvent(_message.Message):
         result: _game_pb2.GameResult | None = ...,
         timed_out: Global___TimedOut | None = ...,
         closed: _builtins.bool = ...,
+        name_erased: Global___NameErased | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "name_erased", b"name_erased", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "closed", b"closed", "game", b"game", "kind", b"kind", "name_erased", b"name_erased", "result", b"result", "seat", b"seat", "status", b"status", "timed_out", b"timed_out", "vacated", b"vacated", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "vacated", "status", "game", "view", "action", "result", "timed_out", "closed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "vacated", "status", "game", "view", "action", "result", "timed_out", "closed", "name_erased"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1015,7 +1053,7 @@ Global___Say: _TypeAlias = Say  # noqa: Y015
 
 @_typing.final
 class Chat(_message.Message):
-    """Something said at a table. Chat is not numbered, and is stored only with a report: whoever is offline misses it."""
+    """Something said at a table. It is kept in memory for an hour, and stored only with a report."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1024,6 +1062,9 @@ class Chat(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     ADMIN_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
     table_id: _builtins.int
     """The table."""
     seat: _builtins.int
@@ -1034,6 +1075,12 @@ class Chat(_message.Message):
     """What they said, as typed."""
     admin: _builtins.bool
     """The speaker is an admin. Show a mark that no name can have."""
+    id: _builtins.int
+    """Tells one line from another: a Welcome may repeat some that you have heard."""
+    account_id: _builtins.int
+    """The speaker's account."""
+    missed: _builtins.bool
+    """Only in a Welcome: it was said while the player was offline, and no Welcome has told it before."""
     def __init__(
         self,
         *,
@@ -1042,10 +1089,13 @@ class Chat(_message.Message):
         name: _builtins.str = ...,
         text: _builtins.str = ...,
         admin: _builtins.bool = ...,
+        id: _builtins.int = ...,
+        account_id: _builtins.int = ...,
+        missed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "name", b"name", "seat", b"seat", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "id", b"id", "missed", b"missed", "name", b"name", "seat", b"seat", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -16,7 +16,7 @@ from teahouse_protocol.refusal import because
 from teahouse_server.accounts.redaction import Redaction
 from teahouse_server.party import stored as party
 from teahouse_server.storage import accounts as account_store
-from teahouse_server.storage import journal, schema, sittings
+from teahouse_server.storage import journal, news, schema, sittings
 from teahouse_server.storage.accounts import Standing
 from teahouse_server.storage.schema import (
     accounts,
@@ -100,7 +100,7 @@ def retire(connection: Connection, account_id: int) -> None:
 
 def _close(connection: Connection, account_id: int) -> None:
     retire(connection, account_id)
-    cleared = {"password_hash": None, "admin": False, "escaped_from": None}
+    cleared = {"password_hash": None, "admin": False, **news.NONE}
     lifted = {"banned_until": 0, "ban_reason": "", "muted_until": 0, "mute_reason": ""}
     connection.execute(update(accounts).filter_by(id=account_id).values(cleared | lifted))
     party.forget(connection, account_id)

@@ -17,7 +17,7 @@ from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.presence import OnlineUser
 from teahouse_server.settings.schema import Access
-from teahouse_server.storage import accounts, results, seats
+from teahouse_server.storage import accounts, news, results, seats
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.table.state import Visibility
 from teahouse_server.validation import ReservedNames, check_key, clean_name, name_key
@@ -68,13 +68,13 @@ async def login(passwords: Passwords, reserved: ReservedNames, request: Request,
     )
     client.token_digest, client.registered = digest, account.password_hash is not None
     client.declared_bot = account.declared_bot
-    client.welcomed_through = missed[-1][0] if missed else 0 if account.escaped_from else None
-    welcome = pb.Welcome(
-        account=account_message(account),
-        token=new_token,
-        escaped_from=account.escaped_from or "",
-        missed=[result for _, result in missed],
+    welcome = news.for_welcome(account, context.epoch())
+    welcome.missed.extend(result for _, result in missed)
+    client.user.has_been_told, client.welcomed_through = (
+        welcome.ByteSize() > 0,
+        missed[-1][0] if missed else 0,
     )
+    welcome.MergeFrom(pb.Welcome(account=account_message(account), token=new_token))
     context.seating.log_in(client.user, pb.Reply(id=request.id, welcome=welcome))
 
 

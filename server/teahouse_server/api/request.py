@@ -61,8 +61,8 @@ class ConnectionState:
     declared_bot: bool = False
     to_redirect: bool = False
     """It has asked a development server to redirect its next request."""
-    welcomed_through: int | None = None
-    """If the Welcome had news, its last missed result (or 0), until a request shows that it arrived."""
+    welcomed_through: int = 0
+    """The row of the last missed result in the Welcome, if it had any."""
 
 
 class Request(Struct):

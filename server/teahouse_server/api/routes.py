@@ -6,7 +6,9 @@ from teahouse_server.api.rate_limits import LIGHT, USUAL
 from teahouse_server.api.request import Request, Route
 
 
-def _ping(request: Request, _: pb.Ping) -> None:
+def _ping(request: Request, ping: pb.Ping) -> None:
+    if user := request.client.user:
+        request.context.presence.note_ping(user, ping)
     request.answer_at_once(request.done())
 
 

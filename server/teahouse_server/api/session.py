@@ -81,11 +81,9 @@ class Session:
             if self._explain_or_close():
                 self._refuse(Request(message.id, client, self._context), refusal)
             return
-        if client.welcomed_through is not None and client.user is not None:
-            self._context.store.run_until_stored(
-                results.mark_told, client.user.account_id, client.welcomed_through
-            )
-            client.welcomed_through = None
+        if (user := client.user) and user.has_been_told:
+            self._context.presence.note_told(user.account_id, False)
+            self._context.store.run_until_stored(results.mark_told, user.account_id, client.welcomed_through)
         if kind == "ping":  # it is about the connection, and waits for nothing
             self._handle(message, None)
         elif self._backlog is None:

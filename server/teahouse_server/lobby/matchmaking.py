@@ -12,6 +12,7 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.settings.schema import Limits, Mode
 from teahouse_server.storage import journal
 from teahouse_server.storage.engine.group_commit import Store
+from teahouse_server.table import inputs
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility
 
@@ -66,7 +67,10 @@ class Matchmaking:
         if not self._spare_ids:
             await self._fetch_id()
         if len(self._tables.private) >= self._limits.private_tables:
-            raise because(pb.CAUSE_TOO_MANY_PRIVATE_TABLES, limit=self._limits.private_tables)
+            empty = [runner for runner in self._tables.private.values() if not runner.occupancy]
+            if not empty:
+                raise because(pb.CAUSE_TOO_MANY_PRIVATE_TABLES, limit=self._limits.private_tables)
+            empty[0].tell(inputs.Close())
         return self._tables.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
 
     async def _table_in(self, room: Room, visibility: Visibility, alone: bool) -> Runner:

@@ -183,6 +183,7 @@ def _mute(notice: Muted, presence: Presence) -> None:
     if notice.seconds is not None:
         mute = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
         presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(mute=mute)))
+        presence.note_told(notice.account_id)
 
 
 def _ban(notice: Banned, presence: Presence, tables: OpenTables) -> None:
@@ -205,6 +206,7 @@ def _show_balance(notice: BalanceChanged, presence: Presence) -> None:
             admin=notice.admin,
         )
         user.send(pb.ServerMessage(account=account).SerializeToString())
+        presence.note_told(notice.account_id)
 
 
 def _begin_everywhere(header_seqs: dict[int, int], tables: OpenTables) -> None:

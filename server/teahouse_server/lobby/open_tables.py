@@ -108,7 +108,7 @@ class OpenTables:
             runner.halt()
             self._presence.dismiss_viewers(runner.id)
             self._forget(runner)
-        elif table.match is None and (outdated or not runner.occupancy):
+        elif table.match is None and (outdated or not (runner.occupancy or table.is_kept)):
             runner.tell(inputs.Close())
         else:
             self._pool(runner).update(runner)

@@ -5,6 +5,7 @@
 - Tables are known here by their ids alone.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -39,6 +40,11 @@ class OnlineUser:
     admin: bool = False
     """As of the login: for the mark beside their name, never for permission."""
     mute_reason: str = ""
+    awake_until: float = math.inf
+    """By the reactor's clock. Only a client that can fall asleep says."""
+    seen_game: str = ""
+    has_been_told: bool = False
+    """They have been sent news that the database keeps for a login. Their next request shows that it came."""
     viewing: int | None = None
     """The table whose updates they are sent."""
     outbox: Outbox | None = None
@@ -72,6 +78,8 @@ class Claim:
     """Paid to the account after the claim was queued, and so missing from the balance that it reads."""
 
 
+LONGEST_AWAKE_MS = 60_000
+LONGEST_GAME_ID = 21
 REPLACED = with_reason(pb.CLOSE_CODE_REPLACED)
 _STOPPING = REASONS[pb.CLOSE_CODE_RESTARTING]
 _NO_VIEWERS: Mapping[OnlineUser, int] = {}
@@ -181,6 +189,25 @@ class Presence:
     def rename(self, account_id: int, name: str) -> None:
         if user := self._online.get(account_id):
             user.name = name
+
+    def note_ping(self, user: OnlineUser, ping: pb.Ping) -> None:
+        if ping.awake_ms:
+            user.awake_until = self._clock.seconds() + min(ping.awake_ms, LONGEST_AWAKE_MS) / 1000
+        user.seen_game = ping.seen_game[:LONGEST_GAME_ID] or user.seen_game
+
+    def dismiss_sleepers(self, table_id: int, seats: Collection[int]) -> bool:
+        """Those in these seats whose connections are open and whose clients are asleep. Were there any?"""
+        now = self._clock.seconds()
+        asleep = [
+            user for user, seat in self.viewers(table_id).items() if seat in seats and user.awake_until < now
+        ]
+        for user in asleep:
+            user.socket.close(*with_reason(pb.CLOSE_CODE_ASLEEP))
+        return bool(asleep)
+
+    def note_told(self, account_id: int, told: bool = True) -> None:
+        if user := self._online.get(account_id):
+            user.has_been_told = told
 
     def mute(self, account_id: int, until: int, reason: str) -> None:
         if user := self._online.get(account_id):

@@ -134,7 +134,9 @@ class Runner:
         self.send_snapshot(user, seat, reply)
 
     def send_snapshot(self, user: OnlineUser, seat: int, reply: pb.Reply | None) -> None:
-        user.send(pb.ServerMessage(reply=reply, snapshot=self.snapshot(seat)).SerializeToString())
+        message = pb.ServerMessage(reply=reply, snapshot=self.snapshot(seat))
+        self.table.add_countdowns(message, self.now)
+        user.send(message.SerializeToString())
 
     def snapshot(self, viewer: int) -> pb.TableSnapshot:
         try:
@@ -249,6 +251,8 @@ class Runner:
         try:
             now = self.now
             cause = deadlines.due_input(self.table, now)
+            if cause and self._presence.dismiss_sleepers(self.id, deadlines.must_be_awake(self.table, cause)):
+                cause = None  # they are offline now, and something else may be due
             effects = None if cause is None else apply(self.table, cause, now)
         except Exception:  # a refusal too: a bot or trustee that breaks the rules is broken
             self._void_game()

@@ -35,6 +35,7 @@ class Seating:
         self._check_play_for_points = check_play_for_points
         self._store = services.store
         self._counters = services.counters
+        self._epoch = services.epoch
         self._presence = presence
         self._tables = tables
         self._matchmaking = matchmaking
@@ -66,6 +67,9 @@ class Seating:
         self._presence.log_in(user)
         if place := self._presence.seats.get(user.account_id):
             self._counters.resumes += 1
+            reply.welcome.chat.extend(
+                self._presence.recent_chat.retell(user.account_id, place.table_id, self._epoch())
+            )
             self._tables.runners[place.table_id].add_viewer(user, reply)
         else:
             user.answer(reply)
@@ -74,7 +78,7 @@ class Seating:
         if self._presence.is_current(user):
             self._presence.log_out(user)
             if place := self._presence.seats.get(user.account_id):
-                self._tables.runners[place.table_id].tell(inputs.Disconnect(place.seat))
+                self._tables.runners[place.table_id].tell(inputs.Disconnect(place.seat, user.seen_game))
         self._deployment.user_left(user.account_id, user.login_number)
 
     # Sitting and watching

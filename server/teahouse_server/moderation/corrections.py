@@ -10,7 +10,7 @@ from teahouse_server.api.rate_limits import HEAVY
 from teahouse_server.lobby import notices
 from teahouse_server.moderation import acts, reversals
 from teahouse_server.moderation.order import Order, Outcome
-from teahouse_server.storage import accounts, ledger, seats
+from teahouse_server.storage import accounts, ledger, news, seats
 
 LARGEST_AMOUNT = 1_000_000
 
@@ -34,7 +34,7 @@ async def _correct(order: Order, kind: str, change: ledger.Change) -> None:
         if change.d_coins < 0:
             _check_may_take(connection, change.account_id, -change.d_coins)
         ledger.transfer(connection, key, [change], now, order.body.reason)
-        return Outcome(act, _notices(connection, [change]))
+        return Outcome(act, _tell(connection, [change], order.body.reason))
 
     await order.carry_out(store)
 
@@ -58,15 +58,17 @@ async def reverse(order: Order) -> pb.Reply | None:
             connection, order.context.rooms.games, player.account_id, since, order.body.reason, now
         )
         act = acts.Reversed(player, since, done.games, done.points, done.coins, done.more, unrecovered)
-        return Outcome(act, _notices(connection, changes), pb.Reply(reversal=done))
+        return Outcome(act, _tell(connection, changes, order.body.reason), pb.Reply(reversal=done))
 
     return await order.carry_out(store)
 
 
-def _notices(connection: Connection, changes: Sequence[ledger.Change]) -> list[notices.Notice]:
-    """For each account's seat, and for its connection."""
+def _tell(connection: Connection, changes: Sequence[ledger.Change], reason: str) -> list[notices.Notice]:
+    """Each account's seat, its connection, and its next login."""
     told: list[notices.Notice] = []
-    for account_id, points, coins in changes:
+    for change in changes:
+        account_id, points, coins = change
+        news.note_correction(connection, change, reason)
         told.append(notices.Granted(account_id, coins, points=points))
         told.append(notices.BalanceChanged.of(accounts.get(connection, account_id)))
     return told

@@ -136,7 +136,7 @@ async def report_player(request: Request, body: pb.ReportPlayer) -> None:
         runner = context.tables.runners.get(user.viewing or 0)
         room_id = lines[0].room_id if lines else runner.table.state.room.id if runner else ""
         report = Report(user.account_id, body.key, player_id, body.text, room_id, now)
-        chat = [Said(line.account_id, line.text, line.said_at) for line in lines]
+        chat = [Said(line.chat.account_id, line.chat.text, line.said_at) for line in lines]
         await context.store.run(add, report, chat)
     request.answer(request.done())
 

@@ -22,7 +22,9 @@ async def mute(order: Order) -> None:
     act = Restricted(order.player, ban=False, seconds=order.body.mute_seconds)
     until, reason = order.context.epoch() + act.seconds, order.body.reason if act.seconds else ""
     muted = notices.Muted(order.player.account_id, until, act.seconds, reason)
-    await order.commit_and_apply(act, muted, _restrict(order, muted_until=until, mute_reason=reason))
+    await order.commit_and_apply(
+        act, muted, _restrict(order, muted_until=until, mute_reason=reason, untold_mute=True)
+    )
 
 
 async def ban(order: Order) -> None:

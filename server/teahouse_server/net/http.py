@@ -15,6 +15,8 @@ RETRY_S = 10
 _HEALTH = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
 """A probe may send no more than this, which h11 would refuse."""
 _HANDSHAKES = tuple(f"GET {WEBSOCKET_PATH}{following}".encode() for following in " ?")
+COOKIE_S = 400 * 86_400  # the longest that browsers allow
+_LOGIN_COOKIE = re.compile(r"(__Secure-)?teahouse-[\w-]{1,200}=[\w-]{1,100}", re.ASCII)
 _ZERO_QUALITY = re.compile(r"q=0(\.0*)?")
 
 
@@ -82,6 +84,8 @@ def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HT
         return _text(request, HTTPStatus.PERMANENT_REDIRECT, "Moved.", {"Location": f"../{STAFF_PAGE}"})
     if (file := page.by_path.get(request.path)) is None:
         return _text(request, HTTPStatus.NOT_FOUND, "没有这个页面，茶馆在 /\nNo such page. Teahouse is at /")
+    if cookie := _cookie_to_keep(request):
+        return _head(HTTPStatus.NO_CONTENT, {"Set-Cookie": cookie, "Cache-Control": "no-store"})
     policy, gzipped = file.policy(request.headers.get("host", ""), node_urls), _takes_gzip(request)
     headers = {
         "ETag": file.etag(policy, gzipped),
@@ -99,6 +103,19 @@ def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HT
     if gzipped:
         headers["Content-Encoding"] = "gzip"
     return _whole(request, HTTPStatus.OK, headers, file.gzipped if gzipped else file.plain)
+
+
+def _cookie_to_keep(request: HttpRequest) -> str:
+    """The page's own login cookie, set again: Safari keeps a server's for longer than a script's.
+
+    The server never reads it as a login, and another site cannot send the header that asks for this.
+    """
+    name = request.headers.get("teahouse-keep", "")
+    cookies = (each.strip() for each in re.split("[;,]", request.headers.get("cookie", "")))
+    own = next(
+        (each for each in cookies if _LOGIN_COOKIE.fullmatch(each) and each.startswith(f"{name}=")), ""
+    )
+    return own and f"{own}; Max-Age={COOKIE_S}; SameSite=Strict" + "; Secure" * own.startswith("__Secure-")
 
 
 def _takes_gzip(request: HttpRequest) -> bool:

@@ -42,6 +42,11 @@ class Account:
     ban_reason: str
     mute_reason: str
     created_at: int
+    escape_cause: int
+    untold_mute: bool
+    untold_points: int
+    untold_coins: int
+    untold_reason: str
 
     @property
     def declared_bot(self) -> bool:

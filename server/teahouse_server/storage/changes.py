@@ -5,7 +5,7 @@ from typing import assert_never
 
 from sqlalchemy import Connection
 
-from teahouse_server.storage import journal, results, seats
+from teahouse_server.storage import journal, news, results, seats
 from teahouse_server.storage.engine.batch import Work
 from teahouse_server.table import effects
 
@@ -30,8 +30,8 @@ def write(
                 seats.end_lock_outs(connection, table_id)
             case effects.ResultMissed(account_id, game_id):
                 results.mark_untold(connection, account_id, game_id)
-            case effects.EscapedWhileAway(account_id, game_id):
-                results.note_escape(connection, account_id, game_id)
+            case effects.EscapedWhileAway(account_id, game_id, cause):
+                news.note_escape(connection, account_id, game_id, cause)
             case effects.Settlement():
                 results.settle(connection, change, now)
             case effects.NewHeader(seq, header):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, select, true, update
 
 from teahouse_protocol import pb
-from teahouse_server.storage import ledger
+from teahouse_server.storage import ledger, news
 from teahouse_server.storage.engine.prepared import Prepared
-from teahouse_server.storage.schema import accounts, participations, results
+from teahouse_server.storage.schema import participations, results
 from teahouse_server.table.effects import Settlement
 
 MISSED_LIMIT = 10
@@ -82,11 +82,7 @@ def mark_told(connection: Connection, account_id: int, through_id: int) -> None:
     theirs = update(participations).where(participations.c.account_id == account_id)
     waiting = theirs.where(participations.c.untold == true(), participations.c.result_id <= through_id)
     connection.execute(waiting.values(untold=False))
-    note_escape(connection, account_id, None)
-
-
-def note_escape(connection: Connection, account_id: int, game_id: str | None) -> None:
-    connection.execute(update(accounts).where(accounts.c.id == account_id).values(escaped_from=game_id))
+    news.clear(connection, account_id)
 
 
 def mark_untold(connection: Connection, account_id: int, game_id: str) -> None:

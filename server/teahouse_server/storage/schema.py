@@ -54,6 +54,11 @@ accounts = Table(
     Column("ban_reason", Text, nullable=False, server_default=""),
     Column("mute_reason", Text, nullable=False, server_default=""),
     Column("played", Boolean, nullable=False, server_default=false()),  # has a tally
+    Column("escape_cause", Integer, nullable=False, server_default="0"),
+    Column("untold_mute", Boolean, nullable=False, server_default=false()),
+    Column("untold_points", BigInteger, nullable=False, server_default="0"),
+    Column("untold_coins", BigInteger, nullable=False, server_default="0"),
+    Column("untold_reason", Text, nullable=False, server_default=""),
     CheckConstraint("coins >= 0", name="coins"),
     Index(None, "standing", "played", "points", "id", sqlite_where=_RANKED_OR_BOT),
     Index(None, "standing", "played", "coins", "id", sqlite_where=_RANKED_OR_BOT),

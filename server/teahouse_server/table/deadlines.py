@@ -10,7 +10,7 @@ For a game in progress the first of these that applies decides:
 6. The turn runs out: a timeout.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ from teahouse_server.table.table import Table
 GRACES_PER_DECISION = 3
 """Looking in for an instant renews a grace period, but cannot keep one decision open for ever."""
 
+IDLE_ALONE_MS = 30 * 60_000
+"""A table closes when its only person has not got ready for this long."""
 AUTO_PLAY_PAUSE_MS = 250
 
 _ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
@@ -74,6 +76,9 @@ def _everything_due(table: Table) -> Iterator[_Due]:
     if state.holds:
         if state.holds == {Hold.RECOVERY}:
             yield state.recovery_ends, inputs.Resume(Hold.RECOVERY)
+    elif not state.seats:
+        if state.kept_until:
+            yield state.absence_clock.when(state.kept_until), inputs.Close()
     elif match is None:
         yield from _getting_ready(table) if table.rules.starts_when_ready else _awaiting_begin(table)
     elif match.deserted_since is not None:
@@ -99,18 +104,21 @@ def _awaiting_begin(table: Table) -> Iterator[_Due]:
 
 def _getting_ready(table: Table) -> Iterator[_Due]:
     state = table.state
-    wait = ms(state.room.durations.ready)
+    wait, when = ms(state.room.durations.ready), state.absence_clock.when
+    kept_offline = ms(state.room.durations.grace) if state.code else wait
     all_set = len(state.seats) == state.room.seats
     for seat in state.seats.values():
-        deadline = seat.idle_since + wait
         if seat.offline_since is not None:
-            if seat.offline_since > deadline:  # they had been ready, waiting for others
-                deadline = seat.offline_since + wait
-            yield state.absence_clock.when(deadline), inputs.Unseat(seat.number)
+            yield (
+                when(max(seat.offline_since + kept_offline, seat.idle_since + wait)),
+                inputs.Unseat(seat.number),
+            )
         elif table.short_of_coins(seat):
-            yield state.absence_clock.when(deadline), inputs.Unseat(seat.number)
+            yield when(seat.idle_since + wait), inputs.Unseat(seat.number)
+        elif (ready_at := table.ready_at(seat)) is not None:
+            yield when(ready_at), inputs.Ready(seat.number, automatic=True)
         elif not seat.ready:
-            yield state.absence_clock.when(deadline), inputs.Ready(seat.number, automatic=True)
+            yield when(max(seat.idle_since + IDLE_ALONE_MS, state.kept_until)), inputs.Close()
         else:
             continue
         all_set = False
@@ -170,3 +178,13 @@ def _choose(table: Table, pending: _PendingMove) -> inputs.Move:
         why = Absence.TRUSTEE if table.state.room.policies.trustee_for_absent else _ABSENCE[by]
         move = table.rules.absent_move(view, seat.number, why)
     return inputs.Move(seat.number, table.match.decision.id, move, by)
+
+
+def must_be_awake(table: Table, cause: Input) -> Collection[int]:
+    """The seats that something which has fallen due would blame, or commit to a game."""
+    match cause:
+        case inputs.Move(seat=seat, by=Mover.TIMEOUT) | inputs.Ready(seat=seat):
+            return [seat]
+        case inputs.Begin():
+            return table.state.seats
+    return ()

@@ -48,6 +48,7 @@ class EscapedWhileAway:
 
     account_id: int
     game_id: str
+    cause: pb.EscapeCause.ValueType
 
 
 @dataclass(frozen=True, slots=True)

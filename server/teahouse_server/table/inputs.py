@@ -92,6 +92,8 @@ class Connect(_Input):
 
 class Disconnect(_Input):
     seat: int
+    seen_game: str = ""
+    """The last whose result the player is known to have seen."""
 
 
 class ShutOut(_Input):

@@ -1,6 +1,6 @@
 """A game in progress, as its table sees it: who is in it, what is being asked, and what it pays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -18,6 +18,7 @@ _CAUSES = {
     Mover.TIMEOUT: pb.StandIn.CAUSE_TIMEOUT,
     Mover.ADMIN: pb.StandIn.CAUSE_ADMIN,
 }
+_NONE_ESCAPED: Mapping[int, pb.EscapeCause.ValueType] = {}
 
 
 class Decision(Struct, gc=False):
@@ -62,7 +63,7 @@ class Match:
         self.info = pb.GameInfo(
             id=f"{state.id}-{state.games_begun}", seed_hash=seed_hash(state.seed), scripted=bool(state.script)
         )
-        self.escaped: frozenset[int] = frozenset()
+        self.escaped: Mapping[int, pb.EscapeCause.ValueType] = _NONE_ESCAPED
         self.steps = 0
         """The actions so far, which is the length of the view's history."""
         self.stand_ins: tuple[tuple[int, Mover], ...] = ()
@@ -122,10 +123,11 @@ class Match:
         for each in self.info.participants:
             share = Share() if void else outcome.shares.get(each.seat, Share())
             points, coins = self.worth(share)
-            escaped = each.seat in self.escaped and not void
-            result.shares.add(
-                seat=each.seat, score=share.score, points=points, coins=coins, won=share.won, escaped=escaped
+            own = result.shares.add(
+                seat=each.seat, score=share.score, points=points, coins=coins, won=share.won
             )
+            if each.seat in self.escaped and not void:
+                own.escaped, own.escape_cause = True, self.escaped[each.seat]
             if each.account_id:
                 tallies[each.account_id] = share.tallies
         return Settlement(

@@ -33,6 +33,7 @@ def rename(table: Table, change: inputs.Rename) -> None:
         result = pb.GameResult.FromString(state.last_result)
         if _rename_participant(result.game, change):
             state.last_result = result.SerializeToString()
+            table.announce(name_erased=pb.NameErased(account_id=change.account_id, name=change.name))
         if table.match is not None and _rename_participant(table.match.info, change):
             table.announce(game=table.match.info)
 

@@ -73,7 +73,7 @@ class Seat(Struct, omit_defaults=True):
     number: int
     player: Player
     idle_since: int
-    """On the absence clock: when the player sat down or the last game ended."""
+    """On the absence clock: when the player sat down, first had company, or the last game ended."""
     bot: int = 0
     pause_ms: int | None = None
     untimed: bool = False
@@ -127,6 +127,8 @@ class TableState(Struct):
     last_result: StoredResult = b""
     """A serialised GameResult: a fraction of the memory of a parsed one."""
     closed: bool = False
+    kept_until: int = 0
+    """On the absence clock. Until then a private table stays open with nobody at it."""
     running_scores: tuple[RunningScore, ...] = ()
     """Kept at a private table only."""
     for_nothing: bool = False

@@ -21,6 +21,8 @@ from teahouse_server.table.titles import title
 
 TIMEOUT_LIMIT = 3
 
+KEPT_FOR_THE_ABSENT_MS = 30 * 60_000
+"""A private table outlasts its last offline seat by this long, so that the link to it still works."""
 IDLE_ENTRIES_PER_HEADER = 200
 """Bounds the replay of a table where people come and go but no game ends."""
 
@@ -113,6 +115,18 @@ class Table:
     def absence_time(self) -> int:
         return self.state.absence_clock.read(self.state.now)
 
+    @property
+    def is_kept(self) -> bool:
+        """It is to stay open even if it is empty."""
+        return self.absence_time < self.state.kept_until
+
+    def ready_at(self, seat: Seat) -> int | None:
+        """On the absence clock. A seat is made ready for others' sake, so the only person never is."""
+        waited_for = self.match is None and self.rules.starts_when_ready and len(self.people) > 1
+        if not waited_for or seat.ready or not seat.online or self.short_of_coins(seat):
+            return None
+        return seat.idle_since + ms(self.state.room.durations.ready)
+
     def seat_of(self, account_id: int) -> int:
         for seat in self.state.seats.values():
             if seat.player.account_id == account_id:
@@ -191,6 +205,11 @@ class Table:
         if decision.deadline is not None:
             message.remaining_ms = max(0, decision.deadline - self.state.turn_clock.read(now))
 
+    def add_countdowns(self, message: pb.ServerMessage, now: int) -> None:
+        for seat in self.state.seats.values():
+            if (at := self.ready_at(seat)) is not None:
+                message.ready_in_ms[seat.number] = max(0, at - self.state.absence_clock.read(now))
+
     # Changes
 
     def announce(self, **event: Any) -> None:
@@ -207,6 +226,8 @@ class Table:
     def vacate(self, seat: Seat, reason: pb.SeatVacated.Reason.ValueType) -> None:
         del self.state.seats[seat.number]
         self.announce(vacated=pb.SeatVacated(seat=seat.number, reason=reason))
+        if self.state.code and not seat.online:
+            self.state.kept_until = self.absence_time + KEPT_FOR_THE_ABSENT_MS
         if not seat.bot:
             self.emit(SeatReleased(seat.player.account_id))
             if self.match is not None and self.match.rewarded:
@@ -295,6 +316,8 @@ class Table:
             update.events.add(status=self.status_message())
         if match is not None:
             self.describe_decision(update.decision, match.decision, state.now)
+        else:
+            self.add_countdowns(effects.message, state.now)
 
         state.seq += 1
         update.table_id, update.seq = state.id, state.seq

@@ -1,3 +1,6 @@
+import { sayWhetherAwake } from "./awake";
+import { trackClocks } from "./clocks";
+import { trackChat } from "./screens/table/chatLog";
 import "./ui/theme.css";
 import "./ui/ui.css";
 import { render } from "preact";
@@ -11,7 +14,7 @@ import { ReportSheet } from "./screens/Report";
 import { Screens, type StaffRoutes } from "./screens/Screens";
 import { Trouble } from "./screens/Trouble";
 import { useTurnSignal } from "./screens/turn";
-import { addBytesToEveryDraw } from "./seating";
+import { addBytesToEveryDraw, watchAgainAfterReload } from "./seating";
 import { Button } from "./ui/Button";
 import { Sheet } from "./ui/Sheet";
 import { Toasts } from "./ui/toasts";
@@ -44,7 +47,11 @@ function App({ staffRoutes }: { staffRoutes: StaffRoutes }) {
 }
 
 export function start(staffRoutes: StaffRoutes): void {
+  trackClocks();
+  trackChat();
   trackWhatIsMissed();
+  sayWhetherAwake();
+  watchAgainAfterReload();
   addBytesToEveryDraw();
   connect();
   render(<App staffRoutes={staffRoutes} />, document.getElementById("app") as HTMLElement);

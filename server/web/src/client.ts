@@ -3,17 +3,20 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { rememberedToken, rememberToken } from "./browser/login";
 import { randomHex } from "./browser/random";
 import { redraw } from "./browser/redraw";
-import { replaceRoute, route } from "./browser/router";
+import { reloadPage, replaceRoute, route } from "./browser/router";
 import { ReconnectingSocket, shouldReconnect } from "./browser/socket";
 import { load, save } from "./browser/storage";
+import { onWaking } from "./browser/waking";
 import * as pb from "./pb";
 import { Refusal, type SessionEvent } from "./session/events";
 import { draftFor, observe, type Receipt } from "./session/receipts";
 import { type Login, type Request, Session } from "./session/session";
 
 const RETRY_MS = 1000;
+const LONGEST_WAIT_MS = 86_400_000;
 const RELOAD_MS = 30_000;
 
 type Answers = { [R in pb.Reply["result"] as NonNullable<R["case"]>]: R["value"] };
@@ -35,8 +38,6 @@ export const connection = {
   refusal: undefined as pb.Error | undefined,
   /** The ban that ended the connection. */
   ban: undefined as pb.Restriction | undefined,
-  /** By `Date.now()`: when the table's decision runs out, if it has a clock. */
-  deadline: undefined as number | undefined,
 };
 
 export const session: Session = new Session((data) => socket.send(data), onEvent);
@@ -59,7 +60,7 @@ const socket = new ReconnectingSocket(new URL("ws", location.href).href.replace(
 
 /** Connects, as the remembered account if there is one. Also after `endedBy`, when the player asks. */
 export function connect(): void {
-  const token = load<string>("token");
+  const token = rememberedToken();
   connection.endedBy = connection.refusal = connection.ban = undefined;
   socket.start();
   if (token && !isBigScreen) session.logIn({ method: { case: "token", value: token } });
@@ -92,14 +93,15 @@ export async function logOut(): Promise<void> {
 }
 
 export function forgetAccount(): void {
-  save("token", undefined);
+  rememberToken(undefined);
   connection.refusal = undefined;
   redraw();
 }
 
 export function forgetDeletedAccount(): void {
   session.forget();
-  for (const key of ["token", "receipts", "seen"]) save(key, undefined);
+  rememberToken(undefined);
+  for (const key of ["receipts", "seen", "told"]) save(key, undefined);
   replaceRoute();
 }
 
@@ -156,7 +158,7 @@ export function useSessionEvent(listener: Listener): void {
 function onEvent(event: SessionEvent): void {
   switch (event.kind) {
     case "loggedIn":
-      if (event.welcome.token) save("token", event.welcome.token);
+      rememberToken(session.token);
       save("loginKey", undefined);
       connection.refusal = connection.lastClose = undefined;
       socket.settled();
@@ -168,7 +170,7 @@ function onEvent(event: SessionEvent): void {
       break;
     case "synced":
     case "updated":
-      onTableChange(event.table);
+      keepReceipts(event.table);
       break;
     case "gameEnded":
       ask({ case: "getAccount", value: {} }).catch(() => {}); // the balances shown are a convenience
@@ -192,25 +194,27 @@ function onLoginRefused(error: pb.Error): void {
   loginWaiter = undefined;
   if (!waiter) {
     connection.refusal = error;
+    const waitMs = 1000 * Number(error.waitSeconds);
+    if (waitMs && waitMs < LONGEST_WAIT_MS)
+      setTimeout(() => connection.refusal === error && connect(), waitMs);
     return;
   }
   save("loginKey", undefined);
   waiter.reject(new Refusal(error));
-  const token = load<string>("token");
+  const token = rememberedToken();
   if (token && !connection.refusal) session.logIn({ method: { case: "token", value: token } });
 }
 
-function onTableChange(table: pb.TableSnapshot): void {
-  const remaining = table.decision?.remainingMs;
-  connection.deadline = remaining === undefined ? undefined : Date.now() + remaining;
+function keepReceipts(table: pb.TableSnapshot): void {
   const before = receipts();
   const after = table.yourSeat ? observe(before, table, () => randomHex(32)) : before;
   if (after !== before) save("receipts", after);
 }
 
-document.addEventListener("visibilitychange", () => document.hidden || socket.wake());
-addEventListener("pageshow", ({ persisted }) => persisted && socket.wake());
-addEventListener("online", () => socket.wake());
+onWaking(() => {
+  socket.wake();
+  session.refresh();
+});
 // The policy names a cluster's nodes as they were when the page was fetched, so a newer node needs a new page.
 document.addEventListener("securitypolicyviolation", ({ violatedDirective }) => {
   if (
@@ -218,6 +222,6 @@ document.addEventListener("securitypolicyviolation", ({ violatedDirective }) => 
     Date.now() - (load<number>("reloaded") ?? 0) > RELOAD_MS
   ) {
     save("reloaded", Date.now());
-    location.reload();
+    reloadPage();
   }
 });

@@ -1,9 +1,11 @@
 // Getting to a table, and getting its game going.
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { load, save } from "./browser/storage";
 import { ask, getReady, ignoring, onSessionEvent, session } from "./client";
 import { DISPLAYS } from "./games/displays";
 import * as pb from "./pb";
-import { seatAt } from "./session/snapshot";
+import { placeOf, seatAt } from "./session/snapshot";
 
 export type SitPlace = NonNullable<MessageInitShape<typeof pb.SitSchema>["place"]>;
 export type WatchPlace = NonNullable<MessageInitShape<typeof pb.PlaceSchema>["place"]>;
@@ -81,5 +83,19 @@ export function addBytesToEveryDraw(): void {
     if (own && !own.entropy.length && !table.game && !table.room?.startsWhenReady) {
       getReady().catch(() => {}); // the game is as playable without them
     }
+  });
+}
+
+/** A watch ends with its connection, and the server keeps no note of it. */
+export function watchAgainAfterReload(): void {
+  const remember = (place?: WatchPlace) => save("watching", place, "sessionStorage");
+  onSessionEvent((event) => {
+    if (event.kind === "leftTable") remember();
+    if (event.kind === "synced") remember(event.table.yourSeat ? undefined : placeOf(event.table));
+    if (event.kind !== "loggedIn" || session.table) return;
+    queueMicrotask(() => {
+      const place = load<WatchPlace>("watching", "sessionStorage"); // a seat that came with the login has cleared it
+      if (place) watch(place).catch(() => remember());
+    });
   });
 }

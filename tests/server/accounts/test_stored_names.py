@@ -18,13 +18,13 @@ NO_NAME_IN_FIELDS = """
 Announced.text AtTable.entry AtTable.game_id AtTable.room_id Begin.seed_hash GameStruck.game_id
 HandedOut.game_id Ready.entropy Ready.seed_hash Room.clocks Room.game Room.id Room.name Room.options
 Script.script Seat.entropy Seat.unconfirmed_game Switched.room_id Switched.room_ids Switched.values
-TableState.code TableState.script TableState.seed
+Disconnect.seen_game TableState.code TableState.script TableState.seed
 """
 ERASED_COLUMNS = """
 accounts.name accounts.name_key accounts.password_hash accounts.ban_reason accounts.mute_reason
 former_names.name erasures.progress tables.listing headers.state journal.entry recent_entries.entry
 results.record transfers.note reports.text reports.note report_lines.text posts.text admin_acts.act
-admin_acts.reason notices.body
+admin_acts.reason notices.body accounts.untold_reason
 """
 NO_NAME_IN_COLUMNS = """
 accounts.escaped_from accounts.standing accounts.guest_key_digest tokens.digest login_codes.digest

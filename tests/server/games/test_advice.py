@@ -16,7 +16,8 @@ def yielder_leads(hand):
 
 def trustee(game):
     seat = on_turn(game)
-    (choice,) = {spoken(RULES.absent_move(game.view(seat), seat, why)) for why in Absence}
+    whys = [why for why in Absence if why is not Absence.OFFLINE or not game.view(seat).doudizhu.landlord]
+    (choice,) = {spoken(RULES.absent_move(game.view(seat), seat, why)) for why in whys}
     return choice
 
 

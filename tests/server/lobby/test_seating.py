@@ -114,7 +114,7 @@ def test_joining_and_dying_three_times_holds_one_seat_freed_on_time(world):
         with refused(pb.ERROR_CODE_ALREADY_SEATED):
             player.ask(sit=pb.Sit(room_id="doudizhu-3"))
     player.drop()
-    world.wait(14)
+    world.wait(29)
     assert len(world.sql("SELECT * FROM seats")) == 1
     world.wait(1)
     assert world.sql("SELECT * FROM seats") == []

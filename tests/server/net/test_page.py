@@ -132,3 +132,21 @@ def test_only_a_direct_local_caller_is_told_the_machines_addresses(
     factory.page_urls.add(Listener(host=listener), port := Wire(factory).getHost().port)
     greeting = Wire(factory, peer, **{"Host": "localhost:9", **headers}).messages()[0].greeting
     assert greeting.page_urls == [f"http://192.168.1.23:{port}/"] * told
+
+
+@pytest.mark.parametrize(
+    ("asked", "cookies", "kept"),
+    [
+        (
+            "teahouse-80-",
+            "a=b; teahouse-80-=secret",
+            "teahouse-80-=secret; Max-Age=34560000; SameSite=Strict",
+        ),
+        ("", "teahouse-80-=secret", None),
+        ("other", "other=secret", None),
+        ("teahouse-80-", "teahouse-81-=secret", None),
+        ("teahouse-80-", "teahouse-80-=a Domain=example", None),
+    ],
+)
+def test_only_the_pages_own_cookie_is_set_again_and_only_when_asked(asked, cookies, kept):
+    assert get(factory_with(), "HEAD /", Teahouse_Keep=asked, Cookie=cookies)[1]["Set-Cookie"] == kept

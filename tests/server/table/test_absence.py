@@ -3,6 +3,7 @@
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_protocol.cards import rank_of
 from teahouse_server.table.room import Durations, Room
 from tests.support.world import (
     PASS,
@@ -163,7 +164,9 @@ def test_back_at_179_seconds_to_the_same_seat_and_hand(world):
     gone.drop()
     keep_playing(world, [landlord, other], 179)
     back = gone.again()
-    assert (back.seat, back.ranks) == (gone.seat, gone.ranks)
+    played = [each.doudizhu for each in other.events("action") if each.doudizhu.seat == gone.seat]
+    in_all = sorted([*back.ranks, *(rank_of(card) for each in played for card in each.played.cards)])
+    assert (back.seat, in_all) == (gone.seat, gone.ranks)
     assert back.sees(back.seat).timeouts == 0
 
 
@@ -311,7 +314,7 @@ def test_nothing_a_player_does_stretches_a_turn(world):
 
 
 def test_others_joining_and_leaving_never_stretch_the_ready_deadline(world):
-    (player,) = world.seated("doudizhu-3", 1)
+    player, _ = world.seated("doudizhu-3", 2)
     end = world.clock.seconds() + 30
     fidget = world.guest()
     for _ in range(20):

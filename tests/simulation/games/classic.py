@@ -117,7 +117,7 @@ def check_story(result, room, story):
     views = defaultdict(list)
     for viewer, _, view in story.views:
         views[len(view.classic.history)].append((viewer, view.classic))
-    stood_in = {each.step for each in result.movers.stand_ins}
+    stood_in = {each.step: each.cause for each in result.movers.stand_ins}
     referee = Referee(result, room)
     for step in range(len(history) + 1):
         for viewer, view in views.pop(step, ()):
@@ -126,7 +126,10 @@ def check_story(result, room, story):
             price = -referee.escape_scores(seat)[seat]
             require(max(quote.points, quote.score) == price, "an escape was quoted at the wrong price")
         for action in history[step : step + 1]:
-            require(step not in stood_in or referee.is_trustees(action), "the trustee made the wrong move")
+            require(
+                step not in stood_in or referee.may_stand_in(action, stood_in[step]),
+                "the trustee made the wrong move",
+            )
             referee.follow(action)
     require(not views, "an announced move was lost")
     _check_position(final, referee.view(0, over=True))

@@ -1,5 +1,6 @@
 """A classic game played again from its seed, by the rules alone and with none of the server's code."""
 
+from teahouse_protocol import pb
 from tests.simulation.complaint import require
 from tests.simulation.games import draw
 from tests.simulation.games.classic_plays import BOMBS, Classic, beats, ranks_of, read_play, trustee_lead
@@ -87,10 +88,13 @@ class Referee:
             alone = by_landlord == sum(self._plays.values())
             self.spring = alone if self.winner == self.landlord else by_landlord == 1
 
-    def is_trustees(self, action):
-        """Of the action that comes next."""
+    def may_stand_in(self, action, cause):
+        """Of the action that comes next. The easy bot overtakes a partner only to go out."""
         if not self.landlord:
             return action.bid == 0
+        if cause != pb.StandIn.CAUSE_TIMEOUT:
+            partners = self._to_beat is not None and self.landlord not in (action.seat, self._to_beat.seat)
+            return not partners or len(action.played.cards) in (0, len(self._hands[action.seat]))
         if self._to_beat is not None:
             return action.HasField("passed")
         return ranks_of(action.played.cards) == trustee_lead(ranks_of(self._hands[action.seat]))

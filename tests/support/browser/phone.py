@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -65,6 +67,40 @@ class Phone:
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()
 
+    def set_hidden(self, hidden):
+        self.page.evaluate(
+            """hidden => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    @contextmanager
+    def hidden(self):
+        self.set_hidden(True)
+        yield
+        self.set_hidden(False)
+
+    @contextmanager
+    def frozen(self):
+        """No script runs, and the page is told nothing. The browser goes on answering the server's pings."""
+        debugger = self.context.new_cdp_session(self.page)
+        debugger.send("Debugger.enable")
+        debugger.send("Debugger.pause")
+        yield
+        debugger.send("Debugger.disable")
+        debugger.detach()
+
+    def press_back(self):
+        """The browser's own button, which skips entries that Playwright's `go_back` does not."""
+        mouse = self.context.new_cdp_session(self.page)
+        for kind in ("mousePressed", "mouseReleased"):
+            mouse.send(
+                "Input.dispatchMouseEvent", {"type": kind, "x": 1, "y": 1, "button": "back", "clickCount": 1}
+            )
+        time.sleep(0.4)  # nothing is asked of the page meanwhile, since Playwright's questions count as taps
+
     def photograph(self, name):
         """Into the folder that SCREENSHOTS names, if it is set, for a person to look at."""
         if folder := os.environ.get("SCREENSHOTS"):
@@ -78,3 +114,21 @@ class Phone:
         parts = urlsplit(url)
         if parts.scheme not in ("data", "blob") and not f".{parts.hostname}".endswith(f".{HOST}"):
             self.problems.append(f"a request to {url}")
+
+
+CHROMIUM_FLAGS = [
+    f"--host-resolver-rules=MAP *.{HOST} 127.0.0.1, MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--disable-quic",
+]
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert program, "there is no chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)

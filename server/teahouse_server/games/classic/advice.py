@@ -33,7 +33,7 @@ def hints(view: pb.Classic.View, seat: int) -> pb.Hints:
     return _WRITER.hints([bytes(play.ranks) for play in plays], following=to_beat is not None)
 
 
-def trustee_move(view: pb.Classic.View, seat: int) -> pb.GameMove:
+def timed_out_move(view: pb.Classic.View, seat: int) -> pb.GameMove:
     if view.phase == pb.Classic.PHASE_BID:
         return moves.bid(0)
     if view.HasField("to_beat"):

@@ -63,8 +63,10 @@ class ClassicRules:
         return advice.hints(view.classic, seat)
 
     def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
-        """The trustee's move, whatever the reason for the absence."""
-        return advice.trustee_move(view.classic, seat)
+        """The easy bot plays for the trustee and for an offline seat, but never bids."""
+        if why is not Absence.TIMEOUT and view.classic.phase == pb.Classic.PHASE_PLAY:
+            return self.bot_move(view, seat, pb.BOT_LEVEL_EASY)
+        return advice.timed_out_move(view.classic, seat)
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:
         return bot.move(view.classic, seat, level)

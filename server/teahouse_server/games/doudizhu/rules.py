@@ -72,7 +72,9 @@ class DoudizhuRules:
         return _WRITER.hints([each.sorted_ranks for each in candidates], following=to_beat is not None)
 
     def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
-        """The trustee's move, whatever the reason for the absence."""
+        """The easy bot plays an offline seat's cards, for its partner's sake. It never grabs or yields."""
+        if why is Absence.OFFLINE and view.doudizhu.phase == pb.Doudizhu.PHASE_PLAY:
+            return self.bot_move(view, seat, pb.BOT_LEVEL_EASY)
         return trustee.move(view.doudizhu, seat)
 
     def bot_move(self, view: pb.GameView, seat: int, level: pb.BotLevel.ValueType) -> pb.GameMove:

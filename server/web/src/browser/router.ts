@@ -34,4 +34,18 @@ export function back(): void {
   else replaceRoute();
 }
 
+let reloading = false;
+
+export function reloadPage(): void {
+  reloading = true;
+  location.reload();
+}
+
+/** For "beforeunload": the browser asks before it leaves, unless the page itself is reloading. */
+export function askBeforeLeaving(event: Event): void {
+  if (reloading) return;
+  event.preventDefault();
+  event.returnValue = true; // for browsers before 2023
+}
+
 addEventListener("hashchange", redraw);

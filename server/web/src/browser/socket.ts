@@ -1,4 +1,5 @@
 // A WebSocket that reconnects by itself, and notices a connection that only looks open.
+import { CloseCode } from "../pb";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
@@ -81,7 +82,7 @@ export class ReconnectingSocket {
   private fail(code: number | undefined): void {
     this.wanted = code === undefined || shouldReconnect(code);
     this.drop(code);
-    if (this.wanted) this.retryLater();
+    if (this.wanted && !(code === CloseCode.ASLEEP && document.hidden)) this.retryLater(); // or else on waking
   }
 
   /** For ever: a seat is kept for minutes, and a hidden tab's timers may fire once a minute. */
@@ -97,8 +98,7 @@ export class ReconnectingSocket {
     if (!socket) return;
     this.socket = undefined;
     socket.onmessage = socket.onclose = null;
-    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
-    else socket.close();
+    socket.close(); // even while it is connecting, when it would hold up every later one to that host
     this.owner.lost(code);
   }
 

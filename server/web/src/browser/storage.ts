@@ -4,20 +4,27 @@
 const PREFIX = `teahouse:${new URL(".", location.href).pathname}:`;
 const unsaved = new Map<string, string | null>();
 
-export function load<T>(key: string): T | undefined {
+/** The second is this tab's alone. */
+type Place = "localStorage" | "sessionStorage";
+
+export function load<T>(key: string, place: Place = "localStorage"): T | undefined {
   try {
-    return JSON.parse((unsaved.has(key) ? unsaved.get(key) : localStorage.getItem(PREFIX + key)) ?? "");
+    return JSON.parse((unsaved.has(key) ? unsaved.get(key) : window[place].getItem(PREFIX + key)) ?? "");
   } catch {
     return undefined;
   }
 }
 
-export function save(key: string, value: unknown): void {
+export function save(key: string, value: unknown, place: Place = "localStorage"): void {
   const text = value === undefined ? null : JSON.stringify(value);
   try {
-    if (text === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, text);
+    if (text === null) window[place].removeItem(PREFIX + key);
+    else window[place].setItem(PREFIX + key, text);
+    unsaved.delete(key);
   } catch {
     unsaved.set(key, text);
   }
 }
+
+/** False if the browser refused it. */
+export const isSaved = (key: string) => !unsaved.has(key);

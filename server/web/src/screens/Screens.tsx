@@ -1,12 +1,12 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { replaceRoute, route } from "../browser/router";
-import { load } from "../browser/storage";
+import { rememberedToken } from "../browser/login";
+import { reloadPage, replaceRoute, route } from "../browser/router";
 import { isBigScreen, session } from "../client";
 import { partyTable } from "../games/bobing/offer";
 import { Account } from "./account/Account";
 import { DeleteAccount } from "./account/DeleteAccount";
-import { LoginLink, useLoginCode } from "./account/LoginLink";
+import { LoginLink, linkedLoginCode } from "./account/LoginLink";
 import { MoveAccount } from "./account/MoveAccount";
 import { ChangePassword, LogIn, Register } from "./account/passwords";
 import { Splash, Welcome } from "./account/Welcome";
@@ -62,7 +62,7 @@ const ROUTES = new Map<string, Route>([
 /** Chooses the screen, by the account, the table and the route. */
 export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   const { account, table } = session;
-  const [code, forgetCode] = useLoginCode();
+  const code = linkedLoginCode();
   const seatLink = useSeatLink(account !== undefined && !code);
   const partyLink = usePartyLink(account !== undefined && !code);
   const [name = "", id = ""] = route();
@@ -76,20 +76,20 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   // Whether a page logs in is settled when it loads.
   const wrongKind = !code && isBigScreen !== (name === "screen");
   useLayoutEffect(() => {
-    if (wrongKind) location.reload();
+    if (wrongKind) reloadPage();
   }, [wrongKind]);
 
   function page() {
     if (wrongKind) return <Splash />;
-    if (code) return <LoginLink key={code} code={code} onDone={forgetCode} />;
+    if (code) return <LoginLink key={code} code={code} />;
     if (table && !overTable && (!betweenGames || givesWay)) return null;
     if (!account && !withoutAccount) {
-      return session.identified && load("token") ? <Splash /> : <Welcome invited={seatLink} />;
+      return session.identified && rememberedToken() ? <Splash /> : <Welcome invited={seatLink} />;
     }
     return seatLink || partyLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
-  useBackButtonStays(shown === null);
+  useBackButtonStays(shown === null, Boolean(table?.game && table.yourSeat));
   return (
     <>
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>

@@ -1,10 +1,13 @@
 // What stands between the player and the game: a banner while it will pass, and a sheet once they must act.
+import { go, route } from "../browser/router";
 import { connect, connection, forgetAccount, session } from "../client";
 import { t } from "../i18n";
-import { explainError, explainRestriction } from "../i18n/explain";
+import { explainError, explainRestriction, term } from "../i18n/explain";
 import * as pb from "../pb";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
+
+const SLOW_START_MS = 8000;
 
 export function Trouble() {
   const { endedBy, refusal } = connection;
@@ -37,23 +40,33 @@ export function Trouble() {
       </Sheet>
     );
   }
-  if (refusal) {
-    return (
-      <Sheet title={t.common.cannotLogIn}>
-        <p>{explainError(refusal)}</p>
-        <Button onPress={connect}>{t.common.retry}</Button>
-        <Button look="primary" onPress={forgetAccount}>
-          {t.common.startAfresh}
-        </Button>
-      </Sheet>
-    );
-  }
+  if (refusal && route()[0] !== "login") return <CannotLogIn refusal={refusal} />;
   const text = passingTrouble();
   return text ? (
     <p class="banner" role="status" key={text}>
       {text}
     </p>
   ) : null;
+}
+
+/** A new name forgets the old login, so it is offered only when that is of no more use. */
+function CannotLogIn({ refusal }: { refusal: pb.Error }) {
+  const expired = refusal.code === pb.ErrorCode.BAD_TOKEN;
+  const bannedForGood = refusal.code === pb.ErrorCode.BANNED && !term(refusal.waitSeconds);
+  return (
+    <Sheet title={t.common.cannotLogIn}>
+      <p>{explainError(refusal)}</p>
+      {!expired && (
+        <Button look="primary" onPress={connect}>
+          {t.common.retry}
+        </Button>
+      )}
+      <Button look={expired ? "primary" : ""} onPress={() => go("login")}>
+        {expired ? t.account.logIn : t.account.otherAccount}
+      </Button>
+      {(expired || bannedForGood) && <Button onPress={forgetAccount}>{t.common.startAfresh}</Button>}
+    </Sheet>
+  );
 }
 
 function whyEnded(code: number): string {
@@ -73,6 +86,7 @@ function passingTrouble(): string | undefined {
     if (lastClose === SERVER_FULL || lastClose === TOO_MANY_CONNECTIONS) return t.common.serverFull;
     if (lastClose === RESTARTING) return t.common.serverRestarting;
     if (session.status?.storageFailing) return t.common.storageFailing;
+    if (!session.greeting && performance.now() > SLOW_START_MS) return t.common.cannotConnect;
     return session.account ? t.common.reconnecting : t.common.connecting;
   }
   if (session.status?.storageFailing) return t.common.storageFailing;

@@ -9,7 +9,7 @@ import { partyTable } from "../games/bobing/offer";
 import { DISPLAYS } from "../games/displays";
 import { t } from "../i18n";
 import { explainRestriction } from "../i18n/explain";
-import { namesIn } from "../i18n/names";
+import { costOf, erasedNames, namesIn } from "../i18n/names";
 import * as pb from "../pb";
 import type { SessionEvent } from "../session/events";
 import { seatIn } from "../session/snapshot";
@@ -17,9 +17,11 @@ import { AdminMark } from "../ui/AdminMark";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
 import { toast } from "../ui/toasts";
+import { takeSeat } from "./lobby/seatLinks";
 import { nameOfTable } from "./party/Guest";
 import { joining, showOwnPage } from "./party/joining";
-import { Outcome } from "./table/Outcome";
+import { Outcome, whyEscaped } from "./table/Outcome";
+import { noteTold, wasTold } from "./told";
 
 const MOST_MOVES_TOLD = 4;
 const READING_A_RESULT_MS = 7000;
@@ -27,6 +29,7 @@ const READING_A_RESULT_MS = 7000;
 /** How far the player has seen. It is stored, so that it outlasts a reload. */
 interface Seen {
   tableId: number;
+  code?: string;
   gameId: string;
   moves: number;
 }
@@ -36,11 +39,15 @@ interface Notice {
   text?(): string;
   result?: pb.GameResult;
   fromAdmin?: boolean;
+  /** Of a private table to offer the way back to. */
+  code?: string;
 }
 
 let notices: Notice[] = [];
 let atParty = false;
 let loggingIn = false;
+/** The last update was the last timeout that the player was allowed. */
+let timedOut = false;
 let endedAt = -Infinity;
 let latestResult: pb.GameResult | undefined;
 
@@ -55,8 +62,14 @@ export function Notices() {
   const [notice] = notices;
   if (!notice) return null;
   function close() {
+    if (notice?.result) noteTold(notice.result);
     notices = notices.slice(1);
     redraw();
+  }
+  const { code } = notice;
+  function sitAgain() {
+    close();
+    return takeSeat({ case: "code", value: code ?? "" });
   }
   return (
     <Sheet title={notice.title()} onClose={close}>
@@ -71,6 +84,11 @@ export function Notices() {
           <Outcome result={notice.result} />
         </section>
       )}
+      {code && !session.table && (
+        <Button look="gold" onPress={sitAgain}>
+          {t.table.sitAgain}
+        </Button>
+      )}
       <Button look="primary" onPress={close}>
         {t.common.ok}
       </Button>
@@ -79,10 +97,9 @@ export function Notices() {
 }
 
 function onEvent(event: SessionEvent): void {
-  const whileAway = () => t.table.whileAway;
   switch (event.kind) {
     case "loggedIn":
-      if (event.welcome.escapedFrom) notices.push({ title: whileAway, text: () => t.table.escapedWhileAway });
+      tellNews(event.welcome);
       loggingIn = true;
       queueMicrotask(noteLostSeat); // once any snapshot in the same message has been taken
       break;
@@ -106,16 +123,20 @@ function onEvent(event: SessionEvent): void {
     }
     case "gameEnded":
       if (event.missed || document.hidden) tellResult(event.result);
+      else noteTold(event.result);
       break;
     case "synced":
       atParty = partyTable() > 0;
       if (atParty) tellNewSeat(event.table);
-      noteSeen(event.table, atParty && !loggingIn ? "live" : "resumed"); // a party sends snapshots unasked
+      noteSeen(event.table, loggingIn ? "resumed" : "returned");
       break;
     case "updated":
       latestResult = event.update.events.some(({ kind }) => kind.case === "result")
         ? event.table.lastResult
         : undefined;
+      for (const { kind } of event.update.events) {
+        if (kind.case === "nameErased") erasedNames.set(kind.value.accountId, kind.value.name);
+      }
       warnOfTimeout(event.table, event.update);
       keepResultInSight(event.table, event.update);
       noteSeen(event.table, "live");
@@ -128,6 +149,20 @@ function onEvent(event: SessionEvent): void {
 }
 
 const fromAdmin = () => t.common.fromAdmin;
+const whileAway = () => t.table.whileAway;
+
+function tellNews({ escapedFrom, escapeCause, mute, correction }: pb.Welcome): void {
+  const why = () => whyEscaped(escapeCause) || t.table.escapedByAbsence;
+  if (escapedFrom) notices.push({ title: whileAway, text: () => why() + t.table.escapedWhileAway });
+  if (mute) tellMute(mute);
+  if (!correction) return;
+  const [points, coins, { reason }] = [Number(correction.points), Number(correction.coins), correction];
+  const plus = (amount: number, said: string) => (amount ? [(amount > 0 ? "+" : "") + said] : []);
+  const change = () =>
+    t.common.list([...plus(points, t.common.points(points)), ...plus(coins, t.common.coins(coins))]);
+  const text = () => t.account.corrected(change()) + (reason && t.errors.reason(reason));
+  notices.push({ title: whileAway, text, fromAdmin: true });
+}
 
 function tellMute(mute: pb.Restriction): void {
   const text = () => (Number(mute.seconds) ? explainRestriction("MUTED", mute) : t.common.unmuted);
@@ -148,8 +183,8 @@ function tellNewSeat(table: pb.TableSnapshot): void {
 }
 
 function tellResult(result: pb.GameResult): void {
-  if (!notices.some((each) => each.result?.game?.id === result.game?.id)) {
-    notices = [...notices.slice(-9), { title: () => t.table.whileAway, result }];
+  if (!wasTold(result) && !notices.some((each) => each.result?.game?.id === result.game?.id)) {
+    notices = [...notices.slice(-9), { title: whileAway, result }];
   }
 }
 
@@ -158,7 +193,7 @@ function noteSeen(table: pb.TableSnapshot, how: "live" | "resumed" | "returned")
   const { view, game, lastResult } = table;
   const before = load<Seen>("seen");
   const moves = (view && gameOf(view)?.historyLength(view)) ?? 0;
-  save("seen", { tableId: table.tableId, gameId: game?.id ?? "", moves } satisfies Seen);
+  save("seen", { tableId: table.tableId, code: table.code, gameId: game?.id ?? "", moves } satisfies Seen);
   if (how === "live" || before?.tableId !== table.tableId) return;
   if (lastResult?.game?.id === before.gameId && seatIn(lastResult.game, session.account?.id))
     tellResult(lastResult);
@@ -197,8 +232,18 @@ function onLeftTable(reason: pb.SeatVacated_Reason, seated: boolean): void {
       [Reason.KICKED]: "leftKicked",
     } as const
   )[reason];
+  const code = key === "leftWhileAway" ? load<Seen>("seen")?.code : undefined;
+  const result = latestResult;
   save("seen", undefined);
-  if (key) notices.push({ title: () => t.table.youLeft, text: () => t.table[key], result: latestResult });
+  if (reason === Reason.ESCAPED && timedOut) {
+    notices.push({
+      title: () => t.table.youLeft,
+      text: result ? undefined : () => t.table.escapedByTimeouts,
+      result,
+    });
+  } else if (key) {
+    notices.push({ title: () => t.table.youLeft, text: () => t.table[key], result, code });
+  }
   latestResult = undefined;
 }
 
@@ -215,13 +260,13 @@ function keepResultInSight(table: pb.TableSnapshot, update: pb.TableUpdate): voi
 }
 
 function warnOfTimeout(table: pb.TableSnapshot, update: pb.TableUpdate): void {
+  timedOut = false;
   for (const { kind } of update.events) {
-    if (
-      kind.case === "timedOut" &&
-      kind.value.seat === table.yourSeat &&
-      kind.value.count < kind.value.limit
-    ) {
-      toast(t.table.timedOut(kind.value.count, kind.value.limit));
-    }
+    if (kind.case !== "timedOut") continue;
+    const { seat, count, limit, price } = kind.value;
+    timedOut = count >= limit;
+    const cost = price && costOf(price);
+    if (seat === table.yourSeat && !timedOut)
+      toast(t.table.timedOut(count, limit) + (cost ? t.table.escapePrice(cost) : ""));
   }
 }

@@ -7,7 +7,7 @@ import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/p
 import * as pb from "../pb";
 import { Interrupted, Refusal, type SessionEvent } from "./events";
 import { isSafeToRepeat } from "./repeats";
-import { applyUpdate, seatIn } from "./snapshot";
+import { applyUpdate, placeOf, seatIn } from "./snapshot";
 
 export type Request = NonNullable<MessageInitShape<typeof pb.ClientMessageSchema>["request"]>;
 export type Login = MessageInitShape<typeof pb.LoginSchema>;
@@ -38,6 +38,8 @@ export class Session {
   status?: pb.ServerStatus;
   account?: pb.Account;
   table?: pb.TableSnapshot;
+  /** By seat, as of the last snapshot or update. */
+  readyInMs: Record<number, number> = {};
   private login?: Login;
   private behind = false;
   private lastId = 0;
@@ -61,6 +63,10 @@ export class Session {
   /** It has a login, which it repeats on every connection. */
   get identified(): boolean {
     return this.login !== undefined;
+  }
+
+  get token(): string | undefined {
+    return this.login?.method?.case === "token" ? this.login.method.value : undefined;
   }
 
   private get watching(): boolean {
@@ -101,8 +107,14 @@ export class Session {
   }
 
   /** Any message in return shows that the connection lives. */
-  ping(): void {
-    if (this.phase !== "offline") this.sendOwn({ case: "ping", value: {} });
+  ping(value: MessageInitShape<typeof pb.PingSchema> = {}): void {
+    if (this.phase !== "offline") this.sendOwn({ case: "ping", value });
+  }
+
+  /** Asks for the table afresh: messages that waited for a sleeping page give the wrong time. */
+  refresh(): void {
+    this.behind = this.table !== undefined;
+    this.catchUp();
   }
 
   receive(data: Uint8Array): void {
@@ -156,16 +168,14 @@ export class Session {
     const { table } = this;
     if (!this.behind || this.snapshotId || this.phase !== "online") return;
     if (table && this.watching) {
-      const place = table.code
-        ? ({ case: "code", value: table.code } as const)
-        : ({ case: "tableId", value: table.tableId } as const);
-      this.snapshotId = this.sendOwn({ case: "watch", value: { place: { place } } });
+      this.snapshotId = this.sendOwn({ case: "watch", value: { place: { place: placeOf(table) } } });
     } else {
       this.snapshotId = this.sendOwn({ case: "getSnapshot", value: {} });
     }
   }
 
-  private onEvent({ event }: pb.ServerMessage): void {
+  private onEvent({ event, readyInMs }: pb.ServerMessage): void {
+    if (event.case === "update" || event.case === "snapshot") this.readyInMs = readyInMs;
     switch (event.case) {
       case "update":
         this.onUpdate(event.value);
@@ -210,10 +220,11 @@ export class Session {
       this.emit({ kind: "loggedIn", welcome });
       for (const missed of welcome.missed) this.report(missed, true);
       this.behind = this.watching; // a watch ends with its connection
-      if (message.event.case === "snapshot") this.onSnapshot(message.event.value);
+      if (message.event.case === "snapshot") this.onEvent(message);
       else if (this.watching) this.catchUp();
       else this.leaveTable();
-      if (welcome.missed.length > 0 || welcome.escapedFrom) this.ping(); // or they would be told again
+      const { missed, escapedFrom, mute, correction } = welcome;
+      if (missed.length > 0 || escapedFrom || mute || correction) this.ping(); // or they would be told again
     }
   }
 

@@ -22,6 +22,11 @@ function applyEvent(table: pb.TableSnapshot, { kind }: pb.TableEvent): void {
       table.seats = others(kind.value.seat);
       if (kind.value.seat === table.yourSeat) table.yourSeat = 0;
       break;
+    case "nameErased":
+      for (const player of table.lastResult?.game?.participants ?? []) {
+        if (player.accountId === kind.value.accountId) player.name = kind.value.name;
+      }
+      break;
     case "status":
       table.status = kind.value;
       break;
@@ -36,6 +41,11 @@ function applyEvent(table: pb.TableSnapshot, { kind }: pb.TableEvent): void {
       table.game = table.view = undefined;
       break;
   }
+}
+
+/** How to ask for this table again. */
+export function placeOf({ code, tableId }: pb.TableSnapshot) {
+  return code ? ({ case: "code", value: code } as const) : ({ case: "tableId", value: tableId } as const);
 }
 
 export function seatAt(table: pb.TableSnapshot, number: number): pb.Seat | undefined {

@@ -4,8 +4,8 @@ import { explain } from "../i18n/explain";
 import { offerRemedy } from "./remedy";
 import { toast } from "./toasts";
 
-/** Runs one action at a time, so that a tap sent twice acts once. A failure is explained to `report`. */
-export function useAction(report: (explanation: string) => void = toast) {
+/** Runs one action at a time, so that a tap sent twice acts once. A failure goes to `report`. */
+export function useAction(report = (problem: unknown) => toast(explain(problem))) {
   const running = useRef(false);
   const [busy, setBusy] = useState(false);
   async function run(action: () => unknown): Promise<void> {
@@ -15,7 +15,7 @@ export function useAction(report: (explanation: string) => void = toast) {
     try {
       await action();
     } catch (problem) {
-      if (!offerRemedy(problem, () => run(action))) report(explain(problem));
+      if (!offerRemedy(problem, () => run(action))) report(problem);
     } finally {
       running.current = false;
       setBusy(false);

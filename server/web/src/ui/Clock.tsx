@@ -1,30 +1,34 @@
 import { useEffect, useReducer } from "preact/hooks";
 import { playNotes } from "../browser/sound";
-import { connection, session } from "../client";
+import { session } from "../client";
+import { clocksRun, secondsLeft } from "../clocks";
 import { t } from "../i18n";
 import { ownDecision } from "../session/snapshot";
 
 const URGENT_S = 5;
 
-/** The time left for the table's open decision, drawn from its deadline. Nothing if it has no clock. */
-export function Clock() {
+/** Renders its component again several times a second. */
+export function useTicking(): void {
   const [, tick] = useReducer<number, void>((count) => count + 1, 0);
-  const { table } = session;
-  const frozen = table?.status?.pause ? table.decision?.remainingMs : undefined;
-  const left = frozen ?? (connection.deadline === undefined ? undefined : connection.deadline - Date.now());
-  const seconds = Math.max(0, Math.ceil((left ?? 0) / 1000));
-  const urgent = frozen === undefined && left !== undefined && seconds <= URGENT_S;
-  const warn = urgent && seconds > 0 && table !== undefined && ownDecision(table) !== undefined;
-
   useEffect(() => {
     const timer = setInterval(tick, 200);
     return () => clearInterval(timer);
   }, []);
+}
+
+/** The time left for the table's open decision. Nothing if it has no clock. */
+export function Clock() {
+  useTicking();
+  const { table } = session;
+  const told = table?.decision?.remainingMs;
+  const seconds = secondsLeft(told ?? 0);
+  const urgent = clocksRun() && told !== undefined && seconds <= URGENT_S;
+  const warn = urgent && seconds > 0 && table !== undefined && ownDecision(table) !== undefined;
   useEffect(() => {
     if (warn) playNotes([{ hz: 1200 - 60 * seconds, seconds: 0.06, wave: "square", volume: 0.05 }]);
   }, [warn, seconds]);
 
-  return left === undefined ? null : (
+  return told === undefined ? null : (
     <span class={urgent ? "clock urgent" : "clock"} role="timer" aria-label={t.common.secondsLeft(seconds)}>
       {seconds}
     </span>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { explain } from "../i18n/explain";
 import { useAction } from "./Button";
 
 interface Props {
@@ -8,22 +9,25 @@ interface Props {
   /** The submit button's text. */
   action: string;
   children: ComponentChildren;
-  /** The button stands beside the inputs, and they are emptied on success. */
+  /** The button stands beside the inputs, and what was sent is taken out of them. */
   inline?: boolean;
 }
 
 /** Its inputs are never rewritten while someone types, and keep their text when the server refuses it. */
 export function Form({ onSubmit, action, children, inline }: Props) {
-  const [problem, setProblem] = useState("");
+  const [problem, setProblem] = useState<unknown>();
   const { run, busy } = useAction(setProblem);
   function submit(event: Event) {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const data = new FormData(form);
     run(async () => {
-      setProblem("");
+      setProblem(undefined);
       await onSubmit((name) => String(data.get(name) ?? ""));
-      if (inline) form.reset();
+      for (const input of inline ? form.querySelectorAll("input") : []) {
+        const sent = String(data.get(input.name)); // what has been typed since then stays
+        if (input.value.startsWith(sent)) input.value = input.value.slice(sent.length);
+      }
     });
   }
   const button = (
@@ -41,9 +45,9 @@ export function Form({ onSubmit, action, children, inline }: Props) {
       ) : (
         children
       )}
-      {problem && (
+      {problem !== undefined && (
         <p class="problem" role="alert">
-          {problem}
+          {explain(problem)}
         </p>
       )}
       {!inline && button}

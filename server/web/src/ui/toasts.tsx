@@ -1,14 +1,15 @@
 import { redraw } from "../browser/redraw";
+import { type Language, language } from "../i18n";
 
 const MOST_AT_ONCE = 2;
 
-let shown: { id: number; text: string }[] = [];
+let shown: { id: number; text: string; language: Language }[] = [];
 let lastId = 0;
 
 /** Shows a few words for long enough to read them. It never takes a tap. */
 export function toast(text: string): void {
   const id = ++lastId;
-  shown = [...shown.filter((each) => each.text !== text), { id, text }].slice(-MOST_AT_ONCE);
+  shown = [...shown.filter((each) => each.text !== text), { id, text, language }].slice(-MOST_AT_ONCE);
   redraw();
   setTimeout(
     () => {
@@ -22,11 +23,13 @@ export function toast(text: string): void {
 export function Toasts() {
   return (
     <div class="toasts" role="alert">
-      {shown.map(({ id, text }) => (
-        <p class="toast" key={id}>
-          {text}
-        </p>
-      ))}
+      {shown
+        .filter((each) => each.language === language)
+        .map(({ id, text }) => (
+          <p class="toast" key={id}>
+            {text}
+          </p>
+        ))}
     </div>
   );
 }

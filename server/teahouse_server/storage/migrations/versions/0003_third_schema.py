@@ -28,6 +28,7 @@ Names = defaultdict[int, set[str]]
 
 
 def upgrade() -> None:
+    _add_news()
     _empty_the_cluster()
     _name_the_policies()
     _correct_memos()
@@ -56,6 +57,17 @@ def _set_stored(table: str, table_id: int, seq: int, data: bytes) -> None:
     _sql(
         f"UPDATE {table} SET {column} = :data WHERE table_id = :t AND seq = :s", data=data, t=table_id, s=seq
     )
+
+
+def _add_news() -> None:
+    for column in (
+        sa.Column("escape_cause", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("untold_mute", sa.Boolean, nullable=False, server_default=sa.false()),
+        sa.Column("untold_points", sa.BigInteger, nullable=False, server_default="0"),
+        sa.Column("untold_coins", sa.BigInteger, nullable=False, server_default="0"),
+        sa.Column("untold_reason", sa.Text, nullable=False, server_default=""),
+    ):
+        op.add_column("accounts", column)
 
 
 def _empty_the_cluster() -> None:

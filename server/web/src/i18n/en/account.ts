@@ -36,6 +36,15 @@ export const account = {
   useLink: "Switch account",
   /** For a guest who gives no name. Empty lets the server choose. */
   guestName: (_number: number): string => "",
+  linkAdvice:
+    "This link logs in once, in one browser. If it has opened inside WeChat, first choose “Open in Browser” from the menu.",
+  logInHere: "Log in here",
+  keepAdvice: "Only this browser knows your account. With a password, you can always get it back.",
+  notKept: "This browser lets the page remember nothing. Without a password, a reload loses your account.",
+  setPassword: "Set a password",
+  bannedAtRisk: "If the banned account has no password, logging in to another one here loses it.",
+  corrected: (change: string) => `While you were away, an admin adjusted your account: ${change}.`,
+  copyData: "If no file has appeared, copy this text and keep it.",
   invitation: "Invitation code",
   relief: "Relief",
   claimRelief: "Claim relief",

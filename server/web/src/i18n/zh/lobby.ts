@@ -15,6 +15,7 @@ export const lobby: typeof en = {
   table: (id) => `${id} 号桌`,
   sit: "入座",
   watch: "旁观",
+  roomNames: {},
   noRooms: "这个游戏没有房间。",
   noTables: "还没有人开桌，你先坐吧。",
   noSeat: "暂时没有空位。可以先旁观，或自己开一桌。",

@@ -8,7 +8,7 @@ import { LanguageButton, SoundButton } from "../../ui/Preferences";
 import { Sheet } from "../../ui/Sheet";
 import { LinkRow } from "../lobby/Link";
 import { Standing } from "../records/Profile";
-import { downloadAccountData } from "./accountData";
+import { DownloadData } from "./DeleteAccount";
 
 export function Account() {
   const [warning, setWarning] = useState(false);
@@ -42,7 +42,7 @@ export function Account() {
         <LinkRow to={["login"]}>{t.account.otherAccount}</LinkRow>
         <LinkRow to={["delete"]}>{t.account.delete}</LinkRow>
       </nav>
-      <Button onPress={() => downloadAccountData()}>{t.account.download}</Button>
+      <DownloadData />
       <div class="halves">
         <SoundButton />
         <LanguageButton />

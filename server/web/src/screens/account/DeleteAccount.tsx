@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { ask, forgetDeletedAccount, session } from "../../client";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
@@ -14,12 +15,28 @@ export function DeleteAccount() {
   return (
     <Page title={t.account.delete}>
       <p>{t.account.deleteAdvice}</p>
-      <Button onPress={() => downloadAccountData()}>{t.account.download}</Button>
+      <DownloadData />
       <Form action={t.account.deleteForGood} onSubmit={submit}>
         <NameToConfirm name={session.account?.name ?? ""} />
         {session.account?.registered && <Password kind="current" label={t.account.password} />}
       </Form>
     </Page>
+  );
+}
+
+/** A browser inside another app may ignore a download without a word. */
+export function DownloadData() {
+  const [text, setText] = useState("");
+  return (
+    <>
+      <Button onPress={() => downloadAccountData().then(setText)}>{t.account.download}</Button>
+      {text && (
+        <label>
+          {t.account.copyData}
+          <textarea readOnly rows={3} value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+        </label>
+      )}
+    </>
   );
 }
 

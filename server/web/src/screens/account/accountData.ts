@@ -3,7 +3,7 @@ import { query } from "../../client";
 import { protobufJson } from "../../session/json";
 
 /** Saves all that the server keeps about an account, as one file. Only an admin may name a player. */
-export async function downloadAccountData(player = ""): Promise<void> {
+export async function downloadAccountData(player = ""): Promise<string> {
   const partFrom = (cursor: string) =>
     query({ case: "getAccountData", value: { player, cursor } }, "accountData");
   const data = await partFrom("");
@@ -16,9 +16,7 @@ export async function downloadAccountData(player = ""): Promise<void> {
     data.formerNames.push(...part.formerNames);
     data.next = part.next;
   }
-  saveFile(
-    `teahouse-account-${data.details?.account?.id}.json`,
-    JSON.stringify(protobufJson(data), null, 1),
-    "application/json",
-  );
+  const text = JSON.stringify(protobufJson(data), null, 1);
+  saveFile(`teahouse-account-${data.details?.account?.id}.json`, text, "application/json");
+  return text;
 }

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { back } from "../../browser/router";
-import { ask, logIn, session } from "../../client";
+import { ask, connection, logIn, session } from "../../client";
 import { t } from "../../i18n";
+import { ErrorCode } from "../../pb";
 import { Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { toast } from "../../ui/toasts";
@@ -34,6 +35,7 @@ export function LogIn() {
   return (
     <Page title={t.account.logIn}>
       {displacesGuest && <p class="problem">{t.account.guestAtRisk}</p>}
+      {connection.refusal?.code === ErrorCode.BANNED && <p class="problem">{t.account.bannedAtRisk}</p>}
       <Form action={t.account.logIn} onSubmit={submit}>
         <Name />
         <Password kind="current" label={t.account.password} />

@@ -11,6 +11,7 @@ import { Icon, type IconName } from "../../ui/Icon";
 import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { toast } from "../../ui/toasts";
+import { KeepAccount } from "../account/KeepAccount";
 import { PartyCard } from "../party/Guest";
 import { Link, LinkRow } from "./Link";
 import { gameTitle, RoomList, WithRooms } from "./Rooms";
@@ -51,6 +52,7 @@ export function Lobby() {
               <LinkRow to={["register"]}>{t.lobby.registerToPlay}</LinkRow>
             </nav>
           )}
+          <KeepAccount />
           <PartyCard />
           <WithRooms>{(rooms) => <Games rooms={rooms} />}</WithRooms>
           <nav class="tiles">

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { query } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
-import { playerName } from "../../i18n/names";
+import { playerName, roomName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { hasSeat, playWithBots, type RoomEntry, suitsBots, watch } from "../../seating";
 import { AdminMark } from "../../ui/AdminMark";
@@ -56,7 +56,7 @@ export function RoomList({ rooms }: { rooms: RoomEntry[] }) {
         return (
           <div class="row" key={room.id}>
             <Link to={["tables", room.id]} look="grow">
-              <b>{room.name} ›</b>
+              <b>{roomName(room)} ›</b>
               <p class="faint">{describe(room)}</p>
               <p class={players ? "faint busy" : "faint"}>
                 {t.lobby.people(players)}
@@ -110,7 +110,7 @@ function RoomActions({ entry }: { entry: RoomEntry }) {
   return (
     <>
       <div class="centred">
-        <h2>{room.name}</h2>
+        <h2>{roomName(room)}</h2>
         <p class="faint">{describe(room)}</p>
       </div>
       <div class="row">

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { query } from "../../client";
+import { query, session } from "../../client";
 import { gameOf } from "../../games";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
@@ -16,8 +16,12 @@ import { when } from "./wording";
 const STEP_MS = 1000;
 
 export function FinishedGame({ id }: { id: string }) {
-  const load = () =>
-    query({ case: "listResults", value: { filter: { case: "gameId", value: id } } }, "resultList");
+  // A private table's games are listed only for their players, and a spectator has the last one already.
+  const watched = session.table?.yourSeat === 0 ? session.table.lastResult : undefined;
+  const load = async (): Promise<{ entries: { result?: pb.GameResult; endedAt?: bigint }[] }> =>
+    watched?.game?.id === id
+      ? { entries: [{ result: watched }] }
+      : query({ case: "listResults", value: { filter: { case: "gameId", value: id } } }, "resultList");
   return (
     <Page title={t.records.game(id)}>
       <Loaded key={id} load={load}>
@@ -26,7 +30,7 @@ export function FinishedGame({ id }: { id: string }) {
             <>
               <section class="panel stack">
                 <Outcome result={entry.result} />
-                <p class="faint centred">{when(entry.endedAt)}</p>
+                {entry.endedAt && <p class="faint centred">{when(entry.endedAt)}</p>}
               </section>
               <Replay result={entry.result} />
               <DrawCheck result={entry.result} />

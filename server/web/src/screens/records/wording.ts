@@ -21,8 +21,7 @@ export const TITLES: [string, number?][] = [
 ];
 
 export function titleName(title: string): string {
-  const meaning = t.records.titleMeanings[TITLES.findIndex(([each]) => each === title)];
-  return meaning ? `${title} ${meaning}` : title;
+  return t.records.titleMeanings[TITLES.findIndex(([each]) => each === title)] ?? title;
 }
 
 /** Each tally's name in the protocol, and its label: first the three that every game has. */

@@ -1,20 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { secondsLeft } from "../../clocks";
 import { t } from "../../i18n";
+import { useTicking } from "../../ui/Clock";
 import { toast } from "../../ui/toasts";
 
 const WARNING_S = 10;
 
 /** The server makes an idle player ready. This counts down to that, and warns even over another screen. */
-export function AutoStart({ readyMs }: { readyMs: number }) {
-  const [deadline] = useState(Date.now() + readyMs);
-  const [seconds, setSeconds] = useState(Math.round(readyMs / 1000));
+export function AutoStart({ readyInMs }: { readyInMs: number }) {
+  useTicking();
+  const seconds = secondsLeft(readyInMs);
   const soon = seconds <= WARNING_S;
   useEffect(() => {
-    const timer = setInterval(() => setSeconds(Math.max(0, Math.floor((deadline - Date.now()) / 1000))), 250);
-    return () => clearInterval(timer);
-  }, [deadline]);
-  useEffect(() => {
-    if (soon) toast(t.table.autoStart(WARNING_S));
+    if (soon) toast(t.table.autoStart(seconds));
   }, [soon]);
   return <p class="centred auto-start">{t.table.autoStart(seconds)}</p>;
 }

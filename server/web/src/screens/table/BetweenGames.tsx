@@ -7,17 +7,19 @@ import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { addBots, begin, sit } from "../../seating";
-import { seatAt, seatIn } from "../../session/snapshot";
+import { placeOf, seatAt, seatIn } from "../../session/snapshot";
 import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
+import { KeepAccount } from "../account/KeepAccount";
 import { OwnWinnings, TableCard } from "../party/Guest";
 import { join } from "../party/joining";
 import { FINAL, guestLink } from "../party/party";
 import { ReportButton } from "../Report";
+import { titleName } from "../records/wording";
 import { AutoStart } from "./AutoStart";
 import { Outcome } from "./Outcome";
 import { RunningScores } from "./RunningScores";
@@ -41,6 +43,7 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
             </section>
           )}
           {table.code && <p class="centred">{t.table.gameAndSeats(display.text().title, room.seats)}</p>}
+          {showResult && yourSeat > 0 && !partyTable() && <KeepAccount />}
           <Seats table={table} room={room} />
           {table.code && alone && (
             <section class="panel">
@@ -140,7 +143,7 @@ function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
         </p>
         {!seat.bot && room.stakes !== pb.Stakes.NONE && (
           <p class="faint one-line">
-            {seat.title} · {t.common.points(Number(seat.points))}
+            {titleName(seat.title)} · {t.common.points(Number(seat.points))}
             {room.stakes === pb.Stakes.COINS && ` · ${t.common.coins(Number(seat.coins))}`}
           </p>
         )}
@@ -168,11 +171,8 @@ function NextStep({ table, room }: Props) {
   const seat = seatAt(table, table.yourSeat);
   const free = room.seats - table.seats.length;
   if (!seat) {
-    const place = table.code
-      ? ({ case: "code", value: table.code } as const)
-      : ({ case: "tableId", value: table.tableId } as const);
     return free > 0 ? (
-      <Button look="gold" onPress={() => (partyTable() ? join() : sit(place))}>
+      <Button look="gold" onPress={() => (partyTable() ? join() : sit(placeOf(table)))}>
         {t.table.sitDown}
       </Button>
     ) : null;
@@ -203,9 +203,10 @@ function NextStep({ table, room }: Props) {
       </p>
     );
   }
+  const readyInMs = session.readyInMs[seat.number];
   return (
     <>
-      <AutoStart readyMs={room.durations?.readyMs ?? 0} />
+      {readyInMs !== undefined && <AutoStart readyInMs={readyInMs} />}
       <Button look="gold" onPress={getReady}>
         {t.table.start}
       </Button>

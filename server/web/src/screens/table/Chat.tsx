@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { ask, session, useSessionEvent } from "../../client";
 import { t } from "../../i18n";
+import { erasedNames } from "../../i18n/names";
 import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";
@@ -8,37 +9,32 @@ import { Icon } from "../../ui/Icon";
 import { LineForm } from "../../ui/LineForm";
 import { Sheet } from "../../ui/Sheet";
 import { peopleSeated, ReportButton } from "../Report";
+import { chatLog } from "./chatLog";
 
-const MOST_LINES = 100;
 const BUBBLE_MS = 4000;
-
-type Line = pb.Chat & { number: number };
 
 /** The button in the top bar, the latest line as a bubble, and the conversation. */
 export function Chat() {
-  const [lines, setLines] = useState<Line[]>([]); // newest first
   const [bubble, setBubble] = useState<pb.Chat>();
-  const [unread, setUnread] = useState(0);
   const [open, setOpen] = useState(false);
-  useSessionEvent((event) => {
-    if (event.kind !== "chat") return;
-    setLines((old) => [{ ...event.chat, number: (old[0]?.number ?? 0) + 1 }, ...old].slice(0, MOST_LINES));
-    setBubble(event.chat);
-    if (!open && event.chat.name !== session.account?.name) setUnread((count) => count + 1);
-  });
+  useSessionEvent((event) => event.kind === "chat" && setBubble(event.chat));
+  if (open) chatLog.unread = 0;
+
+  const lines = chatLog.lines.filter(({ accountId }) => !erasedNames.has(accountId));
+  const unread = Math.min(chatLog.unread, lines.length);
   useEffect(() => {
     const timer = bubble && setTimeout(() => setBubble(undefined), BUBBLE_MS);
     return () => clearTimeout(timer);
   }, [bubble]);
 
   const say = (text: string) => ask({ case: "say", value: { text } });
-  function show() {
-    setOpen(true);
-    setUnread(0);
-  }
   return (
     <>
-      <Button look="quiet" label={unread ? t.table.chatUnread(unread) : t.table.chat} onPress={show}>
+      <Button
+        look="quiet"
+        label={unread ? t.table.chatUnread(unread) : t.table.chat}
+        onPress={() => setOpen(true)}
+      >
         <Icon name="chat" />
         {unread > 0 && <span class="unread">{Math.min(unread, 99)}</span>}
       </Button>
@@ -52,8 +48,8 @@ export function Chat() {
         <Sheet title={t.table.chat} onClose={() => setOpen(false)}>
           <ol class="chat-lines panel" aria-live="polite">
             {lines.length === 0 && <li class="faint">{t.table.chatEmpty}</li>}
-            {lines.map(({ number, name, text, admin }) => (
-              <li key={number}>
+            {lines.map(({ id, name, text, admin }) => (
+              <li key={String(id)}>
                 <AdminMark shown={admin} />
                 <b>
                   <bdi>{name}</bdi>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { ask, ignoring, session, useSessionEvent } from "../../client";
 import { partyTable } from "../../games/bobing/offer";
 import { t } from "../../i18n";
-import { signed } from "../../i18n/names";
+import { costOf, signed } from "../../i18n/names";
 import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
@@ -18,8 +18,7 @@ export function LeaveButton() {
     const reply = await ask({ case: "leave", value: { accept } }).catch(ignoring(pb.ErrorCode.NOT_SEATED));
     setQuote(reply?.result.case === "quote" ? reply.result.value : undefined);
   }
-  const costs = [quote?.points && t.common.points(quote.points), quote?.coins && t.common.coins(quote.coins)];
-  const cost = t.common.list(costs.filter((each): each is string => Boolean(each)));
+  const cost = quote ? costOf(quote) : "";
   return (
     <>
       <Button

@@ -6,7 +6,7 @@ import { own, partyTable } from "../../games/bobing/offer";
 import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
-import { namesIn } from "../../i18n/names";
+import { namesIn, roomName } from "../../i18n/names";
 import * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
 import { Button } from "../../ui/Button";
@@ -27,7 +27,7 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
   const [view, info] = table.view ? [table.view, table.game] : [ended?.view, ended?.game];
   const name = partyTable()
     ? [nameOfTable(), own.party?.setup?.name].filter(Boolean).join(" · ")
-    : table.room?.name;
+    : roomName(table.room);
   const title = table.code ? t.table.privateTable(table.code) : name;
   return (
     <div class="table-screen">

@@ -1,24 +1,29 @@
 import { useEffect } from "preact/hooks";
-import { href } from "../../browser/router";
+import { askBeforeLeaving, href } from "../../browser/router";
 import { t } from "../../i18n";
 import { closeTopSheet } from "../../ui/Sheet";
 import { toast } from "../../ui/toasts";
 
 /** At a table, a phone's back button closes a sheet or says how to leave. Leaving the site could be an escape. */
-export function useBackButtonStays(atTable: boolean): void {
+export function useBackButtonStays(atTable: boolean, playing: boolean): void {
   useEffect(() => {
     if (!atTable) return;
-    const addEntry = () => history.pushState({ atTable: true }, "", href());
     if (!history.state?.atTable) {
       history.replaceState({ beforeTable: true }, "", href());
-      addEntry();
+      history.pushState({ atTable: true }, "", href());
     }
     function onBack() {
       if (!history.state?.beforeTable) return;
-      addEntry();
+      history.forward(); // after a new entry with no tap, Chromium's next Back would skip this page altogether
       if (!closeTopSheet()) toast(t.table.howToLeave);
     }
     addEventListener("popstate", onBack);
     return () => removeEventListener("popstate", onBack);
   }, [atTable]);
+
+  useEffect(() => {
+    if (!atTable || !playing) return;
+    addEventListener("beforeunload", askBeforeLeaving);
+    return () => removeEventListener("beforeunload", askBeforeLeaving);
+  }, [atTable, playing]);
 }

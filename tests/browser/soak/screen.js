@@ -1,0 +1,36 @@
+// What a person sees on the page, and what they could tap. It reads the DOM alone.
+() => {
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
+  const number = (element) => (element ? Number(/\d+/.exec(element.textContent)) : null);
+  const sheet = all("[role=dialog]").pop();
+  const offered = all("button:enabled, a[href^='#']").filter((each) => !sheet || sheet.contains(each));
+  const words = [];
+  const texts = document.createTreeWalker(document.getElementById("app"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { parentElement: holder, data } = texts.currentNode;
+    const usersOwn = holder.closest("bdi, textarea, svg, .avatar, .chat-bubble, .table-code");
+    if (holder.getClientRects().length && !usersOwn) words.push(data);
+  }
+  const ownRow = all(".seat-list li").find((row) => row.querySelector("bdi + .faint"));
+  const ownStanding = location.hash === "#/account" ? all(".standing p").pop() : undefined;
+  window.offered = offered;
+  return {
+    language: document.documentElement.lang,
+    words: words.join("\n"),
+    offered: offered.map((each) => ({
+      label: each.getAttribute("aria-label") ?? each.textContent.trim(),
+      look: each.className,
+      inControls: each.closest(".controls, .bobing-turn, .between-games footer, .game-card") !== null,
+    })),
+    sheet: sheet?.getAttribute("aria-label") ?? "",
+    atTable: document.querySelector(".table-screen") !== null,
+    tableShown: all(".table-screen").length > 0,
+    playing: document.querySelector(".table-body > .for-screen-readers") !== null,
+    hand: [...document.querySelectorAll(".rank > span")].map((card) => Number(card.parentNode.dataset.rank)),
+    turn: document.title.startsWith("●"),
+    clock: number(all("[role=timer]")[0]),
+    readyIn: number(document.querySelector(".auto-start")),
+    balances: (ownRow?.querySelector("p.faint") ?? ownStanding)?.textContent.match(/-?\d+/g)?.map(Number) ?? [],
+    waiting: all(".banner, .loading").map((each) => each.textContent).join(),
+  };
+};
