@@ -96,6 +96,13 @@ class Chatted:
 
 
 @dataclass(frozen=True, slots=True)
+class PartyChanged:
+    """The party that you follow, as it now stands."""
+
+    party: pb.Party
+
+
+@dataclass(frozen=True, slots=True)
 class Announced:
     """An admin has told everyone who is online something."""
 
@@ -158,6 +165,7 @@ Event = (
     | WatchEnded
     | Chatted
     | Announced
+    | PartyChanged
     | Restricted
     | AccountChanged
     | StatusChanged

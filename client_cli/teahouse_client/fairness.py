@@ -28,8 +28,14 @@ class Verdict:
     """A development server fixed the game, so DRAW is not checked."""
 
     @property
-    def fair(self) -> bool:
+    def consistent(self) -> bool:
+        """The record agrees with itself, as any that a server made up would too."""
         return Check.DRAW in self.checks and all(self.checks.values())
+
+    @property
+    def fair(self) -> bool:
+        """And the server committed to its seed beforehand, which takes a receipt to know."""
+        return self.consistent and Check.SEEN in self.checks
 
 
 def verify(result: pb.GameResult, *receipts: Receipt | None) -> Verdict:

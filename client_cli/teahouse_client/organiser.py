@@ -13,8 +13,14 @@ EVERY_TABLE = 0
 class Organiser:
     """`client.admin.party`. Tables go by their numbers in the set-up, and guests by their accounts."""
 
-    def __init__(self, administer: Callable[[pb.Administer], Awaitable[None]]) -> None:
+    def __init__(self, administer: Callable[[pb.Administer], Awaitable[None]], careful: bool = False) -> None:
         self._administer = administer
+        self._careful = careful
+
+    @property
+    def carefully(self) -> "Organiser":
+        """The same calls, refused with ERROR_CODE_COSTS_A_PRIZE if they would cost someone a prize."""
+        return Organiser(self._administer, careful=True)
 
     async def set_up(self, setup: pb.Party.Setup) -> None:
         """Makes the party, or changes it. A `Refusal` names the value in its `field`."""
@@ -70,4 +76,4 @@ class Organiser:
         await self._act(start_afresh=True)
 
     async def _act(self, **act: Any) -> None:
-        await self._administer(pb.Administer(party=pb.PartyAct(**act)))
+        await self._administer(pb.Administer(party=pb.PartyAct(careful=self._careful, **act)))

@@ -37,6 +37,13 @@ class Queries(AsyncSession):
         asked = pb.GetParty(detail=detail, door_code=door_code)
         return (await self.request(pb.ClientMessage(get_party=asked))).party
 
+    async def follow_party(
+        self, detail: pb.GetParty.Detail.ValueType = pb.GetParty.DETAIL_GUEST, *, door_code: str = ""
+    ) -> pb.Party:
+        """As `party`, and then each change is a `PartyChanged`, until you ask for DETAIL_UNSPECIFIED."""
+        asked = pb.FollowParty(detail=detail, door_code=door_code)
+        return (await self.request(pb.ClientMessage(follow_party=asked))).party
+
     async def look(self, where: str | int) -> pb.TableSnapshot:
         """How a table stands (joiner), by its number or by the id of a room that has only one."""
         return (await self.request(pb.ClientMessage(look=pb.Look(place=place_of(where))))).table

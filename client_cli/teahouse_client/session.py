@@ -71,6 +71,8 @@ class Session:
         self._last_id = 0
         self._login_id = 0  # the session's own requests, while they are unanswered
         self._snapshot_id = 0
+        self._following = pb.FollowParty()  # it is asked for again after each login
+        self._follow_id = 0
         self._unsent: deque[pb.ClientMessage] = deque()
         self._unanswered: dict[int, pb.ClientMessage] = {}
         self._outgoing: list[bytes] = []
@@ -250,6 +252,8 @@ class Session:
             case "chat":
                 self._last_chat_id = message.chat.id
                 return [events.Chatted(message.chat)]
+            case "party":
+                return [events.PartyChanged(message.party)]
             case "announcement":
                 return [events.Announced(message.announcement)]
             case "restricted":
@@ -284,6 +288,8 @@ class Session:
         self.account = welcome.account
         self.token = welcome.token or self._login.token
         self._login = pb.Login(token=self.token)
+        if self._following.detail:
+            self._follow_id = self._send_own(pb.ClientMessage(follow_party=self._following))
         for result in welcome.missed:
             happened += self._report_result(result, missed=True)
         if welcome.HasField("mute"):
@@ -330,7 +336,9 @@ class Session:
                 return self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
         request = self._unanswered.pop(reply.id, None)
         if request is None:
-            return []
+            return [events.PartyChanged(reply.party)] if reply.id == self._follow_id else []
+        if request.HasField("follow_party"):
+            self._following = request.follow_party if reply.party.tables else pb.FollowParty()
         if reply.HasField("account"):
             self.account = reply.account
         elif reply.HasField("done") and request.HasField("logout"):

@@ -20,11 +20,12 @@ from teahouse_terminal.balance import follow_balance
 from teahouse_terminal.commands.dispatch import Dispatcher
 from teahouse_terminal.games import DISPLAYS
 from teahouse_terminal.games.display import describe_quote
-from teahouse_terminal.i18n import AccountSay, Say, explain
+from teahouse_terminal.i18n import AccountSay, PartySay, Say, explain
 from teahouse_terminal.options import INTERRUPTED, PlayOptions
+from teahouse_terminal.party.party_lookup import leads_at_a_party
 from teahouse_terminal.players.identity import Ask, Identity
 from teahouse_terminal.players.personal_data import delete_own_account
-from teahouse_terminal.typed.parsing import normalised, split_command
+from teahouse_terminal.typed.parsing import YES, normalised, split_command
 from teahouse_terminal.ui.bell import Bell
 from teahouse_terminal.ui.event_log import EventLog, describe_account
 from teahouse_terminal.ui.screen import Screen
@@ -294,14 +295,16 @@ class App:
 
     async def _confirm_and_leave(self, *, ask: bool) -> _LeaveOutcome:
         """Leaves if that is free, and otherwise never pays unasked."""
-        quote = await self._leave(None)
+        leads = leads_at_a_party(self._client.table)
+        quote = pb.Quote() if leads else await self._leave(None)
         while quote is not None:
-            self._screen.show(Text(self._describe_cost(quote), "bold yellow"))
+            cost = PartySay.LEAVING_LOSES_LEAD() if leads else self._describe_cost(quote)
+            self._screen.show(Text(cost, "bold yellow"))
             question = Say.ASK_LEAVE if quote.points or quote.coins else AccountSay.ASK_LEAVE
             answer = await self._screen.read(question()) if ask else None
             if answer is None or normalised(answer) in ("d", "disconnect", "断开"):
                 return _LeaveOutcome.DISCONNECTS
-            if normalised(answer) not in ("y", "yes", "是", "是的"):
+            if normalised(answer) not in YES:
                 self._screen.show(Say.STAYING())
                 return _LeaveOutcome.STAYS
             quote = await self._leave(quote)

@@ -30,6 +30,7 @@ from teahouse_server.fair_play import escapes, gains
 from teahouse_server.fair_play.escapes import EscapeWait
 from teahouse_server.fair_play.gain_limit import GainLimit
 from teahouse_server.fair_play.relief import Relief
+from teahouse_server.fair_play.tallies import Tallies
 from teahouse_server.games import bobing, classic, doudizhu
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.listings import Listings, LocalListings
@@ -48,7 +49,9 @@ from teahouse_server.net.client_address import ClientAddresses
 from teahouse_server.net.page import Page
 from teahouse_server.net.server import Server
 from teahouse_server.net.websocket import ServerFactory
+from teahouse_server.party import door
 from teahouse_server.party import requests as party_requests
+from teahouse_server.party.followers import Followers
 from teahouse_server.party.organiser import organise
 from teahouse_server.party.party import Party
 from teahouse_server.party.tables import PartyTables
@@ -110,7 +113,8 @@ def assemble(
         EscapeWait(services, fair_play),
     )
     publisher = Publisher(services) if clustered else None
-    observers = [publisher or TableObserver(), daily_figures.DayCounter(services), escape_wait, gain_limit]
+    observers = [publisher or TableObserver(), Tallies(fair_play.pace_lead_seconds)]
+    observers += [daily_figures.DayCounter(services), escape_wait, gain_limit]
     new_seed = partial(random_bytes, SEED_BYTES)
     environment = TableEnvironment(new_seed, lambda: node.draining, gain_limit.stakes_known)
     tables = OpenTables(
@@ -136,17 +140,19 @@ def assemble(
         node.subscribe(Event.LEASE_ENDED, tables.drop_all, gain_limit.forget_all, publisher.forget_all)
         node.subscribe(Event.LEASE_ENDED, presence.send_everyone_away)
 
-    matchmaking = Matchmaking(store, rooms, tables, deployment, limits, mode, random_bytes)
+    matchmaking = Matchmaking(store, presence, rooms, tables, deployment, limits, mode, random_bytes)
     seating = Seating(services, presence, tables, matchmaking, deployment, limits, mode, escape_wait.check)
 
     party = Party(services, deployment, PartyTables(presence, rooms, tables, matchmaking, seating))
+    observers.append(party)
+    node.subscribe(Event.LEASE_ENDED, party.forget)
     passwords = Passwords(in_thread, limits.password_queue)
     routes = {
         **api_routes.ROUTES,
         **record_requests.ROUTES,
         **account_routes.routes(passwords, ReservedNames(settings.accounts.reserved_names)),
         **moderation_routes.routes({"party": partial(organise, party), "delete_account": delete_player}),
-        **party_requests.routes(party),
+        **party_requests.routes(party, Followers(services, presence, party)),
         **Relief(fair_play.relief_coins, rooms, calendar).routes,
     }
     return Context(
@@ -164,6 +170,7 @@ def assemble(
         access=settings.accounts.access,
         mode=mode,
         random_bytes=random_bytes,
+        may_see_party=door.admits,
     )
 
 

@@ -51,7 +51,7 @@ def test_an_escape_brings_a_wait_and_past_the_limit_a_game_is_for_nothing(server
     runner.tap("知道了")
     runner.open("#/room/doudizhu-3").sees(re.compile(r"逃跑次数太多，\d+ 分钟后"))
 
-    guest = phone(server, size=SMALLEST).enter("阿明", "#/room/doudizhu-3")
+    guest = phone(server, size=SMALLEST).enter("阿明", f"#/table/{others[0].table.table_id}")
     guest.sees("下一局不计积分和金币")
     fits(guest, "for-nothing-before")
     for other in others:

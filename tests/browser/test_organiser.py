@@ -74,7 +74,7 @@ def region(host, name):
 
 
 def tap_in(host, name, button):
-    region(host, name).get_by_role("button", name=button, exact=isinstance(button, str)).tap()
+    host.tap_on(region(host, name).get_by_role("button", name=button, exact=True), button)
 
 
 def shows(host, name, text):

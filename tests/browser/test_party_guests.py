@@ -158,7 +158,7 @@ def test_a_guest_is_moved_wins_leaves_and_is_removed(server, organiser, phone):
 
     mei.tap("离开这桌")
     mei.tap("是，退出")
-    mei.sees("你现在不在座位上")
+    mei.sees("各桌都已经博完了")
     mei.tap("入座")
     sits_at(mei, "市场部")
     organiser.act(remove=account)

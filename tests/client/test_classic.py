@@ -108,7 +108,7 @@ def test_a_game_that_is_left_during_the_bidding_verifies(bids):
         on_turn(players).move(bid(amount))
     players[2].escape()
     result = players[0].table.last_result
-    assert verify(result).fair
+    assert verify(result).consistent
     assert list(positions(result.view.classic))[-1].hands == result.view.classic.hands
 
 

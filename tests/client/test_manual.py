@@ -111,7 +111,7 @@ def drift(page):
 def test_the_tables_are_the_code():
     assert drift(PAGE) == []
     assert attributes(Backoff) == {each.name for each in fields(Backoff)}
-    assert (attributes(Admin), attributes(Organiser)) == ({"party"}, set())
+    assert (attributes(Admin), attributes(Organiser)) == ({"party"}, {"carefully"})
     assert {each.__name__ for each in get_args(events.Event)} == dict(shown_calls(PAGE, "Event")).keys()
     assert EXPORTS.keys() - set(re.findall(r"`(\w+)", PAGE)) == set()
 

@@ -150,7 +150,9 @@ def test_games_are_read_while_the_profile_plays(in_process, server, profiles, tm
 
             for args in (["replay"], ["verify", game_id], ["replay", "--name", "Reader"]):
                 status, said = await run(*args)
-                assert (status, game_id in said) == (0, True), said
+                assert (status, game_id in said) == (3 if "verify" in args else 0, True), (
+                    said
+                )  # it kept no receipt
             profiles.recent_games("Reader").forget_latest()
             assert game_id in (await run("replay"))[1]
             status, said = await run("replay", "999-9")

@@ -109,8 +109,8 @@ def test_a_browsers_record_is_verified_with_no_server(world, tmp_path, capsys):
         return main.main(["verify", str(path), "--lang", "en"]), capsys.readouterr().err
 
     whole = MessageToDict(result)
-    for receipt in (seen, None):
-        assert verify({"result": whole, "receipt": receipt}) == (0, "")
+    for receipt, status in ((seen, 0), (None, 3)):
+        assert verify({"result": whole, "receipt": receipt}) == (status, "")
     for change in ({"seedHash": "00" * 32}, {"entropy": "ab"}):
         status, error = verify({"result": whole, "receipt": seen | change})
         assert (status, "no saved game" in error) == (1, False)

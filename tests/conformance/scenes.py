@@ -2,6 +2,8 @@
 
 from unittest.mock import patch
 
+from twisted.internet.defer import Deferred
+
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu.game import DoudizhuGame
@@ -245,6 +247,19 @@ def bobing_comings_and_goings():
     table.on_turn.ask(leave={})
     table.join("Late")
     table.play(8).administer(put_out=table.waiting.seat)
+    return table.play(3).administer(stop=True).ended(pb.ENDING_STOPPED)
+
+
+@scene
+def bobing_return():
+    """A player leaves, and is put back into the game, as a party's organiser can do."""
+    table = Scene("bobing-1", seed=2).start().play(4)
+    while table.viewer.deciding:
+        table.play(1)
+    leaver, context = table.on_turn, table.world.context
+    leaver.ask(leave={})
+    Deferred.fromCoroutine(context.seating.place(leaver.id, context.tables.runners[table.place.table_id]))
+    table.world.wait()
     return table.play(3).administer(stop=True).ended(pb.ENDING_STOPPED)
 
 

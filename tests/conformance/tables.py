@@ -22,6 +22,7 @@ FROM_A_SEAT = [
     "bobing-comings-and-goings",
     "bobing-scripted",
     "bobing-player-deleted",
+    "bobing-return",
 ]
 WATCHED = [
     "doudizhu-four-seats-open",
@@ -33,6 +34,7 @@ WATCHED = [
     "bobing-escapes",
     "bobing-scripted",
     "bobing-player-deleted",
+    "bobing-return",
 ]
 UNKNOWN_EVENT = pb.TableEvent.FromString(b"\xc2\x3e\x02\x08\x01")  # field 1000
 

@@ -191,7 +191,8 @@ def test_an_evening_from_the_terminal_in_chinese(server, teahouse, tmp_path):
     rows = file.read_text(encoding="utf-8-sig")
     assert re.search(r",市场部,Mark2,一秀,纸巾,\d+,[1-6 ]+,是\n", rows)
     assert "is for admins" in teahouse("export", file, "--server", server.address).finish(1)
-    mei.type("划掉 市场部").expect("已划掉「市场部」")
+    mei.type("划掉 市场部").expect("已经发出")
+    mei.type("是").expect("已划掉「市场部」")
     mei.type(f"导出 {file} --force").expect("没有")
     mei.type("取消划掉 2").expect("已重新计入")
     for each in (mei, lan, mark):

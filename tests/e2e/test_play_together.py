@@ -229,7 +229,7 @@ def test_verify_uses_the_kept_receipt_and_fails_an_edited_file(server, teahouse,
     teahouse("play", *at, "--auto", "--bots", "--fast", "--games", 1).finish()
     output = teahouse("verify", *at, "--save", saved).finish()
     assert (output.count("  ok  "), "Verified" in output) == (4, True)
-    assert "no bytes from this machine" in teahouse("verify", "--file", saved, home="other").finish()
+    assert "there is no receipt" in teahouse("verify", "--file", saved, home="other").finish(3)
     assert "step 2 of" in teahouse("replay", "--file", saved).finish()
     saved.write_text(
         re.sub(r"kitty: \[\d+", "kitty: [99", saved.read_text(encoding="utf-8")), encoding="utf-8"

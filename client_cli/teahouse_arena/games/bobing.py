@@ -43,7 +43,7 @@ def _step(deed: pb.Bobing.Deed) -> Step:
             return Step(deed.seat, _ROLL, _ROLL, "".join(map(str, deed.rolled.dice)))
         case "skipped":
             return Step(deed.seat, _ROLL, "skip")
-    return Step(deed.seat, EVENT, "join" if deed.joined else "out")
+    return Step(deed.seat, EVENT, "out" if deed.went_out else "join")
 
 
 def _counts(cakes: pb.Bobing.Cakes) -> dict[str, int]:

@@ -70,6 +70,7 @@ def positions(final: pb.Bobing.View) -> Iterator[pb.Bobing.View]:
         if player.seat not in late:
             view.players.add(seat=player.seat)
     last_claims = {player.seat: player.claim for player in final.players}
+    lost_claims: dict[int, pb.Bobing.Player] = {}
     unbeatable = False
     yield view
     for deed in final.history:
@@ -88,9 +89,16 @@ def positions(final: pb.Bobing.View) -> Iterator[pb.Bobing.View]:
         if deed.rolled.kind >= pb.Bobing.KIND_FOUR_FOURS and counts:
             player.claim.CopyFrom(deed.rolled)
         unbeatable |= deed.seat == final.leader and deed.rolled.kind == pb.Bobing.KIND_GOLDEN_FLOWER
+        if deed.returned:
+            player.out = pb.Bobing.OUT_UNSPECIFIED
+            player.MergeFrom(lost_claims.pop(deed.seat, pb.Bobing.Player()))
         if deed.went_out or deed.rolled.kind == pb.Bobing.KIND_SIX_BLACK:
             player.out = deed.went_out or pb.Bobing.OUT_SIX_BLACK
-            if deed.seat != final.leader:
+            returns = any(
+                each.returned and each.seat == deed.seat for each in final.history[len(view.history) :]
+            )
+            if player.HasField("claim") and (returns or deed.seat != final.leader):
+                lost_claims[deed.seat] = pb.Bobing.Player(claim=player.claim)
                 player.ClearField("claim")
         if len(view.history) == len(final.history):
             _crown(view, final.leader)

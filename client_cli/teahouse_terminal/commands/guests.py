@@ -10,6 +10,7 @@ from teahouse_client.errors import ClientError
 from teahouse_client.net.addresses import page_of
 from teahouse_client.organiser import FINAL_TABLE
 from teahouse_protocol import pb
+from teahouse_terminal.commands.consent import with_consent
 from teahouse_terminal.i18n import PartySay, Say, sanitised
 from teahouse_terminal.party.party_lookup import require_guest, require_table, split_guest, table_name
 from teahouse_terminal.text.columns import listed
@@ -61,7 +62,7 @@ class GuestCommands:
         await self._seat(party, guest, guest.table)
 
     async def _seat(self, party: pb.Party, guest: pb.Party.Guest, table: int) -> None:
-        await self._organiser.move(guest.account_id, table)
+        await with_consent(self._organiser, self._screen, lambda each: each.move(guest.account_id, table))
         self._screen.show(PartySay.DID_MOVE(name=guest.name, table=table_name(party, table)))
 
     async def _rename(self, words: str) -> None:
@@ -71,7 +72,7 @@ class GuestCommands:
 
     async def _remove(self, name: str) -> None:
         _, guest = await self._named(name, "remove")
-        await self._organiser.remove(guest.account_id)
+        await with_consent(self._organiser, self._screen, lambda each: each.remove(guest.account_id))
         self._screen.show(PartySay.DID_REMOVE(name=guest.name))
 
     async def _link(self, name: str) -> None:
@@ -105,6 +106,8 @@ def _read_new_name(reading: Reading) -> str:
 def _describe(guest: pb.Party.Guest) -> str:
     if guest.removed:
         return PartySay.GUEST_REMOVED(name=guest.name)
+    if guest.left_out and guest.seated:
+        return PartySay.GUEST_LEFT_OUT(name=guest.name)
     if not guest.seated:
         return PartySay.GUEST_UNSEATED(name=guest.name)
     return sanitised(guest.name) if guest.online else PartySay.GUEST_OFFLINE(name=guest.name)

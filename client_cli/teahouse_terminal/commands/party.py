@@ -14,6 +14,7 @@ from teahouse_client.organiser import FINAL_TABLE
 from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_terminal.commands.consent import with_consent
 from teahouse_terminal.i18n import PartySay, Say, explain
 from teahouse_terminal.party.bobing_export import export
 from teahouse_terminal.party.party_lookup import find_party, is_party_table, match_table, table_name
@@ -80,7 +81,7 @@ class PartyCommands:
             return
         party = await find_party(client) if word or is_party_table(own_table(client).room.id) else None
         if party and (chosen := match_table(party, word or own_table(client).room.id)):
-            await self._admin.party.begin(chosen.number)
+            await with_consent(self._admin.party, self._screen, lambda each: each.begin(chosen.number))
             self._screen.show(Say.DID_BEGIN(room=table_name(party, chosen.number)))
             return
         table = await find_table(client, word)

@@ -8,7 +8,7 @@ from rich.text import Text
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_protocol import pb
-from teahouse_protocol.party import MOST_TABLES, USUAL_SEATS
+from teahouse_protocol.party import MOST_TABLES, USUAL_SEATS, new_door_code
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.i18n import PartySay
 from teahouse_terminal.party.party_lookup import describe_prizes, read_rank, require_table, table_name
@@ -37,7 +37,8 @@ class SetupCommands:
                 raise
             if change is not _set_name:
                 raise ClientError(PartySay.NAME_IT_FIRST()) from None
-            party = pb.Party(setup=pb.Party.Setup(tables=[pb.Party.Setup.Table(seats=USUAL_SEATS)]))
+            party = pb.Party(setup=pb.Party.Setup(door_code=new_door_code()))
+            party.setup.tables.add(seats=USUAL_SEATS)
         if change:
             change(party, value)
             await self._client.admin.party.set_up(party.setup)

@@ -7,7 +7,9 @@ from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
+from teahouse_client.organiser import Organiser
 from teahouse_protocol import pb
+from teahouse_terminal.commands.consent import with_consent
 from teahouse_terminal.i18n import PartySay, Say
 from teahouse_terminal.party.party_lookup import (
     describe_prize,
@@ -99,8 +101,12 @@ class PrizeCommands:
             return
         table = match_table(party, word)
         for game in reversed(party.games):
-            if game.id == normalised(word) or (table and game.table == table.number and game.struck != on):
-                await self._organiser.strike(game.id, on)
+            if game.id == normalised(word) or (
+                table and game.table == table.number and not game.lapsed and game.struck != on
+            ):
+                await with_consent(
+                    self._organiser, self._screen, partial(Organiser.strike, game_id=game.id, struck=on)
+                )
                 done = PartySay.DID_STRIKE if on else PartySay.DID_UNSTRIKE
                 self._screen.show(done(id=game.id, table=table_name(party, game.table)))
                 return

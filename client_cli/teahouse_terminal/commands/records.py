@@ -240,6 +240,8 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
         outcome = Say.WON_BY(names=winners) if winners else Say.NO_WINNER()
     if result.for_nothing:
         outcome = f"{outcome} ({AccountSay.BRIEFLY_FOR_NOTHING()})"
+    if entry.reversed:
+        outcome = AccountSay.REVERSED(outcome=outcome)
     return [result.game.id, describe_time(entry.ended_at), _describe_room(result.room_id, names), outcome]
 
 

@@ -45,11 +45,13 @@ def describe_verdict(result: pb.GameResult, verdict: Verdict) -> list[Text]:
         lines.append(Text.assemble("  ", column(Text(mark(), style), 8), sentence()))
     if not all(verdict.checks.values()):
         return [*lines, Text(Say.UNFAIR(), "bold red")]
-    if not verdict.fair:
+    if not verdict.consistent:
         return [
             *lines,
             Text(Say.SCRIPTED() if verdict.scripted else why_no_history(result), "bold yellow"),
         ]
+    if not verdict.fair:
+        return [*lines, Text(Say.ONLY_CONSISTENT(), "bold yellow")]
     if Check.OWN_BYTES not in verdict.checks:
         return [*lines, Text(Say.FAIR_WITHOUT_BYTES(), "bold yellow")]
     return [*lines, Text(Say.FAIR(), "bold green")]

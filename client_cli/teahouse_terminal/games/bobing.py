@@ -113,8 +113,8 @@ class BobingDisplay:
             if game.history:
                 deed = game.history[-1]
                 told = self.action(pb.GameAction(bobing=Bobing.Action(deed=deed)), names)
-                if deed.joined or deed.went_out:
-                    told = told or Text((Say.SAT_DOWN if deed.joined else Say.LEFT)(name=names(deed.seat)))
+                if deed.joined or deed.returned or deed.went_out:
+                    told = told or Text((Say.LEFT if deed.went_out else Say.SAT_DOWN)(name=names(deed.seat)))
             yield [
                 _over_standings(),
                 *(_standing(each, names) for each in game.players),

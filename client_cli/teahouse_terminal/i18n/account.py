@@ -52,6 +52,7 @@ class AccountSay(Sentence):
 
     # Admins' acts
     BANNED = "An admin has banned this account {term}."
+    REVERSED = "{outcome} (undone by an admin)"
     MUTED = "An admin has muted you {term}."
     UNMUTED = "You may chat and post again."
     WITH_REASON = "{sentence} Reason: {reason}"

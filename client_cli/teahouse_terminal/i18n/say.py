@@ -327,5 +327,6 @@ class Say(Sentence):
     CHECK_DRAW = "every card or die follows from the seed and the players' bytes"
     FAIR = "Verified: the server could not have chosen this draw on its own."
     FAIR_WITHOUT_BYTES = "The record is consistent, but no bytes from this machine were in the draw."
+    ONLY_CONSISTENT = "Not verified: the record agrees with itself, but there is no receipt from before it."
     UNFAIR = "Verification FAILED: this record does not agree with its draw."
     SCRIPTED = "Not verified: this game was scripted, on a development server."

@@ -109,3 +109,10 @@ def describe_prize(party: pb.Party, rank: int, count: int) -> str:
 def describe_prizes(party: pb.Party) -> str:
     offered = [each for each in reversed(party.setup.prizes) if each.quantity and each.rank in RANKS]
     return PartySay.PRIZES(prizes=listed(describe_prize(party, each.rank, each.quantity) for each in offered))
+
+
+def leads_at_a_party(table: pb.TableSnapshot | None) -> bool:
+    """Leaving is free there, and would cost the claim to 状元."""
+    if table is None or not (table.room.party and table.your_seat and table.HasField("game")):
+        return False
+    return table.view.bobing.leader == table.your_seat and not table.view.bobing.settled

@@ -60,6 +60,8 @@ class PartyGuest:
             )
         finally:
             self._settled = True
+        if party.over:
+            self._screen.show(Text(PartySay.OVER(), "yellow"))
         if table is None:
             party = await self._client.party()
             self._screen.show(

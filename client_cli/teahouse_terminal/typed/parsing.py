@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from teahouse_protocol.cards import FROM_FULL_WIDTH
 from teahouse_terminal.typed.vocabulary import ALIASES, COMMANDS
 
+YES = ("y", "yes", "是", "是的")
 Command = Callable[[str], Awaitable[None]]
 """Is given the rest of the line as it was typed. It fails by raising `ClientError` or `Refusal`."""
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!teahouse_protocol/v1/bobing.proto\x12\x14teahouse_protocol.v1\"\xb4\x0c\n\x06\x42obing\x1ai\n\x05\x43\x61kes\x12\r\n\x05yixiu\x18\x01 \x01(\r\x12\x0c\n\x04\x65rju\x18\x02 \x01(\r\x12\r\n\x05sijin\x18\x03 \x01(\r\x12\x0f\n\x07sanhong\x18\x04 \x01(\r\x12\x0f\n\x07\x64uitang\x18\x05 \x01(\r\x12\x12\n\nzhuangyuan\x18\x06 \x01(\r\x1a\x06\n\x04Move\x1aS\n\x04Roll\x12\x0c\n\x04\x64ice\x18\x01 \x03(\r\x12/\n\x04kind\x18\x02 \x01(\x0e\x32!.teahouse_protocol.v1.Bobing.Kind\x12\x0c\n\x04rank\x18\x03 \x01(\r\x1aN\n\x06Script\x12\x30\n\x05rolls\x18\x01 \x03(\x0b\x32!.teahouse_protocol.v1.Bobing.Roll\x12\x12\n\nfirst_seat\x18\x02 \x01(\r\x1a\xbb\x01\n\x06Player\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x31\n\x05\x63\x61kes\x18\x02 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x30\n\x05\x63laim\x18\x03 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.Roll\x12-\n\x03out\x18\x04 \x01(\x0e\x32 .teahouse_protocol.v1.Bobing.Out\x12\x0f\n\x07six_red\x18\x05 \x01(\x08\x1a\xdd\x01\n\x04\x44\x65\x65\x64\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x33\n\x06rolled\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.RollH\x00\x12\x11\n\x07skipped\x18\x03 \x01(\x08H\x00\x12\x34\n\x08went_out\x18\x04 \x01(\x0e\x32 .teahouse_protocol.v1.Bobing.OutH\x00\x12\x10\n\x06joined\x18\x05 \x01(\x08H\x00\x12/\n\x03won\x18\x06 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.CakesB\x06\n\x04what\x1a\xc3\x01\n\x06\x41\x63tion\x12/\n\x04\x64\x65\x65\x64\x18\x01 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.Deed\x12\x34\n\x07players\x18\x02 \x03(\x0b\x32#.teahouse_protocol.v1.Bobing.Player\x12\x31\n\x05stock\x18\x03 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x0e\n\x06leader\x18\x04 \x01(\r\x12\x0f\n\x07settled\x18\x05 \x01(\x08\x1a\xee\x01\n\x04View\x12\x34\n\x07players\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.Bobing.Player\x12\x31\n\x05stock\x18\x02 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x0e\n\x06leader\x18\x03 \x01(\r\x12\x0f\n\x07settled\x18\x04 \x01(\x08\x12\x14\n\x0copening_dice\x18\x05 \x03(\r\x12\x12\n\nfirst_seat\x18\x06 \x01(\r\x12\x32\n\x07history\x18\x07 \x03(\x0b\x32!.teahouse_protocol.v1.Bobing.Deed\"\xcd\x02\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_NOTHING\x10\x01\x12\x11\n\rKIND_ONE_FOUR\x10\x02\x12\x12\n\x0eKIND_TWO_FOURS\x10\x03\x12\x13\n\x0fKIND_FOUR_ALIKE\x10\x04\x12\x1c\n\x18KIND_FOUR_ALIKE_ONE_FOUR\x10\x05\x12\x1d\n\x19KIND_FOUR_ALIKE_TWO_FOURS\x10\x06\x12\x14\n\x10KIND_THREE_FOURS\x10\x07\x12\x11\n\rKIND_STRAIGHT\x10\x08\x12\x12\n\x0eKIND_SIX_BLACK\x10\t\x12\x13\n\x0fKIND_FOUR_FOURS\x10\n\x12\x13\n\x0fKIND_FIVE_ALIKE\x10\x0b\x12\x13\n\x0fKIND_FIVE_FOURS\x10\x0c\x12\x10\n\x0cKIND_SIX_RED\x10\r\x12\x16\n\x12KIND_GOLDEN_FLOWER\x10\x0e\"m\n\x03Out\x12\x13\n\x0fOUT_UNSPECIFIED\x10\x00\x12\x11\n\rOUT_SIX_BLACK\x10\x01\x12\x0c\n\x08OUT_LEFT\x10\x02\x12\x0f\n\x0bOUT_ESCAPED\x10\x03\x12\x0f\n\x0bOUT_CUT_OFF\x10\x04\x12\x0e\n\nOUT_KICKED\x10\x05\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!teahouse_protocol/v1/bobing.proto\x12\x14teahouse_protocol.v1\"\xc8\x0c\n\x06\x42obing\x1ai\n\x05\x43\x61kes\x12\r\n\x05yixiu\x18\x01 \x01(\r\x12\x0c\n\x04\x65rju\x18\x02 \x01(\r\x12\r\n\x05sijin\x18\x03 \x01(\r\x12\x0f\n\x07sanhong\x18\x04 \x01(\r\x12\x0f\n\x07\x64uitang\x18\x05 \x01(\r\x12\x12\n\nzhuangyuan\x18\x06 \x01(\r\x1a\x06\n\x04Move\x1aS\n\x04Roll\x12\x0c\n\x04\x64ice\x18\x01 \x03(\r\x12/\n\x04kind\x18\x02 \x01(\x0e\x32!.teahouse_protocol.v1.Bobing.Kind\x12\x0c\n\x04rank\x18\x03 \x01(\r\x1aN\n\x06Script\x12\x30\n\x05rolls\x18\x01 \x03(\x0b\x32!.teahouse_protocol.v1.Bobing.Roll\x12\x12\n\nfirst_seat\x18\x02 \x01(\r\x1a\xbb\x01\n\x06Player\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x31\n\x05\x63\x61kes\x18\x02 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x30\n\x05\x63laim\x18\x03 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.Roll\x12-\n\x03out\x18\x04 \x01(\x0e\x32 .teahouse_protocol.v1.Bobing.Out\x12\x0f\n\x07six_red\x18\x05 \x01(\x08\x1a\xf1\x01\n\x04\x44\x65\x65\x64\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x33\n\x06rolled\x18\x02 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.RollH\x00\x12\x11\n\x07skipped\x18\x03 \x01(\x08H\x00\x12\x34\n\x08went_out\x18\x04 \x01(\x0e\x32 .teahouse_protocol.v1.Bobing.OutH\x00\x12\x10\n\x06joined\x18\x05 \x01(\x08H\x00\x12\x12\n\x08returned\x18\x07 \x01(\x08H\x00\x12/\n\x03won\x18\x06 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.CakesB\x06\n\x04what\x1a\xc3\x01\n\x06\x41\x63tion\x12/\n\x04\x64\x65\x65\x64\x18\x01 \x01(\x0b\x32!.teahouse_protocol.v1.Bobing.Deed\x12\x34\n\x07players\x18\x02 \x03(\x0b\x32#.teahouse_protocol.v1.Bobing.Player\x12\x31\n\x05stock\x18\x03 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x0e\n\x06leader\x18\x04 \x01(\r\x12\x0f\n\x07settled\x18\x05 \x01(\x08\x1a\xee\x01\n\x04View\x12\x34\n\x07players\x18\x01 \x03(\x0b\x32#.teahouse_protocol.v1.Bobing.Player\x12\x31\n\x05stock\x18\x02 \x01(\x0b\x32\".teahouse_protocol.v1.Bobing.Cakes\x12\x0e\n\x06leader\x18\x03 \x01(\r\x12\x0f\n\x07settled\x18\x04 \x01(\x08\x12\x14\n\x0copening_dice\x18\x05 \x03(\r\x12\x12\n\nfirst_seat\x18\x06 \x01(\r\x12\x32\n\x07history\x18\x07 \x03(\x0b\x32!.teahouse_protocol.v1.Bobing.Deed\"\xcd\x02\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_NOTHING\x10\x01\x12\x11\n\rKIND_ONE_FOUR\x10\x02\x12\x12\n\x0eKIND_TWO_FOURS\x10\x03\x12\x13\n\x0fKIND_FOUR_ALIKE\x10\x04\x12\x1c\n\x18KIND_FOUR_ALIKE_ONE_FOUR\x10\x05\x12\x1d\n\x19KIND_FOUR_ALIKE_TWO_FOURS\x10\x06\x12\x14\n\x10KIND_THREE_FOURS\x10\x07\x12\x11\n\rKIND_STRAIGHT\x10\x08\x12\x12\n\x0eKIND_SIX_BLACK\x10\t\x12\x13\n\x0fKIND_FOUR_FOURS\x10\n\x12\x13\n\x0fKIND_FIVE_ALIKE\x10\x0b\x12\x13\n\x0fKIND_FIVE_FOURS\x10\x0c\x12\x10\n\x0cKIND_SIX_RED\x10\r\x12\x16\n\x12KIND_GOLDEN_FLOWER\x10\x0e\"m\n\x03Out\x12\x13\n\x0fOUT_UNSPECIFIED\x10\x00\x12\x11\n\rOUT_SIX_BLACK\x10\x01\x12\x0c\n\x08OUT_LEFT\x10\x02\x12\x0f\n\x0bOUT_ESCAPED\x10\x03\x12\x0f\n\x0bOUT_CUT_OFF\x10\x04\x12\x0e\n\nOUT_KICKED\x10\x05\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
   _globals['_BOBING']._serialized_start=60
-  _globals['_BOBING']._serialized_end=1648
+  _globals['_BOBING']._serialized_end=1668
   _globals['_BOBING_CAKES']._serialized_start=70
   _globals['_BOBING_CAKES']._serialized_end=175
   _globals['_BOBING_MOVE']._serialized_start=177
@@ -45,13 +45,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BOBING_PLAYER']._serialized_start=351
   _globals['_BOBING_PLAYER']._serialized_end=538
   _globals['_BOBING_DEED']._serialized_start=541
-  _globals['_BOBING_DEED']._serialized_end=762
-  _globals['_BOBING_ACTION']._serialized_start=765
-  _globals['_BOBING_ACTION']._serialized_end=960
-  _globals['_BOBING_VIEW']._serialized_start=963
-  _globals['_BOBING_VIEW']._serialized_end=1201
-  _globals['_BOBING_KIND']._serialized_start=1204
-  _globals['_BOBING_KIND']._serialized_end=1537
-  _globals['_BOBING_OUT']._serialized_start=1539
-  _globals['_BOBING_OUT']._serialized_end=1648
+  _globals['_BOBING_DEED']._serialized_end=782
+  _globals['_BOBING_ACTION']._serialized_start=785
+  _globals['_BOBING_ACTION']._serialized_end=980
+  _globals['_BOBING_VIEW']._serialized_start=983
+  _globals['_BOBING_VIEW']._serialized_end=1221
+  _globals['_BOBING_KIND']._serialized_start=1224
+  _globals['_BOBING_KIND']._serialized_end=1557
+  _globals['_BOBING_OUT']._serialized_start=1559
+  _globals['_BOBING_OUT']._serialized_end=1668
 # @@protoc_insertion_point(module_scope)

@@ -300,6 +300,7 @@ class Bobing(_message.Message):
         SKIPPED_FIELD_NUMBER: _builtins.int
         WENT_OUT_FIELD_NUMBER: _builtins.int
         JOINED_FIELD_NUMBER: _builtins.int
+        RETURNED_FIELD_NUMBER: _builtins.int
         WON_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
         """Whose it is."""
@@ -309,6 +310,8 @@ class Bobing(_message.Message):
         """They went out, other than by a roll."""
         joined: _builtins.bool
         """They joined late."""
+        returned: _builtins.bool
+        """They had gone out, and a party's organiser has put them back in, with their claim."""
         @_builtins.property
         def rolled(self) -> Global___Bobing.Roll:
             """They rolled."""
@@ -325,13 +328,14 @@ class Bobing(_message.Message):
             skipped: _builtins.bool = ...,
             went_out: Global___Bobing.Out.ValueType = ...,
             joined: _builtins.bool = ...,
+            returned: _builtins.bool = ...,
             won: Global___Bobing.Cakes | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "rolled", b"rolled", "skipped", b"skipped", "went_out", b"went_out", "what", b"what", "won", b"won"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "returned", b"returned", "rolled", b"rolled", "skipped", b"skipped", "went_out", b"went_out", "what", b"what", "won", b"won"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "rolled", b"rolled", "seat", b"seat", "skipped", b"skipped", "went_out", b"went_out", "what", b"what", "won", b"won"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "returned", b"returned", "rolled", b"rolled", "seat", b"seat", "skipped", b"skipped", "went_out", b"went_out", "what", b"what", "won", b"won"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        _WhichOneofReturnType_what: _TypeAlias = _typing.Literal["rolled", "skipped", "went_out", "joined"]  # noqa: Y015
+        _WhichOneofReturnType_what: _TypeAlias = _typing.Literal["rolled", "skipped", "went_out", "joined", "returned"]  # noqa: Y015
         _WhichOneofArgType_what: _TypeAlias = _typing.Literal["what", b"what"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_what) -> _WhichOneofReturnType_what | None: ...
 

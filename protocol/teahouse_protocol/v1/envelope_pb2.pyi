@@ -88,6 +88,7 @@ class ClientMessage(_message.Message):
     WATCH_FIELD_NUMBER: _builtins.int
     GET_PARTY_FIELD_NUMBER: _builtins.int
     JOIN_PARTY_FIELD_NUMBER: _builtins.int
+    FOLLOW_PARTY_FIELD_NUMBER: _builtins.int
     LIST_RESULTS_FIELD_NUMBER: _builtins.int
     GET_PROFILE_FIELD_NUMBER: _builtins.int
     GET_LEADERBOARD_FIELD_NUMBER: _builtins.int
@@ -222,6 +223,10 @@ class ClientMessage(_message.Message):
         """Joins the party."""
 
     @_builtins.property
+    def follow_party(self) -> _party_pb2.FollowParty:
+        """Follow the party."""
+
+    @_builtins.property
     def list_results(self) -> _records_pb2.ListResults:
         """Asks for finished games."""
 
@@ -314,6 +319,7 @@ class ClientMessage(_message.Message):
         watch: _table_pb2.Watch | None = ...,
         get_party: _party_pb2.GetParty | None = ...,
         join_party: _party_pb2.JoinParty | None = ...,
+        follow_party: _party_pb2.FollowParty | None = ...,
         list_results: _records_pb2.ListResults | None = ...,
         get_profile: _records_pb2.GetProfile | None = ...,
         get_leaderboard: _records_pb2.GetLeaderboard | None = ...,
@@ -330,11 +336,11 @@ class ClientMessage(_message.Message):
         get_daily_figures: _moderation_pb2.GetDailyFigures | None = ...,
         create_invitation: _moderation_pb2.CreateInvitation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -377,6 +383,7 @@ class ServerMessage(_message.Message):
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     RESTRICTED_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
     READY_IN_MS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
@@ -415,6 +422,10 @@ class ServerMessage(_message.Message):
         """An admin has changed your points or coins; this is the account now."""
 
     @_builtins.property
+    def party(self) -> _party_pb2.Party:
+        """The party has changed, for a connection that follows it."""
+
+    @_builtins.property
     def ready_in_ms(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
         """With a snapshot or an update between games: by seat, the milliseconds until the server makes it ready. They
         stand still during a pause. A seat that is left out will not be made ready.
@@ -432,13 +443,14 @@ class ServerMessage(_message.Message):
         announcement: _admin_pb2.Announcement | None = ...,
         restricted: _moderation_pb2.Restricted | None = ...,
         account: _account_pb2.Account | None = ...,
+        party: _party_pb2.Party | None = ...,
         ready_in_ms: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "party", b"party", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "party", b"party", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account", "party"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 

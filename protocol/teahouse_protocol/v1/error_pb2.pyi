@@ -157,6 +157,8 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     """The table has more guests, or games that count, than the new set-up allows. `needed` is its guests."""
     ERROR_CODE_OUT_OF_RANGE: _ErrorCode.ValueType  # 125
     """A number is not from `needed` to `limit`."""
+    ERROR_CODE_COSTS_A_PRIZE: _ErrorCode.ValueType  # 126
+    """A careful PartyAct would cost someone a prize. The cause says how."""
 
 class ErrorCode(_ErrorCode, metaclass=_ErrorCodeEnumTypeWrapper):
     """The kinds of refusal. Treat a code that you do not know as a plain refusal."""
@@ -293,6 +295,8 @@ ERROR_CODE_TABLE_IN_USE: ErrorCode.ValueType  # 124
 """The table has more guests, or games that count, than the new set-up allows. `needed` is its guests."""
 ERROR_CODE_OUT_OF_RANGE: ErrorCode.ValueType  # 125
 """A number is not from `needed` to `limit`."""
+ERROR_CODE_COSTS_A_PRIZE: ErrorCode.ValueType  # 126
+"""A careful PartyAct would cost someone a prize. The cause says how."""
 Global___ErrorCode: _TypeAlias = ErrorCode  # noqa: Y015
 
 class _Cause:
@@ -429,6 +433,20 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """The set-up calls two tables `subject`."""
     CAUSE_TABLE_NUMBERS_USED_UP: _Cause.ValueType  # 63
     """The party has had `limit` tables over time."""
+    CAUSE_LEADER_LOSES_CLAIM: _Cause.ValueType  # 64
+    """The guest `subject` leads for 状元, and would leave that game."""
+    CAUSE_PRIZES_HANDED_OUT: _Cause.ValueType  # 65
+    """The game to be struck has `needed` prizes that are handed out."""
+    CAUSE_FINAL_LAPSES: _Cause.ValueType  # 66
+    """The guest `subject` would no longer be 王中王."""
+    CAUSE_FINAL_PLAYING: _Cause.ValueType  # 67
+    """The act could change who belongs in the final, which is being played."""
+    CAUSE_NOT_A_FINALIST: _Cause.ValueType  # 68
+    """The guest `subject` has won no game that counts."""
+    CAUSE_NAME_SET_BY_ORGANISER: _Cause.ValueType  # 69
+    """The party's organiser gave the account its name, `subject`."""
+    CAUSE_SHARED_ADDRESS_WITH_STRANGER: _Cause.ValueType  # 70
+    """Two players at one address may not sit with someone whom the server matched there."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """What exactly was wrong, where one ErrorCode covers several things. causes.json, beside this file, has the code
@@ -563,6 +581,20 @@ CAUSE_TABLE_NAME_TAKEN: Cause.ValueType  # 62
 """The set-up calls two tables `subject`."""
 CAUSE_TABLE_NUMBERS_USED_UP: Cause.ValueType  # 63
 """The party has had `limit` tables over time."""
+CAUSE_LEADER_LOSES_CLAIM: Cause.ValueType  # 64
+"""The guest `subject` leads for 状元, and would leave that game."""
+CAUSE_PRIZES_HANDED_OUT: Cause.ValueType  # 65
+"""The game to be struck has `needed` prizes that are handed out."""
+CAUSE_FINAL_LAPSES: Cause.ValueType  # 66
+"""The guest `subject` would no longer be 王中王."""
+CAUSE_FINAL_PLAYING: Cause.ValueType  # 67
+"""The act could change who belongs in the final, which is being played."""
+CAUSE_NOT_A_FINALIST: Cause.ValueType  # 68
+"""The guest `subject` has won no game that counts."""
+CAUSE_NAME_SET_BY_ORGANISER: Cause.ValueType  # 69
+"""The party's organiser gave the account its name, `subject`."""
+CAUSE_SHARED_ADDRESS_WITH_STRANGER: Cause.ValueType  # 70
+"""Two players at one address may not sit with someone whom the server matched there."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _CloseCode:

@@ -324,6 +324,7 @@ class Party(_message.Message):
         SEATED_FIELD_NUMBER: _builtins.int
         ONLINE_FIELD_NUMBER: _builtins.int
         REMOVED_FIELD_NUMBER: _builtins.int
+        LEFT_OUT_FIELD_NUMBER: _builtins.int
         account_id: _builtins.int
         """Their account."""
         name: _builtins.str
@@ -336,6 +337,8 @@ class Party(_message.Message):
         """They are connected."""
         removed: _builtins.bool
         """The organiser has removed them. Moving them to a table undoes that."""
+        left_out: _builtins.bool
+        """From DETAIL_ORGANISER: games have begun, and this guest gets into none unless the organiser moves or admits them."""
         def __init__(
             self,
             *,
@@ -345,10 +348,11 @@ class Party(_message.Message):
             seated: _builtins.bool = ...,
             online: _builtins.bool = ...,
             removed: _builtins.bool = ...,
+            left_out: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "name", b"name", "online", b"online", "removed", b"removed", "seated", b"seated", "table", b"table"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "left_out", b"left_out", "name", b"name", "online", b"online", "removed", b"removed", "seated", b"seated", "table", b"table"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -364,6 +368,7 @@ class Party(_message.Message):
         STRUCK_FIELD_NUMBER: _builtins.int
         WINNER_FIELD_NUMBER: _builtins.int
         LEFT_OVER_FIELD_NUMBER: _builtins.int
+        LAPSED_FIELD_NUMBER: _builtins.int
         id: _builtins.str
         """For ListResults."""
         table: _builtins.int
@@ -374,6 +379,8 @@ class Party(_message.Message):
         """It does not count, and wins nothing."""
         winner: _builtins.str
         """Its 状元; empty if it had none."""
+        lapsed: _builtins.bool
+        """With `struck`: it is a final that a later one has replaced, or whose winner is no longer a table's 状元."""
         @_builtins.property
         def left_over(self) -> _bobing_pb2.Bobing.Cakes:
             """The prizes that nobody won."""
@@ -387,10 +394,11 @@ class Party(_message.Message):
             struck: _builtins.bool = ...,
             winner: _builtins.str = ...,
             left_over: _bobing_pb2.Bobing.Cakes | None = ...,
+            lapsed: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["left_over", b"left_over"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "id", b"id", "left_over", b"left_over", "struck", b"struck", "table", b"table", "winner", b"winner"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "id", b"id", "lapsed", b"lapsed", "left_over", b"left_over", "struck", b"struck", "table", b"table", "winner", b"winner"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -451,10 +459,13 @@ class Party(_message.Message):
     GUESTS_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     WINNINGS_FIELD_NUMBER: _builtins.int
+    OVER_FIELD_NUMBER: _builtins.int
     needs_door_code: _builtins.bool
     """At any detail: a new guest must give the door code."""
     open: _builtins.bool
-    """From DETAIL_GUEST: a table that has not begun has a free seat."""
+    """From DETAIL_GUEST: the party is not over, and a table that has not finished has a free seat."""
+    over: _builtins.bool
+    """From DETAIL_GUEST: a table has finished, and no other but the final is playing or has two guests waiting."""
     @_builtins.property
     def setup(self) -> Global___Party.Setup:
         """At any detail: the party's name. From DETAIL_GUEST, all the rest."""
@@ -485,10 +496,11 @@ class Party(_message.Message):
         guests: _abc.Iterable[Global___Party.Guest] | None = ...,
         games: _abc.Iterable[Global___Party.Game] | None = ...,
         winnings: _abc.Iterable[Global___Party.Winning] | None = ...,
+        over: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "guests", b"guests", "needs_door_code", b"needs_door_code", "open", b"open", "setup", b"setup", "tables", b"tables", "winnings", b"winnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "guests", b"guests", "needs_door_code", b"needs_door_code", "open", b"open", "over", b"over", "setup", b"setup", "tables", b"tables", "winnings", b"winnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -497,7 +509,7 @@ Global___Party: _TypeAlias = Party  # noqa: Y015
 @_typing.final
 class GetParty(_message.Message):
     """Asks how the party stands. It needs no login, and a connection that asks for DETAIL_SCREEN is not closed
-    for lack of one. Answered by Party. Nothing is pushed: a screen asks about once a second.
+    for lack of one. Answered by Party. To keep up with changes, use FollowParty.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -554,6 +566,35 @@ class GetParty(_message.Message):
 Global___GetParty: _TypeAlias = GetParty  # noqa: Y015
 
 @_typing.final
+class FollowParty(_message.Message):
+    """As GetParty, and from then on ServerMessage.party brings the answer afresh whenever it changes, at most four
+    times a second. A guest is not sent one for a change at other tables alone. A connection follows one detail,
+    until it closes or asks for DETAIL_UNSPECIFIED. One that loses the right is sent a last Party with no tables.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DETAIL_FIELD_NUMBER: _builtins.int
+    DOOR_CODE_FIELD_NUMBER: _builtins.int
+    detail: Global___GetParty.Detail.ValueType
+    """How much to tell."""
+    door_code: _builtins.str
+    """The door code."""
+    def __init__(
+        self,
+        *,
+        detail: Global___GetParty.Detail.ValueType = ...,
+        door_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "door_code", b"door_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FollowParty: _TypeAlias = FollowParty  # noqa: Y015
+
+@_typing.final
 class JoinParty(_message.Message):
     """Joins the party, or takes your seat at it again. Safe to send again. Answered by Done, after your table's
     snapshot. If that table is playing there is no snapshot: you wait until the organiser admits you.
@@ -568,7 +609,7 @@ class JoinParty(_message.Message):
     door_code: _builtins.str
     """The door code. Only a new guest needs it."""
     table: _builtins.int
-    """A table's number; 0 for the emptiest that has not begun. Once your table has begun, you stay at it."""
+    """A table's number; 0 for the emptiest at which you will get a game. Once your table has begun, you stay at it."""
     def __init__(
         self,
         *,
@@ -593,7 +634,9 @@ class PartyAct(_message.Message):
 
     @_typing.final
     class Move(_message.Message):
-        """Seats a guest at a table, even during its game. At their own table, this admits a latecomer."""
+        """Seats a guest at a table, even during its game. At their own table, this admits a latecomer. A guest who left
+        that game, or was moved from it, comes back with their prizes and their claim. The final takes only 状元.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -710,8 +753,11 @@ class PartyAct(_message.Message):
     HAND_OUT_FIELD_NUMBER: _builtins.int
     SEAT_FINAL_FIELD_NUMBER: _builtins.int
     START_AFRESH_FIELD_NUMBER: _builtins.int
+    CAREFUL_FIELD_NUMBER: _builtins.int
     begin: _builtins.int
-    """Begins a game. With 0: at every waiting table that has two players, but never the final."""
+    """Begins a game. With 0: at every waiting table but the final, after moving each guest who sits alone to
+    company. The final begins with exactly the winners of the games that count, and replaces any earlier one.
+    """
     pause: _builtins.int
     """Pauses play."""
     resume: _builtins.int
@@ -729,7 +775,9 @@ class PartyAct(_message.Message):
     seat_final: _builtins.bool
     """Moves every table's 状元 to the final table, for `begin`. Must be true."""
     start_afresh: _builtins.bool
-    """Forgets the guests, games and prize list, and keeps the set-up. Must be true."""
+    """Forgets the guests, games, prize list and pauses, and keeps the set-up. Must be true."""
+    careful: _builtins.bool
+    """Refuse with ERROR_CODE_COSTS_A_PRIZE if the act would cost someone a prize. Ask your user, and send it again without."""
     @_builtins.property
     def set_up(self) -> Global___Party.Setup:
         """Makes the party, or changes it. A game in progress keeps its seats and quantities. Error.field names
@@ -771,10 +819,11 @@ class PartyAct(_message.Message):
         hand_out: Global___PartyAct.HandOut | None = ...,
         seat_final: _builtins.bool = ...,
         start_afresh: _builtins.bool = ...,
+        careful: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "begin", b"begin", "cancel_finish", b"cancel_finish", "finish", b"finish", "hand_out", b"hand_out", "move", b"move", "pause", b"pause", "remove", b"remove", "rename", b"rename", "resume", b"resume", "seat_final", b"seat_final", "set_up", b"set_up", "skip", b"skip", "start_afresh", b"start_afresh", "stop", b"stop", "strike", b"strike"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "begin", b"begin", "cancel_finish", b"cancel_finish", "finish", b"finish", "hand_out", b"hand_out", "move", b"move", "pause", b"pause", "remove", b"remove", "rename", b"rename", "resume", b"resume", "seat_final", b"seat_final", "set_up", b"set_up", "skip", b"skip", "start_afresh", b"start_afresh", "stop", b"stop", "strike", b"strike"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "begin", b"begin", "cancel_finish", b"cancel_finish", "careful", b"careful", "finish", b"finish", "hand_out", b"hand_out", "move", b"move", "pause", b"pause", "remove", b"remove", "rename", b"rename", "resume", b"resume", "seat_final", b"seat_final", "set_up", b"set_up", "skip", b"skip", "start_afresh", b"start_afresh", "stop", b"stop", "strike", b"strike"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["set_up", "begin", "pause", "resume", "skip", "stop", "finish", "cancel_finish", "move", "rename", "remove", "strike", "hand_out", "seat_final", "start_afresh"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015

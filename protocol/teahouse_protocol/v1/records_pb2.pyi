@@ -105,8 +105,11 @@ class ResultList(_message.Message):
 
         RESULT_FIELD_NUMBER: _builtins.int
         ENDED_AT_FIELD_NUMBER: _builtins.int
+        REVERSED_FIELD_NUMBER: _builtins.int
         ended_at: _builtins.int
         """When it ended, in seconds since the Unix epoch."""
+        reversed: _builtins.bool
+        """An admin has undone it: its points and coins have gone back, and it counts on no profile."""
         @_builtins.property
         def result(self) -> _game_pb2.GameResult:
             """The game."""
@@ -116,10 +119,11 @@ class ResultList(_message.Message):
             *,
             result: _game_pb2.GameResult | None = ...,
             ended_at: _builtins.int = ...,
+            reversed: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "result", b"result", "reversed", b"reversed"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import msgspec
-from sqlalchemy import Connection, Table, delete, func, insert, or_, select, true, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, or_, select, true, update
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import because
@@ -107,19 +107,34 @@ def _close(connection: Connection, account_id: int) -> None:
 
 
 def _delete_writings(connection: Connection, account_id: int) -> bool:
-    """Their posts and chat, and the reports by them or about them. Returns whether more may be left."""
-    involved = or_(reports.c.reporter_id == account_id, reports.c.player_id == account_id)
+    """Their posts, chat and reports, and the closed reports about them. Returns whether more may be left.
+
+    An open report about them keeps its chat, so that deleting an account is no way out of it.
+    """
+    about_them = reports.c.player_id == account_id
+    involved = or_(reports.c.reporter_id == account_id, about_them & reports.c.closed_at.is_not(None))
     report_ids = connection.scalars(select(reports.c.id).where(involved).limit(RESULTS)).all()
     if report_ids:
         connection.execute(delete(report_lines).where(report_lines.c.report_id.in_(report_ids)))
         connection.execute(delete(reports).where(reports.c.id.in_(report_ids)))
 
-    def some(table: Table, key: str, limit: int) -> bool:
-        chosen = select(table.c[key]).filter_by(account_id=account_id).limit(limit)
+    def some(table: Table, key: str, limit: int, *which: ColumnElement[bool]) -> bool:
+        chosen = select(table.c[key]).filter_by(account_id=account_id).where(*which).limit(limit)
         theirs = delete(table).filter_by(account_id=account_id)
         return connection.execute(theirs.where(table.c[key].in_(chosen))).rowcount >= limit
 
-    return any([len(report_ids) == RESULTS, some(report_lines, "report_id", ROWS), some(posts, "id", ROWS)])
+    elsewhere = report_lines.c.report_id.not_in(select(reports.c.id).where(about_them))
+    left = [some(report_lines, "report_id", ROWS, elsewhere), some(posts, "id", ROWS)]
+    return len(report_ids) == RESULTS or any(left)
+
+
+def _redact_reports(connection: Connection, redaction: Redaction) -> None:
+    about_them = select(reports.c.id).filter_by(player_id=redaction.account_id)
+    for table, key in ((reports, reports.c.id), (report_lines, report_lines.c.report_id)):
+        for text in connection.scalars(select(table.c.text).where(key.in_(about_them)).distinct()).all():
+            if (new := redaction.remark(text)) != text:
+                same = update(table).where(key.in_(about_them), table.c.text == text)
+                connection.execute(same.values(text=new))
 
 
 # Taking its names out
@@ -165,6 +180,7 @@ def _advance(
     if connection.execute(select(presence).filter_by(account_id=account_id)).first():
         return Step()  # a node has yet to close their connection, which could still write
     _redact_notices(connection, redaction)
+    _redact_reports(connection, redaction)
     _close(connection, account_id)  # again, for what their last requests and games added
     return Step(finished=True)
 

@@ -23,11 +23,19 @@ def new_code(random_bytes: Callable[[int], bytes]) -> str:
     return b32encode(random_bytes(CODE_BYTES)).decode().lower()
 
 
-def issue(connection: Connection, account_id: int, code: str, now: int, life_s: int = LIFE_S) -> None:
+def issue(
+    connection: Connection,
+    account_id: int,
+    code: str,
+    now: int,
+    life_s: int = LIFE_S,
+    *,
+    replaces_logins: bool = False,
+) -> None:
     accounts.lock(connection, account_id)
     connection.execute(delete(login_codes).where(login_codes.c.account_id == account_id))
     row = {"account_id": account_id, "digest": accounts.token_digest(code), "expires_at": now + life_s}
-    connection.execute(insert(login_codes), row)
+    connection.execute(insert(login_codes), row | {"replaces_logins": replaces_logins})
 
 
 def use(connection: Connection, code: str, key: str, now: int) -> int:
@@ -39,12 +47,15 @@ def use(connection: Connection, code: str, key: str, now: int) -> int:
     claim = update(login_codes).where(
         login_codes.c.digest == accounts.token_digest(code), login_codes.c.expires_at > now, usable
     )
-    account_id = connection.scalar(claim.values(key_digest=key_digest).returning(login_codes.c.account_id))
-    if account_id is None:
+    claim = claim.values(key_digest=key_digest)
+    found = connection.execute(claim.returning(*login_codes.c["account_id", "replaces_logins"])).first()
+    if found is None:
         raise Refusal(
             pb.ERROR_CODE_BAD_LOGIN_CODE, "The login code is unknown, used or expired; ask for a new one."
         )
-    return int(account_id)
+    if found.replaces_logins:
+        accounts.log_out_everywhere(connection, found.account_id)
+    return int(found.account_id)
 
 
 async def create_login_code(request: Request, body: pb.CreateLoginCode) -> None:
@@ -68,5 +79,5 @@ def _issue_code(connection: Connection, account_id: int, token_digest: bytes, co
 def _issue_guests_code(connection: Connection, admin_id: int, guest_id: int, code: str, now: int) -> None:
     accounts.require_admin(connection, admin_id)
     guest = party.ordinary_guest(connection, guest_id)
-    issue(connection, guest_id, code, now)
+    issue(connection, guest_id, code, now, replaces_logins=True)  # their phone may be lost, or borrowed
     act_log.add(connection, admin_id, OnAccount(OnAccount.Kind.LOGIN_LINK, Who(guest_id, guest.name)), now)

@@ -16,6 +16,7 @@ from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.presence import OnlineUser
+from teahouse_server.party import names as party_names
 from teahouse_server.settings.schema import Access
 from teahouse_server.storage import accounts, news, results, seats
 from teahouse_server.storage.accounts import Account, Standing
@@ -90,6 +91,8 @@ async def _identification(
             reserved.check(name)
             request.charge(USUAL)
             context.rate_limits.take("accounts_per_address", request.client.address)
+            if body.guest.name:
+                await party_names.free(context, name)
             return partial(_new_guest, name, body.guest, context.access)
         case "password":
             name, password = body.password.name, body.password.password
@@ -198,6 +201,7 @@ async def register(
     renamed = notices.Renamed(request.user.account_id, name) if name else None
 
     def store(connection: Connection) -> Account:
+        party_names.check_may_rename(connection, request.user.account_id, name)
         account = accounts.register(connection, request.user.account_id, name, password_hash)
         if renamed is not None:
             context.deployment.broadcast(connection, renamed)

@@ -5,14 +5,14 @@ from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
 from teahouse_server.api.request import Request
 from teahouse_server.lobby.recent_chat import Line
 from teahouse_server.storage import accounts
-from teahouse_server.validation import check_line
+from teahouse_server.validation import clean_line
 
 
 async def say(request: Request, body: pb.Say) -> None:
     context, user = request.context, request.user
     admin = await _is_admin(request)
     runner, seat = context.seating.table_of(user)  # after the wait, in which the user may have moved
-    check_line(body.text, context.limits.chat_characters)
+    body.text = clean_line(body.text, context.limits.chat_characters)
     request.charge(len(runner.viewers) // RECIPIENTS_PER_UNIT)
     request.check_may_speak("chat")
     recent, now = context.presence.recent_chat, context.epoch()

@@ -9,15 +9,16 @@ from teahouse_protocol import pb
 _LENGTH_DELIMITED = 2
 
 
-def result_list(request_id: int, results: Iterable[tuple[bytes, int]], cursor: str) -> bytes:
-    """A ServerMessage, from serialised GameResults and the times at which they ended."""
+def result_list(request_id: int, results: Iterable[tuple[bytes, int, bool]], cursor: str) -> bytes:
+    """A ServerMessage, from serialised GameResults, when they ended, and whether they are reversed."""
     entry = pb.ResultList.Entry
     entries = b"".join(
         _field(
             pb.ResultList.ENTRIES_FIELD_NUMBER,
-            _field(entry.RESULT_FIELD_NUMBER, result) + entry(ended_at=ended_at).SerializeToString(),
+            _field(entry.RESULT_FIELD_NUMBER, result)
+            + entry(ended_at=ended_at, reversed=undone).SerializeToString(),
         )
-        for result, ended_at in results
+        for result, ended_at, undone in results
     )
     listing = _field(
         pb.Reply.RESULT_LIST_FIELD_NUMBER, entries + pb.ResultList(next=cursor).SerializeToString()

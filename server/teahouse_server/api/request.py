@@ -45,6 +45,8 @@ class Context(Services):
     access: Access
     mode: Mode
     random_bytes: Callable[[int], bytes]
+    may_see_party: Callable[[Connection, "ConnectionState"], bool]
+    """Its tables and their results."""
 
 
 @dataclass(slots=True, eq=False)
@@ -56,6 +58,8 @@ class ConnectionState:
     user: OnlineUser | None = None
     is_screen: bool = False
     """It shows the party, and needs no login."""
+    door_code: str = ""
+    """The party's, if it has given that."""
     token_digest: bytes = b""
     registered: bool = False
     declared_bot: bool = False
@@ -149,5 +153,7 @@ class Route(NamedTuple):
     weight: int = USUAL
     """Against the rate limits."""
     before_login: bool = False
+    lets_moves_by: bool = False
+    """It bears on no move, so one that comes while it waits need not wait too."""
     while_stalled: bool = False
     """It only reads, and is served however long a commit to SQLite takes."""

@@ -38,7 +38,7 @@ _REFLECT_NO_TABLE = (
 
 
 class Session:
-    __slots__ = ("_backlog", "_context", "_first_token_login", "client")
+    __slots__ = ("_backlog", "_context", "_first_token_login", "_lets_moves_by", "client")
 
     def __init__(
         self, socket: ClientSocket, context: Context, address: str = "", page_urls: Sequence[str] = ()
@@ -48,6 +48,7 @@ class Session:
         self._backlog: list[tuple[pb.ClientMessage, float | None]] | None = None
         """While a request waits for its turn or for storage, those that came after it."""
         self._first_token_login = True
+        self._lets_moves_by = False
         context.presence.connect(socket)
         greeting = pb.Greeting(
             protocol_version=PROTOCOL_VERSION,
@@ -88,6 +89,8 @@ class Session:
             self._handle(message, None)
         elif self._backlog is None:
             self._handle(message, position)
+        elif kind == "make_move" and position is None and self._overtakes(message):
+            pass
         elif len(self._backlog) + 1 < self._context.limits.pending_requests:
             self._backlog.append((message, position))
         else:
@@ -105,6 +108,19 @@ class Session:
         self._context.presence.disconnect(self.client.socket)
         if self.client.user is not None:
             self._context.seating.log_out(self.client.user)
+
+    def _overtakes(self, move: pb.ClientMessage) -> bool:
+        """False if the move has to wait its turn after all, and nothing has been done."""
+        if self._backlog or not self._lets_moves_by:
+            return False
+        request = Request(move.id, self.client, self._context)
+        try:
+            if (waiting := self._dispatch(request, move)) is not None:  # to look for an earlier copy
+                waiting.close()
+                return False
+        except Exception as error:
+            self._refuse(request, error)
+        return True
 
     def _weight(self, kind: str | None) -> int:
         return self._context.routes[kind].weight if kind else LIGHT
@@ -130,7 +146,8 @@ class Session:
             self._refuse(request, error)
             return
         if waiting is not None:
-            self._backlog = []
+            kind = message.WhichOneof("request")
+            self._backlog, self._lets_moves_by = [], bool(kind and self._context.routes[kind].lets_moves_by)
             Deferred.fromCoroutine(self._finish(request, waiting))
 
     async def _dispatch_after(

@@ -1,9 +1,11 @@
 """Requests about rooms, seats and games."""
 
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any
 
 from teahouse_protocol import pb
+from teahouse_protocol.party import bad_door_code, table_number
 from teahouse_protocol.refusal import Refusal, one_of
 from teahouse_server.api import encoding
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
@@ -59,7 +61,14 @@ async def list_tables(request: Request, body: pb.ListTables) -> None:
 
 async def look(request: Request, body: pb.Look) -> None:
     snapshot = await request.context.listings.look(body.place, request.user.visibility)
+    await _check_door(request, snapshot.room.id)
     await request.answer_once_stored(pb.Reply(table=snapshot))
+
+
+async def _check_door(request: Request, room_id: str) -> None:
+    context = request.context
+    if table_number(room_id) and not await context.store.run(context.may_see_party, request.client):
+        raise bad_door_code()
 
 
 async def sit(request: Request, body: pb.Sit) -> None:
@@ -68,7 +77,9 @@ async def sit(request: Request, body: pb.Sit) -> None:
 
 
 async def watch(request: Request, body: pb.Watch) -> None:
-    await request.context.seating.watch(request.user, body.place, request.done())
+    await request.context.seating.watch(
+        request.user, body.place, request.done(), partial(_check_door, request)
+    )
 
 
 def leave(request: Request, body: pb.Leave) -> None:

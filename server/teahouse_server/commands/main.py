@@ -111,7 +111,11 @@ def _add_party_flags(add: Add) -> None:
     add("--host", help=f"default: {EVERY_ADDRESS}, which lets phones in")
     add("--port", type=_port, help=_ABOUT_PORT)
     add("--database", metavar="PATH_OR_URL", help=f"default: {default_database()}".replace("%", "%%"))
-    add("--no-browser", action="store_true", help="do not open the organiser's link")
+    add(
+        "--no-browser",
+        action="store_true",
+        help="print the organiser's link, even to a file, and do not open it",
+    )
     about = "a TOML settings file, whose host and database replace these defaults; flags override it"
     add("--config", type=Path, metavar="FILE", help=about)
     add("--advertise", metavar="URL", help="in a cluster or with TLS, where clients reach this very server")

@@ -116,7 +116,10 @@ def _invite(
 ) -> None:
     shown = without_password(location) if is_shared(location) else str(sqlite_path(location).resolve())
     if sys.stdout is not None:  # or it was started with it closed
-        print_invitation(address, party, shown, sys.stdout, already_running=already_running)
+        with_link = sys.stdout.isatty() or not open_browser
+        print_invitation(
+            address, party, shown, sys.stdout, already_running=already_running, with_link=with_link
+        )
     if open_browser:
         _open_in_browser(organisers_link(address, party))
 

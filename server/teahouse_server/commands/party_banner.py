@@ -41,7 +41,7 @@ def organisers_link(address: Address, party: Prepared) -> str:
 
 
 def print_invitation(
-    address: Address, party: Prepared, database: str, out: TextIO, *, already_running: bool
+    address: Address, party: Prepared, database: str, out: TextIO, *, already_running: bool, with_link: bool
 ) -> None:
     """A pipe gets one write, since its reader may leave after the first line, and no QR code."""
     chosen, pages = party.setup.page_url, address.pages()
@@ -83,11 +83,19 @@ def print_invitation(
     )
     above.append(f"  {link}")
     below = [""]
-    below += both(
-        f"主持人：打开这个链接。它只能用一次，{LINK_HOURS} 小时内有效，请勿转发：",
-        f"Organiser: open this link. It works once, within {LINK_HOURS} hours. Keep it to yourself:",
-    )
-    below += [f"  {organisers_link(address, party)}", ""]
+    if with_link:
+        below += both(
+            f"主持人：打开这个链接。它只能用一次，{LINK_HOURS} 小时内有效，请勿转发：",
+            f"Organiser: open this link. It works once, within {LINK_HOURS} hours. Keep it to yourself:",
+        )
+        below.append(f"  {organisers_link(address, party)}")
+    else:
+        below += both(
+            "主持人：页面正在浏览器里打开。输出可能被记录，所以不显示链接；需要的话请加上 --no-browser。",
+            "Organiser: your page is opening in the browser. This output may be recorded,"
+            " so its link is left out; --no-browser prints it.",
+        )
+    below.append("")
     below += both(
         "活动期间请勿关闭运行服务器的窗口。再运行一次本命令，可得到新的主持人链接。",
         "Keep the server's window open during the party. Run this command again for a new organiser's link.",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
-from teahouse_protocol.party import USUAL_SEATS
+from teahouse_protocol.party import USUAL_SEATS, new_door_code
 from teahouse_server.accounts import login_codes
 from teahouse_server.moderation import act_log, roles
 from teahouse_server.moderation.acts import OnAccount, Who
@@ -15,7 +15,6 @@ from teahouse_server.storage import accounts
 
 LINK_HOURS = 12
 _ORGANISER = "主持人"
-_FIRST_SETUP = pb.Party.Setup(name="中秋博饼", tables=[pb.Party.Setup.Table(seats=USUAL_SEATS)] * 4)
 
 
 class Prepared(NamedTuple):
@@ -28,7 +27,9 @@ def prepare(connection: Connection, node_id: int | None, login_code: str, now: i
     """Makes whatever is missing. The code replaces the organiser's earlier one."""
     is_new = stored.find(connection) is None
     if is_new:
-        stored.save(connection, *setup.checked(_FIRST_SETUP, pb.Party.Setup(), 0), node_id)
+        tables = [pb.Party.Setup.Table(seats=USUAL_SEATS)] * 4
+        first = pb.Party.Setup(name="中秋博饼", tables=tables, door_code=new_door_code())
+        stored.save(connection, *setup.checked(first, pb.Party.Setup(), 0), node_id)
     found = stored.get(connection)
     organiser = _organiser(connection, found.organiser_id, now)
     if not organiser.admin:

@@ -1,11 +1,13 @@
 """Choosing the table for a player who asks to sit, and opening one when none will do."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.open_tables import OpenTables
+from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.private_tables import new_code, private_room
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.runner import Runner
@@ -21,6 +23,7 @@ class Matchmaking:
     def __init__(
         self,
         store: Store,
+        presence: Presence,
         rooms: Rooms,
         tables: OpenTables,
         deployment: Deployment,
@@ -29,6 +32,7 @@ class Matchmaking:
         random_bytes: Callable[[int], bytes],
     ) -> None:
         self._store = store
+        self._presence = presence
         self._rooms = rooms
         self._tables = tables
         self._deployment = deployment
@@ -37,14 +41,18 @@ class Matchmaking:
         self._random_bytes = random_bytes
         self._spare_ids: list[int] = []
 
-    async def table_for(self, request: pb.Sit, visibility: Visibility) -> Runner:
+    async def table_for(self, request: pb.Sit, user: OnlineUser) -> Runner:
+        visibility = user.visibility
         match request.WhichOneof("place"):
             case "room_id":
-                return await self._table_in(self._rooms.get(request.room_id), visibility, request.alone)
+                return await self._table_in(self._rooms.get(request.room_id), user, request.alone)
             case "table_id":
                 runner = await self._deployment.go_to(pb.Place(table_id=request.table_id), visibility)
                 if runner.table.state.room.policies.seats_assigned:
                     raise because(pb.CAUSE_SEATS_ARE_ASSIGNED)
+                online = self._presence.online
+                if any(each in online and online[each].matched for each in self._outnumbered(runner, user)):
+                    raise because(pb.CAUSE_SHARED_ADDRESS_WITH_STRANGER)
                 return runner
             case "code":
                 return await self._deployment.go_to(pb.Place(code=request.code), visibility)
@@ -73,11 +81,12 @@ class Matchmaking:
             empty[0].tell(inputs.Close())
         return self._tables.open(self._spare_ids.pop(0), room, Visibility.PRIVATE, code)
 
-    async def _table_in(self, room: Room, visibility: Visibility, alone: bool) -> Runner:
+    async def _table_in(self, room: Room, user: OnlineUser, alone: bool) -> Runner:
+        visibility = user.visibility
         # Looking again after each wait lets players who arrive together share the first new table.
         single_table = self._has_one_table(room, visibility)
         checked = alone and not single_table
-        while (runner := self._choose(room, visibility, alone)) is None:
+        while (runner := self._choose(room, user, alone)) is None:
             if not self._spare_ids:
                 await self._fetch_id()
             elif checked:
@@ -94,10 +103,10 @@ class Matchmaking:
     def _has_one_table(self, room: Room, visibility: Visibility) -> bool:
         return room.single_table and not (visibility is Visibility.TEST and self._mode.load_test)
 
-    def _choose(self, room: Room, visibility: Visibility, alone: bool) -> Runner | None:
-        """The room's one table, or else the fullest that has a seat."""
-        pool = self._tables.pools[room.id, visibility]
-        if self._has_one_table(room, visibility):
+    def _choose(self, room: Room, user: OnlineUser, alone: bool) -> Runner | None:
+        """The room's one table, or else the fullest that has a seat, plays for something and is fair."""
+        pool = self._tables.pools[room.id, user.visibility]
+        if self._has_one_table(room, user.visibility):
             runner = pool.oldest()
             if runner and alone and runner.occupancy:
                 raise Refusal(pb.ERROR_CODE_TABLE_FULL, f"Somebody sits at the one table of room {room.id}.")
@@ -105,4 +114,19 @@ class Matchmaking:
         if alone:
             return None
         free = (runner for runner in pool.vacant if runner.occupancy < runner.table.state.room.seats)
-        return max(free, key=lambda runner: runner.occupancy, default=None)
+        fullest_first = sorted(free, key=lambda runner: -runner.occupancy)
+        suitable = (
+            each
+            for each in fullest_first
+            if not (each.table.state.for_nothing or self._outnumbered(each, user))
+        )
+        return next(suitable, None)
+
+    def _outnumbered(self, runner: Runner, user: OnlineUser) -> list[int]:
+        """The accounts that, with this user seated, would play for points against two at another address."""
+        if not runner.table.moves_points:
+            return []
+        seated = (seat.player.account_id for seat in runner.table.people)
+        addresses = self._presence.addresses_at(runner.id, seated) | {user.account_id: user.address}
+        shared = {address for address, count in Counter(addresses.values()).items() if address and count > 1}
+        return [each for each, address in addresses.items() if shared - {address}]

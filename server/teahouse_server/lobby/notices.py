@@ -173,7 +173,9 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
         case Renamed(account_id, name):
             presence.rename(account_id, name)
             tables.amend_seat(account_id, name=name)
+            tables.account_changed(account_id)
         case Deleted(account_id):
+            tables.account_changed(account_id)
             presence.recent_chat.forget(account_id)
             deleted_accounts.forget(account_id, presence, tables)
 

@@ -16,5 +16,8 @@ class TableObserver:
         """What must commit with this game's result."""
         return None
 
+    def account_changed(self, account_id: int) -> None:
+        """It has been renamed or deleted."""
+
     def paid(self, account_id: int, coins: int) -> None:
         """A game has just paid an account that has no seat on this server."""

@@ -189,6 +189,10 @@ class OpenTables:
         for runner in [each for each in runners if names.held(each.table, account_id)]:
             runner.tell(inputs.Rename(account_id, name, in_games=True))
 
+    def account_changed(self, account_id: int) -> None:
+        for observer in self._observers:
+            observer.account_changed(account_id)
+
     def excuse(self, account_id: int) -> None:
         """The server may be what keeps this player from their seat."""
         place = self._presence.seats.get(account_id)

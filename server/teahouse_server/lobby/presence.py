@@ -7,7 +7,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -45,6 +45,8 @@ class OnlineUser:
     seen_game: str = ""
     has_been_told: bool = False
     """They have been sent news that the database keeps for a login. Their next request shows that it came."""
+    matched: bool = False
+    """They left it to the server to choose their last table."""
     viewing: int | None = None
     """The table whose updates they are sent."""
     outbox: Outbox | None = None
@@ -74,6 +76,8 @@ class SeatPlace(NamedTuple):
 class Claim:
     """A seat that the database has been asked for, and has yet to grant."""
 
+    table_id: int
+    address: str
     coins_since: int = 0
     """Paid to the account after the claim was queued, and so missing from the balance that it reads."""
 
@@ -174,7 +178,7 @@ class Presence:
         self._forget_offline_seat(user.account_id)
         if older is not None:
             self.stop_viewing(older)
-            user.outbox = older.outbox
+            user.outbox, user.matched = older.outbox, older.matched
             older.socket.close(*REPLACED)
 
     def log_out(self, user: OnlineUser) -> None:
@@ -240,8 +244,8 @@ class Presence:
                 del self._offline_seats_at[address]
 
     @contextmanager
-    def claiming(self, account_id: int, table_id: int) -> Iterator[Claim]:
-        claim = self._claims[account_id] = Claim()
+    def claiming(self, account_id: int, table_id: int, address: str = "") -> Iterator[Claim]:
+        claim = self._claims[account_id] = Claim(table_id, address)
         self._claims_at[table_id] += 1
         try:
             yield claim
@@ -254,6 +258,19 @@ class Presence:
 
     def claims_at(self, table_id: int) -> int:
         return self._claims_at[table_id]
+
+    def addresses_at(self, table_id: int, seated: Iterable[int]) -> dict[int, str]:
+        """By account, of those who sit at a table or are about to."""
+        online, offline = self._online, self._offline_seats
+        found = {each: online[each].address if each in online else offline.get(each, "") for each in seated}
+        if self._claims_at[table_id]:
+            found |= {
+                each: claim.address for each, claim in self._claims.items() if claim.table_id == table_id
+            }
+        return found
+
+    def note_matched(self, user: OnlineUser, matched: bool) -> None:
+        user.matched = matched
 
     def credit_claim(self, account_id: int, coins: int) -> None:
         if claim := self._claims.get(account_id):

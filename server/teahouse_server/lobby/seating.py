@@ -1,6 +1,6 @@
 """Putting a user at a table, to sit or to watch, and back in their seat when they log in again."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from sqlalchemy import Connection
 
@@ -86,22 +86,23 @@ class Seating:
     async def sit(self, user: OnlineUser, request: pb.Sit, reply: pb.Reply) -> None:
         self._check_unseated(user)
         await self._deployment.check_seating()
-        runner = await self._matchmaking.table_for(request, user.visibility)
+        runner = await self._matchmaking.table_for(request, user)
+        self._presence.note_matched(user, request.HasField("room_id") and not request.alone)
         untimed = request.untimed and (self._mode.local or self._mode.development)
         try:
-            with self._presence.claiming(user.account_id, runner.id) as claim:
+            with self._presence.claiming(user.account_id, runner.id, user.address) as claim:
                 await self._claim(user, runner, claim, untimed)
             runner.add_viewer(user, reply)
         finally:
             self._tables.review(runner)
 
     async def place(self, account_id: int, runner: Runner) -> None:
-        """Seat an account that did not ask, and may be offline."""
+        """Seat an account that did not ask, and may be offline, or have left the game in progress."""
         try:
             with self._presence.claiming(account_id, runner.id) as claim:
                 game = runner.table.rules.name
                 account = await self._store.run(_place_row, account_id, runner.id, game)
-                self._submit_sit(account, runner, claim, wanted=True, untimed=False)
+                self._submit_sit(account, runner, claim, wanted=True, may_return=True)
             if user := self._presence.online.get(account_id):
                 runner.add_viewer(user, None)
             else:
@@ -109,11 +110,17 @@ class Seating:
         finally:
             self._tables.review(runner)
 
-    async def watch(self, user: OnlineUser, place: pb.Place, reply: pb.Reply) -> None:
+    async def watch(
+        self, user: OnlineUser, place: pb.Place, reply: pb.Reply, check_room: Callable[[str], Awaitable[None]]
+    ) -> None:
         self._check_unseated(user)
         runner = await self._deployment.go_to(place, user.visibility)
+        await check_room(runner.table.state.room.id)
         if not self._presence.is_current(user):
             return
+        self._check_unseated(user)  # an organiser may have seated them meanwhile
+        if not runner.running:
+            raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, "The table has just closed.")
         if user.viewing != runner.id and runner.spectators >= self._limits.spectators:
             raise because(pb.CAUSE_TOO_MANY_SPECTATORS, limit=self._limits.spectators)
         runner.add_viewer(user, reply)
@@ -129,7 +136,14 @@ class Seating:
         self._submit_sit(account, runner, claim, wanted=self._presence.is_current(user), untimed=untimed)
 
     def _submit_sit(
-        self, account: Account, runner: Runner, claim: Claim, *, wanted: bool, untimed: bool
+        self,
+        account: Account,
+        runner: Runner,
+        claim: Claim,
+        *,
+        wanted: bool,
+        untimed: bool = False,
+        may_return: bool = False,
     ) -> None:
         try:
             if not (wanted and runner.running):
@@ -138,7 +152,7 @@ class Seating:
             player = Player(
                 account.id, account.name, account.points, coins, account.admin, account.declared_bot
             )
-            runner.submit(inputs.Sit(player, untimed))
+            runner.submit(inputs.Sit(player, untimed, may_return))
         except Refusal:
             self._store.run_until_stored(seats.release, account.id, runner.id)
             raise

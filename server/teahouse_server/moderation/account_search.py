@@ -1,5 +1,6 @@
 """Finding accounts for an admin, and whom one of them plays with."""
 
+import re
 from collections import defaultdict
 
 from sqlalchemy import Connection, func, select
@@ -14,7 +15,7 @@ from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.results import shares_by_account
 from teahouse_server.storage.schema import accounts, participations, results
-from teahouse_server.validation import check_line, name_key
+from teahouse_server.validation import clean_line, name_key
 
 SEARCHED_PER_PAGE = 20_000
 """No index finds a part of a name, so one page reads no more accounts than this."""
@@ -31,8 +32,12 @@ def find(
     connection: Connection, wish: pb.FindAccounts, paging: Paging, now: int
 ) -> tuple[list[Account], str]:
     """The page's accounts, newest first, and the next page's cursor."""
-    query = account_store.SELECT.where(accounts.c.standing != Standing.RETIRED)
-    if text := name_key(wish.text):
+    text = name_key(wish.text)
+    if re.fullmatch("#[0-9]{1,9}", text) and not wish.filter:  # the only name of a deleted account
+        by_id = account_store.SELECT.where(accounts.c.id == int(text[1:]))
+        return [Account(*row) for row in connection.execute(by_id)], ""
+    query = account_store.SELECT.where((accounts.c.standing == Standing.RETIRED) == (text == "#"))
+    if text:
         query = query.where(accounts.c.name_key.contains(text, autoescape=True))
     lowest = 0
     if wish.filter:  # these are few, and have an index
@@ -88,8 +93,8 @@ LONGEST_SEARCH = 64
 async def find_accounts(request: Request, body: pb.FindAccounts) -> None:
     now = request.context.epoch()
     await request.read(account_store.require_admin, request.user.account_id)
-    if body.text.strip():
-        check_line(body.text, LONGEST_SEARCH)
+    if name_key(body.text):
+        clean_line(body.text, LONGEST_SEARCH)
     one_of("filter", body.filter, pb.FindAccounts.Filter.values())
     found, following = await request.read(find, body, request.paging(body.page), now)
     listing = pb.AccountList(accounts=[details_message(each, now) for each in found], next=following)

@@ -15,7 +15,7 @@ from teahouse_server.moderation.acts import TableAct, Who
 from teahouse_server.moderation.order import Carry, Order
 from teahouse_server.records import message_board
 from teahouse_server.storage import accounts
-from teahouse_server.validation import check_key, check_line
+from teahouse_server.validation import check_key, clean_line
 
 _TRUE_ONLY = ("begin", "stop", "void_game", "kick", "delete_account")
 _ABOUT_A_PLAYER = (
@@ -32,7 +32,7 @@ async def administer(others: Mapping[str, Carry], request: Request, body: pb.Adm
     if kind is None or (kind in _TRUE_ONLY and not getattr(body, kind)):
         raise because(pb.CAUSE_FIELD_MISSING, field="act")
     if body.reason:
-        check_line(body.reason, request.context.limits.chat_characters)
+        body.reason = clean_line(body.reason, request.context.limits.chat_characters)
     if not request.still_connected or request.context.node.halted:  # it will come again, with the same key
         return
     carry = others.get(kind) or _OWN[kind]
@@ -58,8 +58,8 @@ async def _set_post_removed(order: Order, post_id: int, removed: bool) -> None:
 
 
 async def _announce(order: Order) -> None:
-    context, admin, text = order.context, order.request.user, order.body.announce
-    check_line(text, context.limits.post_characters)
+    context, admin = order.context, order.request.user
+    text = clean_line(order.body.announce, context.limits.post_characters)
     order.request.charge(len(context.presence.online) // RECIPIENTS_PER_UNIT)
     context.rate_limits.take("chat", "announcements")  # one allowance for all admins
     await order.commit_and_apply(acts.Announced(text), notices.Announced(admin.account_id, admin.name, text))

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -56,10 +55,14 @@ class Order:
             notices.apply(notice, self.context.presence, self.context.tables)
         return outcome.reply
 
-    async def switch(self, act: Act, room_ids: list[str], **values: bool) -> None:
+    async def switch(self, act: Act, room_ids: list[str], work: Work | None = None, **values: bool) -> None:
+        def store(connection: Connection) -> None:
+            switches.save(connection, room_ids, values)
+            if work is not None:
+                work(connection)
+
         self.context.tables.switch(room_ids, **values)
-        save = partial(switches.save, room_ids=room_ids, values=values)
-        await self.commit(act, save, notices.Switched(room_ids, values))
+        await self.commit(act, store, notices.Switched(room_ids, values))
 
     async def _store(self, work: Callable[[Connection], Outcome]) -> Outcome:
         context, admin, now = self.context, self.request.user, self.context.epoch()

@@ -16,7 +16,7 @@ from teahouse_server.storage.accounts import Standing
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.pruning import BATCH
 from teahouse_server.storage.schema import accounts, report_lines, reports
-from teahouse_server.validation import check_key, check_line
+from teahouse_server.validation import check_key, clean_line
 
 OPEN_PER_REPORTER = 10
 OPEN_IN_ALL = 5000
@@ -109,7 +109,10 @@ async def close(order: Order) -> None:
     def store(connection: Connection) -> Outcome:
         if report_id >= 2**31 or (player_id := connection.scalar(closing)) is None:
             raise because(pb.CAUSE_NO_SUCH_REPORT, report_id)
-        return Outcome(ClosedReport(Who(player_id, account_store.get(connection, player_id).name), report_id))
+        player = account_store.get(connection, player_id)
+        if player.standing == Standing.RETIRED:  # their words were kept only for this
+            connection.execute(delete(report_lines).filter_by(report_id=report_id, account_id=player_id))
+        return Outcome(ClosedReport(Who(player_id, player.name), report_id))
 
     await order.carry_out(store)
 
@@ -127,7 +130,7 @@ async def report_player(request: Request, body: pb.ReportPlayer) -> None:
     context, user = request.context, request.user
     request.check_registered()
     check_key(body.key)
-    check_line(body.text, context.limits.post_characters)
+    body.text = clean_line(body.text, context.limits.post_characters)
     player_id = await context.store.run(_whom_to_report, user.account_id, body)
     if player_id is not None:
         context.rate_limits.take("reports", user.account_id)

@@ -1,22 +1,24 @@
 """Undoing a player's games, by new transfers. The results stay as they were played.
 
 Points go back exactly, and whoever lost coins gets them all. A winner gives back the coins that they still
-have, unless they are seated and may have them at stake; the system account pays what is missing.
+have: at once, or on standing up if they are seated and may have them at stake.
+The system account pays what is missing.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, literal, or_, select, update
+from sqlalchemy import Connection, or_, select, update
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import because
+from teahouse_server.fair_play import tallies
 from teahouse_server.runtime.days import DAY_S
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import ledger
-from teahouse_server.storage.results import TALLIES, shares_by_account
-from teahouse_server.storage.schema import accounts, participations, results, seats, tallies, transfers
+from teahouse_server.storage.results import MOVED_SOMETHING, REVERSED, shares_by_account
+from teahouse_server.storage.schema import accounts, participations, results, seats
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.state import Visibility
 
@@ -36,11 +38,7 @@ class _Game(NamedTuple):
     result: pb.GameResult
 
 
-def _has_transfer(prefix: str) -> ColumnElement[bool]:
-    return select(transfers.c.id).where(transfers.c.key == literal(prefix) + results.c.game_id).exists()
-
-
-_NOT_REVERSED = ~_has_transfer(ledger.reversal_key(""))
+_NOT_REVERSED = ~REVERSED
 _PUBLIC = results.c.audience == Visibility.PUBLIC.value
 
 
@@ -57,15 +55,18 @@ def reverse(
         ]
         for game in games
     }
-    missing = _missing_coins(connection, player_id, ledger.totals(due.values()))
+    missing, deferred = _missing_coins(connection, player_id, ledger.totals(due.values()))
+    for account_id in deferred:
+        theirs = update(seats).filter_by(account_id=account_id)
+        connection.execute(theirs.values(coins_owed=seats.c.coins_owed + missing[account_id]))
     changes = ledger.transfer_together(connection, dict(_less(due, missing)), now, note)
     counted = [game for game in games if game.result.ending != pb.ENDING_VOID and not game.result.for_nothing]
-    _take_from_tallies(connection, rules, [game for game in counted if game.public])
+    tallies.take_back(connection, [(rules[game.kind], game.result) for game in counted if game.public])
     own = next((each for each in changes if each.account_id == player_id), ledger.Change(player_id))
     summary = pb.Reversal(
         games=len(counted), points=own.d_points, coins=own.d_coins, more=len(found) > GAMES_PER_ACT
     )
-    return Reversed(summary, changes, missing.total())
+    return Reversed(summary, changes, missing.total() - sum(missing[each] for each in deferred))
 
 
 def _result_ids(connection: Connection, player_id: int, since: int) -> Sequence[int]:
@@ -77,7 +78,7 @@ def _result_ids(connection: Connection, player_id: int, since: int) -> Sequence[
         participations.c.result_id > too_old,
         results.c.ended_at >= since,
         _NOT_REVERSED,
-        or_(_PUBLIC, _has_transfer(ledger.game_key(""))),
+        or_(_PUBLIC, MOVED_SOMETHING),
     )
     return connection.scalars(wanted.limit(GAMES_PER_ACT + 1)).all()
 
@@ -98,14 +99,18 @@ def _locked_games(connection: Connection, result_ids: Sequence[int]) -> list[_Ga
     return [games[result_id] for result_id in connection.scalars(left.order_by(results.c.id.desc()))]
 
 
-def _missing_coins(connection: Connection, player_id: int, totals: Sequence[ledger.Change]) -> Counter[int]:
-    """By account, the coins that are owed and cannot be taken."""
+def _missing_coins(
+    connection: Connection, player_id: int, totals: Sequence[ledger.Change]
+) -> tuple[Counter[int], set[int]]:
+    """By account, the coins that are owed and cannot be taken now; and which of those accounts are seated."""
     owed = {each.account_id: -each.d_coins for each in totals if each.d_coins < 0}
     seated = set(connection.scalars(select(seats.c.account_id).where(seats.c.account_id.in_(owed))))
     if player_id in seated:
         raise because(pb.CAUSE_PLAYER_SEATED, account_store.get(connection, player_id).name)
     held = connection.execute(select(accounts.c.id, accounts.c.coins).where(accounts.c.id.in_(owed)))
-    return Counter({each: max(0, owed[each] - (0 if each in seated else coins)) for each, coins in held})
+    return Counter(
+        {each: max(0, owed[each] - (0 if each in seated else coins)) for each, coins in held}
+    ), seated
 
 
 def _less(
@@ -120,27 +125,3 @@ def _less(
             left[change.account_id] -= spared
             possible.append(change._replace(d_coins=change.d_coins + spared))
         yield key, possible
-
-
-def _take_from_tallies(connection: Connection, rules: Mapping[str, Rules], games: Sequence[_Game]) -> None:
-    taken: Counter[tuple[int, str]] = Counter()
-    for game in games:
-        for account_id, share in shares_by_account(game.result).items():
-            counts = dict(zip(TALLIES, (1, int(share.won), int(share.escaped)), strict=True))
-            counts |= rules[game.kind].tallies_of(game.result.view, share.seat, share.won)
-            taken.update(
-                {(account_id, f"{game.kind}.{name}"): count for name, count in counts.items() if count}
-            )
-    if not taken:
-        return
-    one = update(tallies).where(
-        tallies.c.account_id == bindparam("whose"), tallies.c.name == bindparam("which")
-    )
-    connection.execute(
-        one.values(total=tallies.c.total - bindparam("taken")),
-        [{"whose": whose, "which": which, "taken": count} for (whose, which), count in sorted(taken.items())],
-    )
-    players = {account_id for account_id, _ in taken}
-    connection.execute(delete(tallies).where(tallies.c.account_id.in_(players), tallies.c.total <= 0))
-    has_tally = select(tallies).where(tallies.c.account_id == accounts.c.id).exists()
-    connection.execute(update(accounts).where(accounts.c.id.in_(players), ~has_tally).values(played=False))

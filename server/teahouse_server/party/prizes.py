@@ -39,18 +39,25 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class FinishedGame:
+    id: str
     table: int
+    ended_at: int
+    players: frozenset[int]
     progress: Progress
     winnings: list[pb.Party.Winning]
     """With no names, and nothing ticked off."""
 
     @classmethod
-    def of(cls, result: pb.GameResult) -> "FinishedGame | None":
-        """None for a void game."""
+    def of(cls, result: pb.GameResult, ended_at: int) -> "FinishedGame | None":
+        """None for a void game, and for one that is not the party's."""
         table = table_number(result.room_id)
         if result.ending == pb.ENDING_VOID or table is None:
             return None
-        return cls(table, Progress.of(result.game, result.view.bobing), list(_winnings(result, table)))
+        players, progress = (
+            frozenset(_accounts(result.game).values()),
+            Progress.of(result.game, result.view.bobing),
+        )
+        return cls(result.game.id, table, ended_at, players, progress, list(_winnings(result, table)))
 
 
 def _accounts(info: pb.GameInfo) -> dict[int, int]:

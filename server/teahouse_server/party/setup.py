@@ -12,7 +12,7 @@ from teahouse_protocol.party import FINAL, MOST_TABLES, USUAL_QUANTITIES, room_i
 from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.settings.rooms import PARTY_POLICIES
 from teahouse_server.table.room import Durations, Room, Stakes
-from teahouse_server.validation import check_line, name_key
+from teahouse_server.validation import clean_line, name_key, visible
 
 SEATS = range(2, 21)
 TABLES = range(1, MOST_TABLES + 1)
@@ -46,7 +46,7 @@ def checked(wish: pb.Party.Setup, before: pb.Party.Setup, last_table: int) -> tu
         name=_line("name", wish.name, LONGEST_NAME, required=True),
         prizes=_prizes(wish),
         door_code=read_door_code(wish.door_code),
-        page_url=wish.page_url.strip(),
+        page_url=visible(wish.page_url).strip(),
     )
     if not re.fullmatch(r"([^\W_]{3,16})?", setup.door_code):
         raise because(pb.CAUSE_BAD_DOOR_CODE_FORM, field="door_code", needed=3, limit=16)
@@ -73,7 +73,7 @@ def checked(wish: pb.Party.Setup, before: pb.Party.Setup, last_table: int) -> tu
 
 
 def read_door_code(typed: str) -> str:
-    return unicodedata.normalize("NFKC", typed).strip().upper()
+    return unicodedata.normalize("NFKC", visible(typed)).strip().upper()
 
 
 def _prizes(wish: pb.Party.Setup) -> Iterator[pb.Party.Prize]:
@@ -88,14 +88,13 @@ def _prizes(wish: pb.Party.Setup) -> Iterator[pb.Party.Prize]:
 
 
 def _line(field: str, typed: str, longest: int, *, required: bool = False) -> str:
-    text = typed.strip()
-    if text or required:
-        try:
-            check_line(text, longest)
-        except Refusal as refusal:
-            refusal.field, refusal.message = field, f"{field}: {refusal.message}"
-            raise
-    return text
+    if not (required or visible(typed).strip()):
+        return ""
+    try:
+        return clean_line(visible(typed, keep_marks=True).strip(), longest)
+    except Refusal as refusal:
+        refusal.field, refusal.message = field, f"{field}: {refusal.message}"
+        raise
 
 
 def _within(field: str, number: int, allowed: range) -> int:

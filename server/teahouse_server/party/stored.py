@@ -1,11 +1,10 @@
 """The party: its set-up, its guests, which games count, and which prizes have been handed out."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, false, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal, because
@@ -13,6 +12,7 @@ from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.schema import (
     accounts,
     party,
+    party_former_guests,
     party_guests,
     party_handouts,
     party_struck_games,
@@ -32,12 +32,6 @@ class Handout(NamedTuple):
     account_id: int
     game_id: str
     rank: int
-
-
-class StoredGame(NamedTuple):
-    id: str
-    ended_at: int
-    struck: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +69,8 @@ def set_organiser(connection: Connection, account_id: int) -> None:
 
 
 def start_afresh(connection: Connection) -> None:
+    newly = select(party_guests.c.account_id).except_(select(party_former_guests))
+    connection.execute(insert(party_former_guests).from_select(["account_id"], newly))
     for table in (party_guests, party_struck_games, party_handouts):
         connection.execute(delete(table))
     latest = select(func.coalesce(func.max(results.c.id), 0)).scalar_subquery()
@@ -100,21 +96,22 @@ def ordinary_guest(connection: Connection, account_id: int) -> account_store.Acc
     return account
 
 
-def assign(connection: Connection, account_id: int, choices: Sequence[Mapping[int, int]]) -> int | None:
-    """To the emptiest table with room, of the first choice that has one. Each maps numbers to seats."""
-    others = select(party_guests.c.table_number).where(
-        party_guests.c.removed == false(), party_guests.c.account_id != account_id
+def assign(connection: Connection, account_id: int, number: int) -> None:
+    values = {"table_number": number, "removed": False}
+    if not connection.execute(update(party_guests).filter_by(account_id=account_id).values(values)).rowcount:
+        connection.execute(insert(party_guests), values | {"account_id": account_id})
+
+
+def is_guest(connection: Connection, account_id: int) -> bool:
+    return bool(
+        connection.execute(select(party_guests).filter_by(account_id=account_id, removed=False)).first()
     )
-    counts = Counter(connection.scalars(others))
-    for choice in choices:
-        if free := [number for number, seats in choice.items() if counts[number] < seats]:
-            number = min(free, key=counts.__getitem__)
-            connection.execute(delete(party_guests).filter_by(account_id=account_id))
-            connection.execute(
-                insert(party_guests).values(account_id=account_id, table_number=number, removed=False)
-            )
-            return number
-    return None
+
+
+def rename(connection: Connection, account_id: int, name: str) -> None:
+    ordinary_guest(connection, account_id)
+    account_store.rename(connection, account_id, name)
+    connection.execute(update(party_guests).filter_by(account_id=account_id).values(renamed=True))
 
 
 def remove(connection: Connection, account_id: int) -> None:
@@ -130,18 +127,21 @@ def forget(connection: Connection, account_id: int) -> None:
 # Games and prizes
 
 
-def games(connection: Connection, room_ids: Collection[str], after_result: int) -> list[StoredGame]:
-    struck = select(party_struck_games).where(party_struck_games.c.game_id == results.c.game_id).exists()
-    query = select(results.c.game_id, results.c.ended_at, struck).where(
+def games(
+    connection: Connection, room_ids: Collection[str], after_result: int
+) -> list[tuple[pb.GameResult, int]]:
+    """Oldest first, each with the time that it ended."""
+    query = select(results.c.record, results.c.ended_at).where(
         results.c.audience == Visibility.PUBLIC.value,
         results.c.room_id.in_(room_ids),
         results.c.id > after_result,
     )
-    return [StoredGame(*row) for row in connection.execute(query.order_by(results.c.id))]
+    rows = connection.execute(query.order_by(results.c.id))
+    return [(pb.GameResult.FromString(record), ended_at) for record, ended_at in rows]
 
 
-def stored_results(connection: Connection, game_ids: Collection[str]) -> list[bytes]:
-    return list(connection.scalars(select(results.c.record).where(results.c.game_id.in_(game_ids))))
+def struck(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(party_struck_games)))
 
 
 def strike(connection: Connection, game_id: str, struck: bool) -> None:
@@ -150,11 +150,8 @@ def strike(connection: Connection, game_id: str, struck: bool) -> None:
         connection.execute(insert(party_struck_games).values(game_id=game_id))
 
 
-def handouts(connection: Connection, account_id: int | None) -> set[Handout]:
-    """With None, everyone's."""
-    query = select(party_handouts)
-    rows = connection.execute(query if account_id is None else query.filter_by(account_id=account_id))
-    return {Handout(*row) for row in rows}
+def handouts(connection: Connection) -> set[Handout]:
+    return {Handout(*row) for row in connection.execute(select(party_handouts))}
 
 
 def hand_out(connection: Connection, prizes: Iterable[Handout], handed_out: bool) -> None:

@@ -11,7 +11,9 @@ from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.party.setup import all_tables, room_of
 from teahouse_server.storage import seats
-from teahouse_server.table import checks, inputs
+from teahouse_server.table import inputs
+from teahouse_server.table import seats as seat_checks
+from teahouse_server.table.game_api import NOBODY
 from teahouse_server.table.state import Visibility
 
 
@@ -45,8 +47,20 @@ class PartyTables:
         place = self._presence.seats.get(account_id)
         return table_number(self._tables.runners[place.table_id].table.state.room.id) if place else None
 
+    def would_lose_lead(self, account_id: int) -> bool:
+        """By leaving the game that they are in."""
+        runner = self.runner(self.seated_at(account_id) or 0)
+        if runner is None or (match := runner.table.match) is None:
+            return False
+        view = match.game.view(NOBODY).bobing
+        return view.leader == match.seat_of(account_id) and not view.settled
+
+    def spectators(self, number: int) -> list[int]:
+        runner = self.runner(number)
+        return [user.account_id for user, seat in runner.viewers.items() if seat == NOBODY] if runner else []
+
     def apply_settings(self, setup: pb.Party.Setup, number: int) -> None:
-        """A game in progress keeps its own. Clients take the new snapshot as a sign to ask for the party."""
+        """A game in progress keeps its own. A client may take the new snapshot as a sign to ask again."""
         runner, room = self.runner(number), room_of(setup, all_tables(setup)[number])
         if runner is not None:
             if runner.table.match is None and runner.table.state.room != room:
@@ -63,9 +77,7 @@ class PartyTables:
         self.check_not_seated_elsewhere(account_id)
         runner = self.runner(number)
         if runner is not None and self.seated_at(account_id) != number:
-            checks.not_out_of_game(runner.table, account_id)
-            if not runner.table.has_room:
-                checks.between_games(runner.table)
+            seat_checks.free_number(runner.table, account_id)
 
     async def seat(self, setup: pb.Party.Setup, account_id: int, number: int) -> None:
         if self.seated_at(account_id) == number:

@@ -3,10 +3,12 @@
 from sqlalchemy import Connection, or_, select
 
 from teahouse_protocol import pb
+from teahouse_protocol.party import ROOM_PREFIX
 from teahouse_protocol.refusal import because
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
+from teahouse_server.storage.results import REVERSED
 from teahouse_server.storage.schema import ledger, participations, results, tallies, transfers
 from teahouse_server.table.state import Visibility
 
@@ -15,10 +17,10 @@ RESULT_PAGE_BYTES = 2**19
 
 
 def list_results(
-    connection: Connection, request: pb.ListResults, asker_id: int, paging: Paging
-) -> tuple[list[tuple[bytes, int]], str]:
-    """Each serialised GameResult with the time that it ended, and the next page's cursor."""
-    query, key = select(results.c.id, results.c.record, results.c.ended_at), results.c.id
+    connection: Connection, request: pb.ListResults, asker_id: int, paging: Paging, with_party: bool
+) -> tuple[list[tuple[bytes, int, bool]], str]:
+    """Each serialised GameResult, when it ended and whether it is reversed; and the next page's cursor."""
+    query, key = select(results.c.id, results.c.record, results.c.ended_at, REVERSED), results.c.id
     match chosen := request.WhichOneof("filter"):
         case "player":
             theirs = participations.c.account_id == account_store.named(connection, request.player).id
@@ -33,13 +35,16 @@ def list_results(
             raise because(pb.CAUSE_FIELD_MISSING, field="filter")
     own = participations.alias()
     played_in_it = select(own).where(own.c.account_id == asker_id, own.c.result_id == results.c.id).exists()
-    query = query.where(or_(results.c.audience != Visibility.PRIVATE.value, played_in_it))
+    for_all = results.c.audience != Visibility.PRIVATE.value
+    if not with_party:
+        for_all &= ~results.c.room_id.startswith(ROOM_PREFIX)
+    query = query.where(or_(for_all, played_in_it))
     rows, following = paging.newest_first(connection, query, key)
     if chosen == "game_id" and not rows:
         raise because(pb.CAUSE_NO_SUCH_GAME, request.game_id)
     page, size = [], 0
-    for result_id, record, ended_at in rows:
-        page.append((record, ended_at))
+    for result_id, record, ended_at, undone in rows:
+        page.append((record, ended_at, undone))
         size += len(record)
         if size >= RESULT_PAGE_BYTES and len(page) < len(rows):
             return page, str(result_id)
@@ -60,6 +65,8 @@ def ledger_of(connection: Connection, account_id: int, paging: Paging) -> pb.Led
     listing = pb.Ledger(next=following)
     for _, currency, amount, key, made_at, note in rows:
         kind, _, subject = key.partition(":")
+        if kind == "repayment":  # of several reversals, perhaps
+            kind, subject = "reversal", ""
         entry = listing.entries.add(
             reason=pb.Ledger.Reason.Value(f"REASON_{kind.upper()}"), made_at=made_at, note=note
         )

@@ -9,16 +9,21 @@ from teahouse_server.api.account_messages import account_message
 from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Request, Route
 from teahouse_server.records import history, leaderboards, message_board
-from teahouse_server.storage import accounts, ledger, results
+from teahouse_server.storage import accounts, ledger
 from teahouse_server.storage.paging import Paging
+from teahouse_server.table.game_api import USUAL_TALLIES
 from teahouse_server.table.titles import next_title
-from teahouse_server.validation import check_key, check_line
+from teahouse_server.validation import check_key, clean_line
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:
-    page, cursor = await request.read(
-        history.list_results, body, request.user.account_id, request.paging(body.page)
-    )
+    own_id, paging = request.user.account_id, request.paging(body.page)
+
+    def read(connection: Connection) -> tuple[list[tuple[bytes, int, bool]], str]:
+        with_party = request.context.may_see_party(connection, request.client)
+        return history.list_results(connection, body, own_id, paging, with_party)
+
+    page, cursor = await request.read(read)
     request.user.send(encoding.result_list(request.id, page, cursor))
 
 
@@ -33,7 +38,7 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
     context = request.context
     known = [ledger.POINTS, ledger.COINS]
     for rules in context.rooms.games.values():
-        known += [f"{rules.name}.{name}" for name in (*results.TALLIES, *rules.tallies)]
+        known += [f"{rules.name}.{name}" for name in (*USUAL_TALLIES, *rules.tallies)]
     if body.by not in known:
         raise because(pb.CAUSE_UNKNOWN_LEADERBOARD, body.by, choices=known)
     if not body.page.cursor:  # finding the asker's own place
@@ -71,7 +76,7 @@ async def read_board(request: Request, body: pb.ReadBoard) -> None:
 async def write_post(request: Request, body: pb.WritePost) -> None:
     context = request.context
     check_key(body.key)
-    check_line(body.text, context.limits.post_characters)
+    body.text = clean_line(body.text, context.limits.post_characters)
     request.check_may_speak("posts")
     post = await context.store.run(
         message_board.write, request.user.account_id, body.key, body.text, context.epoch()

@@ -12,7 +12,7 @@ from teahouse_server.settings.errors import SettingsError
 from teahouse_server.settings.toml_file import Toml
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.room import PRIVATE, Durations, Policies, Room, Stakes
-from teahouse_server.validation import check_line
+from teahouse_server.validation import clean_line
 
 ROOM_SECTIONS = ("durations", "games", "rooms")
 PARTY_POLICIES = Policies(
@@ -112,7 +112,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     if rules.starts_when_ready and (party or room.late_join):
         raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
     try:
-        check_line(room.name or room.id, LONGEST_ROOM_NAME)
+        clean_line(room.name or room.id, LONGEST_ROOM_NAME)
     except Refusal as refusal:
         raise SettingsError(f"{where}.name: {refusal.message}") from None
     # Without what merely repeats a default, so that spelling one out does not count as a change of room.

@@ -106,10 +106,12 @@ class FairPlay(_Section, frozen=True):
     first_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 60
     longest_wait_seconds: Annotated[int, Meta(ge=0, le=86_400)] = 3600
     relief_coins: Amount = 100
+    pace_lead_seconds: Amount = 900
 
     def in_mode(self, mode: "Mode") -> "FairPlay":
-        lifted = mode.load_test or mode.local
-        return replace(self, daily_gain=0, first_wait_seconds=0, relief_coins=0) if lifted else self
+        if mode.load_test or mode.local:
+            return replace(self, daily_gain=0, first_wait_seconds=0, relief_coins=0, pace_lead_seconds=0)
+        return self
 
 
 class Access(StrEnum):

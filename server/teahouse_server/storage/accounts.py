@@ -210,6 +210,10 @@ def revoke_token(connection: Connection, digest: bytes) -> None:
 def revoke_tokens(connection: Connection, account_id: int, keep: bytes = b"") -> None:
     """The login code goes first, so that a token which another node is giving for it goes too."""
     connection.execute(delete(login_codes).where(login_codes.c.account_id == account_id))
+    log_out_everywhere(connection, account_id, keep)
+
+
+def log_out_everywhere(connection: Connection, account_id: int, keep: bytes = b"") -> None:
     connection.execute(delete(tokens).where(tokens.c.account_id == account_id, tokens.c.digest != keep))
     connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_key_digest=None))
 

@@ -15,7 +15,13 @@ from teahouse_server.storage.results import shares_by_account
 from teahouse_server.storage.schema import accounts, ledger, metadata, results, transfers
 
 _KEY_OF_RESULT = literal(game_key("")) + results.c.game_id
-_CURRENCY_OF_KIND = {"opening": COINS, "grant": COINS, "relief": COINS, "adjustment": POINTS}
+_CURRENCY_OF_KIND = {
+    "opening": COINS,
+    "grant": COINS,
+    "relief": COINS,
+    "repayment": COINS,
+    "adjustment": POINTS,
+}
 MAX_DAMAGE_LINES = 20
 
 

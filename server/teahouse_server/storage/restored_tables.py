@@ -21,8 +21,9 @@ from teahouse_server.storage import changes, journal, recent_entries
 from teahouse_server.storage.database import exclude_running_nodes
 from teahouse_server.storage.engine.batch import Row
 from teahouse_server.storage.engine.errors import UnusableDatabase
-from teahouse_server.storage.schema import accounts, counters, nodes, notices, tables, transfers
+from teahouse_server.storage.schema import accounts, counters, nodes, notices, seats, tables, transfers
 from teahouse_server.table import inputs
+from teahouse_server.table.effects import SeatReleased
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
@@ -87,5 +88,7 @@ def _close(connection: Connection, stored: journal.StoredTable, games: Mapping[s
         connection.execute(blamed.values(escaped_from=None))
     effects = apply(table, inputs.Abandon(), state.now)
     journal.append(connection, [Row(stored.id, state.seq, None, None, effects.entry)])
-    changes.write(connection, stored.id, effects.changes, now)
+    connection.execute(delete(seats).filter_by(table_id=stored.id))  # releasing each needs today's schema
+    rest = [each for each in effects.changes if not isinstance(each, SeatReleased)]
+    changes.write(connection, stored.id, rest, now)
     return effects.ends_game

@@ -1,18 +1,19 @@
 """Finished games: settling them, and telling those who missed the end."""
 
-from collections.abc import Iterator
-
-from sqlalchemy import Connection, select, true, update
+from sqlalchemy import Connection, literal, select, true, update
 
 from teahouse_protocol import pb
 from teahouse_server.storage import ledger, news
 from teahouse_server.storage.engine.prepared import Prepared
-from teahouse_server.storage.schema import participations, results
+from teahouse_server.storage.schema import participations, results, transfers
 from teahouse_server.table.effects import Settlement
 
 MISSED_LIMIT = 10
-TALLIES = ("games", "wins", "escapes")
-"""Counted for every game, besides its own."""
+MOVED_SOMETHING, REVERSED = (
+    select(transfers.c.id).where(transfers.c.key == literal(key("")) + results.c.game_id).exists()
+    for key in (ledger.game_key, ledger.reversal_key)
+)
+"""Of a row of `results`."""
 
 _ADD_RESULT = Prepared(
     "INSERT INTO results (game_id, game, room_id, ended_at, record, audience)"
@@ -20,11 +21,6 @@ _ADD_RESULT = Prepared(
 )
 _ADD_PARTICIPATION = Prepared(
     "INSERT INTO participations (account_id, result_id, untold) VALUES (:account_id, :result_id, :untold)"
-)
-_MARK_PLAYED = Prepared("UPDATE accounts SET played = TRUE WHERE id = :account_id AND NOT played")
-_TALLY = Prepared(
-    "INSERT INTO tallies (account_id, name, total) VALUES (:account_id, :name, :total)"
-    " ON CONFLICT (account_id, name) DO UPDATE SET total = tallies.total + excluded.total"
 )
 
 
@@ -53,17 +49,6 @@ def settle(connection: Connection, settlement: Settlement, now: int) -> None:
     )
     changes = [ledger.Change(account_id, share.points, share.coins) for account_id, share in shares.items()]
     ledger.transfer(connection, ledger.game_key(result.game.id), changes, now)
-    if settlement.is_public and not result.for_nothing:
-        _TALLY.run_each(connection, list(_tallies(settlement, shares)))
-        _MARK_PLAYED.run_each(connection, [{"account_id": each} for each in sorted(shares)])
-
-
-def _tallies(settlement: Settlement, shares: dict[int, pb.GameResult.Share]) -> Iterator[dict[str, object]]:
-    for account_id, share in sorted(shares.items()):
-        counts = dict(zip(TALLIES, (1, int(share.won), int(share.escaped)), strict=True))
-        for name, total in {**counts, **settlement.tallies[account_id]}.items():
-            if total:
-                yield {"account_id": account_id, "name": f"{settlement.game}.{name}", "total": total}
 
 
 def untold(connection: Connection, account_id: int) -> list[tuple[int, pb.GameResult]]:

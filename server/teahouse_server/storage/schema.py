@@ -16,6 +16,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     text,
+    true,
 )
 
 metadata = MetaData(
@@ -59,6 +60,7 @@ accounts = Table(
     Column("untold_points", BigInteger, nullable=False, server_default="0"),
     Column("untold_coins", BigInteger, nullable=False, server_default="0"),
     Column("untold_reason", Text, nullable=False, server_default=""),
+    Column("paced_until", BigInteger, nullable=False, server_default="0"),  # see fair_play/tallies.py
     CheckConstraint("coins >= 0", name="coins"),
     Index(None, "standing", "played", "points", "id", sqlite_where=_RANKED_OR_BOT),
     Index(None, "standing", "played", "coins", "id", sqlite_where=_RANKED_OR_BOT),
@@ -83,6 +85,7 @@ login_codes = Table(
     Column("digest", LargeBinary, nullable=False, unique=True),
     Column("expires_at", BigInteger, nullable=False, index=True),
     Column("key_digest", LargeBinary),  # NULL until it is used; empty if that login had no key
+    Column("replaces_logins", Boolean, nullable=False, server_default=false()),
 )
 
 invitations = Table(
@@ -135,6 +138,7 @@ seats = Table(
     metadata,
     Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("table_id", ForeignKey("tables.id"), nullable=False, index=True),
+    Column("coins_owed", BigInteger, nullable=False, server_default="0"),  # from reversed games
 )
 
 # Lock-outs: whoever has left a rewarded game, until it ends.
@@ -227,6 +231,7 @@ participations = Table(
     Column("account_id", ForeignKey("accounts.id"), primary_key=True),
     Column("result_id", ForeignKey("results.id"), primary_key=True),
     Column("untold", Boolean, nullable=False),
+    Column("tallied", Boolean, nullable=False, server_default=true()),
     Index(
         "ix_participations_untold",
         "account_id",
@@ -394,6 +399,14 @@ party_guests = Table(
     Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("table_number", Integer, nullable=False),
     Column("removed", Boolean, nullable=False),
+    Column("renamed", Boolean, nullable=False, server_default=false()),  # by the organiser
+)
+
+# The guests from before the party was started afresh.
+party_former_guests = Table(
+    "party_former_guests",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
 )
 
 party_struck_games = Table("party_struck_games", metadata, Column("game_id", Text, primary_key=True))

@@ -7,13 +7,16 @@ from sqlalchemy.exc import IntegrityError
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.storage import accounts, sittings
+from teahouse_server.storage import accounts, ledger, news, sittings
 from teahouse_server.storage.engine.prepared import Prepared
-from teahouse_server.storage.schema import bonds, seats
+from teahouse_server.storage.schema import bonds, seats, transfers
+from teahouse_server.storage.schema import ledger as entries
 
 _SEAT = Prepared("SELECT 1 FROM seats WHERE account_id = :account_id")
 _CLAIM = Prepared("INSERT INTO seats (account_id, table_id) VALUES (:account_id, :table_id)")
-_RELEASE = Prepared("DELETE FROM seats WHERE account_id = :account_id AND table_id = :table_id")
+_RELEASE = Prepared(
+    "DELETE FROM seats WHERE account_id = :account_id AND table_id = :table_id RETURNING coins_owed"
+)
 _LOCK_OUT = Prepared("SELECT 1 FROM bonds WHERE account_id = :account_id AND game = :game")
 _END_LOCK_OUTS = Prepared("DELETE FROM bonds WHERE table_id = :table_id")
 
@@ -40,7 +43,21 @@ def claim(connection: Connection, account_id: int, table_id: int, game: str) -> 
 
 
 def release(connection: Connection, account_id: int, table_id: int) -> None:
-    _RELEASE.run(connection, {"account_id": account_id, "table_id": table_id})
+    for (owed,) in _RELEASE.run(connection, {"account_id": account_id, "table_id": table_id}):
+        if owed:
+            _repay(connection, account_id, owed)
+
+
+def _repay(connection: Connection, account_id: int, owed: int) -> None:
+    """It is booked at the time of the account's latest entry, as a release may have no clock."""
+    accounts.lock(connection, account_id)
+    change = ledger.Change(account_id, d_coins=-min(owed, accounts.get(connection, account_id).coins))
+    theirs = (
+        select(transfers.c.id, transfers.c.made_at).join(entries).where(entries.c.account_id == account_id)
+    )
+    latest, made_at = connection.execute(theirs.order_by(entries.c.id.desc()).limit(1)).one()
+    ledger.transfer(connection, f"repayment:{account_id}:{latest}", [change], made_at)
+    news.note_correction(connection, change, "")
 
 
 def lock_out(connection: Connection, account_id: int, table_id: int, game: str) -> None:
@@ -54,7 +71,7 @@ def end_lock_outs(connection: Connection, table_id: int) -> None:
 def release_unused(connection: Connection, table_ids: Collection[int], seated: Mapping[int, int]) -> None:
     """Free the claims at these tables that a crash left without a seat. `seated` maps accounts to tables."""
     for account_id, table_id in connection.execute(
-        select(seats).where(seats.c.table_id.in_(table_ids))
+        select(seats.c.account_id, seats.c.table_id).where(seats.c.table_id.in_(table_ids))
     ).all():
         if seated.get(account_id) != table_id:
             release(connection, account_id, table_id)

@@ -13,13 +13,6 @@ def between_games(table: Table) -> None:
         raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
 
 
-def not_out_of_game(table: Table, account_id: int) -> None:
-    if table.match is not None and any(
-        each.account_id == account_id for each in table.match.info.participants
-    ):
-        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
-
-
 def bots_may_sit(table: Table) -> None:
     if not table.state.room.bots:
         raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")

@@ -62,6 +62,7 @@ class Settlement:
     """By account."""
     absent: frozenset[int]
     """The accounts that must be told at their next login."""
+    walkover: bool = False
 
     @property
     def is_public(self) -> bool:

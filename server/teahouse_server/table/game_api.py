@@ -20,6 +20,8 @@ from teahouse_protocol.draw import Draw
 
 NOBODY = 0
 TURN = "turn"
+USUAL_TALLIES = ("games", "wins", "escapes")
+"""Counted for every game, besides its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,8 @@ class Outcome:
     """By seat; a missing seat has an empty share."""
     memo: int = 0
     """Handed to the table's next game."""
+    walkover: bool = False
+    """Players could leave at no cost, and all but one did. It adds nothing to their profiles."""
 
 
 class GameEvents(Struct, frozen=True):
@@ -125,7 +129,7 @@ class Game(Protocol):
         """Pass over one of the question's seats, or raise `Refusal` if this game has no such thing."""
 
     def join(self, seat: int) -> GameEvents:
-        """Let a seat in late, or raise `Refusal`."""
+        """Let a seat in late, or back in after it was removed, or raise `Refusal`."""
 
     def escape_cost(self, seat: int) -> Share | None:
         """What escaping now would lose (`score`, `reward`, as positive numbers); None if leaving is free."""
@@ -154,6 +158,8 @@ class Rules(Protocol):
     """Whether an admin can turn rewards on."""
     tallies: Sequence[str]
     """The names that a `Share` may count."""
+    shortest_s: int
+    """About the least that a game takes people, on average. Quicker ones stop counting on their profiles."""
     clocks: Mapping[str, float]
     """Durations of its own, besides `TURN`, with their defaults in seconds."""
     options: Mapping[str, int]

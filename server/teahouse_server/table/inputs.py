@@ -20,6 +20,8 @@ class _Input(Struct, tag=True, omit_defaults=True):
 class Sit(_Input):
     player: Player
     untimed: bool = False
+    may_return: bool = False
+    """To the game in progress, if they have left it."""
 
 
 class AddBot(_Input):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw, seed_hash
 from teahouse_server.table.effects import Settlement
-from teahouse_server.table.game_api import Game, Outcome, Question, Rules, Setup, Share
+from teahouse_server.table.game_api import NOBODY, Game, Outcome, Question, Rules, Setup, Share
 from teahouse_server.table.inputs import Mover
 from teahouse_server.table.room import Stakes
 from teahouse_server.table.state import Seat, TableState
@@ -84,6 +84,10 @@ class Match:
             declared_bot=player.declared_bot,
         )
 
+    def seat_of(self, account_id: int) -> int:
+        """Even if they have left it."""
+        return next((each.seat for each in self.info.participants if each.account_id == account_id), NOBODY)
+
     def note_mover(self, mover: Mover) -> None:
         """Of the next action."""
         if mover in _CAUSES:
@@ -130,6 +134,5 @@ class Match:
                 own.escaped, own.escape_cause = True, self.escaped[each.seat]
             if each.account_id:
                 tallies[each.account_id] = share.tallies
-        return Settlement(
-            self.room.game, self.visibility, result, tallies, frozenset(tallies).difference(present)
-        )
+        absent = frozenset(tallies).difference(present)
+        return Settlement(self.room.game, self.visibility, result, tallies, absent, outcome.walkover)

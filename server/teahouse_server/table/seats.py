@@ -23,7 +23,9 @@ _Vacated = pb.SeatVacated
 
 def sit(table: Table, given: inputs.Sit) -> None:
     match = table.match
-    checks.not_out_of_game(table, given.player.account_id)
+    returning = match is not None and match.seat_of(given.player.account_id) != NOBODY
+    if returning and not given.may_return:
+        raise Refusal(pb.ERROR_CODE_OUT_OF_GAME, "You are out of this game; join again when it ends.")
     if given.player.declared_bot:
         checks.bots_may_sit(table)
     state = table.state
@@ -31,13 +33,16 @@ def sit(table: Table, given: inputs.Sit) -> None:
     if bots and match is None and state.room.single_table and len(state.seats) == state.room.seats:
         checks.coins(table, Seat(NOBODY, given.player, 0))
         table.vacate(bots[-1], _Vacated.REASON_LEFT)  # or one idler's bots could keep a whole room
-    seat = Seat(_free_number(table), given.player, table.absence_time, untimed=given.untimed)
+    seat = Seat(
+        free_number(table, given.player.account_id), given.player, table.absence_time, untimed=given.untimed
+    )
     checks.coins(table, seat)
     if match is not None:
         events = match.game.join(seat.number)
-        match.enrol(seat)
+        if not returning:
+            match.enrol(seat)
+            table.announce(game=match.info)
         match.untimed = False
-        table.announce(game=match.info)
         table.apply_game_events(match, events)
     elif len(people := table.people) == 1 and people[0].online:  # nobody was waiting for them until now
         people[0].idle_since = table.absence_time
@@ -50,16 +55,18 @@ def sit(table: Table, given: inputs.Sit) -> None:
 
 def add_bot(table: Table, bot: inputs.AddBot) -> None:
     checks.bots_may_sit(table)
-    number = _free_number(table)
+    number = free_number(table)
     checks.between_games(table)
     player = Player(0, f"Bot {number}")
     _take(table, Seat(number, player, table.absence_time, bot.level, bot.pause_ms, ready=True))
 
 
-def _free_number(table: Table) -> int:
+def free_number(table: Table, account_id: int = 0) -> int:
     seats = table.state.seats
     if len(seats) >= table.state.room.seats:
         raise Refusal(pb.ERROR_CODE_TABLE_FULL, "Every seat at this table is taken.")
+    if account_id and table.match and (former := table.match.seat_of(account_id)):
+        return former
     # A leaver's number stays theirs until the game ends: their cakes and their dice go by it.
     used = {each.seat for each in table.match.info.participants} if table.match else set(seats)
     if not table.admits_players or len(used) >= MAX_PARTICIPANTS:

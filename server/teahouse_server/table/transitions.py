@@ -128,6 +128,10 @@ def _set_rewards(table: Table, rewards: inputs.SetRewards) -> None:
 def _set_for_nothing(table: Table, change: inputs.SetForNothing) -> None:
     checks.between_games(table)
     table.state.for_nothing = change.on
+    if len(people := table.people) > 1:  # they agreed to other stakes
+        for seat in people:
+            seat.ready, seat.idle_since = False, table.absence_time
+            table.changed(seat)
 
 
 def _auto_play(table: Table, auto_play: inputs.AutoPlay) -> None:

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.browser.soak.party_soak import PartySoak
 from tests.browser.soak.soak import Complaint, Soak
 from tests.support.browser.phone import chromium
 
@@ -13,10 +14,13 @@ parser = argparse.ArgumentParser(prog="python -m tests.browser.soak", descriptio
 parser.add_argument("--seconds", type=float, default=90)
 parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
 parser.add_argument("--phones", type=int, default=4, choices=range(1, 10))
+parser.add_argument("--party", action="store_true", help="one phone organises a party, and the rest attend")
 args = parser.parse_args()
 print(f"Seed {args.seed}", flush=True)
 with chromium() as browser:
-    soak = Soak(browser, Path(tempfile.mkdtemp(prefix="teahouse-soak-")), args.seed, args.phones)
+    soak = (PartySoak if args.party else Soak)(
+        browser, Path(tempfile.mkdtemp(prefix="teahouse-soak-")), args.seed, args.phones
+    )
     try:
         soak.run(args.seconds)
     except Complaint as complaint:

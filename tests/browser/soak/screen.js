@@ -8,7 +8,7 @@
   const texts = document.createTreeWalker(document.getElementById("app"), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const { parentElement: holder, data } = texts.currentNode;
-    const usersOwn = holder.closest("bdi, textarea, svg, .avatar, .chat-bubble, .table-code");
+    const usersOwn = holder.closest("bdi, code, textarea, svg, .avatar, .chat-bubble, .table-code");
     if (holder.getClientRects().length && !usersOwn) words.push(data);
   }
   const ownRow = all(".seat-list li").find((row) => row.querySelector("bdi + .faint"));
@@ -31,6 +31,12 @@
     clock: number(all("[role=timer]")[0]),
     readyIn: number(document.querySelector(".auto-start")),
     balances: (ownRow?.querySelector("p.faint") ?? ownStanding)?.textContent.match(/-?\d+/g)?.map(Number) ?? [],
+    organising: all(".organiser nav").length > 0,
+    partyTables: all(".organiser section > header:has(.status)").map((each) => [
+      each.querySelector(".faint").textContent,
+      Number(each.querySelector(".status").className.slice(-1)),
+    ]),
+    guestsListed: all(".organiser input[type=search]").length && location.hash.endsWith("guests") ? all(".organiser .rows bdi").map((each) => each.textContent) : null,
     waiting: all(".banner, .loading").map((each) => each.textContent).join(),
   };
 };

@@ -1,5 +1,6 @@
 """A phone whose owner taps at random, and to which things happen."""
 
+import re
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ SCREEN = Path(__file__).with_name("screen.js").read_text("utf-8").rstrip(";\n")
 PASSWORD = "correct horse"
 NEVER = ("Log out", "Log out and lose it", "退出登录", "不要了，退出")
 """The soak follows one account for each phone."""
+ELSEWHERE = ("Open the big screen", "打开大屏幕", "Print table cards", "打印桌牌")
 SELDOM = ("Leave the table", "Yes, leave", "离开这桌", "是，退出")
 SLOW_LINK_S = 0.5
 
@@ -97,10 +99,16 @@ class Sleeper:
         return f"taps {offered[place]['label']!r}"
 
     def _weight(self, button, screen):
-        if button["label"] in NEVER:
+        if button["label"] in NEVER + ELSEWHERE:
             return 0
         if button["label"] in SELDOM or "rank" in button["look"]:
             return 0.2
+        if screen["organising"]:
+            return (
+                6
+                if re.search("primary|gold", button["look"]) or re.search("Finish|博完", button["label"])
+                else 1
+            )
         if button["inControls"]:
             return (40 if "gold" in button["look"] else 15) * (5 if screen["turn"] else 1)
         return 4 if button["label"] in ("Close", "关闭", "Back", "返回") else 1

@@ -42,6 +42,7 @@ class Soak:
             self._losses = stack.enter_context((self._folder / "losses.jsonl").open())
             self._phones = [Sleeper(self._browser, self._server, n, stack) for n in range(1, self._count + 1)]
             self._accounts = {phone: self._account_of(phone.token) for phone in self._phones}
+            self._prepare()
             self._began = now = time.monotonic()
             self._end = now + seconds
             restart_at, trouble_at = now + min(RESTART_EVERY_S, seconds / 2), now + 5
@@ -60,6 +61,9 @@ class Soak:
             self._require(self._server.audit().returncode == 0, None, "the books do not balance")
 
     # Steps
+
+    def _prepare(self):
+        """Once the phones have their accounts."""
 
     def _note(self, phone, step, figure):
         self._steps.append(f"{time.monotonic() - self._began:7.1f} s  {phone.name if phone else ''} {step}")
@@ -95,27 +99,33 @@ class Soak:
         phone = chance.choice(on_turn if on_turn and chance.random() < 0.6 else present)
         screen, luck = phone.screen(), chance.random()
         codes = sorted({each["code"] for each in due.values() if each["code"]})
-        waiting = [each for each in due.values() if not each["playing"]]
         if luck < 0.008:
             self._note(phone, "reloads", "reloads")
             phone.page.reload()
         elif luck < 0.016:
             self._back(phone, screen)
-        elif luck < 0.2 and waiting and not screen["atTable"]:
-            table = chance.choice(waiting)
-            link = f"#/join/{table['code']}" if table["code"] else f"#/table/{table['table']}"
-            self._note(phone, f"follows {link}", "links followed")
-            phone.phone.open(link)
-        elif luck < 0.3 and not screen["atTable"] and not phone.page.url.endswith("private"):
-            self._note(phone, "goes to open a private table", "links followed")
-            phone.phone.open("#/private")
-        else:
+        elif not self._steer(phone, screen, due):
             self._note(phone, phone.tap_something(chance, screen, codes), "taps")
+
+    def _steer(self, phone, screen, due):
+        """Towards company, now and then. Returns whether it did."""
+        waiting, luck = [each for each in due.values() if not each["playing"]], self._chance.random()
+        if screen["atTable"] or luck > 0.3 or phone.page.url.endswith("private"):
+            return False
+        link = "#/private"
+        if luck < 0.2 and waiting:
+            table = self._chance.choice(waiting)
+            link = f"#/join/{table['code']}" if table["code"] else f"#/table/{table['table']}"
+        self._note(phone, f"follows {link}", "links followed")
+        phone.phone.open(link)
+        return True
 
     def _back(self, phone, screen):
         self._note(phone, "presses Back twice", "Back")
         for _ in range(2 if screen["tableShown"] else 1):
             phone.phone.press_back()
+        phone.page.wait_for_timeout(500)  # it may be on its way to another document
+        phone.page.wait_for_load_state()
         if not phone.page.url.startswith(phone.phone.url):
             self._require(not screen["tableShown"], phone, "Back left the table")
             phone.phone.open()
@@ -154,12 +164,17 @@ class Soak:
             away_s = phone.was_away_at(at) if what in ("timeout", "dealt in") else phone.away_for(at)
             self._require(not judge.is_unfair(what, away_s), phone, f"{what}, after {away_s:.0f} s away")
 
-    def _check_screen(self, phone):
-        account_id, screen, now = self._accounts[phone], phone.screen(), time.monotonic()
+    def _disagreements(self, phone, screen):
+        account_id = self._accounts[phone]
         balances = self._read("SELECT points, coins FROM accounts WHERE id = ?", account_id)
         wrong = judge.disagreements(screen, self._due().get(account_id), balances)
         if self._account_of(phone.token_now()) != account_id:
             wrong["account"] = "is no longer the one that it began with"
+        return wrong
+
+    def _check_screen(self, phone):
+        screen, now = phone.screen(), time.monotonic()
+        wrong = self._disagreements(phone, screen)
         self.figures["screens checked"] += 1
         self._require(not (words := judge.foreign_words(screen)), phone, f"mixes languages: {words}")
         earlier = self._wrong_since.get(phone, {})

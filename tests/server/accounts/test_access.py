@@ -39,13 +39,16 @@ def test_a_name_is_the_same_from_any_keyboard(world, name, twin):
 
 
 @pytest.mark.parametrize(
-    "text", ["a\U0001f3f4\U000e0068\U000e0069\U000e007f", "a\U000e0067", "a\u202e🇨🇳", "a\x1b[1m"]
+    ("typed", "kept"),
+    [
+        ("a\U0001f3f4\U000e0068\U000e0069\U000e007f", "a\U0001f3f4"),
+        ("a\U000e0067", "a"),
+        ("a\u202e🇨🇳", "a🇨🇳"),
+    ],
 )
-def test_hidden_text_and_overrides_stay_out(world, text):
-    with refused(pb.ERROR_CODE_BAD_NAME):
-        world.guest(text)
-    with refused(pb.ERROR_CODE_BAD_TEXT):
-        world.guest().ask(write_post={"key": "k", "text": text})
+def test_hidden_text_and_overrides_stay_out(world, typed, kept):
+    assert world.guest().ask(write_post={"key": "k", "text": typed}).board.posts[0].text == kept
+    assert world.guest(typed.replace("\U0001f3f4", "")).welcome.account.name == kept.rstrip("\U0001f3f4")
 
 
 @pytest.mark.parametrize("name", ["Lin★", "[管理员]Lin", "【系统】", "Lin🛡", "#7", "Lin🇨", "’Lin"])

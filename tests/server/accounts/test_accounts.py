@@ -64,10 +64,7 @@ def test_names_are_unique_regardless_of_case_and_width(world, twin):
         "x" * 17,
         "a\x1b[2J",
         "a\nb",
-        "a\u202eb",
-        "a\u200bb",
         "\u3164",
-        "a\ufe0f",
         "=1+1",
         "-x",
         "Bot 2",
@@ -129,7 +126,9 @@ def test_every_request_has_a_handler(world):
     assert requests == set(world.context.routes)
 
 
-@pytest.mark.parametrize("kind", sorted(set(RULES) - {"ping", "login", "list_rooms", "get_party", "provoke"}))
+@pytest.mark.parametrize(
+    "kind", sorted(set(RULES) - {"ping", "login", "list_rooms", "get_party", "follow_party", "provoke"})
+)
 def test_requests_before_login_are_refused(world, kind):
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):
         world.connect().ask(**{kind: {}})

@@ -111,10 +111,10 @@ def test_a_deleted_players_names_are_nowhere_and_the_rest_is_whole(world):
     for table in ("tokens", "login_codes", "tallies", "erasures", "sittings"):
         assert world.sql(f"SELECT * FROM {table} WHERE account_id = :id", id=player.id) == []
     assert books == [world.sql(f"SELECT * FROM {t} ORDER BY 1, 2") for t in ("ledger", "participations")]
-    assert world.sql("SELECT id FROM reports") == [(2,)]
+    assert world.sql("SELECT id FROM reports ORDER BY id") == [(1,), (2,)]
     (entry,) = staying[1].ask(list_results={"player": staying[1].account().name}).result_list.entries
     assert entry.result.game.participants[0].name == f"#{player.id}"
-    assert verify(entry.result).fair
+    assert verify(entry.result).consistent
     with refused(pb.ERROR_CODE_BAD_TOKEN):
         player.again()
     with refused(pb.ERROR_CODE_BAD_CREDENTIALS):

@@ -184,10 +184,12 @@ def test_tables_are_listed_in_order_while_they_open_and_close(world):
 @pytest.mark.parametrize("sizes", [[], [0], [3, 200, 20_000]])
 def test_a_page_of_results_is_encoded_as_protobuf_would(sizes, cursor):
     results = [pb.GameResult(seed=bytes(size)) for size in sizes]
-    entries = [{"result": result, "ended_at": 1_800_000_000} for result in results]
+    entries = [{"result": result, "ended_at": 1_800_000_000, "reversed": True} for result in results]
     expected = pb.ServerMessage(reply={"id": 300, "result_list": {"entries": entries, "next": cursor}})
 
-    made = encoding.result_list(300, [(each.SerializeToString(), 1_800_000_000) for each in results], cursor)
+    made = encoding.result_list(
+        300, [(each.SerializeToString(), 1_800_000_000, True) for each in results], cursor
+    )
 
     assert made == expected.SerializeToString()
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -42,7 +43,7 @@ def follow(server, link):
 def test_a_party_is_made_once_and_carries_on(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     with PartyServer(tmp_path) as server:
-        assert server.guests_link == f"http://{server.address}/#/party"
+        assert re.fullmatch(f"http://{server.address}/#/party/code/[0-9]{{6}}", server.guests_link)
         assert f"  {server.database}\n" in server.printed
         links = [server.organisers_link]
         welcome = follow(server, links[0]).welcome
@@ -50,7 +51,7 @@ def test_a_party_is_made_once_and_carries_on(tmp_path, monkeypatch):
         assert follow(server, links[0]).error.code == pb.ERROR_CODE_BAD_LOGIN_CODE
         organiser, guest = Raw(server, welcome.token), Raw(server)
         with closing(organiser.socket), closing(guest.socket):
-            guest.ask(join_party={})
+            guest.ask(join_party={"door_code": server.guests_link[-6:]})
             setup = organiser.ask(get_party={"detail": "DETAIL_ORGANISER"}).party.setup
             assert (setup.name, [table.seats for table in setup.tables]) == ("中秋博饼", [12] * 4)
             assert [prize.quantity for prize in setup.prizes] == [32, 16, 8, 4, 2, 1, 1]
@@ -85,7 +86,7 @@ def test_on_postgresql(tmp_path, shared_url, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     with PartyServer(tmp_path, database=shared_url) as server:
         with closing((guest := Raw(server)).socket):
-            guest.ask(join_party={})
+            guest.ask(join_party={"door_code": server.guests_link[-6:]})
         again = server.run_again()
         assert "already running" in again.stdout
         assert follow(server, party_links(again.stdout)[1]).welcome.account.admin
@@ -122,7 +123,8 @@ def test_the_browser_gets_the_link_but_not_the_terminal(tmp_path):
             process.terminate()
         printed = process.stdout.read()
     assert process.returncode == 0
-    assert opened == f"{party_links(printed)[1]} none\n"
+    code = re.fullmatch(r"http://127.0.0.1:\d+/admin#/login/(\w+)/organise none\n", opened)[1]
+    assert code not in printed  # a pipe may be recorded
     assert "noise" not in printed
     assert f"  {tmp_path / 'teahouse' / 'party.db'}\n" in printed
 
@@ -159,7 +161,9 @@ def test_the_chosen_address_is_used_while_it_is_this_machines(monkeypatch, chose
     monkeypatch.setattr(urls, "local_addresses", lambda: found)
     out = io.TextIOWrapper(io.BytesIO(), encoding)
     party = party_start.Prepared(pb.Party.Setup(page_url=chosen), False, "abc")
-    print_invitation(Address(Listener("0.0.0.0"), 8765, ""), party, "party.db", out, already_running=False)
+    print_invitation(
+        Address(Listener("0.0.0.0"), 8765, ""), party, "party.db", out, already_running=False, with_link=True
+    )
     out.seek(0)
     printed = out.read()
     assert party_links(printed) == (f"{page}#/party", "http://127.0.0.1:8765/admin#/login/abc/organise")

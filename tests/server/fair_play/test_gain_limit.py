@@ -140,7 +140,7 @@ def test_no_deal_begins_before_its_status_is_known():
     while feeder.id not in world.context.presence.seats:
         world.wait(0.001)
     feeder.post(ready=pb.Ready())
-    world.wait(0.1)
+    world.wait(31)
 
     kinds = [event.WhichOneof("kind") for message in gainer.heard for event in message.update.events]
     assert [kind for kind in kinds if kind in ("status", "game")] == ["status", "game"]

@@ -50,7 +50,11 @@ def test_seating_refusals(world):
 def test_the_database_allows_one_seat_whatever_the_lobby_believes(world):
     (player,) = world.seated("doudizhu-3", 1)
     other = world.guest()
-    world.sql("INSERT INTO seats VALUES (:account, :table)", account=other.id, table=player.table.table_id)
+    world.sql(
+        "INSERT INTO seats (account_id, table_id) VALUES (:account, :table)",
+        account=other.id,
+        table=player.table.table_id,
+    )
     with refused(pb.ERROR_CODE_ALREADY_SEATED):
         other.ask(sit=pb.Sit(room_id="doudizhu-4"))
 

@@ -153,7 +153,7 @@ def test_a_game_for_nothing_is_not_taken_from_tallies_that_never_had_it(world):
         now=EPOCH + 1,
         record=result.SerializeToString(),
     )
-    world.sql("INSERT INTO participations SELECT account_id, 2, false FROM participations")
+    world.sql("INSERT INTO participations SELECT account_id, 2, false, true FROM participations")
     world.epoch += 1
     assert reverse(admin, players[0], EPOCH + 1) == pb.Reversal()
     assert world.sql("SELECT * FROM tallies") == before

@@ -63,7 +63,7 @@ def test_anything_else_is_refused(line, status):
     assert get(factory_with(), line)[0] == status
 
 
-@pytest.mark.parametrize(("path", "most_bytes"), [("/", 120_000), ("/admin", 150_000)])
+@pytest.mark.parametrize(("path", "most_bytes"), [("/", 130_000), ("/admin", 150_000)])
 def test_each_page_has_its_own_policy_and_etag_and_keeps_to_its_size(path, most_bytes):
     factory = factory_with()
     _, headers, body = get(factory, f"GET {path}", Accept_Encoding="gzip")

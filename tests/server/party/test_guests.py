@@ -89,7 +89,8 @@ def test_a_move_that_cannot_be_made_leaves_the_guest_where_they_were(world):
     mover, *_ = evening.table(1, "A", "B", "C")
     evening.act(begin=1)
     evening.act(move={"account_id": mover.id, "table": 2})
-    with refused(pb.ERROR_CODE_OUT_OF_GAME):
+    evening.guest("D", table=1)
+    with refused(pb.ERROR_CODE_TABLE_FULL):
         evening.act(move={"account_id": mover.id, "table": 1})
     with refused(pb.ERROR_CODE_NO_SUCH_TABLE):
         evening.act(move={"account_id": mover.id, "table": 7})

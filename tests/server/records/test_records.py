@@ -63,7 +63,7 @@ def test_the_board_is_paged_kept_and_moderated(world):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "  ", "x" * 501, "a\x1b[2J", "a\nb", "a\u202eb", "a\u2066b", "a\x9bb", "a\u2028b"]
+    "text", ["", "  ", "x" * 501, "a\x1b[2J", "a\nb", "\u202e\u200d", "a\x9bb", "a\u2028b"]
 )
 def test_a_post_is_one_line_of_plain_text(world, text):
     with refused(pb.ERROR_CODE_BAD_TEXT):

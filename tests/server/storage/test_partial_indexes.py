@@ -29,8 +29,16 @@ def plans(engine, read, arguments):
     [
         (leaderboards.read, ("points", 1, PAGE, EPOCH), "ix_accounts_standing_played_points_id"),
         (leaderboards.read, ("coins", 1, PAGE, EPOCH), "ix_accounts_standing_played_coins_id"),
-        (history.list_results, (pb.ListResults(game="doudizhu"), 1, PAGE), "ix_results_audience_game_id"),
-        (history.list_results, (pb.ListResults(room_id="a"), 1, PAGE), "ix_results_audience_room_id_id"),
+        (
+            history.list_results,
+            (pb.ListResults(game="doudizhu"), 1, PAGE, False),
+            "ix_results_audience_game_id",
+        ),
+        (
+            history.list_results,
+            (pb.ListResults(room_id="a"), 1, PAGE, False),
+            "ix_results_audience_room_id_id",
+        ),
         (stored.games, (["a", "b"], 0), "ix_results_audience_room_id_id"),
     ],
 )

@@ -286,7 +286,7 @@ def test_twenty_play_a_final_that_survives_a_crash():
     assert {player.seat: worth(player) for player in view.players if worth(player)} == {view.leader: 3 * 32}
     winner = next(player for player in players if player.table.your_seat == view.leader)
     assert winner.ask(get_profile={}).profile.tallies["bobing.zhuangyuan"] == 1
-    assert verify(result).fair
+    assert verify(result).consistent
 
 
 def test_a_skip_can_end_a_final():

@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 HOST = "teahouse.test"
 PATIENCE_MS = 30_000
 DOUBLE_TAP_S = 0.35
-"""The page takes a second tap on a button, any sooner, as part of the first."""
+"""The page takes a second tap on a button, any sooner, as part of the first. The organiser's does so
+with any tap that the browser counts as a double one."""
 SMALLEST, SMALL, LARGE, SIDEWAYS, DESKTOP = (320, 568), (360, 640), (390, 844), (667, 375), (1280, 800)
 
 _LOST_CONNECTION = re.compile(r"WebSocket connection to .* failed")
@@ -60,9 +61,13 @@ class Phone:
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def tap(self, name):
-        time.sleep(max(0, self._tapped_at.get(name, 0) + DOUBLE_TAP_S - time.monotonic()))
-        self.button(name).tap()
-        self._tapped_at[name] = time.monotonic()
+        self.tap_on(self.button(name), name)
+
+    def tap_on(self, target, name):
+        key, gap_s = ("any", 0.45) if "#/organise" in self.page.url else (name, DOUBLE_TAP_S)
+        time.sleep(max(0, self._tapped_at.get(key, 0) + gap_s - time.monotonic()))
+        target.tap()
+        self._tapped_at[key] = time.monotonic()
 
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()

@@ -17,6 +17,7 @@ _OUT = {
     Departure.CUT_OFF: pb.Bobing.OUT_CUT_OFF,
     Departure.KICKED: pb.Bobing.OUT_KICKED,
 }
+_WALKED_AWAY = (pb.Bobing.OUT_LEFT, pb.Bobing.OUT_ESCAPED, pb.Bobing.OUT_CUT_OFF)
 
 
 def reward_option(prize: str) -> str:
@@ -140,9 +141,18 @@ class BobingGame:
         return self._announce(messages.skipped(seat), [])
 
     def join(self, seat: int) -> GameEvents:
+        if seat in self._players:
+            return self._bring_back(self._players[seat])
         player = self._players[seat] = Player(seat)
         self.playing += (seat,)
         return self._announce(messages.joined(seat), [player])
+
+    def _bring_back(self, player: Player) -> GameEvents:
+        if player.out == pb.Bobing.OUT_SIX_BLACK:
+            return GameEvents()
+        player.out, player.claim = pb.Bobing.OUT_UNSPECIFIED, player.lost_claim
+        self.playing += (player.seat,)
+        return self._announce(messages.returned(player.seat), [player])
 
     def _turn_of(self, seat: int) -> Question:
         if self.question is None or seat not in self.question.seats:
@@ -173,7 +183,7 @@ class BobingGame:
         return self._announce(messages.went_out(seat, player.out), [player])
 
     def _put_out(self, player: Player, why: pb.Bobing.Out.ValueType) -> None:
-        player.out = why
+        player.out, player.lost_claim = why, player.claim
         if player is not self._winner:
             player.claim = None
         self.playing = tuple(seat for seat in self.playing if seat != player.seat)
@@ -196,7 +206,8 @@ class BobingGame:
             )
             for seat, player in self._players.items()
         }
-        self.question, self.outcome = None, Outcome(ending, shares)
+        stayed = sum(player.out not in _WALKED_AWAY for player in self._players.values())
+        self.question, self.outcome = None, Outcome(ending, shares, walkover=stayed < 2)
 
     def _reward(self, player: Player) -> int:
         return sum(self._options[reward_option(prize)] * count for prize, count in player.winnings().items())

@@ -22,6 +22,10 @@ def joined(seat: int) -> pb.Bobing.Deed:
     return _Deed(seat=seat, joined=True)
 
 
+def returned(seat: int) -> pb.Bobing.Deed:
+    return _Deed(seat=seat, returned=True)
+
+
 def went_out(seat: int, why: pb.Bobing.Out.ValueType) -> pb.Bobing.Deed:
     return _Deed(seat=seat, went_out=why)
 

@@ -26,6 +26,8 @@ class Player:
     rolls: int = 0
     cakes: Counter[Cake] = field(default_factory=Counter)
     claim: Claim | None = None
+    lost_claim: Claim | None = None
+    """The one that they had on going out."""
     out: pb.Bobing.Out.ValueType = pb.Bobing.OUT_UNSPECIFIED
     six_red: bool = False
 

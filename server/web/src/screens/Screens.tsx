@@ -95,7 +95,9 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
       {shown}
       <SeatRefusal />
-      {account && (partyTable() > 0 || (name === "party" && !partyLink)) && <FollowParty key={account.id} />}
+      {account && name !== "organise" && (partyTable() > 0 || (name === "party" && !partyLink)) && (
+        <FollowParty key={account.id} />
+      )}
     </>
   );
 }

@@ -1,6 +1,9 @@
 import type * as pb from "../pb";
 
 export type SessionEvent =
+  /** On a new connection, which has not logged in yet. */
+  | { kind: "greeted" }
+  | { kind: "party"; party: pb.Party }
   | { kind: "loggedIn"; welcome: pb.Welcome }
   | { kind: "loginRefused"; error: pb.Error }
   /** The table was replaced by a snapshot: nothing should be animated. */

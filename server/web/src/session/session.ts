@@ -188,6 +188,10 @@ export class Session {
         this.status = event.value.status;
         this.phase = "anonymous";
         this.retry();
+        this.emit({ kind: "greeted" });
+        break;
+      case "party":
+        this.emit({ kind: "party", party: event.value });
         break;
       case "serverStatus":
         this.status = event.value;

@@ -28,7 +28,7 @@ Names = defaultdict[int, set[str]]
 
 
 def upgrade() -> None:
-    _add_news()
+    _add_columns()
     _empty_the_cluster()
     _name_the_policies()
     _correct_memos()
@@ -59,15 +59,31 @@ def _set_stored(table: str, table_id: int, seq: int, data: bytes) -> None:
     )
 
 
-def _add_news() -> None:
+def _add_columns() -> None:
     for column in (
         sa.Column("escape_cause", sa.Integer, nullable=False, server_default="0"),
         sa.Column("untold_mute", sa.Boolean, nullable=False, server_default=sa.false()),
         sa.Column("untold_points", sa.BigInteger, nullable=False, server_default="0"),
         sa.Column("untold_coins", sa.BigInteger, nullable=False, server_default="0"),
         sa.Column("untold_reason", sa.Text, nullable=False, server_default=""),
+        sa.Column("paced_until", sa.BigInteger, nullable=False, server_default="0"),
     ):
         op.add_column("accounts", column)
+    op.add_column("seats", sa.Column("coins_owed", sa.BigInteger, nullable=False, server_default="0"))
+    for table, name, default in (
+        ("login_codes", "replaces_logins", sa.false()),
+        ("participations", "tallied", sa.true()),
+        ("party_guests", "renamed", sa.false()),
+    ):
+        op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=default))
+    op.create_table(
+        "party_former_guests",
+        sa.Column("account_id", sa.Integer, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("fk_party_former_guests_account_id")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_party_former_guests")),
+    )
 
 
 def _empty_the_cluster() -> None:

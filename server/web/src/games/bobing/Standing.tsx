@@ -27,7 +27,7 @@ export function Stock({ view, coins }: { view: pb.Bobing_View; coins?: Record<st
         <li key={prize}>
           <Cake prize={prize} count={view.stock?.[prize] ?? 0} />
           <span class="one-line">{prizeName(prize)}</span>
-          {named && <small class="one-line">{giftName(prize) || "\u00a0"}</small>}
+          {named && <small class="gift">{giftName(prize)}</small>}
           {coins && <small class="one-line">{t.common.coins(coins[`reward_${prize}`] ?? 0)}</small>}
         </li>
       ))}

@@ -61,6 +61,7 @@ export function narrate(view: pb.Bobing_View, index: number, nameOf: NameOf): st
     case "skipped":
       return t.bobing.skipped(name);
     case "joined":
+    case "returned":
       return t.bobing.joined(name);
     case "wentOut":
       return t.bobing.wentOut(name, outName(what.value));

@@ -49,6 +49,7 @@ export function positionAt(final: pb.Bobing_View, step: number): pb.Bobing_View 
   // In a final, 插金花 is only the best claim. Any other game for 状元 alone ends with its first claim.
   const settles = offered(final).some((prize) => prize !== "zhuangyuan");
   let claimants: pb.Bobing_Player[] = []; // the earliest claim first
+  const lostClaims = new Map<pb.Bobing_Player, pb.Bobing_Roll | undefined>();
   for (const deed of view.history) {
     const player = playerAt(view, deed.seat) ?? newPlayer(deed.seat);
     if (!view.players.includes(player)) view.players.push(player);
@@ -67,7 +68,13 @@ export function positionAt(final: pb.Bobing_View, step: number): pb.Bobing_View 
     add(view.stock, deed.won, -1);
     if (deed.what.case === "wentOut") player.out = deed.what.value;
     if (roll?.kind === pb.Bobing_Kind.SIX_BLACK) player.out = pb.Bobing_Out.SIX_BLACK;
-    if (player.out && !player.cakes?.zhuangyuan) player.claim = undefined;
+    if (deed.what.case === "returned") {
+      player.out = pb.Bobing_Out.UNSPECIFIED;
+      player.claim = lostClaims.get(player) ?? player.claim;
+    } else if (player.out && !player.cakes?.zhuangyuan) {
+      lostClaims.set(player, player.claim);
+      player.claim = undefined;
+    }
   }
   const strength = ({ claim }: pb.Bobing_Player) => (claim ? claim.kind * 100 + claim.rank : 0);
   const best = Math.max(1, ...claimants.map(strength));

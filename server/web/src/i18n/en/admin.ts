@@ -3,7 +3,7 @@ export const admin = {
   notAdmin: (name: string) =>
     `This page is for admins. Log in as one, or run “teahouse-server admin grant ${name}” on the server's computer.`,
   search: "Search",
-  searchPrompt: "Part of a name",
+  searchPrompt: "Part of a name; # for deleted accounts",
   filters: { all: "All", banned: "Banned", muted: "Muted" },
   noAccounts: "No account matches.",
   guest: "Guest",

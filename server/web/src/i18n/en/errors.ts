@@ -92,6 +92,7 @@ const byCode: ByCode = {
   BAD_DOOR_CODE: () => "That is not the door code. Ask the organiser for it.",
   PARTY_FULL: () => "Every table is full. Ask the organiser to add seats.",
   REMOVED_FROM_PARTY: () => "The organiser has taken you off the guest list. Ask them to put you back.",
+  COSTS_A_PRIZE: () => "That would cost someone a prize.",
   TABLE_IN_USE: ({ needed }) =>
     needed
       ? `That table has ${needed} guests. Move some of them first.`

@@ -4,6 +4,13 @@ export const organiser = {
     `This page is for the organiser. For a new link to it, run “teahouse-server party” again on the server's computer. Or run “teahouse-server admin grant ${name}”.`,
   tabs: { setup: "Set-up", invite: "Invite", tables: "Tables", guests: "Guests", prizes: "Prizes" },
   confirm: "Confirm",
+  goAhead: "Do it anyway",
+  costsAPrize: "This costs someone a prize",
+  undo: "Undo",
+  moved: (name: string, table: string) => `${name} has moved to ${table}.`,
+  noSeatFor: (name: string) => `${name} has no game. Add seats in Set-up.`,
+  lapsed: "No longer counts",
+  againFinal: "The new final replaces this one.",
   refused: {
     TOO_FEW_PLAYERS: "That needs two seated players.",
     GAME_IN_PROGRESS: "A game is in progress. Finish or stop it first.",
@@ -23,7 +30,8 @@ export const organiser = {
   perTable: "For each table",
   finalAdvice: "The first is for the whole party: the tables' champions roll for it in a final.",
   doorCode: "Door code",
-  doorCodeAdvice: "Optional: 3 to 16 letters and digits. QR codes include it.",
+  doorCodeAdvice:
+    "3 to 16 letters and digits. QR codes include it. With none, anyone on the network can come.",
   address: "Address in QR codes",
   addressAdvice: "One that phones can reach, like http://192.168.1.20:8765/",
   staleAddress: "The address in the QR codes is no longer this computer's. Choose another in Set-up.",

@@ -4,7 +4,8 @@ export const party = {
   join: "Join the party",
   organise: "Organise",
   realName: "Your name, for the prize list",
-  taken: (name: string) => `Add to it, as in “${name} Sales”. If that was you, ask the organiser for a link.`,
+  taken: (name: string) =>
+    `Add to it, as in “${name} (Sales)”. If that was you, ask the organiser for a link.`,
   doorCode: "Door code",
   anyTable: "Sit at any table",
   late: "Your table is playing. Ask the organiser to let you in.",
@@ -13,6 +14,8 @@ export const party = {
   yourSeat: "Your seat",
   seatedAt: (table: string) => `You now sit at: ${table}`,
   leaveGame: "You will be out of this game, and keep what you have won.",
+  leaveLead: "You lead for the top prize, and lose that claim if you leave. You keep your other prizes.",
+  over: "The games at the tables are over.",
   leaveSeat: "A game may begin without you.",
   stay: "Stay",
   autoPlay: "Rolling for everyone",

@@ -5,7 +5,7 @@ export const admin: typeof en = {
   notAdmin: (name) =>
     `这个页面只对管理员开放。请登录管理员账号，或在服务器上运行「teahouse-server admin grant ${name}」。`,
   search: "搜索",
-  searchPrompt: "名字或其中几个字",
+  searchPrompt: "名字或其中几个字；输入 # 找已注销的账号",
   filters: { all: "全部", banned: "封禁中", muted: "禁言中" },
   noAccounts: "没有符合条件的账号。",
   guest: "游客",

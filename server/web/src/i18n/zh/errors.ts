@@ -78,6 +78,7 @@ export const errors: typeof en = {
     BAD_DOOR_CODE: () => "入场口令不对，请问问主持人。",
     PARTY_FULL: () => "每一桌都坐满了，请让主持人加座位。",
     REMOVED_FROM_PARTY: () => "主持人已把你移出名单。想回来请找主持人。",
+    COSTS_A_PRIZE: () => "这样做会让人失去奖品。",
     TABLE_IN_USE: ({ needed }) =>
       needed
         ? `这桌已有 ${needed} 人，请先把一些人换到别桌。`

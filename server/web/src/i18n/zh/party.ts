@@ -15,6 +15,8 @@ export const party: typeof en = {
   yourSeat: "你的座位",
   seatedAt: (table) => `你现在坐在：${table}`,
   leaveGame: "离开后这一局就不能再博了，已博到的照算。",
+  leaveLead: "你正领先状元，离开就会失去状元资格。其他已博到的奖品照算。",
+  over: "各桌都已经博完了。",
   leaveSeat: "开局时不在座位上，就赶不上了。",
   stay: "留下",
   autoPlay: "正在替大家博完",

@@ -8,9 +8,9 @@ import * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { LanguageButton } from "../../ui/Preferences";
 import { Link } from "../lobby/Link";
-import { DoorCodeField, useInvitation } from "../party/Guest";
+import { DoorCodeField } from "../party/Guest";
 import { joining, linked } from "../party/joining";
-import { isRefusal } from "../party/party";
+import { isRefusal, useInvitation } from "../party/party";
 
 /** The teahouse's door: a moon gate with a bowl of tea. */
 export function Splash({ children, party }: { children?: ComponentChildren; party?: string }) {

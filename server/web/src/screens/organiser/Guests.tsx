@@ -6,28 +6,35 @@ import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
-import { tableName } from "../party/party";
-import { type Act, AskFirst, nameOfTable, OneTimeLink, type TabProps, useSearch } from "./acts";
+import { FINAL, tableName } from "../party/party";
+import { type Act, AskFirst, OneTimeLink, type TabProps, useSearch } from "./acts";
 
 const seat = ({ accountId }: pb.Party_Guest, table: number): Act => ({
   case: "move",
   value: { accountId, table },
 });
 
-/** Those who wait for a seat at a table that is playing. It stays in sight on every tab. */
+/** Those who get no game unless the organiser acts. It stays in sight on every tab. */
 export function Latecomers({ party, act }: TabProps) {
+  const words = staff.organiser;
   const playing = party.tables.filter((each) => each.status === pb.Party_Status.PLAYING);
-  const waiting = party.guests.filter(
-    (guest) => !guest.seated && !guest.removed && playing.some((each) => each.number === guest.table),
-  );
+  const [emptiest] = playing
+    .filter((each) => each.guests < each.seats && each.number !== FINAL)
+    .sort((a, b) => a.guests - b.guests);
+  const waiting = party.guests.filter((guest) => guest.leftOut);
   return waiting.length ? (
     <section class="panel notice latecomers row tabs" role="status">
-      <b>{staff.organiser.latecomers}</b>
-      {waiting.map((guest) => (
-        <Button key={guest.accountId} look="primary" onPress={() => act(seat(guest, guest.table))}>
-          {staff.organiser.admit(guest.name, nameOfTable(party, guest.table))}
-        </Button>
-      ))}
+      <b>{words.latecomers}</b>
+      {waiting.map((guest) => {
+        const table = playing.find((each) => each.number === guest.table) ?? emptiest;
+        return table ? (
+          <Button key={guest.accountId} look="primary" onPress={() => act(seat(guest, table.number))}>
+            {words.admit(guest.name, tableName(table))}
+          </Button>
+        ) : (
+          <span key={guest.accountId}>{words.noSeatFor(guest.name)}</span>
+        );
+      })}
     </section>
   ) : null;
 }

@@ -10,7 +10,7 @@ import { Choices } from "../../ui/Choices";
 import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { useParty } from "../party/party";
-import { type Act, organise, refusalIn } from "./acts";
+import { refusalIn, useActs } from "./acts";
 import { Guests, Latecomers } from "./Guests";
 import { Invite } from "./Invite";
 import { Prizes } from "./Prizes";
@@ -20,12 +20,19 @@ import "./organiser.css";
 
 const TABS = { invite: Invite, tables: Tables, guests: Guests, prizes: Prizes };
 
+/** The first click of a double click changes the buttons, and the second would land on another. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest("main button, main label")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
 export function Organiser({ id }: { id: string }) {
   const words = staff.organiser;
   const detail = id === "prizes" ? pb.GetParty_Detail.PRIZE_LIST : pb.GetParty_Detail.ORGANISER;
-  const { party, error, refresh } = useParty(detail, 1000);
+  const { party, error, refresh } = useParty(detail);
   const code = refusalIn(error)?.code;
-  const act = (act: Act) => organise(act).then(refresh);
+  const { act, shown } = useActs(party, refresh);
   const known = Object.keys(words.tabs).includes(id);
   const answered = party !== undefined || code === pb.ErrorCode.NO_PARTY;
   useLayoutEffect(() => {
@@ -45,7 +52,7 @@ export function Organiser({ id }: { id: string }) {
   // A host's name may lead here by a proxy, so only a numeric address can be known to be stale.
   const stale = /\/\/(\[|[\d.]+[:/])/.test(`${page}/`) && own.length > 0 && !own.includes(page);
   return (
-    <div class="page organiser">
+    <div class="page organiser" onClickCapture={Tab && ignoreSecondClick}>
       <header class="top-bar">
         <h1 class="grow one-line">
           {words.title}
@@ -62,6 +69,7 @@ export function Organiser({ id }: { id: string }) {
         <div class="stack">
           {stale && <p class="panel notice">{words.staleAddress}</p>}
           {Tab && isUnsaved() && <p class="panel notice">{words.unsaved}</p>}
+          {shown}
           {party && <Latecomers party={party} act={act} />}
           {error !== undefined && code !== pb.ErrorCode.NO_PARTY && <p class="problem">{explain(error)}</p>}
           {party && Tab ? (

@@ -1,6 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
+import { randomHex } from "../../browser/random";
 import { redraw } from "../../browser/redraw";
 import { replaceRoute } from "../../browser/router";
+import { save as keep, load } from "../../browser/storage";
 import { session } from "../../client";
 import { PARTY } from "../../facts";
 import { explainError } from "../../i18n/explain";
@@ -16,11 +18,13 @@ import { AskFirst, refusalIn, type TabProps } from "./acts";
 
 const { usual_quantities: USUAL_QUANTITIES, usual_seats: USUAL_SEATS, most_tables: MOST_TABLES } = PARTY;
 
+const NEW_DOOR_CODE = `${Number.parseInt(randomHex(4), 16) % 1e6}`.padStart(6, "0");
+
 /** Numbers are kept as they were typed. */
 function draftOf(setup: pb.Party_Setup | undefined) {
   return {
     name: setup?.name ?? "",
-    doorCode: setup?.doorCode ?? "",
+    doorCode: setup?.doorCode ?? NEW_DOOR_CODE,
     pageUrl: setup?.pageUrl ?? session.greeting?.pageUrls[0] ?? "",
     tables: (setup?.tables ?? [{ number: 0, name: "", seats: USUAL_SEATS }]).map(
       ({ number, name, seats }) => ({
@@ -36,8 +40,8 @@ function draftOf(setup: pb.Party_Setup | undefined) {
   };
 }
 
-/** What has been typed and not saved. It outlives the form, which a change of tab or a new login ends. */
-let unsaved: ReturnType<typeof draftOf> | undefined;
+/** What has been typed and not saved. It outlives the form, and a reload. */
+let unsaved = load<ReturnType<typeof draftOf>>("setup", "sessionStorage");
 let refusal: pb.Error | undefined;
 
 export const isUnsaved = () => unsaved !== undefined;
@@ -61,6 +65,7 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
   function edit(change: () => unknown) {
     change();
     unsaved = { ...draft };
+    keep("setup", unsaved, "sessionStorage");
     redraw();
   }
   function editTables(change: () => unknown) {
@@ -74,6 +79,7 @@ export function Setup({ party, act }: Partial<TabProps> & Pick<TabProps, "act">)
   }
   function discard() {
     unsaved = refusal = undefined;
+    keep("setup", undefined, "sessionStorage");
     redraw();
   }
   async function save() {

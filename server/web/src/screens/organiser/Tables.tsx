@@ -14,7 +14,7 @@ export function Tables({ party, act }: TabProps) {
   const words = staff.organiser;
   const final = party.tables.find((each) => each.number === FINAL);
   const others = party.tables.filter((each) => each !== final);
-  const ready = others.some((each) => each.status === WAITING && each.guests > 1);
+  const ready = others.reduce((sum, each) => sum + (each.status === WAITING ? each.guests : 0), 0) > 1;
   const winners = new Set(
     party.games.filter((each) => !each.struck && each.winner).map((each) => each.winner),
   );
@@ -139,21 +139,30 @@ function Table({ party, act, table }: TabProps & { table: pb.Party_Table }) {
           </Button>
         )}
         {status === FINISHED && (
-          <AskFirst label={words.again} subject={name} warning={words.againWarning} onPress={begin} />
+          <AskFirst
+            label={words.again}
+            subject={name}
+            warning={number === FINAL ? words.againFinal : words.againWarning}
+            onPress={begin}
+          />
         )}
         <Controls tables={[table]} number={number} subject={name} act={act} />
       </div>
       {party.games
         .filter((game) => game.table === number)
-        .map(({ id, endedAt, struck, winner }) => (
+        .map(({ id, endedAt, struck, lapsed, winner }) => (
           <div class="row faint" key={id}>
             <span class={struck ? "grow struck" : "grow"}>
               {new Date(1000 * Number(endedAt)).toTimeString().slice(0, 5)} ·{" "}
               <bdi>{winner || t.bobing.noChampion}</bdi>
             </span>
-            <Button onPress={() => act({ case: "strike", value: { gameId: id, struck: !struck } })}>
-              {struck ? words.unstrike : words.strike}
-            </Button>
+            {lapsed ? (
+              words.lapsed
+            ) : (
+              <Button onPress={() => act({ case: "strike", value: { gameId: id, struck: !struck } })}>
+                {struck ? words.unstrike : words.strike}
+              </Button>
+            )}
           </div>
         ))}
     </section>

@@ -7,6 +7,7 @@ import { randomHex } from "../../browser/random";
 import { href, STAFF_PAGE } from "../../browser/router";
 import { ask, query } from "../../client";
 import { t } from "../../i18n";
+import { explain } from "../../i18n/explain";
 import { staff } from "../../i18n/staff";
 import * as pb from "../../pb";
 import { Refusal } from "../../session/events";
@@ -15,7 +16,7 @@ import { ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
 import { toast } from "../../ui/toasts";
 import { Loaded } from "../lobby/Loaded";
-import { guestLink, tableName } from "../party/party";
+import { guestLink, isRefusal, tableName } from "../party/party";
 
 export type Act = MessageInitShape<typeof pb.PartyActSchema>["act"];
 
@@ -25,16 +26,70 @@ export interface TabProps {
   act(act: Act): Promise<void>;
 }
 
-/** A table's own refusals have no cause, and their usual sentences are meant for a player. */
-export async function organise(act: Act): Promise<void> {
+/** A table's own refusals have no cause, and their usual sentences are meant for a player. False after one of those. */
+async function organise(act: Act, careful: boolean): Promise<boolean> {
   try {
-    await ask({ case: "administer", value: { key: randomHex(), act: { case: "party", value: { act } } } });
+    await ask({
+      case: "administer",
+      value: { key: randomHex(), act: { case: "party", value: { act, careful } } },
+    });
+    return true;
   } catch (problem) {
     const error = refusalIn(problem);
     const sentence = error && !error.cause && staff.organiser.refused[pb.ErrorCode[error.code] ?? ""];
     if (!sentence) throw problem;
     toast(sentence);
+    return false;
   }
+}
+
+/** Acting, and what is to be shown of it: the question before a prize is lost, and the way back from a move. */
+export function useActs(party: pb.Party | undefined, refresh: () => Promise<void>) {
+  const words = staff.organiser;
+  const [doubt, setDoubt] = useState<{ wish: Act; problem: unknown }>();
+  const [moved, setMoved] = useState<pb.Party_Guest>();
+  async function act(wish: Act, careful = true): Promise<void> {
+    const before = party?.guests.find(
+      (each) => wish?.case === "move" && each.accountId === wish.value.accountId,
+    );
+    try {
+      if (await organise(wish, careful)) setMoved(before?.seated ? before : undefined);
+      await refresh();
+      setDoubt(undefined);
+    } catch (problem) {
+      if (!isRefusal(problem, pb.ErrorCode.COSTS_A_PRIZE)) throw problem;
+      setDoubt({ wish, problem });
+    }
+  }
+  const now = party?.guests.find((each) => each.accountId === moved?.accountId);
+  const shown = (
+    <>
+      {party && moved && now && now.table !== moved.table && (
+        <section class="panel notice row" role="status">
+          <span class="grow">{words.moved(now.name, nameOfTable(party, now.table))}</span>
+          <Button
+            onPress={() =>
+              act({ case: "move", value: { accountId: moved.accountId, table: moved.table } }).then(() =>
+                setMoved(undefined),
+              )
+            }
+          >
+            {words.undo}
+          </Button>
+        </section>
+      )}
+      {doubt && (
+        <Sheet title={words.costsAPrize} onClose={() => setDoubt(undefined)}>
+          <p>{explain(doubt.problem)}</p>
+          <Button look="primary" onPress={() => setDoubt(undefined)}>
+            {t.common.cancel}
+          </Button>
+          <Button onPress={() => act(doubt.wish, false)}>{words.goAhead}</Button>
+        </Sheet>
+      )}
+    </>
+  );
+  return { act: (wish: Act) => act(wish), shown };
 }
 
 export const refusalIn = (problem: unknown) => (problem instanceof Refusal ? problem.error : undefined);

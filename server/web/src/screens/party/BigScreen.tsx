@@ -23,7 +23,7 @@ import "./bigScreen.css";
 const { WAITING, PLAYING, FINISHED } = pb.Party_Status;
 
 export function BigScreen({ id: doorCode }: { id: string }) {
-  const { party, error } = useParty(pb.GetParty_Detail.SCREEN, 1000, doorCode);
+  const { party, error } = useParty(pb.GetParty_Detail.SCREEN, doorCode);
   if (isRefusal(error, pb.ErrorCode.BAD_DOOR_CODE)) {
     return (
       <Splash>
@@ -168,7 +168,7 @@ function Tile({ table, setup, roomy }: { table: pb.Party_Table; setup?: pb.Party
               quantity(place) > 0 && (
                 <p key={prize} class="row">
                   <Cake prize={prize} count={table.stock?.[prize] ?? quantity(place)} />
-                  <span class="one-line">{prizeLabel(setup, place + 1)}</span>
+                  <span class="prize-name">{prizeLabel(setup, place + 1)}</span>
                 </p>
               ),
           )}

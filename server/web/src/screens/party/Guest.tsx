@@ -1,7 +1,7 @@
 // The party as a guest sees it: the way in, the prizes, their winnings, and what to do without a seat.
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { redraw } from "../../browser/redraw";
-import { session, useSessionEvent } from "../../client";
+import { session } from "../../client";
 import { Bowl } from "../../games/bobing/Bowl";
 import { Cake } from "../../games/bobing/Cake";
 import { Dice } from "../../games/bobing/Dice";
@@ -17,23 +17,12 @@ import { Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { Link } from "../lobby/Link";
 import { join, joining } from "./joining";
-import { isRefusal, prizeLabel, rankName, tableName, useParty } from "./party";
+import { isRefusal, prizeLabel, rankName, tableName, useInvitation, useParty } from "./party";
 import "./party.css";
-
-/** Every guest may share one address, and so one budget of requests. */
-const OFTEN_MS = 30_000;
-const SELDOM_MS = 600_000;
-
-/** The party's name, if the server has one. */
-export const useInvitation = () => useParty(pb.GetParty_Detail.UNSPECIFIED, OFTEN_MS * 2).party;
 
 /** Keeps `own` current. */
 export function FollowParty() {
-  const { party, refresh } = useParty(pb.GetParty_Detail.GUEST, session.table?.game ? SELDOM_MS : OFTEN_MS);
-  useSessionEvent((event) => {
-    const ended = event.kind === "updated" && event.update.events.some(({ kind }) => kind.case === "result");
-    if (ended || event.kind === "synced" || event.kind === "leftTable") refresh();
-  });
+  const { party, refresh } = useParty(pb.GetParty_Detail.GUEST);
   useLayoutEffect(() => {
     Object.assign(own, { party, refresh });
     redraw();
@@ -104,7 +93,10 @@ export function OwnPage() {
     }
     const anyTable = isRefusal(problem, TABLE_FULL, NO_SUCH_TABLE);
     const askCode =
-      !guest && invitation?.needsDoorCode && (!joining.doorCode || isRefusal(problem, BAD_DOOR_CODE));
+      !guest &&
+      !session.account?.admin &&
+      invitation?.needsDoorCode &&
+      (!joining.doorCode || isRefusal(problem, BAD_DOOR_CODE));
     function submit(field: (name: string) => string) {
       if (askCode) joining.doorCode = field("code").trim();
       return join(guest || anyTable ? 0 : joining.table).catch((refusal) => {
@@ -115,7 +107,7 @@ export function OwnPage() {
     const unasked = askCode && !joining.doorCode;
     return (
       <Form action={anyTable ? t.party.anyTable : t.table.sitDown} onSubmit={submit}>
-        {guest && <p>{t.party.unseated}</p>}
+        {guest && <p>{party?.over ? t.party.over : t.party.unseated}</p>}
         {askCode && <DoorCodeField />}
         {problem && !unasked ? (
           <p class="problem" role="alert">
@@ -130,6 +122,11 @@ export function OwnPage() {
       <section class="panel stack">
         {table && !guest?.removed && <h2>{tableName(table)}</h2>}
         {step()}
+        {session.account?.admin && (
+          <Link to={["organise"]} look="button">
+            {t.party.organise}
+          </Link>
+        )}
       </section>
       {party?.winnings.length ? <OwnWinnings /> : null}
     </Page>
@@ -144,6 +141,7 @@ export function TableCard() {
         <p>{own.party?.setup?.name}</p>
         <h2>{nameOfTable()}</h2>
       </header>
+      {own.party?.over && !inFinal() && <p role="status">{t.party.over}</p>}
       {inFinal() && <p>{t.bobing.finalRule}</p>}
       <ul aria-label={t.party.prizes}>
         {[...PRIZES]
@@ -161,15 +159,12 @@ export function TableCard() {
   );
 }
 
-/** `fresh` asks again, for someone who has come to look. */
-export function OwnWinnings({ fresh }: { fresh?: boolean }) {
+/** `bare` is for a sheet, which has its own title. */
+export function OwnWinnings({ bare }: { bare?: boolean }) {
   const { winnings = [], setup } = own.party ?? {};
-  useEffect(() => {
-    if (fresh) own.refresh?.();
-  }, []);
   return (
     <section class="panel stack own-winnings">
-      {!fresh && <h2>{t.party.winnings}</h2>}
+      {!bare && <h2>{t.party.winnings}</h2>}
       {!winnings.length && <p class="faint">{t.party.noWinnings}</p>}
       {[...winnings]
         .sort((a, b) => b.rank - a.rank)

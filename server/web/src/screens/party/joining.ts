@@ -46,6 +46,7 @@ export function usePartyLink(ready: boolean): boolean {
     if (!ready || !isLink) return;
     joining.doorCode = linked("code") || joining.doorCode;
     joining.table = Number(/^\d{1,3}$/.exec(linked("table")));
+    if (session.account?.admin) return showOwnPage(); // an organiser is only trying the link
     join(joining.table)
       .catch((problem) => {
         if (session.table) toast(explain(problem));

@@ -1,4 +1,4 @@
-// What is new to a big screen, which sees the party only about once a second.
+// What is new to a big screen, which is not told of every roll.
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CELEBRATION_MS } from "../../games/bobing/Celebration";
 import * as pb from "../../pb";

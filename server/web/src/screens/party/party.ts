@@ -1,8 +1,8 @@
-// Asking how the party stands, and naming its tables, prizes and links.
+// Following the party, and naming its tables, prizes and links.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { href } from "../../browser/router";
-import { query } from "../../client";
+import { ask, onSessionEvent, query } from "../../client";
 import { PARTY } from "../../facts";
 import { PRIZES } from "../../games/bobing/position";
 import { t } from "../../i18n";
@@ -17,49 +17,59 @@ export function isRefusal(problem: unknown, ...codes: pb.ErrorCode[]): boolean {
   return problem instanceof Refusal && codes.includes(problem.error.code);
 }
 
-export function getParty(detail: pb.GetParty_Detail, doorCode?: string): Promise<pb.Party> {
-  return query({ case: "getParty", value: { detail, doorCode } }, "party");
+const RETRY_MS = 3000;
+const INVITATION_MS = 60_000;
+
+/** The party's name, if the server has one. */
+export function useInvitation(): pb.Party | undefined {
+  const [party, setParty] = useState<pb.Party>();
+  useEffect(() => {
+    const look = () => query({ case: "getParty", value: {} }, "party").then(setParty, () => {});
+    const timer = setInterval(() => document.hidden || look(), INVITATION_MS);
+    look();
+    return () => clearInterval(timer);
+  }, []);
+  return party;
 }
 
 /**
- * Asks at once, and again `everyMs` after each answer while the page is visible; never twice at a time.
- * After an error, `party` is the last good answer. `refresh` resolves once a newer answer is in, and never rejects.
+ * Follows the party, which a connection does at one detail at a time. After an error, `party` is the last good answer.
+ * `refresh` resolves once a newer answer is in, and never rejects.
  */
-export function useParty(detail: pb.GetParty_Detail, everyMs: number, doorCode?: string) {
+export function useParty(detail: pb.GetParty_Detail, doorCode?: string) {
   const [state, setState] = useState<{ party?: pb.Party; error?: unknown }>({});
   const refresh = useRef(async () => {});
-  const pause = useRef(everyMs);
-  pause.current = everyMs;
-  useEffect(() => {
+  useLayoutEffect(() => {
     let wanted = true;
+    let following = false;
     let timer = 0;
-    let latest = Promise.resolve();
-    let queued = false;
-    async function fetch() {
-      queued = false;
-      if (!wanted) return;
+    async function follow() {
       clearTimeout(timer);
-      const outcome = await getParty(detail, doorCode).then(
+      const outcome = await query({ case: "followParty", value: { detail, doorCode } }, "party").then(
         (party) => ({ party, error: undefined }),
         (error) => ({ error }),
       );
       if (!wanted) return;
+      following = !outcome.error;
       setState((old) => ({ ...old, ...outcome }));
-      if (isRefusal(outcome.error, pb.ErrorCode.BAD_DOOR_CODE)) return; // an address has few guesses
-      timer = window.setTimeout(ifVisible, pause.current);
+      const guessing = isRefusal(outcome.error, pb.ErrorCode.BAD_DOOR_CODE); // an address has few guesses
+      if (!following && !guessing) timer = window.setTimeout(follow, RETRY_MS);
     }
-    refresh.current = () => {
-      if (!queued) latest = latest.then(fetch);
-      queued = true;
-      return latest;
-    };
-    const ifVisible = () => document.hidden || refresh.current();
-    refresh.current();
-    document.addEventListener("visibilitychange", ifVisible);
+    const stopListening = onSessionEvent((event) => {
+      if (event.kind === "party" && following) {
+        const shutOut = !event.party.tables.length;
+        if (!shutOut || detail === pb.GetParty_Detail.GUEST) setState({ party: event.party });
+        if (shutOut) follow();
+      }
+      if (event.kind === "greeted" || (event.kind === "synced" && !following)) follow();
+    });
+    refresh.current = follow;
+    follow();
     return () => {
       wanted = false;
       clearTimeout(timer);
-      document.removeEventListener("visibilitychange", ifVisible);
+      stopListening();
+      ask({ case: "followParty", value: {} }).catch(() => {});
     };
   }, [detail, doorCode]);
   return { ...state, refresh: () => refresh.current() };

@@ -2,7 +2,9 @@ import { useRef, useState } from "preact/hooks";
 import { randomHex } from "../../browser/random";
 import { ask, query, session } from "../../client";
 import { t } from "../../i18n";
+import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
+import { Button } from "../../ui/Button";
 import { LineForm } from "../../ui/LineForm";
 import { Page } from "../../ui/Page";
 import { Link } from "../lobby/Link";
@@ -24,6 +26,13 @@ export function Board() {
     draft.current = undefined;
     setPosted((count) => count + 1);
   }
+  const [removedId, setRemovedId] = useState<pb.Board_Post["id"]>();
+  async function setRemoved(value: pb.Board_Post["id"], removed: boolean) {
+    const act = { case: removed ? "removePost" : "restorePost", value } as const;
+    await ask({ case: "administer", value: { key: randomHex(), act } });
+    setRemovedId(removed ? value : undefined);
+    setPosted((count) => count + 1);
+  }
   return (
     <Page title={t.records.board}>
       <LineForm
@@ -32,6 +41,9 @@ export function Board() {
         maxLength={session.greeting?.limits?.postCharacters}
         onSend={post}
       />
+      {removedId !== undefined && (
+        <Button onPress={() => setRemoved(removedId, false)}>{t.records.restorePost}</Button>
+      )}
       <Listing key={posted} load={load} empty={t.records.noPosts}>
         {({ id, author, text, postedAt, admin }) => (
           <article key={id} class="post">
@@ -41,6 +53,11 @@ export function Board() {
               <span class="faint">{when(postedAt)}</span>
             </Link>
             <p dir="auto">{text}</p>
+            {session.account?.admin && (
+              <Button look="quiet" onPress={() => setRemoved(id, true)}>
+                {t.records.removePost}
+              </Button>
+            )}
           </article>
         )}
       </Listing>

@@ -18,7 +18,9 @@ const STEP_MS = 1000;
 export function FinishedGame({ id }: { id: string }) {
   // A private table's games are listed only for their players, and a spectator has the last one already.
   const watched = session.table?.yourSeat === 0 ? session.table.lastResult : undefined;
-  const load = async (): Promise<{ entries: { result?: pb.GameResult; endedAt?: bigint }[] }> =>
+  const load = async (): Promise<{
+    entries: { result?: pb.GameResult; endedAt?: bigint; reversed?: boolean }[];
+  }> =>
     watched?.game?.id === id
       ? { entries: [{ result: watched }] }
       : query({ case: "listResults", value: { filter: { case: "gameId", value: id } } }, "resultList");
@@ -31,6 +33,7 @@ export function FinishedGame({ id }: { id: string }) {
               <section class="panel stack">
                 <Outcome result={entry.result} />
                 {entry.endedAt && <p class="faint centred">{when(entry.endedAt)}</p>}
+                {entry.reversed && <p class="problem centred">{t.records.reversed}</p>}
               </section>
               <Replay result={entry.result} />
               <DrawCheck result={entry.result} />

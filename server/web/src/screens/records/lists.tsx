@@ -104,7 +104,7 @@ export function ResultList({ filter, accountId }: { filter: Filter; accountId: n
   const load = (page: Cursor) => query({ case: "listResults", value: { filter, page } }, "resultList");
   return (
     <Listing load={load} empty={t.records.noResults}>
-      {({ result, endedAt }) => {
+      {({ result, endedAt, reversed }) => {
         if (!result?.game) return null;
         const { game, shares, view, ending } = result;
         const own = shares.find(({ seat }) => seat === seatIn(game, accountId));
@@ -113,6 +113,7 @@ export function ResultList({ filter, accountId }: { filter: Filter; accountId: n
           <LinkRow key={game.id} to={["game", game.id]}>
             <div class="grow">
               <b>{gameTitle(view?.game.case ?? game.id)}</b> <span class="faint">{when(endedAt)}</span>
+              {reversed && <p class="problem">{t.records.reversed}</p>}
               <p class="faint one-line">
                 {winners.length > 0 && t.records.wonBy}
                 <bdi>{t.common.list(winners)}</bdi>

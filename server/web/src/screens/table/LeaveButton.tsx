@@ -18,19 +18,23 @@ export function LeaveButton() {
     const reply = await ask({ case: "leave", value: { accept } }).catch(ignoring(pb.ErrorCode.NOT_SEATED));
     setQuote(reply?.result.case === "quote" ? reply.result.value : undefined);
   }
+  const view = table?.game && table.view?.game.case === "bobing" ? table.view.game.value : undefined;
+  const leads = Boolean(table?.yourSeat && view?.leader === table.yourSeat && !view.settled);
   const cost = quote ? costOf(quote) : "";
   return (
     <>
       <Button
         look="quiet"
         label={t.table.leave}
-        onPress={() => (partyTable() && table?.yourSeat ? setAsking(true) : leave())}
+        onPress={() =>
+          (partyTable() && table?.yourSeat) || (leads && table?.room?.party) ? setAsking(true) : leave()
+        }
       >
         <Icon name="leave" />
       </Button>
       {asking && (
         <Sheet title={t.table.leave} onClose={() => setAsking(false)}>
-          <p>{table?.game ? t.party.leaveGame : t.party.leaveSeat}</p>
+          <p>{leads ? t.party.leaveLead : table?.game ? t.party.leaveGame : t.party.leaveSeat}</p>
           <div class="row">
             <Button look="grow" onPress={() => leave()}>
               {t.table.escapeYes}

@@ -127,7 +127,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
       )}
       {open === "winnings" && (
         <Sheet title={t.party.winnings} onClose={close}>
-          <OwnWinnings fresh />
+          <OwnWinnings bare />
         </Sheet>
       )}
       {open === "invite" && (
