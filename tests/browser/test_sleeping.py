@@ -125,13 +125,16 @@ def test_back_never_leaves_a_game(server, phone):
     player.sees("左上角")
 
 
-def test_closing_the_tab_in_a_game_asks_first(server, phone):
+def test_leaving_the_page_in_a_game_asks_first(server, phone):
+    """Closing the tab fires the same event, but Chromium can crash when a half-closed tab is disposed of."""
     player = phone(server)
     rolls_first(server, player)
+    table = player.page.url
     with player.page.expect_event("dialog") as asked:
-        player.page.close(run_before_unload=True)
+        player.page.evaluate("setTimeout(() => location.assign('about:blank')), 0")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
+    assert player.page.evaluate("location.href") == table
 
 
 def test_a_private_tables_spectator_can_reload_and_replay(server, phone):
