@@ -53,6 +53,15 @@ class Admin:
         asked = pb.CreateLoginCode(account_id=account_id)
         return (await self._session.request(pb.ClientMessage(create_login_code=asked))).login_code
 
+    async def reset_password(self, name: str) -> pb.LoginCode:
+        """Voids the player's password and logins. The code lets them set a new one, once."""
+        asked = pb.ResetPassword(player=name)
+        return (await self._session.request(pb.ClientMessage(reset_password=asked))).login_code
+
+    async def health(self) -> pb.Health:
+        """Of the server that this client is connected to."""
+        return (await self._session.request(pb.ClientMessage(get_health=pb.GetHealth()))).health
+
     async def remove_post(self, post_id: int) -> None:
         await self._act(pb.Administer(remove_post=post_id))
 

@@ -93,9 +93,11 @@ class Client(Queries):
     async def log_in_with_password(self, name: str, password: str) -> pb.Welcome:
         return await self.log_in(pb.Login(password=pb.Login.Password(name=name, password=password)))
 
-    async def log_in_with_code(self, code: str) -> pb.Welcome:
-        """Uses up a code from `create_login_code`. Keep `token` to come back."""
-        return await self.log_in(pb.Login(code=pb.Login.Code(code=code, key=new_key())))
+    async def log_in_with_code(self, code: str, new_password: str = "") -> pb.Welcome:
+        """Uses up a code from `create_login_code`, or with a password one from `admin.reset_password`."""
+        return await self.log_in(
+            pb.Login(code=pb.Login.Code(code=code, key=new_key(), new_password=new_password))
+        )
 
     async def create_login_code(self) -> pb.LoginCode:
         """A secret that logs this account in once, elsewhere. It replaces any earlier one."""

@@ -50,9 +50,13 @@ def named_game(args: argparse.Namespace) -> tuple[pb.GameResult, Callable[[], li
 
 
 def _fetch_game(args: argparse.Namespace, server: Dial, profiles: Profiles) -> tuple[pb.GameResult, int]:
-    profile: Profile | None = profiles.named(DEFAULT if args.profile is None else args.profile)
-    if args.name and args.profile is None:
+    profile: Profile | None
+    if args.profile is not None:
+        profile = profiles.named(args.profile)
+    elif args.name:
         profile = profiles.holding(args.name, warn)
+    else:
+        profile = profiles.in_place_of_damaged(profiles.named(DEFAULT), warn)
     if profile is None:
         raise ClientError(Say.NOT_ON_THIS_MACHINE(name=args.name))
     identity, game_id = Identity(profiles, profile, print_line), normalised(args.game_id or "")

@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IReactorTime
 
 from teahouse_protocol.draw import SEED_BYTES
-from teahouse_server.accounts import eraser, expiry
+from teahouse_server.accounts import eraser, expiry, resets
 from teahouse_server.accounts import routes as account_routes
 from teahouse_server.accounts.deletion import delete_player
 from teahouse_server.accounts.passwords import Passwords
@@ -21,6 +21,7 @@ from teahouse_server.api import routes as api_routes
 from teahouse_server.api.rate_limits import SWEEP_EVERY_S, RateLimits
 from teahouse_server.api.request import Context
 from teahouse_server.api.request_queue import RequestQueue
+from teahouse_server.backups import daily
 from teahouse_server.cluster.deployment import Cluster
 from teahouse_server.cluster.listings import ClusterListings
 from teahouse_server.cluster.membership import Membership
@@ -65,7 +66,7 @@ from teahouse_server.settings.schema import ORDINARY, Mode, Retention, Settings
 from teahouse_server.storage import journal, pruning, trusted_time
 from teahouse_server.storage.engine.database_thread import SQLITE_WAIT_S, DatabaseThread
 from teahouse_server.storage.engine.group_commit import LONG_OUTAGE_S, Executor, Store
-from teahouse_server.storage.engine.location import is_shared
+from teahouse_server.storage.engine.location import is_shared, sqlite_path
 from teahouse_server.storage.engine.sqlite_files import Files, files_of
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
@@ -81,7 +82,12 @@ def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = 
     context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
     addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
     factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
-    return Server(reactor, settings, context, factory, upkeep_of(context, settings.retention))
+    upkeep = upkeep_of(context, settings.retention)
+    if not is_shared(settings.database):
+        path, backups = sqlite_path(settings.database).resolve(), settings.backups.in_mode(mode)
+        daily_backups = daily.DailyBackups(context, path, backups, DatabaseThread(reactor, 0).run)
+        upkeep.every(daily.CHECK_EVERY_S, "Backing up", daily_backups.check, at_start=True)
+    return Server(reactor, settings, context, factory, upkeep)
 
 
 def assemble(
@@ -168,6 +174,7 @@ def assemble(
         routes=routes,
         limits=limits,
         access=settings.accounts.access,
+        club=settings.club,
         mode=mode,
         random_bytes=random_bytes,
         may_see_party=door.admits,
@@ -193,4 +200,5 @@ def upkeep_of(context: Context, retention: Retention) -> Upkeep:
     upkeep.every(SWEEP_EVERY_S, "Forgetting idle rate limits", context.rate_limits.sweep)
     upkeep.every(trusted_time.CHECK_EVERY_S, "Checking the clock", prune, at_start=True)
     upkeep.every(eraser.EVERY_S, "Erasing deleted accounts", eraser.Eraser(context).run)
+    upkeep.every(resets.CHECK_EVERY_S, "Closing revoked logins", resets.RevokedLogins(context).close)
     return upkeep

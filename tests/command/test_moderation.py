@@ -120,3 +120,29 @@ def test_a_registered_only_server_asks_for_a_password_and_then_seats(tmp_path):
         finally:
             player.child.close(force=True)
     assert list(tmp_path.glob("players/*/profile-*.json")) == []
+
+
+def test_an_admin_gets_a_link_for_a_forgotten_password(tmp_path, teahouse):
+    async def use(url, code):
+        async with await connect(url) as client:
+            return (await client.log_in_with_code(code, "a new password")).account.name
+
+    with with_settings(tmp_path, "") as server:
+        run = partial(teahouse, server.url)
+        make_admin(server, run)
+        run("register", "--name", "Lin 3D", "--profile", "lin", stdin=PASSWORD)
+        _, said = run("admin", "reset", "Lin 3D")
+        assert asyncio.run(use(server.url, re.search(r"/#/login/(\w+)/password$", said)[1])) == "Lin 3D"
+        assert run("login", "--name", "Lin 3D", "--profile", "lin", stdin="a new password\n")[0] == 0
+
+
+@pytest.mark.parametrize("asked", [(), ("1-1",)], ids=str)
+def test_a_damaged_profile_does_not_stop_another_players_verify(tmp_path, teahouse, asked):
+    with with_settings(tmp_path, "durations = { bot_pause = 0.05, trustee_pause = 0.05 }") as server:
+        run = partial(teahouse, server.url)
+        run("register", "--name", "Wu", stdin=PASSWORD)
+        assert run("play", "classic", "--name", "Lin", "--bots", "--auto", "--fast", "--games", "1")[0] == 0
+        (default,) = (tmp_path / "home").rglob("profile-default.json")
+        default.write_text("{")
+        status, said = run("verify", *asked)
+        assert status == 0, said

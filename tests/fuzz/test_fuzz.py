@@ -118,7 +118,7 @@ def test_handshakes_and_frames(chance, caplog):
             wire.feed(data[cut:])
     world.wait(100)
     assert (entrance.sockets, world.context.presence.online, world.context.counters.faults) == (0, {}, 0)
-    assert caplog.records == []
+    assert [each for each in caplog.messages if "through a proxy" not in each] == []
 
 
 def fill(chance, message, words, numbers):

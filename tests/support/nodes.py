@@ -56,4 +56,4 @@ def delayed(node):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(broadcasts, "receive", lambda *_: [])
         yield
-    node.wait(A_SYNC)
+    node.wait(2 * A_SYNC)

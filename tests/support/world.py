@@ -17,6 +17,7 @@ from teahouse_protocol.cards import rank_of, read_ranks
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.session import Session
 from teahouse_server.app import GAMES, assemble
+from teahouse_server.cluster.membership import SIGN_OF_LIFE_S
 from teahouse_server.moderation import act_log, acts
 from teahouse_server.settings.schema import ORDINARY, Limits, Rate, Rates, Settings
 from teahouse_server.storage import audit, database, recent_entries
@@ -79,7 +80,11 @@ class World:
             recovered.append
         )
         self.wait(MOMENT)
-        assert recovered == [None]
+        if not recovered:  # a node looks for a sign of life in the one that had its URL
+            self.wait(SIGN_OF_LIFE_S + MOMENT)
+        (outcome,) = recovered
+        if outcome is not None:
+            outcome.raiseException()
 
     def crash(self):
         """As `kill -9`: nothing more is stored or sent."""
@@ -107,8 +112,8 @@ class World:
         call.cancel()
         commit()
 
-    def connect(self, address=""):
-        return Client(self).connect(address)
+    def connect(self, address="", **details):
+        return Client(self).connect(address, **details)
 
     def guest(self, name="", **guest):
         client = self.connect()
@@ -192,8 +197,8 @@ class Client:
 
     # The connection
 
-    def connect(self, address=""):
-        self.session = Session(self, self.world.context, address)
+    def connect(self, address="", **details):
+        self.session = Session(self, self.world.context, address, **details)
         return self
 
     def hang_up(self):
@@ -226,7 +231,7 @@ class Client:
 
     def ask(self, **request):
         request_id = self.post(**request)
-        for _ in range(3):  # a few take more commits than a moment has
+        for _ in range(20):  # a few take more commits than a moment has, or wait for another node
             self.world.wait()
             if request_id in self.replies:
                 break

@@ -14,6 +14,7 @@ _CAUSES: dict[int, str] = {
     pb.CLOSE_CODE_LOGIN_TIMEOUT: "the server closed the link: no login came in time",
     pb.CLOSE_CODE_REDIRECT: "your table is on another server",
     pb.CLOSE_CODE_ASLEEP: "the server closed the link: this client had said that it was asleep",
+    pb.CLOSE_CODE_LOGIN_REVOKED: "this account's password has been reset",
     pb.CLOSE_CODE_REPLACED: "this account has logged in somewhere else",
     pb.CLOSE_CODE_FLOODING: "the server closed the link: too many requests",
     pb.CLOSE_CODE_KICKED: "an admin disconnected you; you may log in again",

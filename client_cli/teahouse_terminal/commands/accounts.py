@@ -40,6 +40,7 @@ class AccountCommands:
             "inspect": self._inspect,
             "data": self._download,
             "invite": self._invite,
+            "reset": self._reset_password,
         }
 
     async def _list(self, heading: Sentence, only: pb.FindAccounts.Filter.ValueType, text: str) -> None:
@@ -83,11 +84,19 @@ class AccountCommands:
         if uses > _MOST_USES or seconds > _LONGEST_INVITATION_S:
             raise ClientError(AdminSay.USAGE_INVITE())
         made = await self._admin.invite(uses, seconds)
-        page = next(iter(self._client.greeting.page_urls), page_of(self._client.url))
         self._screen.show(
             AdminSay.INVITATION(code=made.code, uses=made.uses, time=describe_duration(made.seconds))
         )
-        self._screen.show(f"{sanitised(page)}#/invite/{quote(made.code, safe='')}")
+        self._show_link("invite", made.code)
+
+    async def _reset_password(self, words: str) -> None:
+        made = await self._admin.reset_password(name := only_name(words, "reset"))
+        self._screen.show(AdminSay.DID_RESET(name=name, time=describe_duration(made.seconds)))
+        self._show_link("login", made.code, "password")
+
+    def _show_link(self, *route: str) -> None:
+        page = next(iter(self._client.greeting.page_urls), page_of(self._client.url))
+        self._screen.show(f"{sanitised(page)}#/" + "/".join(quote(part, safe="") for part in route))
 
 
 def _read_file_name(reading: Reading) -> str:

@@ -50,4 +50,5 @@ class AdminSay(Sentence):
     FIGURE_COLUMNS = "Day,Players,New accounts,Games,Escapes"
     WINNERS = "Biggest winners: {winners}"
     USAGE_INVITE = "Type invite [PLAYERS] [TIME], such as invite 20 3d: up to 1000 players and 365d."
+    DID_RESET = "{name} is logged out everywhere. This link sets their new password, once, within {time}:"
     INVITATION = "Invitation {code}. Accounts that it opens: {uses}, within {time}."

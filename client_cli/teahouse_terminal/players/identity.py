@@ -179,7 +179,7 @@ class Identity:
 
     async def _new_guest(self, client: Client, name: str, ask: Ask | None) -> pb.Welcome:
         invitation = self.invitation
-        if client.greeting.access == pb.ACCESS_INVITED and not invitation:
+        if client.greeting.access in (pb.ACCESS_INVITED, pb.ACCESS_INVITED_AND_REGISTERED) and not invitation:
             invitation = await _ask_invitation(ask, AccountSay.BY_INVITATION())
         chosen = name or (await ask(Say.ASK_NAME(), "") if ask and not self._visiting else "")
         while True:

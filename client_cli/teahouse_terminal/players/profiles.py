@@ -123,16 +123,26 @@ class Profiles:
     def recent_games(self, player_name: str) -> RecentGames:
         return RecentGames(self._folder / "games", player_name)
 
-    def holding(self, player_name: str, warn: Callable[[str], None]) -> Profile | None:
+    def saved(self, warn: Callable[[str], None]) -> Iterator[tuple[Profile, SavedPlayer]]:
+        """Those that can be read, with the ones that were set aside last."""
         names = [path.stem.removeprefix("profile-") for path in self._folder.glob("profile-*.json")]
         for name in sorted(filter(_NAME.fullmatch, names), key=lambda name: (name.startswith("kept-"), name)):
             if (profile := self.named(name)).damaged():
                 warn(EntrySay.PROFILE_SKIPPED(path=profile.path))
-                continue
-            player = profile.load()
-            if player and player.name.casefold() == player_name.casefold():
-                return profile
-        return None
+            elif player := profile.load():
+                yield profile, player
+
+    def holding(self, player_name: str, warn: Callable[[str], None]) -> Profile | None:
+        wanted = player_name.casefold()
+        return next((each for each, player in self.saved(warn) if player.name.casefold() == wanted), None)
+
+    def in_place_of_damaged(self, profile: Profile, warn: Callable[[str], None]) -> Profile:
+        """Itself if it is sound, or if no other player is."""
+        if not profile.damaged():
+            return profile
+        return next(
+            (each for each, _ in list(self.saved(warn)) if not each.name.startswith("visitor-")), profile
+        )
 
     def claim_seated(self) -> Profile | None:
         """One that left a seat behind, of those that `claim_free` gives out."""

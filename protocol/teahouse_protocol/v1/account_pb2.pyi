@@ -94,7 +94,7 @@ class Login(_message.Message):
         test: _builtins.bool
         """A load tester's account: it is seated only with other test accounts, and is on no leaderboard or result list."""
         invitation: _builtins.str
-        """An Invitation's code, which a server with ACCESS_INVITED asks for."""
+        """An Invitation's code, if the Greeting's `access` asks for one."""
         bot: _builtins.bool
         """A program will play this account, for good. It is shown to all as a bot, sits only where bots may, and is
         on no leaderboard.
@@ -140,27 +140,31 @@ class Login(_message.Message):
 
     @_typing.final
     class Code(_message.Message):
-        """Uses a one-time code from CreateLoginCode."""
+        """Uses a one-time code from CreateLoginCode or ResetPassword."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         CODE_FIELD_NUMBER: _builtins.int
         KEY_FIELD_NUMBER: _builtins.int
+        NEW_PASSWORD_FIELD_NUMBER: _builtins.int
         code: _builtins.str
         """The code."""
         key: _builtins.str
         """Optional: 16 to 64 random characters, kept secret. If the Welcome is lost, the same login works
         again until the code expires.
         """
+        new_password: _builtins.str
+        """The account's new password, of 8 to 128 characters. A code from ResetPassword needs it, and no other takes it."""
         def __init__(
             self,
             *,
             code: _builtins.str = ...,
             key: _builtins.str = ...,
+            new_password: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "key", b"key"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "key", b"key", "new_password", b"new_password"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -337,6 +341,31 @@ class CreateLoginCode(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateLoginCode: _TypeAlias = CreateLoginCode  # noqa: Y015
+
+@_typing.final
+class ResetPassword(_message.Message):
+    """For an admin. The player's password and tokens stop working, and their connection is closed. A guest account
+    becomes a registered one. It replaces any earlier code of the account. Answered by LoginCode, which the browser
+    client takes as "#/login/CODE/password".
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    """The player's name. It may not be an admin's."""
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResetPassword: _TypeAlias = ResetPassword  # noqa: Y015
 
 @_typing.final
 class LoginCode(_message.Message):

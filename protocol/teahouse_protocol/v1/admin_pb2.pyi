@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import party_pb2 as _party_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
@@ -399,3 +400,115 @@ class Announcement(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Announcement: _TypeAlias = Announcement  # noqa: Y015
+
+@_typing.final
+class GetHealth(_message.Message):
+    """Asks how the server that you are connected to is doing. Answered by Health."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHealth: _TypeAlias = GetHealth  # noqa: Y015
+
+@_typing.final
+class Health(_message.Message):
+    """How a server is doing. Times are in seconds since the Unix epoch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Problem:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ProblemEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Health._Problem.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PROBLEM_UNSPECIFIED: Health._Problem.ValueType  # 0
+        """Never sent."""
+        PROBLEM_DISK_LOW: Health._Problem.ValueType  # 1
+        """The database's disk has less than 1 GB free, or less than three times the database's size."""
+        PROBLEM_BACKUP_FAILED: Health._Problem.ValueType  # 2
+        """The latest backup failed."""
+        PROBLEM_CERTIFICATE_EXPIRING: Health._Problem.ValueType  # 3
+        """A certificate expires within two weeks, or has expired."""
+        PROBLEM_FAULTS: Health._Problem.ValueType  # 4
+        """There have been faults. The log has each."""
+        PROBLEM_HIDDEN_ADDRESSES: Health._Problem.ValueType  # 5
+        """Players come through a proxy that is not in `trusted_proxies`, or that does not pass their addresses on."""
+
+    class Problem(_Problem, metaclass=_ProblemEnumTypeWrapper):
+        """Something that its operator should put right."""
+
+    PROBLEM_UNSPECIFIED: Health.Problem.ValueType  # 0
+    """Never sent."""
+    PROBLEM_DISK_LOW: Health.Problem.ValueType  # 1
+    """The database's disk has less than 1 GB free, or less than three times the database's size."""
+    PROBLEM_BACKUP_FAILED: Health.Problem.ValueType  # 2
+    """The latest backup failed."""
+    PROBLEM_CERTIFICATE_EXPIRING: Health.Problem.ValueType  # 3
+    """A certificate expires within two weeks, or has expired."""
+    PROBLEM_FAULTS: Health.Problem.ValueType  # 4
+    """There have been faults. The log has each."""
+    PROBLEM_HIDDEN_ADDRESSES: Health.Problem.ValueType  # 5
+    """Players come through a proxy that is not in `trusted_proxies`, or that does not pass their addresses on."""
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    STARTED_AT_FIELD_NUMBER: _builtins.int
+    PROBLEMS_FIELD_NUMBER: _builtins.int
+    DATABASE_BYTES_FIELD_NUMBER: _builtins.int
+    DISK_FREE_BYTES_FIELD_NUMBER: _builtins.int
+    BACKS_UP_FIELD_NUMBER: _builtins.int
+    BACKED_UP_AT_FIELD_NUMBER: _builtins.int
+    BACKUP_FAILURE_FIELD_NUMBER: _builtins.int
+    CERTIFICATE_EXPIRES_AT_FIELD_NUMBER: _builtins.int
+    FAULTS_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    """Such as "0.2.0"."""
+    started_at: _builtins.int
+    """When it started."""
+    database_bytes: _builtins.int
+    """The size of the SQLite database. 0 on PostgreSQL, as `disk_free_bytes` is."""
+    disk_free_bytes: _builtins.int
+    """The room left on its disk."""
+    backs_up: _builtins.bool
+    """The server backs its database up by itself."""
+    backed_up_at: _builtins.int
+    """When the last good backup was made; 0 if there is none."""
+    backup_failure: _builtins.str
+    """Why the latest one failed, in English, for the operator."""
+    certificate_expires_at: _builtins.int
+    """When the first of its own certificates expires; 0 if it has none, as behind a proxy."""
+    faults: _builtins.int
+    """Unexpected exceptions since it started."""
+    @_builtins.property
+    def problems(self) -> _containers.RepeatedScalarFieldContainer[Global___Health.Problem.ValueType]:
+        """What is wrong, if anything."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.str = ...,
+        started_at: _builtins.int = ...,
+        problems: _abc.Iterable[Global___Health.Problem.ValueType] | None = ...,
+        database_bytes: _builtins.int = ...,
+        disk_free_bytes: _builtins.int = ...,
+        backs_up: _builtins.bool = ...,
+        backed_up_at: _builtins.int = ...,
+        backup_failure: _builtins.str = ...,
+        certificate_expires_at: _builtins.int = ...,
+        faults: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backed_up_at", b"backed_up_at", "backs_up", b"backs_up", "backup_failure", b"backup_failure", "certificate_expires_at", b"certificate_expires_at", "database_bytes", b"database_bytes", "disk_free_bytes", b"disk_free_bytes", "faults", b"faults", "problems", b"problems", "started_at", b"started_at", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Health: _TypeAlias = Health  # noqa: Y015

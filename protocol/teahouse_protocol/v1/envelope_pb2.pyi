@@ -40,6 +40,8 @@ class _AccessEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Access.ValueTy
     """A guest can look around, and must Register before sitting down, chatting, posting or reporting."""
     ACCESS_INVITED: _Access.ValueType  # 2
     """A new account needs an invitation."""
+    ACCESS_INVITED_AND_REGISTERED: _Access.ValueType  # 3
+    """Both of those."""
 
 class Access(_Access, metaclass=_AccessEnumTypeWrapper):
     """Who may play on a server."""
@@ -50,6 +52,8 @@ ACCESS_REGISTERED: Access.ValueType  # 1
 """A guest can look around, and must Register before sitting down, chatting, posting or reporting."""
 ACCESS_INVITED: Access.ValueType  # 2
 """A new account needs an invitation."""
+ACCESS_INVITED_AND_REGISTERED: Access.ValueType  # 3
+"""Both of those."""
 Global___Access: _TypeAlias = Access  # noqa: Y015
 
 @_typing.final
@@ -104,6 +108,8 @@ class ClientMessage(_message.Message):
     LIST_REPORTS_FIELD_NUMBER: _builtins.int
     GET_DAILY_FIGURES_FIELD_NUMBER: _builtins.int
     CREATE_INVITATION_FIELD_NUMBER: _builtins.int
+    RESET_PASSWORD_FIELD_NUMBER: _builtins.int
+    GET_HEALTH_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Any number but 0. The one reply to this request quotes it."""
     @_builtins.property
@@ -286,6 +292,14 @@ class ClientMessage(_message.Message):
     def create_invitation(self) -> _moderation_pb2.CreateInvitation:
         """Asks, as an admin, for a code that lets new players in."""
 
+    @_builtins.property
+    def reset_password(self) -> _account_pb2.ResetPassword:
+        """Voids, as an admin, a player's password, and asks for a code with which they can set another."""
+
+    @_builtins.property
+    def get_health(self) -> _admin_pb2.GetHealth:
+        """Asks, as an admin, how the server is doing."""
+
     def __init__(
         self,
         *,
@@ -335,12 +349,14 @@ class ClientMessage(_message.Message):
         list_reports: _moderation_pb2.ListReports | None = ...,
         get_daily_figures: _moderation_pb2.GetDailyFigures | None = ...,
         create_invitation: _moderation_pb2.CreateInvitation | None = ...,
+        reset_password: _account_pb2.ResetPassword | None = ...,
+        get_health: _admin_pb2.GetHealth | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation", "reset_password", "get_health"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -489,6 +505,7 @@ class Reply(_message.Message):
     INVITATION_FIELD_NUMBER: _builtins.int
     ACCOUNT_DATA_FIELD_NUMBER: _builtins.int
     REVERSAL_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -561,7 +578,7 @@ class Reply(_message.Message):
 
     @_builtins.property
     def login_code(self) -> _account_pb2.LoginCode:
-        """To CreateLoginCode."""
+        """To CreateLoginCode and ResetPassword."""
 
     @_builtins.property
     def party(self) -> _party_pb2.Party:
@@ -595,6 +612,10 @@ class Reply(_message.Message):
     def reversal(self) -> _admin_pb2.Reversal:
         """To Administer, for `reverse_since`."""
 
+    @_builtins.property
+    def health(self) -> _admin_pb2.Health:
+        """To GetHealth."""
+
     def __init__(
         self,
         *,
@@ -625,12 +646,13 @@ class Reply(_message.Message):
         invitation: _moderation_pb2.Invitation | None = ...,
         account_data: _moderation_pb2.AccountData | None = ...,
         reversal: _admin_pb2.Reversal | None = ...,
+        health: _admin_pb2.Health | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal", "health"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
@@ -769,6 +791,30 @@ class Greeting(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Club(_message.Message):
+        """What the operator calls this server, and says to its players. Either may be empty."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        WELCOME_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        """At most 30 characters."""
+        welcome: _builtins.str
+        """Plain text of at most 500 characters, perhaps in several lines."""
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            welcome: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "welcome", b"welcome"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     PROTOCOL_VERSION_FIELD_NUMBER: _builtins.int
     SERVER_VERSION_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
@@ -778,6 +824,7 @@ class Greeting(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     PAGE_URLS_FIELD_NUMBER: _builtins.int
     ACCESS_FIELD_NUMBER: _builtins.int
+    CLUB_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The protocol's version: 1."""
     server_version: _builtins.str
@@ -804,6 +851,10 @@ class Greeting(_message.Message):
         machine, whose own address for it is of no use to others.
         """
 
+    @_builtins.property
+    def club(self) -> Global___Greeting.Club:
+        """Whose server it is. Unset if the operator has not said."""
+
     def __init__(
         self,
         *,
@@ -816,10 +867,11 @@ class Greeting(_message.Message):
         status: Global___ServerStatus | None = ...,
         page_urls: _abc.Iterable[_builtins.str] | None = ...,
         access: Global___Access.ValueType = ...,
+        club: Global___Greeting.Club | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "status", b"status"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "limits", b"limits", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "page_urls", b"page_urls", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "club", b"club", "development", b"development", "heartbeat_ms", b"heartbeat_ms", "limits", b"limits", "load_test", b"load_test", "page_urls", b"page_urls", "protocol_version", b"protocol_version", "server_version", b"server_version", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -447,6 +447,16 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """The party's organiser gave the account its name, `subject`."""
     CAUSE_SHARED_ADDRESS_WITH_STRANGER: _Cause.ValueType  # 70
     """Two players at one address may not sit with someone whom the server matched there."""
+    CAUSE_RESETTING_AN_ADMIN: _Cause.ValueType  # 71
+    """An admin's password is reset only on the server's command line. `subject` is their name."""
+    CAUSE_CODE_NEEDS_A_PASSWORD: _Cause.ValueType  # 72
+    """The login code came from ResetPassword, and so needs `new_password`."""
+    CAUSE_CODE_SETS_NO_PASSWORD: _Cause.ValueType  # 73
+    """The login code did not come from ResetPassword, and so takes no `new_password`."""
+    CAUSE_ACT_NOT_TAKEN: _Cause.ValueType  # 74
+    """The table's server did not take an admin's act in time, and will not carry it out."""
+    CAUSE_ACT_OVERTAKEN: _Cause.ValueType  # 75
+    """The game, or the player in the seat, changed while an admin's act was on its way to the table's server."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """What exactly was wrong, where one ErrorCode covers several things. causes.json, beside this file, has the code
@@ -595,6 +605,16 @@ CAUSE_NAME_SET_BY_ORGANISER: Cause.ValueType  # 69
 """The party's organiser gave the account its name, `subject`."""
 CAUSE_SHARED_ADDRESS_WITH_STRANGER: Cause.ValueType  # 70
 """Two players at one address may not sit with someone whom the server matched there."""
+CAUSE_RESETTING_AN_ADMIN: Cause.ValueType  # 71
+"""An admin's password is reset only on the server's command line. `subject` is their name."""
+CAUSE_CODE_NEEDS_A_PASSWORD: Cause.ValueType  # 72
+"""The login code came from ResetPassword, and so needs `new_password`."""
+CAUSE_CODE_SETS_NO_PASSWORD: Cause.ValueType  # 73
+"""The login code did not come from ResetPassword, and so takes no `new_password`."""
+CAUSE_ACT_NOT_TAKEN: Cause.ValueType  # 74
+"""The table's server did not take an admin's act in time, and will not carry it out."""
+CAUSE_ACT_OVERTAKEN: Cause.ValueType  # 75
+"""The game, or the player in the seat, changed while an admin's act was on its way to the table's server."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _CloseCode:
@@ -627,6 +647,8 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     """Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
     CLOSE_CODE_ASLEEP: _CloseCode.ValueType  # 4006
     """The table needed the player after their Ping.awake_ms had passed. Reconnect when they are back."""
+    CLOSE_CODE_LOGIN_REVOKED: _CloseCode.ValueType  # 4007
+    """The account's password was reset, which revoked this login. Reconnect: the token will be refused."""
     CLOSE_CODE_REPLACED: _CloseCode.ValueType  # 4100
     """A newer login took the account over. Do not reconnect, or the two will fight."""
     CLOSE_CODE_FLOODING: _CloseCode.ValueType  # 4101
@@ -669,6 +691,8 @@ CLOSE_CODE_REDIRECT: CloseCode.ValueType  # 4005
 """Follows ERROR_CODE_REDIRECT: reconnect at once to that URL, which is also this frame's reason."""
 CLOSE_CODE_ASLEEP: CloseCode.ValueType  # 4006
 """The table needed the player after their Ping.awake_ms had passed. Reconnect when they are back."""
+CLOSE_CODE_LOGIN_REVOKED: CloseCode.ValueType  # 4007
+"""The account's password was reset, which revoked this login. Reconnect: the token will be refused."""
 CLOSE_CODE_REPLACED: CloseCode.ValueType  # 4100
 """A newer login took the account over. Do not reconnect, or the two will fight."""
 CLOSE_CODE_FLOODING: CloseCode.ValueType  # 4101

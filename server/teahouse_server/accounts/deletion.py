@@ -29,7 +29,7 @@ async def delete_account(passwords: Passwords, request: Request, body: pb.Delete
         raise because(pb.CAUSE_NAME_NOT_CONFIRMED, field="name")
     if checked.password_hash is not None:
         checked = await check_password(passwords, request, checked.name, own, body.password)
-    await context.store.run(_delete_own, context, checked, request.client.token_digest, context.epoch())
+    await context.store.run(_delete_own, context, checked, request.user.token_digest, context.epoch())
     log.info("A player deleted their account", extra={"account": account_id})
     request.answer_at_once(request.done())
     notices.apply(notices.Deleted(account_id), context.presence, context.tables)
@@ -37,7 +37,7 @@ async def delete_account(passwords: Passwords, request: Request, body: pb.Delete
 
 def _delete_own(connection: Connection, context: Context, checked: Account, digest: bytes, now: int) -> None:
     accounts.lock(connection, checked.id)  # against a claim to a seat at another node
-    # A connection outlives a password reset, and briefly a ban; its token does not.
+    # A connection briefly outlives a password reset or a ban; its token does not.
     if accounts.use_token(connection, digest, now).password_hash != checked.password_hash:
         raise Refusal(pb.ERROR_CODE_BAD_CREDENTIALS, "The account's password has just changed.")
     if seats.is_seated(connection, checked.id):

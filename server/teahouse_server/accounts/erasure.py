@@ -50,6 +50,8 @@ class _Progress(msgspec.Struct):
     ledger_after: int = 0
     act_after: int = 0
     results_to_recheck: bool = False
+    only_names: bool = False
+    """Of a guest who was retired, and whose posts and reports stay."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,14 +71,30 @@ def begin(connection: Connection, account_id: int) -> None:
     account = account_store.get(connection, account_id)
     if account.admin:
         _check_another_admin(connection, account_id)
-    former = connection.scalars(select(former_names.c.name).filter_by(account_id=account_id))
-    names = {account.name, *former} - {account_store.retired_name(account_id)}
-    latest = connection.scalar(select(func.max(results.c.id))) or 0
-    if not connection.execute(select(erasures).filter_by(account_id=account_id)).first():
-        progress = msgspec.json.encode(_Progress(names, max(0, latest - COMMITTED_LATE)))
-        connection.execute(insert(erasures).values(account_id=account_id, progress=progress))
+    queue(connection, account_id)
     _close(connection, account_id)
     _delete_writings(connection, account_id)
+
+
+def retire(connection: Connection, account_id: int) -> None:
+    """For an abandoned guest, who can no longer ask for their name to go."""
+    queue(connection, account_id, only_names=True)
+    _shut(connection, account_id)
+
+
+def queue(connection: Connection, account_id: int, *, only_names: bool = False) -> None:
+    """While the account still has its names. It needs no more than schema 0002."""
+    former = connection.scalars(select(former_names.c.name).filter_by(account_id=account_id)).all()
+    name = connection.execute(select(accounts.c.name).filter_by(id=account_id)).scalar_one()
+    names = {name, *former} - {account_store.retired_name(account_id)}
+    earlier = delete(erasures).filter_by(account_id=account_id).returning(erasures.c.progress)
+    if stored := connection.scalar(earlier):
+        progress = msgspec.json.decode(stored, type=_Progress)
+    else:
+        latest = connection.scalar(select(func.max(results.c.id))) or 0
+        progress = _Progress(names, max(0, latest - COMMITTED_LATE))
+    progress.only_names = only_names
+    connection.execute(insert(erasures).values(account_id=account_id, progress=msgspec.json.encode(progress)))
 
 
 def _check_another_admin(connection: Connection, account_id: int) -> None:
@@ -85,7 +103,7 @@ def _check_another_admin(connection: Connection, account_id: int) -> None:
         raise because(pb.CAUSE_ONLY_ADMIN)
 
 
-def retire(connection: Connection, account_id: int) -> None:
+def _shut(connection: Connection, account_id: int) -> None:
     """Nobody can log in to it again; its name is freed and it leaves the leaderboards."""
     account_store.revoke_tokens(connection, account_id)
     connection.execute(delete(schema.tallies).filter_by(account_id=account_id))
@@ -99,7 +117,7 @@ def retire(connection: Connection, account_id: int) -> None:
 
 
 def _close(connection: Connection, account_id: int) -> None:
-    retire(connection, account_id)
+    _shut(connection, account_id)
     cleared = {"password_hash": None, "admin": False, **news.NONE}
     lifted = {"banned_until": 0, "ban_reason": "", "muted_until": 0, "mute_reason": ""}
     connection.execute(update(accounts).filter_by(id=account_id).values(cleared | lifted))
@@ -165,7 +183,8 @@ def _advance(
     connection: Connection, redaction: Redaction, progress: _Progress, renamed_at: Collection[int]
 ) -> Step:
     account_id = redaction.account_id
-    busy = _delete_writings(connection, account_id) or _redact_results(connection, redaction, progress)
+    busy = not progress.only_names and _delete_writings(connection, account_id)
+    busy = busy or _redact_results(connection, redaction, progress)
     if not busy and (found := sittings.workable(connection, account_id, renamed_at, TABLES)):
         _redact_tables(connection, redaction, found)
         busy = progress.results_to_recheck = True
@@ -181,7 +200,8 @@ def _advance(
         return Step()  # a node has yet to close their connection, which could still write
     _redact_notices(connection, redaction)
     _redact_reports(connection, redaction)
-    _close(connection, account_id)  # again, for what their last requests and games added
+    # Again, for what their last requests and games added.
+    (_shut if progress.only_names else _close)(connection, account_id)
     return Step(finished=True)
 
 

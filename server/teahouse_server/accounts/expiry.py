@@ -19,7 +19,7 @@ def expired_login_codes(connection: Connection, now: int) -> int:
 
 
 def abandoned_guests(connection: Connection, before: int) -> int:
-    """The row stays, for the ledger's sake; its name is freed and it leaves the leaderboards."""
+    """The row stays, for the ledger's sake; its name is erased and it leaves the leaderboards."""
     seated = select(seats).where(seats.c.account_id == accounts.c.id).exists()
     idle = select(accounts.c.id).where(accounts.c.guest_seen_at < before, ~accounts.c.admin, ~seated)
     guests = connection.scalars(idle.limit(BATCH)).all()

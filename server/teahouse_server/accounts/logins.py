@@ -66,8 +66,12 @@ async def login(passwords: Passwords, reserved: ReservedNames, request: Request,
         number,
         account.admin,
         account.mute_reason,
+        token_digest=digest,
+        own_address=client.address
+        if client.claimed_address is None
+        else client.claimed_address or f"#{account.id}",
     )
-    client.token_digest, client.registered = digest, account.password_hash is not None
+    client.registered = account.password_hash is not None
     client.declared_bot = account.declared_bot
     welcome = news.for_welcome(account, context.epoch())
     welcome.missed.extend(result for _, result in missed)
@@ -107,7 +111,11 @@ async def _identification(
             request.charge(USUAL)
             context.rate_limits.take("logins_per_token", accounts.token_digest(body.code.code))
             context.rate_limits.take("wrong_codes_per_address", request.client.address)  # refunded if right
-            return partial(_with_code, body.code)
+            password_hash = None
+            if body.code.new_password:
+                request.charge(HEAVY - USUAL)
+                password_hash = await passwords.hash(body.code.new_password)
+            return partial(_with_code, body.code, password_hash)
     raise because(pb.CAUSE_FIELD_MISSING, field="method")
 
 
@@ -159,7 +167,7 @@ def _new_guest(
     name: str, guest: pb.Login.Guest, access: Access, connection: Connection, digest: bytes, now: int
 ) -> Account:
     if (account_id := accounts.repeated_guest(connection, guest.key, now)) is None:
-        if access is Access.INVITED:
+        if access.needs_invitation:
             invitations.use(connection, guest.invitation, now)
         standing = Standing.TEST if guest.test else Standing.BOT if guest.bot else Standing.PLAYER
         account_id = accounts.create_guest(connection, name, guest.key, standing, now)
@@ -173,8 +181,11 @@ def _known(checked: Account, connection: Connection, digest: bytes, now: int) ->
     return accounts.use_token(connection, digest, now)
 
 
-def _with_code(code: pb.Login.Code, connection: Connection, digest: bytes, now: int) -> Account:
-    accounts.issue_token(connection, login_codes.use(connection, code.code, code.key, now), digest, now)
+def _with_code(
+    code: pb.Login.Code, password_hash: str | None, connection: Connection, digest: bytes, now: int
+) -> Account:
+    account_id = login_codes.use(connection, code.code, code.key, password_hash, now)
+    accounts.issue_token(connection, account_id, digest, now)
     return accounts.use_token(connection, digest, now)
 
 
@@ -219,13 +230,14 @@ async def change_password(passwords: Passwords, request: Request, body: pb.Chang
     own = partial(accounts.get, account_id=request.user.account_id)
     checked = await check_password(passwords, request, request.user.name, own, body.old_password)
     password_hash = await passwords.hash(body.new_password)
-    await request.context.store.run(_change_password, checked, password_hash, request.client.token_digest)
+    await request.context.store.run(_change_password, checked, password_hash, request.user.token_digest)
     request.answer(request.done())
 
 
 def _change_password(connection: Connection, checked: Account, password_hash: str, keep_token: bytes) -> None:
     _check_unchanged(connection, checked)
-    accounts.set_password(connection, checked.id, password_hash, keep_token)
+    accounts.set_password(connection, checked.id, password_hash)
+    accounts.revoke_tokens(connection, checked.id, keep_token)
 
 
 async def get_account(request: Request, _: pb.GetAccount) -> None:
@@ -237,7 +249,7 @@ async def logout(request: Request, body: pb.Logout) -> None:
     if body.everywhere:
         await request.context.store.run(accounts.revoke_tokens, request.user.account_id)
     else:
-        await request.context.store.run(accounts.revoke_token, request.client.token_digest)
+        await request.context.store.run(accounts.revoke_token, request.user.token_digest)
     request.context.seating.log_out(request.user)
     request.answer(request.done())
     request.client.user = None

@@ -20,7 +20,7 @@ from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.seating import Seating
 from teahouse_server.lobby.services import Services
-from teahouse_server.settings.schema import Access, Limits, Mode
+from teahouse_server.settings.schema import Access, Club, Limits, Mode
 from teahouse_server.storage.accounts import with_reason
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 
@@ -43,6 +43,7 @@ class Context(Services):
     routes: Mapping[str, "Route"]
     limits: Limits
     access: Access
+    club: Club
     mode: Mode
     random_bytes: Callable[[int], bytes]
     may_see_party: Callable[[Connection, "ConnectionState"], bool]
@@ -55,12 +56,13 @@ class ConnectionState:
 
     socket: ClientSocket
     address: str
+    claimed_address: str | None = None
+    """Behind a proxy that is not known to tell the truth, what it says; empty if it says nothing."""
     user: OnlineUser | None = None
     is_screen: bool = False
     """It shows the party, and needs no login."""
     door_code: str = ""
     """The party's, if it has given that."""
-    token_digest: bytes = b""
     registered: bool = False
     declared_bot: bool = False
     to_redirect: bool = False
@@ -124,7 +126,7 @@ class Request(Struct):
             await turn
 
     def check_registered(self) -> None:
-        if self.context.access is Access.REGISTERED and not self.client.registered:
+        if self.context.access.needs_password and not self.client.registered:
             raise Refusal(
                 pb.ERROR_CODE_REGISTRATION_NEEDED,
                 "This server is for registered players; set a password first.",

@@ -28,6 +28,7 @@ _ACCESS = {
     Access.OPEN: pb.ACCESS_UNSPECIFIED,
     Access.REGISTERED: pb.ACCESS_REGISTERED,
     Access.INVITED: pb.ACCESS_INVITED,
+    Access.INVITED_AND_REGISTERED: pb.ACCESS_INVITED_AND_REGISTERED,
 }
 _TOLD_LIMITS = [field.name for field in pb.Greeting.Limits.DESCRIPTOR.fields]
 _REFLECT_NO_TABLE = (
@@ -41,9 +42,14 @@ class Session:
     __slots__ = ("_backlog", "_context", "_first_token_login", "_lets_moves_by", "client")
 
     def __init__(
-        self, socket: ClientSocket, context: Context, address: str = "", page_urls: Sequence[str] = ()
+        self,
+        socket: ClientSocket,
+        context: Context,
+        address: str = "",
+        page_urls: Sequence[str] = (),
+        claimed_address: str | None = None,
     ) -> None:
-        self.client = ConnectionState(socket, address)
+        self.client = ConnectionState(socket, address, claimed_address)
         self._context = context
         self._backlog: list[tuple[pb.ClientMessage, float | None]] | None = None
         """While a request waits for its turn or for storage, those that came after it."""
@@ -61,6 +67,8 @@ class Session:
             page_urls=page_urls,
             access=_ACCESS[context.access],
         )
+        if context.club.name or context.club.welcome:
+            greeting.club.name, greeting.club.welcome = context.club.name, context.club.welcome
         socket.send(pb.ServerMessage(greeting=greeting).SerializeToString())
 
     def receive(self, data: bytes) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, literal, selec
 from teahouse_server.cluster import routing
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
+from teahouse_server.moderation import relayed
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import schema, switches
 from teahouse_server.storage.schema import accounts, nodes, presence, seats, tables
@@ -88,6 +89,8 @@ def receive(connection: Connection, node_id: int) -> list[Notice]:
 
 def _brought_up_to_date(connection: Connection, node_id: int, notice: Notice) -> list[Notice]:
     match notice:
+        case notices.AtTable(key=key) if key and not relayed.take(connection, notice.admin_id, key):
+            return []
         case notices.Replaced(account_id) if routing.node_of(connection, account_id) == node_id:
             return []  # the account has come back here since
         case notices.Kicked(account_id, int(number)) if _login(connection, account_id) != (node_id, number):

@@ -1,71 +1,58 @@
-"""Warning of nodes whose settings conflict: one URL for two of them, or rooms that differ."""
+"""Keeping a node out if one that is running has its URL, or other rooms."""
 
 import json
-import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, case, select
+from sqlalchemy import Connection, select
 
-from teahouse_server.cluster.leases import ALIVE, LEASE_S
+from teahouse_server.cluster import leases
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.settings.rooms import as_settings
 from teahouse_server.storage.schema import nodes
 
-log = logging.getLogger(__name__)
-
 RoomSettings = Mapping[str, Mapping[str, Any]]
 """By room, each setting's value under its dotted key."""
 
-
-@dataclass(frozen=True, slots=True)
-class Peer:
-    id: int
-    url: str
-    rooms: str | None
-    """None if it has been compared already."""
+DIFFERENCES_SHOWN = 3
 
 
-def running_peers(connection: Connection, node_id: int, compared: frozenset[int]) -> list[Peer]:
-    """Those that have renewed their leases since this node joined, which a killed predecessor has not."""
-    own = nodes.alias()
-    since = select(own.c.steady_since).where(own.c.id == node_id).scalar_subquery()
-    peers = select(nodes.c.id, nodes.c.url, case((nodes.c.id.not_in(compared), nodes.c.room_settings))).where(
-        nodes.c.id != node_id, ALIVE, nodes.c.lease_ends > since + LEASE_S
-    )
-    return [Peer(*row) for row in connection.execute(peers.order_by(nodes.c.id))]
+class Rival(NamedTuple):
+    node_id: int
+    commits: int
+    reason: str
 
 
-class Conflicts:
-    def __init__(self, rooms: Rooms) -> None:
-        self.published_rooms = json.dumps(_effective_settings(rooms))
-        self.compared: frozenset[int] = frozenset()
-
-    def warn(self, url: str, peers: list[Peer]) -> None:
-        """Once for each peer."""
-        for peer in peers:
-            if peer.id in self.compared:
-                continue
-            if peer.url == url:
-                log.warning(
-                    "Another node advertises this node's URL, so players cannot be sent to their tables; "
-                    "give each node its own with --advertise",
-                    extra={"url": url, "other_node": peer.id},
-                )
-            if peer.rooms is not None:
-                for room, difference in _differences(
-                    json.loads(self.published_rooms), json.loads(peer.rooms)
-                ):
-                    log.warning(
-                        "A room differs on another node, so players may not get what was listed; "
-                        "give every node the same rooms",
-                        extra={"room": room, "difference": difference, "other_url": peer.url},
-                    )
-        self.compared = frozenset(peer.id for peer in peers)
+def rivals(connection: Connection, node_id: int, url: str, rooms: str) -> list[Rival]:
+    """Among the nodes that joined earlier. One that is draining may have other rooms."""
+    found = []
+    for peer in connection.execute(select(nodes).where(nodes.c.id < node_id, leases.ALIVE)):
+        if peer.url == url:
+            reason = f"another node advertises {url}; give each node its own URL with --advertise"
+            found.append(Rival(peer.id, peer.commits, reason))
+        elif not peer.draining and (
+            unlike := _differences(json.loads(rooms), json.loads(peer.room_settings))
+        ):
+            shown = "; ".join(f"{room}: {difference}" for room, difference in unlike[:DIFFERENCES_SHOWN])
+            reason = (
+                f"the node at {peer.url} has other rooms ({shown}); give every node the same rooms,"
+                " and to change them, drain or stop the other nodes first"
+            )
+            found.append(Rival(peer.id, peer.commits, reason))
+    return found
 
 
-def _effective_settings(rooms: Rooms) -> RoomSettings:
+def yield_to_running(connection: Connection, node_id: int, found: Sequence[Rival]) -> str:
+    """If one of them has committed since it was found, this node leaves, and the reason is returned."""
+    for rival in found:
+        if (connection.scalar(select(nodes.c.commits).filter_by(id=rival.node_id)) or 0) > rival.commits:
+            leases.leave(connection, node_id)
+            return rival.reason
+    return ""
+
+
+def room_settings(rooms: Rooms) -> str:
+    """As JSON, with the defaults written out."""
     described = {}
     for room in rooms.by_id.values():
         rules, settings = rooms.games[room.game], as_settings(room)
@@ -73,7 +60,7 @@ def _effective_settings(rooms: Rooms) -> RoomSettings:
             values = {**defaults, **settings.pop(section)}
             settings |= {f"{section}.{key}": value for key, value in values.items()}
         described[room.id] = settings
-    return described
+    return json.dumps(described)
 
 
 def _differences(here: RoomSettings, there: RoomSettings) -> list[tuple[str, str]]:

@@ -114,14 +114,14 @@ class Cluster:
     async def table(self, place: pb.Place) -> Table:
         return await self._replicas.scratch_copy(place) or self._tables.at(place).table
 
-    def act(self, table: Table, cause: Input) -> Work | None:
+    def act(self, table: Table, cause: Input, admin_id: int, key: str) -> Work | None:
         runner = self._tables.runners.get(table.state.id)
         if runner and runner.table is table:
             runner.submit(cause)
             return None
         target = notices.Target.of(cause, table)
         tried = apply(table, cause, table.state.now)  # on the replica, for its refusal if it has one
-        notice = notices.AtTable(table.state.id, tried.entry, target)
+        notice = notices.AtTable(table.state.id, tried.entry, target, admin_id, key)
         return partial(broadcasts.to_table, notice=notice, table_id=table.state.id)
 
     def begin_everywhere(self) -> bool:

@@ -16,6 +16,7 @@ from teahouse_server.storage.database import schema_revision
 from teahouse_server.storage.schema import nodes
 
 LEASE_S = 6
+_JOINING = 0x7EA0001
 NOW = extract("epoch", func.clock_timestamp())
 """The database's clock is the only one that all nodes share."""
 ALIVE = nodes.c.lease_ends > NOW
@@ -56,6 +57,7 @@ class NodeLease:
 def join(connection: Connection, url: str, draining: bool, rooms: str) -> NodeLease:
     """A node that was cut off may find that the database has been migrated meanwhile."""
     schema_revision(connection)
+    connection.execute(select(func.pg_advisory_xact_lock(_JOINING)))  # so that each sees all the earlier ones
     row = insert(nodes).values(
         url=url, lease_ends=NOW + LEASE_S, steady_since=NOW, commits=0, draining=draining, room_settings=rooms
     )

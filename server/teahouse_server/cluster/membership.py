@@ -13,18 +13,21 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.cluster import broadcasts, conflicts, failover, leases
 from teahouse_server.cluster.publisher import Publisher, write_entries
 from teahouse_server.lobby import notices
+from teahouse_server.lobby.deployment import Conflict
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.recovery import Recovery
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.services import Services
+from teahouse_server.moderation import relayed
 from teahouse_server.runtime.node import Phase
 from teahouse_server.storage import journal, switches
 
 log = logging.getLogger(__name__)
 
 SYNC_EVERY_S = 0.25
-COMPARE_EVERY_S = 2
+SIGN_OF_LIFE_S = 1
+"""A node that runs commits several times in so long. One that was killed keeps its lease for a while."""
 DEPARTED_URLS = 16
 
 
@@ -58,7 +61,7 @@ class Membership:
         self._recovery = recovery
         self._publisher = publisher
         self._hand_over_requested = False
-        self._conflicts = conflicts.Conflicts(rooms)
+        self._room_settings = conflicts.room_settings(rooms)
         self.node_urls: list[str] = []
         """With those of the nodes that left last, whose pages may still be open."""
 
@@ -69,7 +72,6 @@ class Membership:
     async def start(self, url: str) -> None:
         await self._join(url)
         Deferred.fromCoroutine(self._keep_syncing(url))
-        Deferred.fromCoroutine(self._keep_comparing(url))
 
     async def stop(self) -> None:
         """Once all that the tables did is stored, the other nodes may have them."""
@@ -91,8 +93,14 @@ class Membership:
             self._node.enter(Phase.SERVING)
 
     async def _join(self, url: str) -> None:
-        rooms = self._conflicts.published_rooms
-        self._node.begin_lease(await self._store.run(leases.join, url, self._node.draining, rooms))
+        store, rooms = self._store, self._room_settings
+        lease = await store.run(leases.join, url, self._node.draining, rooms)
+        if rivals := await store.run(conflicts.rivals, lease.node_id, url, rooms):
+            await deferLater(self._services.clock, SIGN_OF_LIFE_S)
+            if reason := await store.run(conflicts.yield_to_running, lease.node_id, rivals):
+                raise Conflict(reason)
+        self._node.conflict = ""
+        self._node.begin_lease(lease)
         self._rooms.set_switches(await self._store.run_until_stored(switches.load))
         log.info("Joined the cluster", extra={"node": self._node.id, "url": url})
 
@@ -107,21 +115,12 @@ class Membership:
                     if self._node.lease is None and not self._stopping:
                         await self._join(url)
                     more_to_adopt = not self._stopping and await self._sync()
+            except Conflict as conflict:  # with one that took its place while it was cut off
+                if str(conflict) != self._node.conflict:
+                    log.error("This node stays out of the cluster: %s", conflict)
+                self._node.conflict = str(conflict)
             except Exception:
                 log.exception("Syncing with the cluster failed")
-                self._services.counters.faults += 1
-
-    async def _keep_comparing(self, url: str) -> None:
-        while not self._stopping:
-            await deferLater(self._services.clock, COMPARE_EVERY_S)
-            try:
-                with suppress(Refusal):  # the database is failing, or there is no lease
-                    if not self._stopping:
-                        node_id, compared = leases.own_id(self._node), self._conflicts.compared
-                        peers = await self._store.run(conflicts.running_peers, node_id, compared)
-                        self._conflicts.warn(url, peers)
-            except Exception:
-                log.exception("Comparing settings with the other nodes failed")
                 self._services.counters.faults += 1
 
     async def _sync(self) -> bool:
@@ -140,10 +139,22 @@ class Membership:
             log.info("Adopted tables", extra={"tables": len(result.adopted)})
             self._recovery.adopt(result.adopted)
         for notice in result.notices:
-            notices.apply(notice, self._presence, self._tables)
+            if isinstance(notice, notices.AtTable):
+                self._act_at_table(notice)
+            else:
+                notices.apply(notice, self._presence, self._tables)
         if result.can_hand_over and node.draining and self._tables.runners:
             self.request_hand_over()
         return len(result.adopted) >= failover.ADOPTIONS_PER_SYNC
+
+    def _act_at_table(self, notice: notices.AtTable) -> None:
+        """Its outcome is queued at once, and so commits with the table's entry."""
+        refused = None
+        try:
+            notices.act_at_table(notice, self._tables)
+        except Refusal as refusal:
+            refused = refusal
+        self._store.run_until_stored(relayed.settle, notice.admin_id, notice.key, refused)
 
 
 def _exchange(

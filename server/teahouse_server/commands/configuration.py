@@ -35,8 +35,8 @@ def check_config(arguments: argparse.Namespace) -> None:
     settings = settings_of(arguments)
     (postgresql_url if is_shared(settings.database) else sqlite_path)(settings.database)
     for listener in settings.listeners:
-        if listener.certificate:
-            Certificate(listener.certificate, listener.key)
+        if listener.certificate and (warning := Certificate(listener.certificate, listener.key).warning()):
+            print(f"teahouse-server: warning: {warning}", file=sys.stderr)
     sys.stdout.buffer.write(
         load.to_toml(replace(settings, database=without_password(settings.database)), GAMES).encode()
     )  # TOML is UTF-8 in any locale

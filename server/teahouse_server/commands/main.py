@@ -11,7 +11,7 @@ from typing import Any
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.accounts import invitations
 from teahouse_server.app import GAMES
-from teahouse_server.commands import databases, people
+from teahouse_server.commands import club, databases, people
 from teahouse_server.commands.configuration import DEFAULTS, check_config, print_example, settings_of
 from teahouse_server.commands.party import default_database, run_party
 from teahouse_server.commands.serve import serve
@@ -82,11 +82,11 @@ def _parser() -> argparse.ArgumentParser:
     about = "print the effective settings, or what is wrong"
     command("check-config", check_config, about, opens_database=False)("config", type=Path, metavar="FILE")
     command("example-config", print_example, "print a commented settings file", opens_database=False)
-    add = command("backup", databases.back_up, "copy the database, even while it is in use")
-    add("file", type=Path, metavar="FILE")
-    add = command("restore", databases.restore_backup, "replace the database with a backup")
-    add("file", type=Path, metavar="FILE")
-    command("after-restore", databases.after_restore, "void the games in a database put back by other means")
+    about = "print the settings, service unit and Caddyfile for https at a domain"
+    add = command("club-config", club.print_config, about, opens_database=False)
+    add("domain", type=club.domain, metavar="DOMAIN", help="such as tea.example.org")
+    add("part", nargs="?", choices=club.PARTS, help="only this one, to send to its file")
+    _add_backup_commands(command)
     add = command("copy-database", databases.copy_database, "copy SQLite into an empty PostgreSQL")
     add("target", metavar="URL", help="postgresql://…")
     add = command("reset-password", people.reset_password, "give a player a new, random password")
@@ -94,6 +94,21 @@ def _parser() -> argparse.ArgumentParser:
     add = command("judge", _judge, "referee the cases on standard input, one a line", opens_database=False)
     add("game", choices=GAMES)
     return parser
+
+
+def _add_backup_commands(command: Callable[..., Add]) -> None:
+    add = command("backup", databases.back_up, "copy the database, even while it is in use")
+    about = "a new file, or a folder, which keeps the latest days' copies; default: the daily backups' folder"
+    add("target", nargs="?", metavar="FILE_OR_FOLDER", help=about)
+    exactly = "bring back even deleted accounts, old passwords and revoked logins"
+    add = command("restore", databases.restore_backup, "replace the database with a backup")
+    add("file", type=Path, metavar="FILE_OR_FOLDER", help="of a folder, its newest backup")
+    add("--exactly", action="store_true", help=exactly)
+    add = command(
+        "after-restore", databases.after_restore, "void the games in a database put back by other means"
+    )
+    add("--replaced", metavar="PATH_OR_URL", help="the database that it replaces, whose deletions then hold")
+    add("--exactly", action="store_true", help=exactly)
 
 
 def _add_serve_flags(add: Add) -> None:

@@ -8,8 +8,10 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from threading import Thread
+from typing import TextIO
 
 import msgspec
 import platformdirs
@@ -20,6 +22,8 @@ from teahouse_server.commands import party_start
 from teahouse_server.commands.party_banner import Address, organisers_link, print_invitation
 from teahouse_server.commands.serve import serve
 from teahouse_server.net.server import CannotServe, Server
+from teahouse_server.net.urls import own_host
+from teahouse_server.runtime.output import in_background
 from teahouse_server.settings.schema import Listener, Mode, Settings
 from teahouse_server.storage import database
 from teahouse_server.storage.engine.errors import explained, without_password
@@ -55,7 +59,9 @@ def run_party(settings: Settings, mode: Mode, *, open_browser: bool) -> None:
         address = Address(settings.listeners[0], server.port_numbers[0], settings.advertise)
         with explained(address_file, f"write {address_file}"):
             address_file.write_bytes(msgspec.json.encode(address))
-        _invite(address, party, settings.database, open_browser, already_running=False)
+        in_background(sys.stdout, partial(_invite, address, party, settings.database, open_browser, False))
+        if open_browser:
+            _open_in_browser(organisers_link(address, party))
 
     try:
         _check_port_is_free(settings.listeners[0])
@@ -78,7 +84,10 @@ def _check_port_is_free(listener: Listener) -> None:
     """The likeliest mistake, so it is explained in both languages. The server explains the others."""
     family = socket.AF_INET6 if ":" in listener.host else socket.AF_INET
     try:
-        socket.create_server((listener.host, listener.port), family=family).close()
+        # Windows and macOS let a server have every address but the one that another holds, which would then
+        # be sent the organiser's link.
+        for host in (own_host(listener), listener.host):
+            socket.create_server((host, listener.port), family=family).close()
     except (OSError, TypeError, ValueError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             flag = f"--port {listener.port % 65_535 + 1}"
@@ -108,20 +117,23 @@ def _invite_again(location: str, address_file: Path, open_browser: bool) -> None
     code = login_codes.new_code(secrets.token_bytes)
     with database.for_command(location, write=True) as connection:
         party = party_start.prepare(connection, None, code, int(time.time()))
-    _invite(address, party, location, open_browser, already_running=True)
+    if sys.stdout is not None:  # or it was started with it closed
+        _invite(address, party, location, open_browser, True, sys.stdout)
+    if open_browser:
+        _open_in_browser(organisers_link(address, party))
 
 
 def _invite(
-    address: Address, party: party_start.Prepared, location: str, open_browser: bool, *, already_running: bool
+    address: Address,
+    party: party_start.Prepared,
+    location: str,
+    open_browser: bool,
+    running: bool,
+    out: TextIO,
 ) -> None:
     shown = without_password(location) if is_shared(location) else str(sqlite_path(location).resolve())
-    if sys.stdout is not None:  # or it was started with it closed
-        with_link = sys.stdout.isatty() or not open_browser
-        print_invitation(
-            address, party, shown, sys.stdout, already_running=already_running, with_link=with_link
-        )
-    if open_browser:
-        _open_in_browser(organisers_link(address, party))
+    with_link = out.isatty() or not open_browser
+    print_invitation(address, party, shown, out, already_running=running, with_link=with_link)
 
 
 def _open_in_browser(link: str) -> None:

@@ -8,10 +8,8 @@ from teahouse_server.commands.banner import can_encode
 from teahouse_server.commands.party_start import LINK_HOURS, Prepared
 from teahouse_server.net.client_address import is_loopback
 from teahouse_server.net.page import STAFF_PAGE
-from teahouse_server.net.urls import candidate_addresses, page_url, reachable_host, websocket_url
+from teahouse_server.net.urls import candidate_addresses, own_host, page_url, reachable_host, websocket_url
 from teahouse_server.settings.schema import Listener
-
-_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 
 
 class Address(NamedTuple):
@@ -33,7 +31,7 @@ class Address(NamedTuple):
         """By loopback if it can be, since only such a caller is told the machine's addresses."""
         if self.listener.certificate:
             return self.pages()[0]
-        return page_url(self.listener, self.port, _LOOPBACK_FOR.get(self.listener.host, self.listener.host))
+        return page_url(self.listener, self.port, own_host(self.listener))
 
 
 def organisers_link(address: Address, party: Prepared) -> str:

@@ -4,10 +4,9 @@ import argparse
 import secrets
 import time
 
-from teahouse_server.accounts import invitations, passwords
+from teahouse_server.accounts import invitations, passwords, resets
 from teahouse_server.commands.configuration import settings_of
 from teahouse_server.moderation import act_log, roles
-from teahouse_server.moderation.acts import OnAccount, Who
 from teahouse_server.runtime.days import DAY_S
 from teahouse_server.storage import accounts, database
 
@@ -17,10 +16,8 @@ def reset_password(arguments: argparse.Namespace) -> None:
     password_hash = passwords.digest(password)
     with database.for_command(settings_of(arguments).database, write=True) as connection:
         account = accounts.named(connection, arguments.name)
-        accounts.set_password(connection, account.id, password_hash)
-        act = OnAccount(OnAccount.Kind.PASSWORD_RESET, Who(account.id, account.name))
-        act_log.add(connection, None, act, int(time.time()))
-    print(f"Every token of {account.name} is revoked. Their password is now:\n{password}")
+        resets.reset(connection, account, password_hash, None, int(time.time()))
+    print(f"{account.name} is logged out everywhere. Their password is now:\n{password}")
 
 
 def set_role(arguments: argparse.Namespace) -> None:

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from twisted.internet import task
 from twisted.internet.defer import Deferred
 
 from teahouse_server.api.request import Context
 from teahouse_server.app import build_server
+from teahouse_server.backups import folder
 from teahouse_server.commands.banner import invitation, link_for_phones, page_invitation
 from teahouse_server.net import fast_path
 from teahouse_server.net.capacity import fit_to_process
@@ -17,8 +19,10 @@ from teahouse_server.net.server import Server, wait_until
 from teahouse_server.net.urls import host_and_port, websocket_url
 from teahouse_server.runtime import gc_tuning
 from teahouse_server.runtime.clock import MonotonicClock
+from teahouse_server.runtime.output import in_background
 from teahouse_server.settings.schema import Mode, Settings
 from teahouse_server.storage import database
+from teahouse_server.storage.engine.location import is_shared, sqlite_path
 
 LOCAL_FIRST_WAIT_S = 30
 LOCAL_LINGER_S = 2
@@ -45,7 +49,7 @@ def serve(
         if announce is not None:
             await announce(server)
         elif address_file is None:
-            _print_addresses(server, settings, mode)
+            in_background(sys.stdout, partial(_print_addresses, server.port_numbers, settings, mode))
         else:
             _write_address(
                 reactor, address_file, websocket_url(settings.listeners[0], server.port_numbers[0])
@@ -56,6 +60,8 @@ def serve(
         failures.append(failure)
         reactor.stop()
 
+    if not is_shared(settings.database):
+        folder.set_aside_if_orphaned(sqlite_path(settings.database).resolve(), settings.backups)
     with database.for_server(settings.database) as engine:
         server = build_server(reactor, settings, engine, mode)
         collector = gc_tuning.CycleCollector(lambda: server.factory.sockets)
@@ -70,24 +76,22 @@ def serve(
         failures[0].raiseException()
 
 
-def _print_addresses(server: Server, settings: Settings, mode: Mode) -> None:
+def _print_addresses(ports: list[int], settings: Settings, mode: Mode, out: TextIO) -> None:
     """In one write, since a pipe's reader may leave after the first line. A pipe gets no QR code."""
-    if sys.stdout is None:  # started with it closed
-        return
     lines, links = [], []
-    for listener, port in zip(settings.listeners, server.port_numbers, strict=False):
+    for listener, port in zip(settings.listeners, ports, strict=False):
         lines.append(invitation(listener, port, mode))
         if settings.serve_page:
-            lines.append(page_invitation(listener, port, sys.stdout.encoding))
+            lines.append(page_invitation(listener, port, out.encoding))
             links.append(link_for_phones(listener, port))
     if settings.metrics.enabled:
-        address = host_and_port(settings.metrics.host, server.port_numbers[-1])
+        address = host_and_port(settings.metrics.host, ports[-1])
         lines.append(f"Metrics are at http://{address}/metrics")
-    print("\n".join(lines) + "\n", end="", flush=True)
-    if sys.stdout.isatty() and (link := next(filter(None, links), None)):
+    print("\n".join(lines) + "\n", end="", file=out, flush=True)
+    if out.isatty() and (link := next(filter(None, links), None)):
         from teahouse_server.commands.qr_code import print_qr_code  # slow to import, and often unused
 
-        print_qr_code(link, sys.stdout)
+        print_qr_code(link, out)
 
 
 def _write_address(reactor: Any, file: Path, url: str) -> None:

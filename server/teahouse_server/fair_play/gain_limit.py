@@ -90,7 +90,7 @@ class GainLimit(TableObserver):
         """A seat keeps its first address, so that a game is counted against the sources that were checked."""
         table, online = runner.table, self._presence.online
         seated = [seat.player.account_id for seat in table.people]
-        addresses = {each: online[each].address for each in seated if each in online}
+        addresses = {each: online[each].own_address for each in seated if each in online}
         addresses |= self._addresses.get(runner, {})
         if table.match is None:
             addresses = {each: addresses[each] for each in seated if each in addresses}

@@ -12,6 +12,7 @@ REASONS = {
     pb.CLOSE_CODE_TOO_MANY_CONNECTIONS: "This address is connecting too often.",
     pb.CLOSE_CODE_LOGIN_TIMEOUT: "No login came in time.",
     pb.CLOSE_CODE_ASLEEP: "The table needed you, and you seemed to be away.",
+    pb.CLOSE_CODE_LOGIN_REVOKED: "The account's password has been reset.",
     pb.CLOSE_CODE_REPLACED: "A newer login has taken this account over.",
     pb.CLOSE_CODE_FLOODING: "Requests went on past the rate limit.",
     pb.CLOSE_CODE_KICKED: "An admin has disconnected you.",

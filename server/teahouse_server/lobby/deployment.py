@@ -27,6 +27,10 @@ class Redirect(Refusal):
         return pb.Error(code=self.code, message=self.message, url=self.url)
 
 
+class Conflict(Exception):
+    """This server cannot run beside another of its cluster, for the reason given."""
+
+
 class Deployment(Protocol):
     """Methods that take a connection run inside a transaction, perhaps on another thread."""
 
@@ -37,7 +41,7 @@ class Deployment(Protocol):
     # Starting and stopping
 
     async def start(self, url: str) -> None:
-        """`url` is where clients reach this very server."""
+        """`url` is where clients reach this very server. Raises `Conflict`."""
 
     async def stop(self) -> None:
         """The tables have been halted. Returns once all that they did is stored."""
@@ -76,8 +80,8 @@ class Deployment(Protocol):
     async def table(self, place: pb.Place) -> Table:
         """For an admin to read, and then to `act` on at once."""
 
-    def act(self, table: Table, cause: Input) -> Work | None:
-        """Apply an admin's input or raise `Refusal`. Returns what must be stored to make it happen."""
+    def act(self, table: Table, cause: Input, admin_id: int, key: str) -> Work | None:
+        """Apply an admin's input or raise `Refusal`. At another node, returns the work that sends it."""
 
     def begin_everywhere(self) -> bool:
         """Begin this server's tables. Returns whether any table, here or elsewhere, may begin."""

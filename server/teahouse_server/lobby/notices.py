@@ -8,13 +8,12 @@ The names of these classes and fields are a stored format: add to them, never re
 A notice may arrive seconds late, so one that is meant for a game, a seat or a login says which.
 """
 
-import logging
 from contextlib import suppress
 
 import msgspec
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.refusal import Refusal, because
 from teahouse_server.lobby import deleted_accounts
 from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.open_tables import OpenTables
@@ -24,8 +23,6 @@ from teahouse_server.table import checks, inputs, journal
 from teahouse_server.table.personal import Name, Remark
 from teahouse_server.table.table import Table
 from teahouse_server.table.titles import title
-
-log = logging.getLogger(__name__)
 
 
 class _Notice(msgspec.Struct, tag=True):
@@ -61,6 +58,9 @@ class AtTable(_Notice):
     entry: bytes
     """An input, encoded as in the journal."""
     target: Target
+    admin_id: int = 0
+    key: str = ""
+    """With `admin_id`, the act's row in the log. Schema 0002 logged an act as done before sending it."""
 
 
 class Announced(_Notice):
@@ -148,13 +148,12 @@ decode = msgspec.json.Decoder(Notice).decode
 
 
 def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
+    """Any but `AtTable`, which may be refused."""
     match notice:
         case Switched(room_ids, values):
             tables.switch(room_ids, **values)
         case BeginEverywhere(header_seqs):
             _begin_everywhere(header_seqs, tables)
-        case AtTable():
-            _act_at_table(notice, tables)
         case Announced(_, admin, text):
             presence.tell_everyone(pb.ServerMessage(announcement=pb.Announcement(admin=admin, text=text)))
         case Replaced(account_id):
@@ -220,15 +219,12 @@ def _begin_everywhere(header_seqs: dict[int, int], tables: OpenTables) -> None:
                 runner.submit(inputs.Begin(on_command=True, by_admin=True, unless_played=True))
 
 
-def _act_at_table(notice: AtTable, tables: OpenTables) -> None:
+def act_at_table(notice: AtTable, tables: OpenTables) -> None:
+    """Raises `Refusal`."""
     cause = journal.decode_entry(notice.entry).input
-    try:
-        runner = tables.at(pb.Place(table_id=notice.table_id))
-        if notice.target != Target.of(cause, runner.table):
-            raise Refusal(pb.ERROR_CODE_STALE_DECISION, "The game, or the player in the seat, has changed.")
-        if isinstance(cause, inputs.Begin):
-            checks.not_draining(runner.table.environment.is_draining())
-        runner.submit(cause)
-    except Refusal as refusal:
-        details = {"table": notice.table_id, "act": type(cause).__name__, "reason": refusal.message}
-        log.warning("An admin's act came too late, and was dropped", extra=details)
+    runner = tables.at(pb.Place(table_id=notice.table_id))
+    if notice.target != Target.of(cause, runner.table):
+        raise because(pb.CAUSE_ACT_OVERTAKEN)
+    if isinstance(cause, inputs.Begin):
+        checks.not_draining(runner.table.environment.is_draining())
+    runner.submit(cause)

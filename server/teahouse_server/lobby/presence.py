@@ -40,6 +40,9 @@ class OnlineUser:
     admin: bool = False
     """As of the login: for the mark beside their name, never for permission."""
     mute_reason: str = ""
+    token_digest: bytes = b""
+    own_address: str = ""
+    """For fair play: `address`, unless that is only a proxy's. An unknown one is like nobody else's."""
     awake_until: float = math.inf
     """By the reactor's clock. Only a client that can fall asleep says."""
     seen_game: str = ""

@@ -4,13 +4,14 @@ import logging
 from collections.abc import Sequence
 
 from msgspec import DecodeError
+from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred
 
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence, SeatPlace
 from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.services import Services
-from teahouse_server.storage import journal, seats, switches
+from teahouse_server.storage import journal, recent_entries, seats, switches
 from teahouse_server.table import inputs
 from teahouse_server.table.journal import decode_header
 from teahouse_server.table.replay import Unreplayable, replay
@@ -61,7 +62,13 @@ class Recovery:
             Deferred.fromCoroutine(self._close_from_journal(table_id))
 
     async def _close_from_journal(self, table_id: int) -> None:
-        for stored in await self._store.run_until_stored(journal.load_open_tables, [table_id]):
+        try:
+            found = await self._store.run_until_stored(journal.load_open_tables, [table_id])
+        except DBAPIError:
+            log.exception("Table %d has an unreadable journal, and is closed", table_id)
+            self._close_unread(table_id)
+            return
+        for stored in found:
             self._revive(stored, why_void="it failed while running")
 
     def _revive(self, stored: journal.StoredTable, why_void: str | None) -> None:
@@ -88,4 +95,5 @@ class Recovery:
 
     def _close_unread(self, table_id: int) -> None:
         self._services.counters.faults += 1
-        self._store.run_until_stored(journal.close_table, table_id, self._services.epoch())
+        self._store.run_until_stored(journal.close_unfiled, table_id, self._services.epoch())
+        self._store.run_until_stored(recent_entries.file, [table_id])  # apart, as it may be what fails

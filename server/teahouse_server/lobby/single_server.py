@@ -68,7 +68,7 @@ class SingleServer:
     async def table(self, place: pb.Place) -> Table:
         return self._tables.at(place).table
 
-    def act(self, table: Table, cause: Input) -> Work | None:
+    def act(self, table: Table, cause: Input, admin_id: int, key: str) -> Work | None:
         self._tables.runners[table.state.id].submit(cause)
         return None
 

@@ -32,11 +32,14 @@ def add(
     key: str | None = None,
     reason: str = "",
     reply: pb.Reply | None = None,
+    relay: str | None = None,
 ) -> None:
     player: Who | None = getattr(act, "player", None)
     row = insert(admin_acts).values(admin_id=admin_id, key=key, act=_encoded(act), reason=reason, done_at=now)
     player_id = (player and player.account_id) or None  # a bot has none
-    connection.execute(row.values(player_id=player_id, reply=reply and reply.SerializeToString()))
+    connection.execute(
+        row.values(player_id=player_id, relay=relay, reply=reply and reply.SerializeToString())
+    )
 
 
 def earlier_reply(connection: Connection, admin_id: int, key: str) -> pb.Reply | None:
@@ -56,7 +59,7 @@ def entries(connection: Connection) -> Iterator[Entry]:
     """Oldest first."""
     query = select(admin_acts.c.done_at, accounts.c.name, admin_acts.c.act, admin_acts.c.reason)
     for done_at, admin, act, reason in connection.execute(
-        query.outerjoin(accounts).order_by(admin_acts.c.id)
+        query.outerjoin(accounts).where(admin_acts.c.relay.is_(None)).order_by(admin_acts.c.id)
     ):
         yield Entry(done_at, admin, acts.decode(act), reason)
 

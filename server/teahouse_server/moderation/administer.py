@@ -10,7 +10,7 @@ from teahouse_protocol.refusal import because
 from teahouse_server.api.rate_limits import RECIPIENTS_PER_UNIT
 from teahouse_server.api.request import Request
 from teahouse_server.lobby import notices
-from teahouse_server.moderation import act_log, acts, corrections, reports, sanctions, table_acts
+from teahouse_server.moderation import act_log, acts, corrections, relayed, reports, sanctions, table_acts
 from teahouse_server.moderation.acts import TableAct, Who
 from teahouse_server.moderation.order import Carry, Order
 from teahouse_server.records import message_board
@@ -28,12 +28,16 @@ async def administer(others: Mapping[str, Carry], request: Request, body: pb.Adm
     """`others` are the kinds of order that other features carry out."""
     kind = body.WhichOneof("act")
     named = body.player if kind in _ABOUT_A_PLAYER else None
-    earlier, player = await request.context.store.run(_prepare, request.user.account_id, body.key, named)
+    context, admin_id = request.context, request.user.account_id
+    earlier, on_its_way, player = await context.store.run(_prepare, admin_id, body.key, named)
+    if on_its_way:
+        await relayed.outcome(context, admin_id, body.key)
+        earlier = request.done()
     if kind is None or (kind in _TRUE_ONLY and not getattr(body, kind)):
         raise because(pb.CAUSE_FIELD_MISSING, field="act")
     if body.reason:
-        body.reason = clean_line(body.reason, request.context.limits.chat_characters)
-    if not request.still_connected or request.context.node.halted:  # it will come again, with the same key
+        body.reason = clean_line(body.reason, context.limits.chat_characters)
+    if not request.still_connected or context.node.halted:  # it will come again, with the same key
         return
     carry = others.get(kind) or _OWN[kind]
     request.answer(earlier or await carry(Order(request, body, player)) or request.done())
@@ -41,15 +45,15 @@ async def administer(others: Mapping[str, Carry], request: Request, body: pb.Adm
 
 def _prepare(
     connection: Connection, admin_id: int, key: str, name: str | None
-) -> tuple[pb.Reply | None, Who]:
-    """The reply if the order has been carried out already, or else its player."""
+) -> tuple[pb.Reply | None, bool, Who]:
+    """For a repeat, its reply and whether another node has yet to settle it; or else the order's player."""
     accounts.require_admin(connection, admin_id)
     check_key(key)
     earlier = act_log.earlier_reply(connection, admin_id, key)
     if earlier is not None or name is None:
-        return earlier, Who(0, "")
+        return earlier, earlier is not None and relayed.is_open(connection, admin_id, key), Who(0, "")
     player = accounts.named(connection, name)
-    return None, Who(player.id, player.name)
+    return None, False, Who(player.id, player.name)
 
 
 async def _set_post_removed(order: Order, post_id: int, removed: bool) -> None:

@@ -10,8 +10,9 @@ from teahouse_protocol import pb
 from teahouse_server.api.request import Context, Request
 from teahouse_server.lobby import notices
 from teahouse_server.lobby.notices import Notice
-from teahouse_server.moderation import act_log
+from teahouse_server.moderation import act_log, relayed
 from teahouse_server.moderation.acts import Act, Who
+from teahouse_server.moderation.relayed import Relay
 from teahouse_server.storage import switches
 from teahouse_server.storage.engine.batch import Work
 
@@ -47,6 +48,19 @@ class Order:
         """Store the act, and then have every node act on it, this one too."""
         await self.commit(act, work, notice)
         notices.apply(notice, self.context.presence, self.context.tables)
+
+    async def relay(self, act: Act, send: Work) -> None:
+        """For another node's table. Returns once that has carried the act out."""
+        context, admin, key, reason = self.context, self.request.user, self.body.key, self.body.reason
+        now = context.epoch()
+
+        def store(connection: Connection) -> None:
+            send(connection)
+            act_log.add(connection, admin.account_id, act, now, key=key, reason=reason, relay=Relay.SENT)
+
+        await context.store.run(store)
+        await relayed.outcome(context, admin.account_id, key)
+        act_log.tell_operator(admin.name, act, reason)
 
     async def carry_out(self, work: Callable[[Connection], Outcome]) -> pb.Reply | None:
         """The same, for an act whose figures and notices depend on what is stored."""

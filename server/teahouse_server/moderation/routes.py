@@ -17,6 +17,7 @@ def routes(other_orders: Mapping[str, Carry]) -> dict[str, Route]:
         "list_reports": Route(reports.list_reports, HEAVY, while_stalled=True),
         "get_overview": Route(overview.get_overview, 2 * HEAVY),
         "list_online": Route(overview.list_online, HEAVY),
+        "get_health": Route(overview.get_health, while_stalled=True),
         "find_accounts": Route(account_search.find_accounts, 2 * HEAVY, while_stalled=True),
         "inspect_account": Route(account_search.inspect_account, 2 * HEAVY, while_stalled=True),
         "get_daily_figures": Route(daily_figures.get_daily_figures, 2 * HEAVY),

@@ -13,10 +13,12 @@ from teahouse_server.table.table import Table
 
 
 def direct(order: Order, kind: TableAct, table: Table) -> Work | None:
-    """Act on any node's table, or raise `Refusal`. Returns what must be stored to make it happen."""
+    """Act on any node's table, or raise `Refusal`. At another node, returns the work that sends the act."""
     if kind is TableAct.BEGIN:
         checks.not_draining(order.context.node.draining)
-    return order.context.deployment.act(table, _input(order, kind, table))
+    return order.context.deployment.act(
+        table, _input(order, kind, table), order.request.user.account_id, order.body.key
+    )
 
 
 def _input(order: Order, kind: TableAct, table: Table) -> inputs.Input:
@@ -44,7 +46,8 @@ async def at_place(kind: TableAct, order: Order) -> None:
         player = table.seat(cause.seat).player
         named = Who(player.account_id, player.name)
     act = acts.AtTable(kind, state.id, state.room.id, table.match.info.id if table.match else "", named)
-    await order.commit(act, direct(order, kind, table))
+    send = direct(order, kind, table)
+    await (order.commit(act) if send is None else order.relay(act, send))
 
 
 async def set_auto_play(order: Order) -> None:

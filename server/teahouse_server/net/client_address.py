@@ -65,10 +65,29 @@ class ClientAddresses:
 
     def is_on_this_machine(self, peer: str, own_host: str, headers: Mapping[str, str]) -> bool:
         """A proxy calls from loopback too, and may not have been declared, so any sign of one counts."""
-        names = [own_host, _host_of(headers["origin"])] if "origin" in headers else [own_host]
-        return (
-            is_loopback(peer)
-            and not self.is_proxy(peer)
-            and not any(name in headers for name in _PROXY_HEADERS)
-            and all(is_loopback(name) or name == "0.0.0.0" for name in names)
-        )
+        return not self.is_proxy(peer) and _seems_local(peer, own_host, headers)
+
+    def claimed_address(self, peer: str, own_host: str, headers: Mapping[str, str]) -> str | None:
+        """None unless `address` gives a proxy's own. Then whom it says that it calls for, if it says.
+
+        Anyone can send a proxy's headers, so only a caller on this machine or its network is taken for one.
+        """
+        forwarded_for = headers.get("x-forwarded-for", "")
+        if _seems_local(peer, own_host, headers):
+            return None
+        if self.is_proxy(peer):
+            return None if _parse(forwarded_for.rpartition(",")[2]) else ""
+        nearby = (address := _parse(peer)) is not None and not address.is_global
+        if not (is_loopback(peer) or (nearby and any(name in headers for name in _PROXY_HEADERS))):
+            return None
+        claimed = forwarded_for.rpartition(",")[2] or headers.get("x-real-ip", "")
+        return self.address(claimed) if _parse(claimed) else ""
+
+
+def _seems_local(peer: str, own_host: str, headers: Mapping[str, str]) -> bool:
+    names = [own_host, _host_of(headers["origin"])] if "origin" in headers else [own_host]
+    return (
+        is_loopback(peer)
+        and not any(name in headers for name in _PROXY_HEADERS)
+        and all(is_loopback(name) or name == "0.0.0.0" for name in names)
+    )

@@ -1,6 +1,7 @@
 """Plain HTTP: the pages, and two routes for load balancers. A connection makes one request."""
 
 import re
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -44,6 +45,8 @@ def health_response(request: bytes, node: Node) -> bytes | None:
         (node.halted and "stopping")
         or (node.storage_failing and "storage is failing")
         or (node.draining and "draining")
+        or (node.conflict and "in conflict with another node")
+        or (node.health.certificate_ends_by(time.time()) and "the certificate has expired")
     )
     body = f"{trouble or 'ok'}\n"
     head = (

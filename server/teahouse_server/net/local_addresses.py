@@ -1,7 +1,10 @@
 """This machine's addresses, ranked by how likely a neighbour is to reach them. No packet is sent."""
 
 import re
+import socket
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
@@ -18,6 +21,8 @@ _OVERLAYS = (IPv4Network("100.64.0.0/10"), IPv4Network("198.18.0.0/15"))
 _LOCAL_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("10.0.0.0/8"), IPv4Network("172.16.0.0/12"))
 """Likeliest first."""
 _POINT_TO_POINT_PREFIX = 31
+_FAR_AWAY = ("203.0.113.1", 9)
+"""An address that is kept for examples, and so on nobody's own network."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +51,19 @@ def local_addresses() -> list[LocalAddress]:
                 or any(address in network for network in _OVERLAYS)
             )
             found.append(LocalAddress(ip.ip, ip.nice_name, virtual))
-    return sorted(found, key=_rank)
+    return sorted(found, key=partial(_rank, default_route_address()))
 
 
-def _rank(candidate: LocalAddress) -> tuple[bool, bool, bool, int]:
+def default_route_address() -> str:
+    """Empty with no such route. It is never an unplugged adapter's, which Windows goes on listing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)  # for UDP, this only looks the route up
+        return str(probe.getsockname()[0])
+    return ""
+
+
+def _rank(routed: str, candidate: LocalAddress) -> tuple[bool, bool, bool, bool, int]:
     address = IPv4Address(candidate.host)
     places = [place for place, network in enumerate(_LOCAL_NETWORKS) if address in network]
     is_gateway = candidate.host.endswith(".1")  # of a network that this machine made for its own guests
-    return candidate.virtual, not places, is_gateway, min(places, default=0)
+    return candidate.virtual, candidate.host != routed, not places, is_gateway, min(places, default=0)

@@ -12,6 +12,7 @@ from twisted.web.server import Request, Site
 from teahouse_protocol import pb
 from teahouse_server.net.websocket import ServerFactory
 from teahouse_server.runtime.counters import BOUNDS_S, Timings
+from teahouse_server.runtime.health import Health
 
 
 def metrics_site(factory: ServerFactory) -> Site:
@@ -52,6 +53,7 @@ class _Teahouse(Collector):
             ("draining", "1 while no new games begin", node.draining),
         ):
             yield GaugeMetricFamily(f"teahouse_{name}", about, value)
+        yield from _health(node.health)
         for name, about, value in (
             ("moves", "Moves made, by anyone", counters.moves),
             ("games", "Games ended", counters.games),
@@ -67,6 +69,24 @@ class _Teahouse(Collector):
         yield _histogram("move_latency", "From taking a move to announcing it", counters.move_latency)
         yield _histogram("commit", "Writing one batch to the database", counters.commit_time)
         yield _histogram("reactor_lag", "How late a timer fires", counters.reactor_lag)
+
+
+def _health(health: Health) -> Iterator[Metric]:
+    """A figure that does not apply is left out, so that no alert fires on its 0."""
+    expiry = health.certificate_expires_at
+    for name, about, value, applies in (
+        (
+            "last_backup_timestamp_seconds",
+            "When the last good backup was made",
+            health.backed_up_at,
+            health.backs_up,
+        ),
+        ("certificate_expiry_timestamp_seconds", "When the first certificate expires", expiry, expiry),
+        ("disk_free_bytes", "Room on the database's disk", health.disk_free_bytes, health.database_bytes),
+        ("addresses_hidden", "1 once a proxy has hidden players' addresses", health.addresses_hidden, True),
+    ):
+        if applies:
+            yield GaugeMetricFamily(f"teahouse_{name}", about, value)
 
 
 def _by_code(name: str, about: str, counts: Mapping[int, int], codes: Mapping[str, int]) -> Metric:

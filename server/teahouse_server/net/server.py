@@ -16,10 +16,10 @@ from twisted.protocols.tls import TLSMemoryBIOFactory
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.api.request import Context
 from teahouse_server.api.session import SERVER_VERSION
-from teahouse_server.net import fast_path
+from teahouse_server.lobby.deployment import Conflict
+from teahouse_server.net import fast_path, tls
 from teahouse_server.net.admission import MetricsAdmission
 from teahouse_server.net.client_address import is_loopback
-from teahouse_server.net.tls import Certificate
 from teahouse_server.net.urls import host_and_port, reachable_host, websocket_url
 from teahouse_server.net.websocket import CLOSE_REASON_BYTES, ServerFactory
 from teahouse_server.runtime.node import Phase
@@ -54,7 +54,9 @@ class Server:
         self._settings = settings
         self._upkeep = upkeep
         self._ports: list[Any] = []
+        self._certificates: list[tls.Certificate] = []
         self._started = False
+        upkeep.every(tls.CHECK_EVERY_S, "Checking the certificates", self._check_certificates, at_start=True)
         upkeep.every(CHECK_FILES_EVERY_S, "Checking the database's files", context.store.check_files)
 
     @property
@@ -76,6 +78,8 @@ class Server:
         self.context.node.url = self._own_url()
         try:
             await self.context.deployment.start(self.context.node.url)
+        except Conflict as conflict:
+            raise CannotServe(str(conflict)) from None
         except Refusal:
             raise CannotServe("the database cannot be written; the log above says why") from None
         except DBAPIError as error:
@@ -84,6 +88,7 @@ class Server:
             ) from None
         for port in self._ports:
             port.startReading()
+        self.context.node.health.started_at = self.context.epoch()
         self._upkeep.start()
         self._started = True
         log.info("Started", extra={"version": SERVER_VERSION, "tables": len(self.context.tables.runners)})
@@ -113,7 +118,14 @@ class Server:
     def _factory_for(self, listener: Listener) -> Any:
         if not listener.certificate:
             return self.factory
-        return TLSMemoryBIOFactory(Certificate(listener.certificate, listener.key), False, self.factory)
+        self._certificates.append(tls.Certificate(listener.certificate, listener.key))
+        return TLSMemoryBIOFactory(self._certificates[-1], False, self.factory)
+
+    def _check_certificates(self) -> None:
+        for certificate in self._certificates:
+            certificate.check()
+        expiries = (each.expires_at for each in self._certificates)
+        self.context.node.health.certificate_expires_at = min(expiries, default=0)
 
     def _listen(self, host: str, port: int, factory: Any, sockets: fast_path.Sockets) -> None:
         try:

@@ -7,7 +7,8 @@ from teahouse_server.net.local_addresses import LocalAddress, local_addresses
 from teahouse_server.settings.schema import Listener
 
 WEBSOCKET_PATH = "/ws"
-_EVERY_ADDRESS = ("0.0.0.0", "::", "")
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
+"""Each with its loopback."""
 _ADDRESSES_KEPT_S = 5
 
 
@@ -27,6 +28,11 @@ def page_url(listener: Listener, port: int, host: str) -> str:
 def candidate_addresses(listener: Listener) -> list[LocalAddress]:
     """Best first, for a listener on every address. Any other has no choice to offer."""
     return local_addresses() if listener.host in _EVERY_ADDRESS else []
+
+
+def own_host(listener: Listener) -> str:
+    """By which this machine reaches it."""
+    return _EVERY_ADDRESS.get(listener.host, listener.host)
 
 
 def reachable_host(listener: Listener) -> str:

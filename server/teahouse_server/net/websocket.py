@@ -39,6 +39,7 @@ class Connection(WebSocketServerProtocol):
     transport: Any
     address = ""
     """Empty until it is known and counted."""
+    _claimed_address: str | None = None
     _bad_origin = False
     _surplus: Surplus | None = None
     """Told once the handshake is over, since a browser can see a close code but no HTTP status."""
@@ -121,8 +122,12 @@ class Connection(WebSocketServerProtocol):
         self._count_behind_proxy(request.headers.get("x-forwarded-for", ""))
         node_urls = self.factory.context.deployment.node_urls
         self._bad_origin = not addresses.allows_origin(request.origin, request.host, node_urls)
-        if addresses.is_on_this_machine(self.transport.getPeer().host, request.host, request.headers):
+        peer = self.transport.getPeer().host
+        if addresses.is_on_this_machine(peer, request.host, request.headers):
             self._page_urls = self.factory.page_urls.at(self.transport.getHost().port)
+        elif (claimed := addresses.claimed_address(peer, request.host, request.headers)) is not None:
+            self._claimed_address = claimed
+            self.factory.context.node.health.note_hidden_addresses(peer)
 
     def onOpen(self) -> None:
         if self._bad_origin:
@@ -136,7 +141,9 @@ class Connection(WebSocketServerProtocol):
             self.registerProducer(self, True)
             self._fast_write = fast_path.writer_for(self.transport)
             fast_path.forget_handshake(self)
-            self._session = Session(self, self.factory.context, self.address, self._page_urls)
+            self._session = Session(
+                self, self.factory.context, self.address, self._page_urls, self._claimed_address
+            )
             if self._surplus:
                 self.factory.context.presence.admit_only_to_a_seat(self, *self._surplus)
         except Exception:  # Autobahn would bury it

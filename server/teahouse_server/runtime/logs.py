@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from datetime import UTC, datetime
 from typing import Any
 
@@ -15,6 +16,7 @@ from twisted.logger import (
     globalLogBeginner,
 )
 
+from teahouse_server.runtime.output import Unblocked
 from teahouse_server.settings.schema import Log, LogFormat
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
 def start_logging(settings: Log) -> None:
+    sys.stderr = Unblocked(sys.stderr)  # for what Python itself prints there, too
     handler = logging.StreamHandler()
     handler.setFormatter(Lines(settings.format))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -7,6 +7,8 @@ from typing import Protocol
 
 from sqlalchemy import Connection
 
+from teahouse_server.runtime.health import Health
+
 
 class Phase(Enum):
     SERVING = auto()
@@ -51,6 +53,9 @@ class Node:
         self.url = ""
         """Where clients reach this server, once it is listening."""
         self.lease: Lease | None = None
+        self.conflict = ""
+        """Why it cannot join its cluster again."""
+        self.health = Health()
         self._subscribers: defaultdict[Event, list[Callable[[], None]]] = defaultdict(list)
 
     @property

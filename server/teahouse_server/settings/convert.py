@@ -78,7 +78,9 @@ def _problem(value: Any, schema: inspect.Type) -> str:
         case inspect.StructType(fields=fields):
             missing = next(field.name for field in fields if field.required and field.name not in value)
             return f"needs the key {missing}"
-        case inspect.StrType():  # a room's id is the only text with a constraint
+        case inspect.StrType(pattern=None, max_length=most):
+            return f"has {len(value)} characters, and may have {most}"
+        case inspect.StrType():  # a room's id is the only text with a pattern
             return "must be 1 to 32 lower-case letters, digits and hyphens"
         case inspect.IntType(ge=least, le=most) | inspect.FloatType(ge=least, le=most):
             return f"{expected} {_broken_bound(value, least, most)}"

@@ -12,6 +12,8 @@ _CONNECTION_STRING = re.compile(
     | (^|[\s;?&'"]) (password|sslpassword|pwd) \s*=
     | ^[\s'"]* postgres(ql)? (\+\w+)? (:|//)          # a URL that lacks part of its ://
     | ^[^/\\:]{{2,}} : .* @                           # or all of its scheme; one letter is a drive
+    | ^[^/\\:]{{2,}} : \d{{1,5}} (/[^/\\]*)? $            # HOST:PORT, perhaps with USER@ and /NAME
+    | ^[^/\\]+ @ (\[ | [^/\\]+ (/[^/\\]*)? (?<!\.db) (?<!\.sqlite) (?<!\.sqlite3) $)  # USER@HOST/NAME
     """,
     re.IGNORECASE | re.VERBOSE,
 )

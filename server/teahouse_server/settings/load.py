@@ -64,6 +64,8 @@ def _check_network(settings: Settings) -> None:
             raise SettingsError(f"listeners[{place}]: {_ESCAPED}")
     if not settings.database or not settings.database.isprintable():
         raise SettingsError(f"database: it is empty, or {_ESCAPED}")
+    if not settings.backups.folder.isprintable() or "://" in settings.backups.folder:
+        raise SettingsError(f"backups.folder: it must be a folder on this machine, or {_ESCAPED}")
     if is_connection_string(settings.database):
         raise SettingsError(f"database: {NOT_A_PATH}")
 

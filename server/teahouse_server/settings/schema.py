@@ -118,11 +118,34 @@ class Access(StrEnum):
     OPEN = "open"
     REGISTERED = "registered"
     INVITED = "invited"
+    INVITED_AND_REGISTERED = "invited_and_registered"
+
+    @property
+    def needs_invitation(self) -> bool:
+        return self in (Access.INVITED, Access.INVITED_AND_REGISTERED)
+
+    @property
+    def needs_password(self) -> bool:
+        return self in (Access.REGISTERED, Access.INVITED_AND_REGISTERED)
 
 
 class Accounts(_Section, frozen=True):
     access: Access = Access.OPEN
     reserved_names: Annotated[tuple[str, ...], Meta(max_length=1000)] = ()
+
+
+class Club(_Section, frozen=True):
+    name: Annotated[str, Meta(max_length=30)] = ""
+    welcome: Annotated[str, Meta(max_length=500)] = ""
+
+
+class Backups(_Section, frozen=True):
+    enabled: bool = True
+    folder: str = ""
+    days: Days = 14
+
+    def in_mode(self, mode: "Mode") -> "Backups":
+        return replace(self, enabled=False) if mode.load_test or mode.development else self
 
 
 class Settings(_Section, frozen=True):
@@ -132,6 +155,8 @@ class Settings(_Section, frozen=True):
     trusted_proxies: tuple[str, ...] = ()
     advertise: str = ""
     listeners: Annotated[tuple[Listener, ...], Meta(min_length=1, max_length=16)] = (Listener(),)
+    club: Club = Club()
+    backups: Backups = Backups()
     metrics: Metrics = Metrics()
     log: Log = Log()
     retention: Retention = Retention()
@@ -149,7 +174,8 @@ class Settings(_Section, frozen=True):
             replace(each, certificate=_anchor(each.certificate, folder), key=_anchor(each.key, folder))
             for each in self.listeners
         )
-        return replace(self, database=_anchor(self.database, folder), listeners=listeners)
+        backups = replace(self.backups, folder=_anchor(self.backups.folder, folder))
+        return replace(self, database=_anchor(self.database, folder), listeners=listeners, backups=backups)
 
 
 def _anchor(location: str, folder: Path) -> str:

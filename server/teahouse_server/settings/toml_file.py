@@ -4,26 +4,15 @@ import re
 import tomllib
 from typing import Any
 
-import charset_normalizer
+import webencodings
 
 from teahouse_server.settings.errors import SettingsError
 
 Toml = dict[str, Any]
 
 LARGEST_FILE_BYTES = 2**20
-
-# Without "ascii" here, the library goes on past plausible UTF-8, and may like GB18030's reading better.
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "utf_32_le",
-    "utf_32_be",
-    "gb18030",
-]
+_WIDE = "it is UTF-32, or UTF-16 with no byte-order mark"
+_SAVE_AS_UTF_8 = "save it as UTF-8 (in Notepad: Save as, then Encoding; 记事本：另存为，编码选 UTF-8)"
 
 
 def read_toml(data: bytes) -> Toml:
@@ -39,10 +28,15 @@ def read_toml(data: bytes) -> Toml:
 def _decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE_BYTES:
         raise SettingsError(f"the file is larger than {LARGEST_FILE_BYTES} bytes")
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise SettingsError("cannot read the text as UTF-8, UTF-16, UTF-32 or GBK; save the file as UTF-8")
-    return re.sub("\r\n?", "\n", str(decoded))
+    try:
+        text, _ = webencodings.decode(data, "utf-8", "strict")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = _WIDE if b"\0" in data else f"line {line} is not UTF-8, so the file may be GBK (ANSI)"
+        raise SettingsError(f"{cause}; {_SAVE_AS_UTF_8}") from None
+    if "\0" in text:
+        raise SettingsError(f"{_WIDE}; {_SAVE_AS_UTF_8}")
+    return re.sub("\r\n?", "\n", text)
 
 
 def _syntax_advice(text: str, error: ValueError) -> str:

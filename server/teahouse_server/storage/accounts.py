@@ -218,12 +218,9 @@ def log_out_everywhere(connection: Connection, account_id: int, keep: bytes = b"
     connection.execute(update(accounts).where(accounts.c.id == account_id).values(guest_key_digest=None))
 
 
-def set_password(
-    connection: Connection, account_id: int, password_hash: str, keep_token: bytes = b""
-) -> None:
+def set_password(connection: Connection, account_id: int, password_hash: str) -> None:
     change = update(accounts).where(accounts.c.id == account_id)
     connection.execute(change.values(password_hash=password_hash, guest_seen_at=None))
-    revoke_tokens(connection, account_id, keep_token)
 
 
 def _taken(name: str) -> Refusal:

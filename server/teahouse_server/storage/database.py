@@ -5,10 +5,11 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from sqlalchemy import Connection, Engine, extract, func, inspect, select, text
 
-from teahouse_server.storage.backup import keep_copy
+from teahouse_server.storage import backup
 from teahouse_server.storage.engine import postgresql, requirements
 from teahouse_server.storage.engine.errors import UnusableDatabase, explained, without_password
 from teahouse_server.storage.engine.interruption import answered_in_time
@@ -49,10 +50,8 @@ def for_server(location: str) -> Iterator[Engine]:
             with engine.begin() as connection:
                 revision = schema_revision(connection)
             if revision not in (None, REVISIONS[-1]):
-                log.warning(
-                    "Backed the database up before migrating it",
-                    extra={"path": str(keep_copy(path, f"schema-{revision}"))},
-                )
+                backup.copy(path, kept := Path(f"{path}.schema-{revision}"))  # in place of an earlier try's
+                log.warning("Backed the database up before migrating it", extra={"path": str(kept)})
             _log_change(migrate(engine), str(path))
         yield engine
         engine.dispose()

@@ -96,6 +96,11 @@ def add_header(connection: Connection, table_id: int, seq: int, header: bytes, n
 
 def close_table(connection: Connection, table_id: int, now: int) -> None:
     recent_entries.file(connection, [table_id])
+    close_unfiled(connection, table_id, now)
+
+
+def close_unfiled(connection: Connection, table_id: int, now: int) -> None:
+    """It touches no entry."""
     for claims in (seats, bonds):
         connection.execute(delete(claims).where(claims.c.table_id == table_id))
     connection.execute(

@@ -10,10 +10,13 @@ needed. Other connections have none.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, CursorResult, inspect
+from sqlalchemy.exc import DBAPIError
 
+from teahouse_server.storage.engine.failures import Cause, cause_of
 from teahouse_server.storage.engine.prepared import Prepared
 
 MOST_ROWS = 100_000
@@ -45,13 +48,25 @@ _INDEX_NEW_ROWS = Prepared(
     "INSERT INTO unfiled SELECT table_id, id FROM recent_entries WHERE id > (SELECT id FROM last_indexed)"
 )
 _NOTE_INDEXED = Prepared(f"UPDATE last_indexed SET id = {_LAST_ID}")
-_ENDS = Prepared(f"SELECT (SELECT coalesce(min(id), 0) FROM recent_entries), {_LAST_ID}")
+_FIRST = Prepared("SELECT min(id) FROM recent_entries WHERE id >= :floor")
+_LAST = Prepared(f"SELECT {_LAST_ID}")
 _UNFILED_BEFORE = Prepared("""
     SELECT table_id, min(id) FROM recent_entries AS recent
-    WHERE id < :end AND EXISTS (SELECT 1 FROM unfiled WHERE table_id = recent.table_id AND id = recent.id)
+    WHERE id >= :first AND id < :end
+    AND EXISTS (SELECT 1 FROM unfiled WHERE table_id = recent.table_id AND id = recent.id)
     GROUP BY table_id ORDER BY 2
 """)
-_DROP_BEFORE = Prepared("DELETE FROM recent_entries WHERE id < :end")
+_DROP_BEFORE = Prepared("DELETE FROM recent_entries WHERE id >= :first AND id < :end")
+
+
+@dataclass(slots=True)
+class _Trimming:
+    """Kept with the connection, and not rolled back."""
+
+    first: int
+    """Where the last trim began."""
+    floor: int = 0
+    """The rows before it are left alone, since a damaged page keeps them from being filed or dropped."""
 
 
 def build_index(connection: Connection) -> None:
@@ -59,11 +74,12 @@ def build_index(connection: Connection) -> None:
     with connection.begin():
         for statement in _BUILD_INDEX:
             connection.exec_driver_sql(statement)
-    connection.execution_options(has_unfiled_index=True)
+        ((first,),) = _FIRST.run(connection, {"floor": 0})
+    connection.execution_options(trimming=_Trimming(first or 0))
 
 
 def has_index(connection: Connection) -> bool:
-    return "has_unfiled_index" in connection.get_execution_options()
+    return "trimming" in connection.get_execution_options()
 
 
 def append(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
@@ -87,23 +103,35 @@ def _file_indexed(connection: Connection, table_ids: Sequence[int]) -> None:
 
 
 def last_id(connection: Connection) -> int:
-    return int(_ENDS.run(connection, {})[0][1]) if has_index(connection) else 0
+    return int(_LAST.run(connection, {})[0][0]) if has_index(connection) else 0
 
 
 def trim(connection: Connection, overdue_through: int | None = None) -> int:
     """Drop some of the oldest rows, up to the first that may stay unfiled. Returns how many."""
     if not has_index(connection):
         return 0
+    trimming: _Trimming = connection.get_execution_options()["trimming"]
+    try:
+        return _trim(connection, trimming, overdue_through)
+    except DBAPIError as error:
+        if cause_of(error) is Cause.STATEMENT:
+            trimming.floor = max(trimming.floor, trimming.first) + 2 * TRIM_EVERY
+        raise
+
+
+def _trim(connection: Connection, trimming: _Trimming, overdue_through: int | None) -> int:
     _update_index(connection)
-    ((first, last),) = _ENDS.run(connection, {})
+    ((first,),), last = _FIRST.run(connection, {"floor": trimming.floor}), last_id(connection)
+    if first is None:
+        return 0
+    trimming.first, end = first, first + 2 * TRIM_EVERY
     overdue = last - MOST_ROWS if overdue_through is None else overdue_through
-    end = first + 2 * TRIM_EVERY
-    unfiled = _UNFILED_BEFORE.run(connection, {"end": end})
+    unfiled = _UNFILED_BEFORE.run(connection, {"first": first, "end": end})
     _file_indexed(connection, [table_id for table_id, oldest in unfiled if oldest <= overdue])
     end = next((oldest for _, oldest in unfiled if oldest > overdue), end)
-    _DROP_BEFORE.run(connection, {"end": end})
+    _DROP_BEFORE.run(connection, {"first": first, "end": end})
     _NOTE_INDEXED.run(connection, {})  # in an empty table, ids begin again
-    return min(end, last + 1) - first if last else 0
+    return int(min(end, last + 1) - first)
 
 
 def _update_index(connection: Connection) -> None:

@@ -86,6 +86,7 @@ login_codes = Table(
     Column("expires_at", BigInteger, nullable=False, index=True),
     Column("key_digest", LargeBinary),  # NULL until it is used; empty if that login had no key
     Column("replaces_logins", Boolean, nullable=False, server_default=false()),
+    Column("sets_password", Boolean, nullable=False, server_default=false()),
 )
 
 invitations = Table(
@@ -378,6 +379,7 @@ admin_acts = Table(
     Column("player_id", Integer, index=True),  # whom `act` names, if anyone
     Column("reply", LargeBinary),  # a Reply, for a repeat of the request; NULL if it was Done
     Column("reason", Text, nullable=False, server_default=""),
+    Column("relay", Text),  # NULL once it is done; see moderation/relayed.py
     UniqueConstraint("admin_id", "key"),
 )
 

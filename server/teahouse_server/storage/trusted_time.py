@@ -30,6 +30,11 @@ def read(connection: Connection, now: int) -> int:
     return now if trusted is None or abs(now - trusted) <= LEAP_S else trusted
 
 
+def last_reading(connection: Connection) -> int:
+    """When a server last ran on this database, to the hour; or 0."""
+    return connection.scalar(select(counters.c.value).where(counters.c.name == _LAST_READING)) or 0
+
+
 def check(connection: Connection, now: int, last_known: int | None) -> Doubt | None:
     """Record the clock's reading. `last_known` stands in for the record before the first."""
     # One node at a time, by a row that is always there.

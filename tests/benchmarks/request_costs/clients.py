@@ -126,6 +126,8 @@ KINDS = {
     "list_reports": (None, _in_turn({"list_reports": PAGE})),
     "get_daily_figures": (None, _in_turn({"get_daily_figures": PAGE})),
     "create_invitation": (None, _in_turn({"create_invitation": {}})),
+    "reset_password": (None, _in_turn({"reset_password": {"player": "nobody"}})),
+    "get_health": (None, _in_turn({"get_health": {}})),
     "claim_relief": (None, _in_turn({"claim_relief": {}})),
     "delete_account": (None, _in_turn({"delete_account": {"name": "not mine"}})),
     "register": (None, _in_turn({"register": {"password": PASSWORD}})),

@@ -140,3 +140,16 @@ def test_an_invitation_is_logged_like_any_act(world, caplog):
 def test_an_invitation_has_limits(world, asked):
     with refused(pb.ERROR_CODE_OUT_OF_RANGE):
         world.admin().ask(create_invitation=asked)
+
+
+def test_a_server_can_ask_for_both_an_invitation_and_a_password(world):
+    code = world.admin().ask(create_invitation={}).invitation.code
+    restart_with(world, access=Access.INVITED_AND_REGISTERED)
+    with refused(pb.ERROR_CODE_INVITATION_NEEDED):
+        world.guest()
+    member = world.guest(invitation=code)
+    assert member.heard[0].greeting.access == pb.ACCESS_INVITED_AND_REGISTERED
+    with refused(pb.ERROR_CODE_REGISTRATION_NEEDED):
+        member.ask(sit={"room_id": "classic"})
+    member.ask(register={"password": SECRET})
+    assert member.ask(sit={"room_id": "classic"}).HasField("done")

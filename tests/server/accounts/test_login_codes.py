@@ -4,7 +4,7 @@ import pytest
 
 from teahouse_client.net.trace import trace_line
 from teahouse_protocol import pb
-from teahouse_server.accounts import expiry, login_codes
+from teahouse_server.accounts import expiry, login_codes, resets
 from teahouse_server.settings.schema import Limits, Rate, Rates, Settings
 from teahouse_server.storage import accounts
 from tests.support.real.wire import Wire, add_factory, request
@@ -64,7 +64,7 @@ def test_a_code_is_replaced_or_revoked(world, ending):
 def test_a_connection_that_outlives_a_password_reset_gets_no_code(world):
     client = world.guest()
     with world.engine.begin() as connection:
-        accounts.set_password(connection, client.id, "a hash")
+        resets.reset(connection, accounts.get(connection, client.id), "a hash", None, world.epoch)
     with refused(pb.ERROR_CODE_BAD_TOKEN):
         code_of(client)
 

@@ -15,7 +15,7 @@ from teahouse_server.table.personal import Name, Remark, StoredResult
 
 MARKS = (Name, Remark, StoredResult)
 NO_NAME_IN_FIELDS = """
-Announced.text AtTable.entry AtTable.game_id AtTable.room_id Begin.seed_hash GameStruck.game_id
+Announced.text AtTable.entry AtTable.game_id AtTable.key AtTable.room_id Begin.seed_hash GameStruck.game_id
 HandedOut.game_id Ready.entropy Ready.seed_hash Room.clocks Room.game Room.id Room.name Room.options
 Script.script Seat.entropy Seat.unconfirmed_game Switched.room_id Switched.room_ids Switched.values
 Disconnect.seen_game TableState.code TableState.script TableState.seed
@@ -32,7 +32,7 @@ login_codes.key_digest invitations.digest counters.name nodes.url nodes.room_set
 tables.game tables.audience tables.code bonds.game switches.room_id transfers.key ledger.currency
 results.game_id results.game results.room_id results.audience tallies.name daily_gains.source daily_keys.key
 reports.key reports.room_id posts.key admin_acts.key admin_acts.reply party.setup party_struck_games.game_id
-party_handouts.game_id openings.room_id openings.audience
+party_handouts.game_id openings.room_id openings.audience admin_acts.relay
 """
 
 

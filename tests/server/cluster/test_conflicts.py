@@ -1,4 +1,4 @@
-"""Nodes warn of each other's conflicting settings."""
+"""A node does not join one that has its URL, or other rooms."""
 
 from contextlib import ExitStack
 
@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from twisted.internet.task import Clock
 
 from teahouse_server.app import GAMES
-from teahouse_server.cluster.membership import COMPARE_EVERY_S
+from teahouse_server.lobby.deployment import Conflict
+from teahouse_server.net.http import health_response
 from teahouse_server.storage import database
 from teahouse_server.table.room import Durations, Room
 from tests.support.world import UNHURRIED, World
@@ -28,38 +29,48 @@ def start(shared_url):
         yield start
 
 
-def warnings(node, caplog):
-    node.wait(2.5 * COMPARE_EVERY_S)
-    assert node.context.counters.faults == 0
-    return caplog.records
+def test_a_second_node_with_one_url_does_not_start(start):
+    first = start("a")
+    with pytest.raises(Conflict, match="another node advertises ws://a/ws; give each node its own URL"):
+        start("a")
+    assert first.sql("SELECT id FROM nodes") == [(first.context.node.id,)]
 
 
-def test_two_nodes_with_one_url_each_warn_once(start, caplog):
-    start("a")
-    logged = warnings(start("a"), caplog)
-    assert [(each.url, each.other_node) for each in logged] == [("ws://a/ws", 2), ("ws://a/ws", 1)]
-    assert "give each node its own with --advertise" in logged[0].message
-
-
-def test_a_killed_node_whose_lease_has_not_ended_is_no_conflict(start, caplog):
+def test_a_killed_node_whose_lease_has_not_ended_is_no_conflict(start):
     start("a", HALL, clock=Clock()).crash()
-    again = start("a", replace(HALL, stake=50))
-    assert warnings(again, caplog) == []
+    assert start("a", replace(HALL, stake=50)).context.node.id == 2
 
 
-def test_rooms_that_differ_are_named_with_their_settings(start, caplog):
-    start("a", HALL, replace(HALL, id="attic"))
-    other = start("b", replace(HALL, stake=50, durations=Durations(turn=5)))
-    assert [(each.other_url, each.room, each.difference) for each in warnings(other, caplog)] == [
-        ("ws://b/ws", "attic", "only here"),
-        ("ws://b/ws", "hall", "stake is 1 here and 50 there; durations.turn is 30 here and 5 there"),
-        ("ws://a/ws", "attic", "only there"),
-        ("ws://a/ws", "hall", "stake is 50 here and 1 there; durations.turn is 5 here and 30 there"),
-    ]
+def test_rooms_that_differ_are_named_with_their_settings_until_the_other_node_drains(start):
+    first, other = (
+        start("a", HALL, replace(HALL, id="attic")),
+        replace(HALL, stake=50, durations=Durations(turn=5)),
+    )
+    with pytest.raises(Conflict) as raised:
+        start("b", other)
+    differences = (
+        "attic: only there; hall: stake is 50 here and 1 there; durations.turn is 5 here and 30 there"
+    )
+    assert f"the node at ws://a/ws has other rooms ({differences})" in str(raised.value)
+    first.admin().administer(draining=True)
+    assert start("b", other).context.node.id
 
 
-def test_a_default_written_out_is_no_conflict(start, caplog):
+def test_a_default_written_out_is_no_conflict(start):
     rules = GAMES["doudizhu"]
     start("a", HALL)
-    node = start("b", replace(HALL, clocks=dict(rules.clocks), options=dict(rules.options)))
-    assert warnings(node, caplog) == []
+    assert start("b", replace(HALL, clocks=dict(rules.clocks), options=dict(rules.options))).context.node.id
+
+
+def test_a_node_that_was_replaced_while_it_was_cut_off_stays_out_and_is_not_ready(start, caplog):
+    old = start("a", HALL, clock=Clock())
+    old.sql("DELETE FROM nodes")
+    new = start("b", replace(HALL, stake=50))
+    for _ in range(40):
+        old.wait(0.1), new.wait(0.1)
+    assert old.context.node.lease is None
+    assert b"503" in health_response(b"GET /readyz ", old.context.node)
+    assert caplog.text.count("This node stays out of the cluster") == 1
+    new.sql("DELETE FROM nodes")
+    old.wait(3)
+    assert (old.context.node.lease is not None, old.context.node.conflict) == (True, "")

@@ -3,6 +3,7 @@
 import pytest
 
 from teahouse_protocol import pb
+from teahouse_server.moderation import act_log, relayed
 from teahouse_server.table import inputs
 from tests.support.nodes import at, delayed
 from tests.support.world import begun
@@ -13,27 +14,60 @@ def stop(player, how=inputs.Stop):
     player.world.wait()
 
 
+def sent(admin, key="k", room="bobing-1", **act):
+    """Gives a function for its reply, which is None until there is one."""
+    request_id = admin.post(administer=pb.Administer(key=key, place=room and {"room_id": room}, **act))
+    admin.world.wait(0.2)
+    return lambda: admin.replies.get(request_id)
+
+
+def logged(node):
+    with node.engine.begin() as connection:
+        return [each.act.kind for each in act_log.entries(connection)]
+
+
 @pytest.mark.parametrize("act", [{"void_game": True}, {"stop": True}, {"put_out": 2}], ids=str)
-def test_an_act_on_one_game_spares_the_next(nodes, act, caplog):
+def test_an_act_on_one_game_spares_the_next_and_is_refused_and_not_logged(nodes, act):
     a, b, _ = nodes
     player, admin = begun(a)[0], b.admin()
     with delayed(a):
-        admin.administer("bobing-1", **act)
+        reply = sent(admin, **act)
         stop(player)
         player.ask(begin={})
         seq = player.table.seq
+        assert (reply(), logged(b)) == (None, [])
     assert (player.table.game.id, player.table.seq) == ("1-2", seq)
-    assert "An admin's act came too late, and was dropped" in caplog.messages
+    assert (reply().error.cause, logged(b)) == (pb.CAUSE_ACT_OVERTAKEN, [])
     with delayed(a):
-        admin.administer("bobing-1", **act)
-    assert player.table.seq == seq + 1
+        reply = sent(admin, **act)
+    assert (player.table.seq, reply().HasField("done"), len(logged(b))) == (seq + 1, True, 1)
+
+
+def test_an_act_that_is_not_taken_in_time_is_refused_and_never_happens(nodes):
+    a, b, _ = nodes
+    player, admin = begun(a)[0], b.admin()
+    with delayed(a):
+        reply = sent(admin, void_game=True)
+        a.wait(relayed.TAKEN_WITHIN_S + 1)
+    assert (reply().error.cause, logged(b), player.table.game.id) == (pb.CAUSE_ACT_NOT_TAKEN, [], "1-1")
+
+
+def test_an_act_that_is_sent_again_while_on_its_way_happens_once(nodes):
+    a, b, c = nodes
+    player, admin = begun(a)[0], b.admin()
+    seq = player.table.seq
+    with delayed(a):
+        sent(admin, skip={})
+        reply = sent(at(c, admin), skip={})
+        assert reply() is None
+    assert (reply().HasField("done"), logged(b), player.table.seq) == (True, ["skip"], seq + 1)
 
 
 def test_putting_out_spares_the_next_player_in_the_seat(nodes):
     a, b, _ = nodes
     (first, second), newcomer, admin = a.seated("bobing-1", 2), a.guest(), b.admin()
     with delayed(a):
-        admin.administer("bobing-1", put_out=2)
+        sent(admin, put_out=2)
         second.ask(leave={})
         newcomer.ask(sit={"room_id": "bobing-1"})
     assert first.sees(2).account_id == newcomer.id
@@ -44,18 +78,18 @@ def test_begin_starts_no_second_game_and_none_on_a_draining_node(nodes, room):
     a, b, _ = nodes
     player, admin = a.seated("bobing-1", 2)[0], b.admin()
     with delayed(a):
-        admin.administer(room, begin=True)
+        sent(admin, "1", room, begin=True)
         player.ask(begin={})
         stop(player, inputs.Void)  # "begin everywhere" leaves out a table whose last game counts
     assert not player.table.HasField("game")
     with delayed(a):
-        admin.administer(room, begin=True)
+        sent(admin, "2", room, begin=True)
     assert player.table.game.id == "1-2"
     stop(player, inputs.Void)
     for node in nodes:
         node.sql("UPDATE nodes SET draining = true")
     with delayed(a):
-        admin.administer(room, begin=True)
+        sent(admin, "3", room, begin=True)
         a.context.node.set_draining(True)
     assert not player.table.HasField("game")
 

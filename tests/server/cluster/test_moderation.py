@@ -1,6 +1,8 @@
 """What an admin does at one node holds at every other."""
 
 from teahouse_protocol import pb
+from teahouse_server.app import upkeep_of
+from teahouse_server.settings.schema import Retention
 from tests.support.moderating import COIN_ROOM, balances, escape_from, name, restrictions, reverse, told
 from tests.support.nodes import A_SYNC, delayed
 
@@ -38,3 +40,12 @@ def test_a_late_notice_tells_a_player_nothing_that_is_out_of_date(nodes):
             admin.administer(adjust_points=1, player="Lin")
     assert [each.mute.reason for each in restrictions(player)] == ["second"]
     assert [each.points for each in told(player)] == [2, 2]
+
+
+def test_a_password_reset_closes_the_connection_at_another_node(nodes):
+    a, b, _ = nodes
+    upkeep_of(a.context, Retention()).start()
+    thief = a.guest("Ada")
+    b.admin().ask(reset_password={"player": "Ada"})
+    a.wait(2)
+    assert thief.close_code == pb.CLOSE_CODE_LOGIN_REVOKED

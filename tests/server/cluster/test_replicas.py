@@ -49,6 +49,6 @@ def test_an_admins_act_does_not_change_the_copy_that_others_see(nodes):
     players, looker, admin = begun(a), b.guest(), b.admin()
     looker.ask(**LOOK)
     a.frozen = True
-    admin.administer("bobing-1", skip={})
-
+    admin.post(administer={"key": "k", "place": {"room_id": "bobing-1"}, "skip": {}})
+    b.wait(0.2)
     assert looker.ask(**LOOK).table.view == players[0].table.view

@@ -1,19 +1,17 @@
 """TLS, metrics, logs, backups and password resets, on a real server."""
 
 import json
-import re
 import ssl
 import time
-from http.client import HTTPConnection
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
+from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
 from teahouse_server.runtime.upkeep import LAG_EVERY_S
-from tests.support.real.processes import Server, server_command
+from tests.support.real.processes import Server, server_command, wait_for
 from tests.support.real.raw import Raw, dealt, on_turn
-from tests.support.real.tls import configured, issue_certificate
+from tests.support.real.tls import configured, issue_certificate, metrics_port, scrape
 from tests.support.world import refused
 
 
@@ -30,7 +28,7 @@ def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
         (tmp_path / "key.pem").write_text("half written")
         Raw(server, url=url, ssl=new)
         assert first.ask(get_account={}).account.id == 1
-        assert "Keeping the old certificate" in server.log.read_text()
+        wait_for(lambda: "Keeping the old certificate" in server.log.read_text())
         assert "Traceback" not in server.log.read_text()
         assert "ERROR" not in server.log.read_text()
     checked = server_command("check-config", tmp_path / "t.toml")
@@ -43,7 +41,7 @@ def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
 def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
     settings = '[metrics]\nenabled = true\nport = 0\n[log]\nformat = "json"\nlevel = "debug"'
     with configured(tmp_path, settings) as server:
-        port = next(int(m[1]) for line in server.process.stdout if (m := re.search(r":(\d+)/metrics", line)))
+        port = metrics_port(server)
         players = dealt(server)
         mover = on_turn(players)
         mover.ask(register={"password": "very secret words"})
@@ -53,16 +51,8 @@ def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
             mover.ask(sit={"room_id": "doudizhu-3"})
         mover.ask(leave={"accept": {"points": 2}})
         time.sleep(2 * LAG_EVERY_S)  # so that the lag has been measured
-        scrape = HTTPConnection("127.0.0.1", port)
-        scrape.request("GET", "/metrics")
-        families = text_string_to_metric_families(scrape.getresponse().read().decode())
-        scrape.close()
+        seen = scrape(port)
         assert server.stop() == 0
-    seen = {
-        (each.name.removeprefix("teahouse_"), *each.labels.values()): each.value
-        for f in families
-        for each in f.samples
-    }
     for name in (
         "moves_total",
         "games_total",
@@ -108,5 +98,9 @@ def test_a_password_is_reset_on_the_command_line(tmp_path):
         password = server_command("reset-password", name, "--database", server.database).stdout.split()[-1]
         with refused(pb.ERROR_CODE_BAD_TOKEN):
             player.again()
+        with pytest.raises(ConnectionClosed) as closed:
+            player.socket.recv(timeout=10)
+        assert closed.value.rcvd.code == pb.CLOSE_CODE_LOGIN_REVOKED
+        player = Raw(server)
         player.ask(logout={})
         assert player.ask(login={"password": {"name": name, "password": password}}).welcome.account.id == 1

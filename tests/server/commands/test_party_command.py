@@ -1,5 +1,6 @@
 """`teahouse-server party`, as its organiser runs it."""
 
+import errno
 import io
 import os
 import re
@@ -14,11 +15,12 @@ from websockets.sync.client import connect
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.accounts import login_codes
-from teahouse_server.commands import party_start
+from teahouse_server.commands import party, party_start
 from teahouse_server.commands.party_banner import Address, print_invitation
 from teahouse_server.moderation import roles
 from teahouse_server.net import urls
 from teahouse_server.net.local_addresses import LocalAddress
+from teahouse_server.net.server import CannotServe
 from teahouse_server.settings.schema import Listener
 from teahouse_server.storage import accounts
 from tests.support.real.processes import SERVER, PartyServer, party_links, server_command
@@ -139,9 +141,9 @@ def test_a_player_with_the_organisers_name_is_not_made_an_admin(engine):
         assert roles.names(connection) == ["主持人2"]
         for code, now in (("first", 0), ("second", 12 * 3600)):
             with pytest.raises(Refusal) as refused:
-                login_codes.use(connection, code, "", now)
+                login_codes.use(connection, code, "", None, now)
             assert refused.value.code == pb.ERROR_CODE_BAD_LOGIN_CODE
-        assert login_codes.use(connection, "second", "", 12 * 3600 - 1)
+        assert login_codes.use(connection, "second", "", None, 12 * 3600 - 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "ascii"])
@@ -169,3 +171,14 @@ def test_the_chosen_address_is_used_while_it_is_this_machines(monkeypatch, chose
     assert party_links(printed) == (f"{page}#/party", "http://127.0.0.1:8765/admin#/login/abc/organise")
     assert ("no longer this machine's" in printed) == (chosen not in ("", page))
     assert ("主持人" in printed) == (encoding != "ascii")
+
+
+def test_a_server_on_loopback_is_noticed_where_the_system_lets_both_listen(monkeypatch):
+    def as_on_windows(address, family):
+        if address == ("127.0.0.1", 9):
+            raise OSError(errno.EADDRINUSE, "in use")
+        return io.BytesIO()
+
+    monkeypatch.setattr(socket, "create_server", as_on_windows)
+    with pytest.raises(CannotServe, match="port 9 is in use"):
+        party._check_port_is_free(Listener(host="0.0.0.0", port=9))

@@ -21,7 +21,41 @@ def adapters(monkeypatch):
         ips = [ifaddr.IP(("fe80::1", 0, 2), 64, names[-1]), ifaddr.IP(host, int(prefix), names[-1])]
         return ifaddr.Adapter(names[0], names[0], ips)
 
-    return lambda *lines: monkeypatch.setattr(ifaddr, "get_adapters", lambda: [*map(adapter, lines)])
+    def have(*lines, routed=""):
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: [*map(adapter, lines)])
+        monkeypatch.setattr(
+            "teahouse_server.net.local_addresses.default_route_address", lambda: routed, raising=False
+        )
+
+    return have
+
+
+def test_an_unplugged_adapter_comes_after_the_default_route_but_before_a_vpn(adapters):
+    lines = "Realtek PCIe|以太网 192.168.1.50/24", "Intel Wi-Fi|WLAN 10.20.3.4/16", "tun0 10.8.0.6/24"
+    adapters(*lines, routed="10.20.3.4")
+    assert [each.host for each in local_addresses()] == ["10.20.3.4", "192.168.1.50", "10.8.0.6"]
+    adapters(*lines, routed="10.8.0.6")
+    assert local_addresses()[-1].host == "10.8.0.6"
+
+
+FORWARDED = {"x-forwarded-for": "1.1.1.1, 9.9.9.9"}
+
+
+@pytest.mark.parametrize(
+    ("trusted", "peer", "host", "headers", "claimed"),
+    [
+        ([], "127.0.0.1", "127.0.0.1", FORWARDED, "9.9.9.9"),
+        ([], "10.0.0.2", "tea.example", {"x-real-ip": "9.9.9.9"}, "9.9.9.9"),
+        ([], "127.0.0.1", "tea.example", {}, ""),
+        (["127.0.0.1"], "127.0.0.1", "tea.example", {}, ""),
+        (["127.0.0.1"], "127.0.0.1", "tea.example", FORWARDED, None),
+        (["127.0.0.1"], "127.0.0.1", "localhost", {}, None),
+        ([], "10.0.0.2", "tea.example", {}, None),
+        ([], "8.8.8.8", "tea.example", FORWARDED, None),
+    ],
+)
+def test_a_proxy_that_hides_addresses_is_told_from_other_callers(trusted, peer, host, headers, claimed):
+    assert ClientAddresses(trusted, []).claimed_address(peer, host, headers) == claimed
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.support.checkout import read_manual, require_program
-from tests.support.real.processes import server_command
+from tests.support.real.processes import free_port, server_command
 from tests.support.real.raw import Raw
 from tests.support.real.tls import configured, get, issue_certificate
 from tests.support.real.wire import PAGE
@@ -29,8 +29,7 @@ def connect_when_up(port):
 def test_a_player_comes_through_nginx_under_their_own_address(tmp_path, prefix):
     require_program("nginx")
     trust = issue_certificate(tmp_path)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with configured(tmp_path, 'trusted_proxies = ["127.0.0.1"]') as server:
         block, under_a_path = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
         if prefix:

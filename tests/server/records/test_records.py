@@ -134,3 +134,9 @@ def test_a_profile_gives_the_distance_to_the_next_title(world, points, title, la
         world.admin().administer(player="Ada", adjust_points=points)
     profile = player.ask(get_profile={}).profile
     assert (profile.next_title, profile.points_to_next_title) == (title, lacking)
+
+
+def test_a_right_to_left_mark_is_no_reason_to_refuse_a_line(world):
+    speaker, hearer = world.seated("doudizhu-3", 2)
+    speaker.ask(say={"text": "\u200fשלום!\u200f"})
+    assert hearer.heard[-1].chat.text == "שלום!"

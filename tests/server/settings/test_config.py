@@ -44,34 +44,56 @@ def test_a_room_overrides_its_game_which_overrides_the_common_durations():
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"]
+    ("encoding", "bom"),
+    [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff")],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_file_as_an_editor_saves_it(encoding, newline):
-    assert parse(HALL.replace("\n", newline).encode(encoding)).rooms[0].name == "中秋大厅"
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "gb18030"])
-@pytest.mark.parametrize("bom", ["", "\ufeff"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_each_encoding_with_and_without_a_byte_order_mark(encoding, bom, newline):
+def test_a_file_as_an_editor_saves_it(encoding, bom, newline):
     def saved(text):
         return parse((bom + text).replace("\n", newline).encode(encoding))
 
-    assert saved(HALL.replace("中秋大厅", "筼筜湖")).rooms[0].name == "筼筜湖"
-    assert saved('database="茶"').database == "茶"
+    for name in ("①号", "筼筜湖", "茶", "蚤毂虹摆", "Café"):
+        assert saved(HALL.replace("中秋大厅", name)).rooms[0].name == name
+        assert saved(f'database = "{name}.db"\n').database == f"{name}.db"
     assert saved(EXAMPLE) == saved("[log]") == saved("\n") == saved("") == DEFAULTS
 
 
-@pytest.mark.parametrize("name", ["蚤毂虹摆", "穷牵恤簧", "癣塬涨尔", "贰岿纷篓"])
-def test_short_utf_8_that_is_also_valid_gb18030(name):
-    assert parse(f'database="{name}"\n').database == name
-    assert parse(f'[[rooms]]\nid="a"\ngame="bobing"\nname="{name}"\n').rooms[0].name == name
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [
+        ("gbk", "line 2 is not UTF-8, so the file may be GBK"),
+        ("utf-32", "it is UTF-32, or UTF-16 with no byte-order mark"),
+        ("utf-16-le", "it is UTF-32, or UTF-16 with no byte-order mark"),
+        ("utf-16-be", "it is UTF-32, or UTF-16 with no byte-order mark"),
+    ],
+)
+def test_any_other_encoding_is_refused_with_the_remedy(encoding, cause):
+    for name in ("中", "中秋大厅"):
+        with pytest.raises(load.SettingsError, match=f"^{cause}.*; save it as UTF-8"):
+            parse(f'\ndatabase = "{name}"'.encode(encoding))
 
 
-@pytest.mark.parametrize("name", ["筼筜湖", "鼓浪屿", "中秋大廳"])
-def test_a_room_name_in_gbk(name):
-    assert parse(HALL.replace("中秋大厅", name).encode("gbk")).rooms[0].name == name
+@pytest.mark.parametrize(
+    "location",
+    [
+        "tea@db:5432",
+        "tea@db:5432/teahouse",
+        "tea@db.example.org/tea",
+        "tea@db",
+        "db:5432/tea",
+        "t@[::1]:5432",
+    ],
+)
+def test_a_databases_address_without_its_scheme_is_no_file_name(location):
+    with pytest.raises(load.SettingsError, match="it looks like a connection string"):
+        parse(f"database = '{location}'")
+
+
+@pytest.mark.parametrize(
+    "location", ["tea@club.db", "me@home/tea.sqlite3", "./tea@db", r"C:\a@b\tea", "/srv/a@b/t"]
+)
+def test_a_files_name_may_have_an_at_sign(location):
+    assert parse(f"database = '{location}'").database == location
 
 
 @pytest.mark.parametrize(
@@ -117,10 +139,7 @@ def test_a_room_name_in_gbk(name):
         ),
         (r'database = "C:\Users\tea.db"', "put a Windows path in 'single quotes'"),
         (r'database = "D:\tea.db"', "put a Windows path in 'single quotes'"),
-        (
-            HALL.replace("中秋大厅", "Café").encode("cp1252"),
-            "cannot read the text as UTF-8, UTF-16, UTF-32 or GBK; save the file as UTF-8",
-        ),
+        (f"club.name = '{'茶' * 31}'", "club.name: has 31 characters, and may have 30"),
         (HALL + 'stakes = "regex"', "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),
         (HALL + 'stakes = "enum"', "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),
         (HALL + "stakes = 1", "rooms[1].stakes: must be one of 'none', 'points', 'coins'"),

@@ -146,3 +146,22 @@ def test_an_exception_stops_neither_the_other_kinds_nor_the_next_round(world, mo
     assert "Pruned abandoned guests: 1" in caplog.text
     assert world.context.counters.faults == 1
     world.context.counters.faults = 0
+
+
+@on_both_databases
+def test_a_retired_guests_name_leaves_their_games_and_their_posts_stay(world):
+    ada, *_ = players = in_play(world)
+    play_out(players)
+    ada.ask(write_post={"key": "k", "text": "Good game"})
+    for player in players:
+        player.ask(leave={})
+        player.drop()
+    prune(world, 91)
+    upkeep_of(world.context, Retention()).start()
+    world.wait(5)
+    ((record,),) = world.sql("SELECT record FROM results")
+    assert {each.name for each in pb.GameResult.FromString(record).game.participants} == {"#1", "#2", "#3"}
+    assert (world.sql("SELECT text FROM posts"), world.sql("SELECT * FROM erasures")) == (
+        [("Good game",)],
+        [],
+    )

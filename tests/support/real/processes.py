@@ -2,12 +2,30 @@
 
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+import time
+from contextlib import closing, contextmanager, suppress
 
 SERVER = [sys.executable, "-m", "teahouse_server"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def wait_for(condition, seconds=30):
+    """Gives its first true value. An OSError counts as false."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if value := condition():
+                return value
+        time.sleep(0.05)
+    raise AssertionError(f"not within {seconds} s")
 
 
 def server_command(*args, stdin=None):

@@ -60,6 +60,11 @@ def postgresql_remedies() -> Iterator[None]:
         cause = str(error.orig)
         if "unsupported startup parameter" in cause:
             raise UnusableDatabase(_CONNECT_DIRECTLY) from None
+        if "server does not support SSL" in cause:
+            raise UnusableDatabase(
+                "PostgreSQL is on another machine and offers no TLS; set ssl = on there, "
+                "or on a network that you trust add ?sslmode=disable to the URL"
+            ) from None
         if getattr(error.orig, "sqlstate", None) == _INSUFFICIENT_PRIVILEGE:
             raise UnusableDatabase(
                 f"{cause.splitlines()[0]}; connect as the user who owns the database and its tables, "

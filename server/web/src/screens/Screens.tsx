@@ -8,7 +8,7 @@ import { Account } from "./account/Account";
 import { DeleteAccount } from "./account/DeleteAccount";
 import { LoginLink, linkedLoginCode } from "./account/LoginLink";
 import { MoveAccount } from "./account/MoveAccount";
-import { ChangePassword, LogIn, Register } from "./account/passwords";
+import { ChangePassword, LogIn, NewPassword, Register } from "./account/passwords";
 import { Splash, Welcome } from "./account/Welcome";
 import { Lobby, Rules } from "./lobby/Lobby";
 import { JoinByCode, OpenPrivate } from "./lobby/privateTables";
@@ -81,6 +81,7 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
 
   function page() {
     if (wrongKind) return <Splash />;
+    if (code && route()[2] === "password") return <NewPassword key={code} code={code} />;
     if (code) return <LoginLink key={code} code={code} />;
     if (table && !overTable && (!betweenGames || givesWay)) return null;
     if (!account && !withoutAccount) {

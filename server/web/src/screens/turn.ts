@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { playNotes } from "../browser/sound";
 import { session } from "../client";
+import { clubName } from "../club";
 import { t } from "../i18n";
 import { ownDecision, seatAt } from "../session/snapshot";
 
@@ -9,7 +10,7 @@ export function useTurnSignal(): void {
   const { table } = session;
   const own =
     table && session.current && !seatAt(table, table.yourSeat)?.trustee ? ownDecision(table) : undefined;
-  const title = own ? `● ${t.table.yourTurn} ${t.common.appName}` : t.common.appName;
+  const title = own ? `● ${t.table.yourTurn} ${clubName()}` : clubName();
   const turn = own && `${table?.tableId}:${own.id}`;
   // Set while rendering: a hidden tab, which needs it most, may put effects off.
   if (document.title !== title) document.title = title;

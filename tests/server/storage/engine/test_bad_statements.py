@@ -1,17 +1,19 @@
 """A statement that fails by itself costs its request or its table. Only an outage pauses play."""
 
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
 from teahouse_protocol import pb
-from teahouse_server.storage import database
+from teahouse_server.storage import database, recent_entries
 from teahouse_server.storage.engine.group_commit import RETRY_S
 from teahouse_server.storage.engine.writer import UNCLEAR_TRIES
 from tests.support.postgresql import on_both_databases
 from tests.support.real.processes import server_command
-from tests.support.world import World, in_play, step
+from tests.support.world import World, in_play, play_out, step
 
 on_postgresql = pytest.mark.parametrize("engine", ["postgresql"], indirect=True)
 
@@ -141,3 +143,66 @@ def test_a_journal_that_no_table_can_write_is_an_outage(world):
     world.sql(f"ALTER TABLE elsewhere RENAME TO {first_home(world)}")
     world.wait(1)
     assert players[0].replies[sent].HasField("move_accepted")
+
+
+def test_a_failed_table_whose_journal_cannot_be_read_gives_its_seats_up():
+    world = World()
+    doomed = in_play(world)
+    step(doomed)
+    cannot_be_filed(world, doomed)
+    world.context.tables.runners[doomed[0].table.table_id].rejected()
+    world.wait(1)
+    assert doomed[0].again().ask(sit={"room_id": "doudizhu-3"}).HasField("done")
+
+
+def cannot_be_filed(world, players):
+    action = (
+        f"WHEN new.table_id = {players[0].table.table_id} BEGIN SELECT abs(-9223372036854775807 - 1); END"
+    )
+    with world.engine.begin() as connection:
+        connection.exec_driver_sql(f"CREATE TRIGGER poison BEFORE INSERT ON journal {action}")
+
+
+@pytest.mark.parametrize("damaged", ["journal", "recent_entries"])
+def test_a_damaged_page_does_not_stop_the_trimming(tmp_path, monkeypatch, damaged):
+    monkeypatch.setattr(recent_entries, "MOST_ROWS", 300)
+    monkeypatch.setattr(recent_entries, "TRIM_EVERY", 20)
+    with database.for_server(str(path := tmp_path / "t.db")) as engine:
+        world = World(engine=engine)
+        idle = in_play(world)
+        step(idle)
+
+        def play_until(entries):
+            while (last := world.sql("SELECT max(id) FROM recent_entries")[0][0]) < entries:
+                play_out(in_play(world))
+            return last
+
+        play_until(150)
+        if damaged == "journal":
+            cannot_be_filed(world, idle)
+        else:
+            ruin_second_leaf(path, "recent_entries")
+        last = play_until(800)
+        assert world.sql("SELECT min(id) FROM recent_entries WHERE id > 200")[0][0] > last - 400
+        world.crash()
+
+
+def ruin_second_leaf(path, table):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        (root,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
+        (size,) = connection.execute("PRAGMA page_size").fetchone()
+        # Closing a file would drop this process's locks on it, so another process writes.
+        script = """if True:
+            import sys
+            root, size = map(int, sys.argv[2:])
+            with open(sys.argv[1], "r+b") as file:
+                file.seek((root - 1) * size)
+                page = file.read(size)
+                cell = int.from_bytes(page[14:16])
+                file.seek((int.from_bytes(page[cell : cell + 4]) - 1) * size)
+                file.write(bytes([255]) * size)"""
+        subprocess.run([sys.executable, "-c", script, path, str(root), str(size)], check=True)
+        connection.execute(
+            "UPDATE counters SET value = value + 1"
+        )  # so that the server reads its pages again

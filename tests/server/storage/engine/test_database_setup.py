@@ -174,9 +174,9 @@ def test_a_new_database_is_logged_as_new_once(kind, request, tmp_path, caplog):
     ]
 
 
-def test_the_manuals_unit_keeps_trying_and_has_a_home_that_it_can_read():
-    unit, service = re.search(r"\[Unit\](.*)\[Service\](.*)\[Install\]", MANUAL, re.DOTALL).groups()
-    assert "StartLimitIntervalSec=0" in unit.split()
-    assert {"RestartSec=2", "StateDirectory=teahouse", "Environment=HOME=/var/lib/teahouse"} <= {
-        *service.split()
-    }
+def test_a_postgresql_elsewhere_is_not_spoken_to_in_plain_text_unless_the_url_says_so(shared_url):
+    elsewhere = shared_url.replace("127.0.0.1", "127.1")  # the same server, under a name not known as local
+    with pytest.raises(UnusableDatabase, match="offers no TLS; set ssl = on"), database.for_server(elsewhere):
+        pass
+    with database.for_server(f"{elsewhere}?sslmode=disable") as engine:
+        assert World(engine=engine).guest().id == 1

@@ -8,8 +8,8 @@ from sqlalchemy import event
 
 from teahouse_protocol import pb
 from teahouse_server.app import GAMES
+from teahouse_server.backups.restore import restore
 from teahouse_server.storage import database
-from teahouse_server.storage.restore import restore
 from tests.support.world import EPOCH, World, in_play, step
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps open files in place")

@@ -36,6 +36,7 @@ def upgrade() -> None:
     names = _known_names()
     _trace_sittings(names)
     _type_the_acts(names)
+    _erase_retired_guests()
 
 
 def _sql(statement: str, **values: object) -> list[Any]:
@@ -69,9 +70,11 @@ def _add_columns() -> None:
         sa.Column("paced_until", sa.BigInteger, nullable=False, server_default="0"),
     ):
         op.add_column("accounts", column)
+    op.add_column("admin_acts", sa.Column("relay", sa.Text))
     op.add_column("seats", sa.Column("coins_owed", sa.BigInteger, nullable=False, server_default="0"))
     for table, name, default in (
         ("login_codes", "replaces_logins", sa.false()),
+        ("login_codes", "sets_password", sa.false()),
         ("participations", "tallied", sa.true()),
         ("party_guests", "renamed", sa.false()),
     ):
@@ -100,6 +103,15 @@ def _empty_the_cluster() -> None:
             ((until,),) = _sql("SELECT banned_until FROM accounts WHERE id = :id", id=notice["account_id"])
             notice |= {"until": until, "seconds": max(0, until - int(time.time()))}
             _sql("UPDATE notices SET body = :body WHERE id = :id", id=notice_id, body=_json(notice))
+
+
+def _erase_retired_guests() -> None:
+    """Their games had kept their names."""
+    _sql(
+        "INSERT INTO erasures (account_id, progress) SELECT id, :progress FROM accounts"
+        " WHERE standing = 'retired' AND id NOT IN (SELECT account_id FROM erasures)",
+        progress=_json({"names": [], "last_earlier_result": 0, "only_names": True}),
+    )
 
 
 def _name_the_policies() -> None:

@@ -10,6 +10,9 @@ export const account = {
   logIn: "Log in",
   noPassword:
     "No password? Get a link from the browser where you are logged in: Account, then “Move to another browser or device”.",
+  forgotten: "Forgot your password? Ask an admin for a link that sets a new one.",
+  resetAdvice: "Choose a new password for your account. This link works once.",
+  saveAndLogIn: "Save and log in",
   otherAccount: "Log in to another account",
   name: "Name",
   password: "Password",

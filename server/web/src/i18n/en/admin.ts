@@ -1,5 +1,11 @@
 export const admin = {
-  tabs: { accounts: "Accounts", reports: "Reports", days: "Figures", invitations: "Invite" },
+  tabs: {
+    accounts: "Accounts",
+    reports: "Reports",
+    days: "Figures",
+    invitations: "Invite",
+    server: "Server",
+  },
   notAdmin: (name: string) =>
     `This page is for admins. Log in as one, or run “teahouse-server admin grant ${name}” on the server's computer.`,
   search: "Search",
@@ -34,6 +40,11 @@ export const admin = {
     "The points and coins of these games go back, for everyone who was in them. This cannot be undone.",
   reversed: (games: string, points: string, coins: string) =>
     `Undid ${games}: points ${points}, coins ${coins}.`,
+  resetPassword: "Reset password",
+  resetAdvice:
+    "Their password stops working, and every device is logged out. You get a link for them. First make sure who is asking.",
+  resetLink: (term: string) =>
+    `Send this link to them alone. It sets a new password, once, within ${term}. It is not shown again.`,
   download: "Download data",
   opponents: (games: string) => `Usual opponents (last ${games})`,
   bots: "Bots",
@@ -54,4 +65,29 @@ export const admin = {
   invitation: (uses: number, term: string) =>
     `It lets ${uses} in, within ${term}. Copy it now: it is not shown again.`,
   openToAll: 'This server needs no invitations. To ask for them, set access = "invited" under [accounts].',
+  health: {
+    fine: "All is well.",
+    alert: "The server needs attention. See what is wrong.",
+    problems: {
+      DISK_LOW: "The disk is nearly full. Play stops when it is.",
+      BACKUP_FAILED: "The latest backup failed. It is tried again every hour.",
+      CERTIFICATE_EXPIRING: "The certificate must be renewed. Nobody can connect once it has expired.",
+      FAULTS: "The server has met faults since it started. Its log has each one.",
+      HIDDEN_ADDRESSES:
+        "A proxy hides the players' addresses. Have it send X-Forwarded-For, and list it in trusted_proxies.",
+    } as Record<string, string>,
+    version: "Version",
+    started: "Started",
+    disk: "Disk",
+    room: (free: string, database: string) => `${free} free; the database takes ${database}`,
+    onPostgres: "Looked after in PostgreSQL",
+    backup: "Last backup",
+    noneYet: "None yet",
+    off: "Turned off",
+    certificate: "Certificate",
+    until: (date: string) => `Valid until ${date}`,
+    byProxy: "Held and renewed by the proxy",
+    unencrypted: "None: this connection is not encrypted",
+    faults: "Faults",
+  },
 };

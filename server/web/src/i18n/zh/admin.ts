@@ -1,7 +1,7 @@
 import type { admin as en } from "../en/admin";
 
 export const admin: typeof en = {
-  tabs: { accounts: "账号", reports: "举报", days: "每日数据", invitations: "邀请" },
+  tabs: { accounts: "账号", reports: "举报", days: "每日数据", invitations: "邀请", server: "服务器" },
   notAdmin: (name) =>
     `这个页面只对管理员开放。请登录管理员账号，或在服务器上运行「teahouse-server admin grant ${name}」。`,
   search: "搜索",
@@ -34,6 +34,9 @@ export const admin: typeof en = {
   since: "撤销此时间之后结束的对局",
   reverseAdvice: "这些对局里所有人的积分和金币都会退回，且无法恢复。",
   reversed: (games, points, coins) => `已撤销 ${games}：积分 ${points}，金币 ${coins}。`,
+  resetPassword: "重置密码",
+  resetAdvice: "原密码立即作废，所有设备退出登录，你会得到一个给对方的链接。请先确认是本人。",
+  resetLink: (term) => `请把链接单独发给本人，用来设置新密码。只能用一次，${term}内有效，之后不再显示。`,
   download: "下载数据",
   opponents: (games) => `常见对手（最近 ${games}）`,
   bots: "机器人",
@@ -53,4 +56,28 @@ export const admin: typeof en = {
   invite: "生成邀请",
   invitation: (uses, term) => `可供 ${uses} 人使用，${term}内有效。请现在复制，之后不再显示。`,
   openToAll: '这台服务器目前不需要邀请。要改为邀请制，请在设置的 [accounts] 下写 access = "invited"。',
+  health: {
+    fine: "一切正常。",
+    alert: "服务器需要处理，点此查看。",
+    problems: {
+      DISK_LOW: "磁盘快满了。写满后对局会暂停。",
+      BACKUP_FAILED: "最近一次备份失败，每小时会重试。",
+      CERTIFICATE_EXPIRING: "证书需要续期。过期后所有人都连不上。",
+      FAULTS: "服务器启动以来出过故障，详见日志。",
+      HIDDEN_ADDRESSES: "代理挡住了玩家的地址。请让它发送 X-Forwarded-For，并把它写进 trusted_proxies。",
+    },
+    version: "版本",
+    started: "启动时间",
+    disk: "磁盘",
+    room: (free, database) => `剩余 ${free}，数据库占 ${database}`,
+    onPostgres: "由 PostgreSQL 管理",
+    backup: "上次备份",
+    noneYet: "还没有",
+    off: "已关闭",
+    certificate: "证书",
+    until: (date) => `有效期至 ${date}`,
+    byProxy: "由代理保管并续期",
+    unencrypted: "没有，当前连接未加密",
+    faults: "故障次数",
+  },
 };

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { replaceRoute, route } from "../../browser/router";
 import { logIn, loginKey, session } from "../../client";
+import { clubName, needsInvitation } from "../../club";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import * as pb from "../../pb";
@@ -14,6 +15,7 @@ import { isRefusal, useInvitation } from "../party/party";
 
 /** The teahouse's door: a moon gate with a bowl of tea. */
 export function Splash({ children, party }: { children?: ComponentChildren; party?: string }) {
+  const title = party ?? clubName();
   const games = Object.values(DISPLAYS).map((display) => display.text().title);
   return (
     <main class={party ? "door festive" : "door"}>
@@ -29,7 +31,7 @@ export function Splash({ children, party }: { children?: ComponentChildren; part
             stroke-width="1.6"
           />
         </svg>
-        <h1>{party ?? t.common.appName}</h1>
+        <h1 class={title.length > 8 ? "long" : undefined}>{title}</h1>
         <p>{party ? t.bobing.tagline : games.join(" · ")}</p>
       </header>
       {children && <div class="panel stack">{children}</div>}
@@ -65,6 +67,9 @@ export function Welcome({ invited }: { invited: boolean }) {
   }
   return (
     <Splash party={party}>
+      {!party && session.greeting?.club?.welcome && (
+        <p class="club-welcome">{session.greeting.club.welcome}</p>
+      )}
       <Form action={invited || toParty ? t.account.enterAndSit : t.account.enter} onSubmit={enter}>
         <label>
           {t.account.askName}
@@ -80,7 +85,7 @@ export function Welcome({ invited }: { invited: boolean }) {
         </label>
         {taken && named && <p class="faint">{t.party.taken(taken)}</p>}
         {toParty && invitation?.needsDoorCode && !linked("code") && <DoorCodeField />}
-        {(linkedCode || session.greeting?.access === pb.Access.INVITED) && (
+        {(linkedCode || needsInvitation()) && (
           <label key={linkedCode}>
             {t.account.invitation}
             <input

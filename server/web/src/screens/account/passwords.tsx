@@ -1,11 +1,14 @@
 import { useState } from "preact/hooks";
-import { back } from "../../browser/router";
-import { ask, connection, logIn, session } from "../../client";
+import { back, replaceRoute } from "../../browser/router";
+import { ask, connection, logIn, loginKey, session } from "../../client";
 import { t } from "../../i18n";
 import { ErrorCode } from "../../pb";
+import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";
+import { LanguageButton } from "../../ui/Preferences";
 import { toast } from "../../ui/toasts";
+import { Splash } from "./Welcome";
 
 function Name({ initial }: { initial?: string }) {
   return (
@@ -40,8 +43,33 @@ export function LogIn() {
         <Name />
         <Password kind="current" label={t.account.password} />
       </Form>
+      <p class="faint">{t.account.forgotten}</p>
       <p class="faint">{t.account.noPassword}</p>
     </Page>
+  );
+}
+
+/** "#/login/CODE/password", from an admin. The code is spent only with a password that the server takes. */
+export function NewPassword({ code }: { code: string }) {
+  async function submit(field: (name: string) => string) {
+    await logIn({ method: { case: "code", value: { code, key: loginKey(), newPassword: field("new") } } });
+    toast(t.account.passwordSaved);
+    replaceRoute();
+  }
+  return (
+    <Splash>
+      <p>{t.account.resetAdvice}</p>
+      {session.account?.registered === false && <p class="problem">{t.account.guestAtRisk}</p>}
+      <Form action={t.account.saveAndLogIn} onSubmit={submit}>
+        <Password kind="new" label={t.account.newPassword} />
+      </Form>
+      <footer class="row">
+        <Button look="quiet" onPress={() => replaceRoute()}>
+          {t.common.cancel}
+        </Button>
+        <LanguageButton look="quiet" />
+      </footer>
+    </Splash>
   );
 }
 

@@ -9,6 +9,7 @@ import { toast } from "../../ui/toasts";
 import { downloadAccountData } from "../account/accountData";
 import { NameToConfirm } from "../account/DeleteAccount";
 import { ActButton, administer, Reason } from "./ActButton";
+import { ResetPassword } from "./ResetPassword";
 
 const DAY_S = 86_400;
 const FOR_GOOD_S = 100 * 365 * DAY_S;
@@ -28,6 +29,7 @@ export function AccountActs({ details, ...props }: Props & { details: pb.Account
       <Adjust {...props} kind="adjustPoints" />
       <Adjust {...props} kind="grantCoins" />
       <Reverse {...props} />
+      {!details.account?.admin && <ResetPassword subject={subject} />}
       <Button onPress={() => downloadAccountData(subject)}>{staff.admin.download}</Button>
       <ActButton
         label={t.account.delete}

@@ -6,11 +6,18 @@ import { Choices } from "../../ui/Choices";
 import { Accounts } from "./Accounts";
 import { AdminPage } from "./AdminPage";
 import { Days } from "./Days";
+import { Health, HealthAlert } from "./Health";
 import { Invitations } from "./Invitations";
 import { Reports } from "./Reports";
 
 const TABS = new Map(
-  Object.entries({ accounts: Accounts, reports: Reports, days: Days, invitations: Invitations }),
+  Object.entries({
+    accounts: Accounts,
+    reports: Reports,
+    days: Days,
+    invitations: Invitations,
+    server: Health,
+  }),
 );
 
 export function Admin({ id }: { id: string }) {
@@ -24,6 +31,7 @@ export function Admin({ id }: { id: string }) {
   );
   return (
     <AdminPage title={t.lobby.admin} nav={nav}>
+      {Tab !== Health && <HealthAlert />}
       <Tab />
     </AdminPage>
   );

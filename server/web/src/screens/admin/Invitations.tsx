@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { href } from "../../browser/router";
-import { query, session } from "../../client";
+import { query } from "../../client";
+import { needsInvitation } from "../../club";
 import { t } from "../../i18n";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
+import type * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 
@@ -19,7 +20,7 @@ export function Invitations() {
   return (
     <div class="columns">
       <section class="panel stack">
-        {session.greeting?.access !== pb.Access.INVITED && <p class="faint">{words.openToAll}</p>}
+        {!needsInvitation() && <p class="faint">{words.openToAll}</p>}
         <Form action={words.invite} onSubmit={create}>
           <label>
             {words.uses}

@@ -1,9 +1,9 @@
 import { go } from "../../browser/router";
 import { session } from "../../client";
+import { clubName, needsPassword } from "../../club";
 import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
 import { playWithBots, playWithPeople, type RoomEntry } from "../../seating";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
@@ -28,7 +28,7 @@ export function Lobby() {
   return (
     <div class="page lobby">
       <header class="top-bar">
-        <h1>{t.common.appName}</h1>
+        <h1 class="one-line">{clubName()}</h1>
         <LanguageButton look="quiet" />
         <Link to={["account"]} look="row grow own-account">
           <span class="for-screen-readers">{t.account.title}</span>
@@ -39,6 +39,7 @@ export function Lobby() {
       <main class="page-body">
         <div class="stack">
           {greeting?.development && <p class="faint centred">{t.lobby.development}</p>}
+          {greeting?.club?.welcome && <p class="panel club-welcome">{greeting.club.welcome}</p>}
           {account.admin && (
             <nav class="panel rows">
               <LinkRow to={["admin"]}>
@@ -47,7 +48,7 @@ export function Lobby() {
               </LinkRow>
             </nav>
           )}
-          {greeting?.access === pb.Access.REGISTERED && !account.registered && (
+          {needsPassword() && !account.registered && (
             <nav class="panel rows">
               <LinkRow to={["register"]}>{t.lobby.registerToPlay}</LinkRow>
             </nav>

@@ -2,36 +2,20 @@
 
 import shutil
 import sqlite3
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from teahouse_protocol import pb
 from teahouse_server.app import GAMES
-from teahouse_server.storage import backup, database, restore, restored_tables
+from teahouse_server.backups import restore, restored_tables
+from teahouse_server.storage import backup, database
 from teahouse_server.storage.engine.errors import UnusableDatabase
 from tests.support.nodes import Node
+from tests.support.on_disk import returns, serving
 from tests.support.released import ROLLERS_TOKEN, write_released
-from tests.support.world import EPOCH, World, begun, deal, in_play, play_out
-
-SEEDS = count(1)
-
-
-@contextmanager
-def serving(path):
-    with database.for_server(str(path)) as engine:
-        world = World(engine=engine, seed=next(SEEDS))
-        yield world
-        assert (world.audit(), world.context.counters.faults) == ([], 0)
-        world.crash()
-
-
-def returns(world, token):
-    client = world.connect()
-    client.log_in(token=token)
-    return client
+from tests.support.world import EPOCH, begun, deal, in_play, play_out
 
 
 def assert_told_of_void(client, game_id):
@@ -74,7 +58,7 @@ def test_games_are_void_and_no_seed_or_table_id_comes_back(path, by_hand):
     before = saved.read_bytes()
     if by_hand:
         shutil.copy(saved, path)
-        assert restore.after_restore(str(path), GAMES, EPOCH) == (3, 2)
+        assert restore.after_restore(str(path), GAMES, EPOCH)[:2] == (3, 2)
     else:
         restore.restore(str(path), saved, GAMES, EPOCH)
     assert saved.read_bytes() == before
@@ -158,8 +142,8 @@ def test_on_postgresql_it_waits_for_every_node_to_stop(shared_url, monkeypatch):
         with pytest.raises(UnusableDatabase, match="the server at ws://a/ws is using the database"):
             restore.after_restore(shared_url, GAMES, EPOCH)
         old.sql("UPDATE nodes SET lease_ends = 0")
-        assert restore.after_restore(shared_url, GAMES, EPOCH) == (1, 1)
-        assert restore.after_restore(shared_url, GAMES, EPOCH) == (0, 0)
+        assert restore.after_restore(shared_url, GAMES, EPOCH)[:2] == (1, 1)
+        assert restore.after_restore(shared_url, GAMES, EPOCH)[:2] == (0, 0)
         new = Node("b", shared_url, engine, None)
         assert_told_of_void(returns(new, player.token), player.table.game.id)
         assert deal(new)[0].table.table_id > restored_tables.SKIPPED_TABLE_IDS
