@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 
 from google.protobuf.message import Message
 
@@ -73,7 +74,9 @@ class Client(Queries):
         self.listen(self._offer_entropy)
 
     async def log_in(self, login: pb.Login) -> pb.Welcome:
-        welcome = await super().log_in(login)
+        with_hints = pb.Login(hints=True)
+        with_hints.MergeFrom(login)
+        welcome = await super().log_in(with_hints)
         if self.last_result in welcome.missed:
             self._game_over = False  # that is history, not the end of a game being played
         return welcome
@@ -258,6 +261,8 @@ class Client(Queries):
 
     async def hints(self) -> pb.Hints:
         """Some legal answers to your open decision, the most modest first."""
+        if (hints := self._session.hints) is not None:
+            return deepcopy(hints)
         return (await self.request(pb.ClientMessage(get_hints=pb.GetHints()))).hints
 
     async def move(self, move: pb.GameMove, decision_id: int) -> pb.MoveAccepted:

@@ -63,6 +63,7 @@ class Session:
         self.account = pb.Account()
         self.token = ""
         self.table: pb.TableSnapshot | None = None
+        self._hints = pb.Hints()  # the last that came unasked
         self.error: ClientError | None = None  # why the session ended
         self._login: pb.Login | None = None
         self._behind = False  # the table has missed an update
@@ -87,6 +88,14 @@ class Session:
     def watching(self) -> bool:
         """`table` is followed from no seat."""
         return self.table is not None and not self.table.your_seat
+
+    @property
+    def hints(self) -> pb.Hints | None:
+        """For the open decision, if it is this seat's and they have come with it."""
+        table = self.table
+        if not (table and self.current and table.your_seat in table.decision.seats):
+            return None
+        return self._hints if self._hints.decision_id == table.decision.id else None
 
     def log_in(self, login: pb.Login) -> None:
         """Logs in now, or as soon as there is a connection. Ends in LoggedIn or LoginRefused."""
@@ -127,6 +136,8 @@ class Session:
             message = pb.ServerMessage.FromString(data)
         except DecodeError:
             return self.end(Closed("the server sent bytes that are no Teahouse message"))
+        if message.HasField("hints") or message.HasField("snapshot"):
+            self._hints = message.hints
         if message.reply.error.code == pb.ERROR_CODE_REDIRECT:
             return self._on_event(message) + self._on_redirect(message.reply)
         if self._login_id and message.reply.id == self._login_id:
@@ -287,7 +298,7 @@ class Session:
         self.phase = Phase.ONLINE
         self.account = welcome.account
         self.token = welcome.token or self._login.token
-        self._login = pb.Login(token=self.token)
+        self._login = pb.Login(token=self.token, hints=self._login.hints)
         if self._following.detail:
             self._follow_id = self._send_own(pb.ClientMessage(follow_party=self._following))
         for result in welcome.missed:

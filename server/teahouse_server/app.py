@@ -60,7 +60,9 @@ from teahouse_server.records import requests as record_requests
 from teahouse_server.runtime.counters import Counters
 from teahouse_server.runtime.days import DAY_S, Calendar
 from teahouse_server.runtime.node import Event, Node
+from teahouse_server.runtime.spare_time import SpareTime
 from teahouse_server.runtime.upkeep import Upkeep
+from teahouse_server.runtime.workers import InLine, WorkerPool, Workers
 from teahouse_server.settings.default_rooms import DEFAULT_ROOMS
 from teahouse_server.settings.schema import ORDINARY, Mode, Retention, Settings
 from teahouse_server.storage import journal, pruning, trusted_time
@@ -79,7 +81,11 @@ def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = 
     """A whole server, on real threads and sockets."""
     in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
     execute = DatabaseThread(reactor, 0 if is_shared(settings.database) else SQLITE_WAIT_S).run
-    context = assemble(settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute)
+    workers = WorkerPool(reactor, settings.limits.workers)
+    context = assemble(
+        settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute, workers=workers
+    )
+    context.node.subscribe(Event.HALTED, workers.close)
     addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
     factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
     upkeep = upkeep_of(context, settings.retention)
@@ -102,6 +108,7 @@ def assemble(
     in_thread: Callable[..., Deferred[Any]] = maybeDeferred,
     execute: Executor = maybeDeferred,
     files: Files | None = None,
+    workers: Workers | None = None,
 ) -> Context:
     """A server without its sockets. Time, chance, threads and files are handed in, so it can be simulated."""
     clustered, limits = is_shared(settings.database), settings.limits
@@ -110,7 +117,8 @@ def assemble(
     # In a cluster this node alone may be cut off from the database, and its players be awaited at another.
     give_up_after_s = LONG_OUTAGE_S if clustered else math.inf
     store = Store(engine, journal, clock, node, counters, execute, give_up_after_s, files or files_of(engine))
-    services = Services(node, clock, epoch, store, counters, calendar)
+    spare_time = SpareTime(clock, counters, workers or InLine(), most_thinking=2 * limits.workers)
+    services = Services(node, clock, epoch, store, counters, calendar, spare_time)
     presence = Presence(node, clock)
     rooms = Rooms(settings.rooms or DEFAULT_ROOMS, games)
     fair_play = settings.fair_play.in_mode(mode)

@@ -13,8 +13,8 @@ from collections import defaultdict
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.draw import Draw
-from teahouse_server.api import encoding
 from teahouse_server.games import classic, doudizhu
+from teahouse_server.lobby import encoding
 from teahouse_server.table.game_api import Setup
 
 WORST_HANDS = {

@@ -45,9 +45,10 @@ def add_rows(connection, table, columns, rows):
     connection.exec_driver_sql(f"INSERT INTO {table.name} ({columns}) VALUES ({marks})", list(rows))
 
 
-def fill(connection, size, chance):
+def fill(connection, size, chance, games_per_account=GAMES_PER_ACCOUNT, played=b""):
+    """`played` is part of a result, such as a real deal's cards, to go into each."""
     ids = range(1, size + 1)
-    games = dict(enumerate((chance.sample(ids, 3) for _ in range(size * GAMES_PER_ACCOUNT)), 1))
+    games = dict(enumerate((chance.sample(ids, 3) for _ in range(size * games_per_account)), 1))
     shares = [
         (game, *share) for game, players in games.items() for share in zip(players, SCORES, strict=True)
     ]
@@ -86,7 +87,7 @@ def fill(connection, size, chance):
                     GAME,
                     ROOM,
                     NOW,
-                    result_of(f"{game}-1", who).SerializeToString(),
+                    played + result_of(f"{game}-1", who).SerializeToString(),
                     "public",
                 )
                 for game, who in games.items()
@@ -101,7 +102,9 @@ def fill(connection, size, chance):
     }
     for table, (columns, rows) in contents.items():
         add_rows(connection, table, columns, rows)
-    connection.execute(update(schema.counters).where(schema.counters.c.name == "table_id").values(value=size))
+    connection.execute(
+        update(schema.counters).where(schema.counters.c.name == "table_id").values(value=len(games))
+    )
 
 
 def result_of(game_id, players):

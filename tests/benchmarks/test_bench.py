@@ -34,7 +34,10 @@ def test_a_ratio_is_taken_within_each_run_that_has_both_figures():
 @pytest.mark.parametrize(("ours", "theirs", "met"), [(101, 100, True), (100, 100, False), (0, 0, False)])
 def test_the_highest_rate_must_be_above_the_peers(ours, theirs, met):
     run = {"peak": {"teahouse": {"rate": ours}, "boardgame.io": {"rate": theirs}}}
-    assert target("Highest rate").met(in_each([run], target("Highest rate").figure)) is met
+    assert (
+        target("Highest rate, × boardgame").met(in_each([run], target("Highest rate, × boardgame").figure))
+        is met
+    )
 
 
 def driver_that_holds(most, driver_share=0.3):
@@ -91,7 +94,7 @@ def test_named_servers_replace_a_parts_usual_ones():
 
     assert measured(Part.STALL, None) == ["teahouse"]
     assert measured(Part.STALL, ["release", "colyseus"]) == ["release"]
-    assert measured(Part.PEAK, None) == ["teahouse", "release", "colyseus", "boardgame.io"]
+    assert measured(Part.PEAK, None) == [server for server in Server if server != "autobahn"]
     assert measured(Part.PEAK, ["autobahn"]) == ["autobahn"]
 
 

@@ -44,14 +44,17 @@ def sit_and_get_ready(players, **place):
 def test_an_escape_brings_a_wait_and_past_the_limit_a_game_is_for_nothing(server, phone):
     others = [Raw(server), Raw(server)]
     sit_and_get_ready(others, room_id="doudizhu-3")
-    runner = phone(server).enter("阿跑", "#/room/doudizhu-3")
+    at_home = {
+        "extra_http_headers": {"X-Forwarded-For": "127.0.0.1"}
+    }  # under a name, they seem to be proxied
+    runner = phone(server, **at_home).enter("阿跑", "#/room/doudizhu-3")
     runner.page.locator(".hand").wait_for()
     runner.tap("离开这桌")
     runner.tap("是，退出")
     runner.tap("知道了")
     runner.open("#/room/doudizhu-3").sees(re.compile(r"逃跑次数太多，\d+ 分钟后"))
 
-    guest = phone(server, size=SMALLEST).enter("阿明", f"#/table/{others[0].table.table_id}")
+    guest = phone(server, size=SMALLEST, **at_home).enter("阿明", f"#/table/{others[0].table.table_id}")
     guest.sees("下一局不计积分和金币")
     fits(guest, "for-nothing-before")
     for other in others:

@@ -179,3 +179,16 @@ def test_an_async_strategy_ends_with_the_session_or_its_caller(run, error):
         assert stopped.is_set()
 
     run(scenario)
+
+
+def test_a_whole_game_is_played_without_asking_for_hints(run):
+    async def scenario(client):
+        await sit_with_bots(client)
+        asked, request = [], client.request
+        client.request = lambda message, **how: (
+            asked.append(message.WhichOneof("request")) or request(message, **how)
+        )
+        await client.play_game(lambda table, hints: hints.moves[0])
+        assert ("make_move" in asked, "get_hints" in asked) == (True, False)
+
+    run(scenario)

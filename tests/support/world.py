@@ -46,12 +46,15 @@ def refused(code):
 
 
 class World:
-    def __init__(self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None, engine=None, clock=None):
+    def __init__(
+        self, *rooms, seed=1, games=GAMES, mode=ORDINARY, settings=None, engine=None, clock=None, workers=None
+    ):
         self.settings = replace(settings or UNHURRIED, rooms=rooms)
         self.engine = engine or memory_engine()
         self.random = random.Random(seed)
         self.games = games
         self.mode = mode
+        self.workers = workers
         self.broken = False
         """While set, every commit fails as on a full disk."""
         self.clients = []
@@ -74,6 +77,7 @@ class World:
             games=self.games,
             epoch=lambda: self.epoch,
             random_bytes=self.random.randbytes,
+            workers=self.workers,
         )
         recovered = []
         Deferred.fromCoroutine(self.context.deployment.start(self.settings.advertise)).addBoth(

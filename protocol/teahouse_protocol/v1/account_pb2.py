@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"teahouse_protocol/v1/account.proto\x12\x14teahouse_protocol.v1\"\x81\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\x0e\n\x06points\x18\x04 \x01(\x12\x12\r\n\x05\x63oins\x18\x05 \x01(\x12\x12\r\n\x05title\x18\x06 \x01(\t\x12\r\n\x05\x61\x64min\x18\x07 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x08 \x01(\x08\"\xfa\x02\n\x05Login\x12\x32\n\x05guest\x18\x01 \x01(\x0b\x32!.teahouse_protocol.v1.Login.GuestH\x00\x12\x0f\n\x05token\x18\x02 \x01(\tH\x00\x12\x38\n\x08password\x18\x03 \x01(\x0b\x32$.teahouse_protocol.v1.Login.PasswordH\x00\x12\x30\n\x04\x63ode\x18\x04 \x01(\x0b\x32 .teahouse_protocol.v1.Login.CodeH\x00\x1aQ\n\x05Guest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04test\x18\x03 \x01(\x08\x12\x12\n\ninvitation\x18\x04 \x01(\t\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x1a*\n\x08Password\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x1a\x37\n\x04\x43ode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\tB\x08\n\x06method\"*\n\x08Register\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x0c\n\nGetAccount\"\r\n\x0b\x43laimRelief\"\x1c\n\x06Logout\x12\x12\n\neverywhere\x18\x01 \x01(\x08\"<\n\x0e\x43hangePassword\x12\x14\n\x0cold_password\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\"%\n\x0f\x43reateLoginCode\x12\x12\n\naccount_id\x18\x01 \x01(\r\"\x1f\n\rResetPassword\x12\x0e\n\x06player\x18\x01 \x01(\t\"*\n\tLoginCode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07seconds\x18\x02 \x01(\rBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"teahouse_protocol/v1/account.proto\x12\x14teahouse_protocol.v1\"\x81\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\x0e\n\x06points\x18\x04 \x01(\x12\x12\r\n\x05\x63oins\x18\x05 \x01(\x12\x12\r\n\x05title\x18\x06 \x01(\t\x12\r\n\x05\x61\x64min\x18\x07 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x08 \x01(\x08\"\x89\x03\n\x05Login\x12\x32\n\x05guest\x18\x01 \x01(\x0b\x32!.teahouse_protocol.v1.Login.GuestH\x00\x12\x0f\n\x05token\x18\x02 \x01(\tH\x00\x12\x38\n\x08password\x18\x03 \x01(\x0b\x32$.teahouse_protocol.v1.Login.PasswordH\x00\x12\x30\n\x04\x63ode\x18\x04 \x01(\x0b\x32 .teahouse_protocol.v1.Login.CodeH\x00\x12\r\n\x05hints\x18\x05 \x01(\x08\x1aQ\n\x05Guest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04test\x18\x03 \x01(\x08\x12\x12\n\ninvitation\x18\x04 \x01(\t\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x1a*\n\x08Password\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x1a\x37\n\x04\x43ode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\tB\x08\n\x06method\"*\n\x08Register\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x0c\n\nGetAccount\"\r\n\x0b\x43laimRelief\"\x1c\n\x06Logout\x12\x12\n\neverywhere\x18\x01 \x01(\x08\"<\n\x0e\x43hangePassword\x12\x14\n\x0cold_password\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\"%\n\x0f\x43reateLoginCode\x12\x12\n\naccount_id\x18\x01 \x01(\r\"\x1f\n\rResetPassword\x12\x0e\n\x06player\x18\x01 \x01(\t\"*\n\tLoginCode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07seconds\x18\x02 \x01(\rBa\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,27 +35,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCOUNT']._serialized_start=61
   _globals['_ACCOUNT']._serialized_end=190
   _globals['_LOGIN']._serialized_start=193
-  _globals['_LOGIN']._serialized_end=571
-  _globals['_LOGIN_GUEST']._serialized_start=379
-  _globals['_LOGIN_GUEST']._serialized_end=460
-  _globals['_LOGIN_PASSWORD']._serialized_start=462
-  _globals['_LOGIN_PASSWORD']._serialized_end=504
-  _globals['_LOGIN_CODE']._serialized_start=506
-  _globals['_LOGIN_CODE']._serialized_end=561
-  _globals['_REGISTER']._serialized_start=573
-  _globals['_REGISTER']._serialized_end=615
-  _globals['_GETACCOUNT']._serialized_start=617
-  _globals['_GETACCOUNT']._serialized_end=629
-  _globals['_CLAIMRELIEF']._serialized_start=631
-  _globals['_CLAIMRELIEF']._serialized_end=644
-  _globals['_LOGOUT']._serialized_start=646
-  _globals['_LOGOUT']._serialized_end=674
-  _globals['_CHANGEPASSWORD']._serialized_start=676
-  _globals['_CHANGEPASSWORD']._serialized_end=736
-  _globals['_CREATELOGINCODE']._serialized_start=738
-  _globals['_CREATELOGINCODE']._serialized_end=775
-  _globals['_RESETPASSWORD']._serialized_start=777
-  _globals['_RESETPASSWORD']._serialized_end=808
-  _globals['_LOGINCODE']._serialized_start=810
-  _globals['_LOGINCODE']._serialized_end=852
+  _globals['_LOGIN']._serialized_end=586
+  _globals['_LOGIN_GUEST']._serialized_start=394
+  _globals['_LOGIN_GUEST']._serialized_end=475
+  _globals['_LOGIN_PASSWORD']._serialized_start=477
+  _globals['_LOGIN_PASSWORD']._serialized_end=519
+  _globals['_LOGIN_CODE']._serialized_start=521
+  _globals['_LOGIN_CODE']._serialized_end=576
+  _globals['_REGISTER']._serialized_start=588
+  _globals['_REGISTER']._serialized_end=630
+  _globals['_GETACCOUNT']._serialized_start=632
+  _globals['_GETACCOUNT']._serialized_end=644
+  _globals['_CLAIMRELIEF']._serialized_start=646
+  _globals['_CLAIMRELIEF']._serialized_end=659
+  _globals['_LOGOUT']._serialized_start=661
+  _globals['_LOGOUT']._serialized_end=689
+  _globals['_CHANGEPASSWORD']._serialized_start=691
+  _globals['_CHANGEPASSWORD']._serialized_end=751
+  _globals['_CREATELOGINCODE']._serialized_start=753
+  _globals['_CREATELOGINCODE']._serialized_end=790
+  _globals['_RESETPASSWORD']._serialized_start=792
+  _globals['_RESETPASSWORD']._serialized_end=823
+  _globals['_LOGINCODE']._serialized_start=825
+  _globals['_LOGINCODE']._serialized_end=867
 # @@protoc_insertion_point(module_scope)

@@ -172,8 +172,11 @@ class Login(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """The token of an earlier Welcome."""
+    hints: _builtins.bool
+    """This connection gets `ServerMessage.hints` with each of its decisions, and need not ask for them."""
     @_builtins.property
     def guest(self) -> Global___Login.Guest:
         """A new guest."""
@@ -193,10 +196,11 @@ class Login(_message.Message):
         token: _builtins.str = ...,
         password: Global___Login.Password | None = ...,
         code: Global___Login.Code | None = ...,
+        hints: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "guest", b"guest", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "guest", b"guest", "hints", b"hints", "method", b"method", "password", b"password", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_method: _TypeAlias = _typing.Literal["guest", "token", "password", "code"]  # noqa: Y015
     _WhichOneofArgType_method: _TypeAlias = _typing.Literal["method", b"method"]  # noqa: Y015

@@ -401,6 +401,7 @@ class ServerMessage(_message.Message):
     ACCOUNT_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
     READY_IN_MS_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reply(self) -> Global___Reply:
         """The reply to a request."""
@@ -447,6 +448,10 @@ class ServerMessage(_message.Message):
         stand still during a pause. A seat that is left out will not be made ready.
         """
 
+    @_builtins.property
+    def hints(self) -> _table_pb2.Hints:
+        """If the Login asked for them: with the first update, and any snapshot, in which a decision is yours."""
+
     def __init__(
         self,
         *,
@@ -461,10 +466,11 @@ class ServerMessage(_message.Message):
         account: _account_pb2.Account | None = ...,
         party: _party_pb2.Party | None = ...,
         ready_in_ms: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        hints: _table_pb2.Hints | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "party", b"party", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "party", b"party", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account", "party"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015

@@ -67,6 +67,7 @@ async def login(passwords: Passwords, reserved: ReservedNames, request: Request,
         account.admin,
         account.mute_reason,
         token_digest=digest,
+        wants_hints=body.hints,
         own_address=client.address
         if client.claimed_address is None
         else client.claimed_address or f"#{account.id}",

@@ -96,8 +96,8 @@ class RateLimits:
         if not (self._lifted or self._buckets[rate].take(key, count)):
             raise _too_fast(rate, self._buckets[rate].wait_for(key, count))
 
-    def refund(self, rate: str, key: object) -> None:
-        self._buckets[rate].refund(key)
+    def refund(self, rate: str, key: object, count: int = 1) -> None:
+        self._buckets[rate].refund(key, count)
 
     def sweep(self) -> None:
         for buckets in self._buckets.values():

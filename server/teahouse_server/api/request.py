@@ -118,6 +118,12 @@ class Request(Struct):
         if weight > 0 and context.rate_limits.charge(client.socket, client.address, weight) is not None:
             context.queue.spend(weight)
 
+    def give_back(self, weight: int) -> None:
+        """For one that turns out to cost less. The server's own budget is left as it is."""
+        if weight > 0:
+            self.context.rate_limits.refund("requests", self.client.socket, weight)
+            self.context.rate_limits.refund("requests_per_address", self.client.address, weight)
+
     async def queue_for(self, weight: int) -> None:
         """As `charge`, but waiting for a turn before the work, so that many such do not start together."""
         context, client = self.context, self.client

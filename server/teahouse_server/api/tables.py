@@ -7,10 +7,9 @@ from typing import Any
 from teahouse_protocol import pb
 from teahouse_protocol.party import bad_door_code, table_number
 from teahouse_protocol.refusal import Refusal, one_of
-from teahouse_server.api import encoding
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, RECIPIENTS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request
-from teahouse_server.lobby import views
+from teahouse_server.lobby import encoding, views
 from teahouse_server.lobby.listings import RoomCounts
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.storage import journal

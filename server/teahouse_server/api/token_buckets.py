@@ -40,9 +40,9 @@ class TokenBuckets:
         """Later for a key that has taken more lately."""
         return self._full_at.get(key, 0)
 
-    def refund(self, key: object) -> None:
+    def refund(self, key: object, count: int = 1) -> None:
         if key in self._full_at:
-            self._full_at[key] -= self._seconds_each
+            self._full_at[key] -= count * self._seconds_each
 
     def forget(self, key: object) -> None:
         self._full_at.pop(key, None)

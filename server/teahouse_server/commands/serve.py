@@ -67,7 +67,6 @@ def serve(
         collector = gc_tuning.CycleCollector(lambda: server.factory.sockets)
         task.LoopingCall(collector.run).start(gc_tuning.EVERY_S, now=False)
         fast_path.log_if_off()
-        fast_path.poll_without_log_context(reactor)
         reactor.callWhenRunning(lambda: Deferred.fromCoroutine(start()).addErrback(fail))
         reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(server.stop()))
         reactor.run()

@@ -43,6 +43,7 @@ class OnlineUser:
     token_digest: bytes = b""
     own_address: str = ""
     """For fair play: `address`, unless that is only a proxy's. An unknown one is like nobody else's."""
+    wants_hints: bool = False
     awake_until: float = math.inf
     """By the reactor's clock. Only a client that can fall asleep says."""
     seen_game: str = ""

@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
 from twisted.internet.interfaces import IDelayedCall
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.lobby import views
+from teahouse_server.lobby import encoding, views
 from teahouse_server.lobby.close_reasons import with_reason
 from teahouse_server.lobby.outbox import Outbox
 from teahouse_server.lobby.presence import OnlineUser, Presence
 from teahouse_server.lobby.services import Services
 from teahouse_server.storage.engine.batch import Row, Work
 from teahouse_server.table import deadlines, inputs
+from teahouse_server.table.deadlines import PendingMove
 from teahouse_server.table.effects import Change, Effects
 from teahouse_server.table.inputs import Input
 from teahouse_server.table.state import Hold
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+THINKING_S = 2
+"""After this, a bot's move is the easy bot's."""
 _TABLE_FAILED = with_reason(pb.CLOSE_CODE_RELOAD)
 
 
@@ -49,6 +53,7 @@ class RunnerOwner(Protocol):
 class Runner:
     __slots__ = (
         "_hints",
+        "_moving",
         "_origin",
         "_owner",
         "_presence",
@@ -73,6 +78,8 @@ class Runner:
         self._origin = services.clock.seconds() - table.state.now / 1000  # so downtime never counts
         self._timer: IDelayedCall | None = None
         self._wake = 0
+        self._moving = False
+        """A move of the server's own is waiting for spare time, or for a worker."""
         self._hints: tuple[int, dict[int, bytes]] | None = None
         """A decision, and the hints given for it, by seat."""
         self._to_miss: tuple[OnlineUser, ...] = ()
@@ -136,7 +143,7 @@ class Runner:
     def send_snapshot(self, user: OnlineUser, seat: int, reply: pb.Reply | None) -> None:
         message = pb.ServerMessage(reply=reply, snapshot=self.snapshot(seat))
         self.table.add_countdowns(message, self.now)
-        user.send(message.SerializeToString())
+        user.send(message.SerializeToString() + self._hints_due(user, seat, again=True))
 
     def snapshot(self, viewer: int) -> pb.TableSnapshot:
         try:
@@ -154,13 +161,30 @@ class Runner:
 
     def hints(self, seat: int) -> bytes:
         """Serialised, and worked out once for each decision, however often they are asked for."""
-        decision_id = self._guard(views.decision_of, self.table, seat).id
-        if self._hints is None or self._hints[0] != decision_id:
-            self._hints = decision_id, {}
-        given = self._hints[1]
+        given = self._hints_given(self._guard(views.decision_of, self.table, seat).id)
         if seat not in given:
             given[seat] = self._guard(views.hints, self.table, seat).SerializeToString()
         return given[seat]
+
+    def _hints_given(self, decision_id: int) -> dict[int, bytes]:
+        if self._hints is None or self._hints[0] != decision_id:
+            self._hints = decision_id, {}
+        return self._hints[1]
+
+    def _hints_due(self, viewer: OnlineUser, seat: int, *, again: bool = False) -> bytes:
+        """What to append to a message for this viewer, which is usually nothing."""
+        match = self.table.match
+        if not (viewer.wants_hints and match and seat in match.decision.question.seats):
+            return b""
+        given = self._hints_given(match.decision.id)
+        if seat in given and not again:
+            return b""
+        try:
+            given[seat] = given.get(seat) or views.hints(self.table, seat).SerializeToString()
+        except Exception:  # the game cannot be voided in the middle of an update; asking for them will
+            log.exception("Table %d has no hints to give", self.id)
+            return b""
+        return encoding.hints_beside(given[seat])
 
     def quote(self, seat: int) -> pb.Quote | None:
         return self._guard(self.table.quote, self.table.seat(seat))
@@ -226,6 +250,8 @@ class Runner:
             viewers = {viewer: seat for viewer, seat in viewers.items() if viewer not in missing}
         for viewer, seat in viewers.items():
             message = public if effects.views is None else effects.message_for(seat).SerializeToString()
+            if viewer.wants_hints:
+                message += self._hints_due(viewer, seat)
             outbox.post(viewer.socket, message + answer if viewer is asker else message)
         if asker is not None and asker not in viewers:
             outbox.post(asker.socket, answer)
@@ -245,12 +271,22 @@ class Runner:
 
     def _on_timer(self) -> None:
         self._timer = None
+        if not self._moving:
+            self._do_what_is_due(self._wait_for_spare_time)
+
+    def _do_what_is_due(self, move_for: Callable[[PendingMove], Input | None]) -> None:
+        """`move_for` chooses a move that the server makes for a seat, or arranges for that and gives None."""
+        self._moving = False
+        if not self.running:
+            return
         if self._services.node.storage_failing:
             self.follow_storage_health()
             return
         try:
             now = self.now
-            cause = deadlines.due_input(self.table, now)
+            cause = deadlines.due(self.table, now)
+            if isinstance(cause, PendingMove) and (cause := move_for(cause)) is None:
+                return
             if cause and self._presence.dismiss_sleepers(self.id, deadlines.must_be_awake(self.table, cause)):
                 cause = None  # they are offline now, and something else may be due
             effects = None if cause is None else apply(self.table, cause, now)
@@ -261,6 +297,31 @@ class Runner:
             self.schedule_timer()
         else:
             self._carry_out(cause, effects, None, None)
+
+    def _wait_for_spare_time(self, pending: PendingMove) -> Input | None:
+        if pending.by is inputs.Mover.TIMEOUT:
+            return deadlines.choose(self.table, pending)
+        self._moving = True
+        addresses = (viewer.address for viewer, seat in self.viewers.items() if seat)
+        self._services.spare_time.run(addresses, partial(self._do_what_is_due, self._choose))
+        return None
+
+    def _choose(self, pending: PendingMove) -> Input | None:
+        if (thinking := deadlines.thinking(self.table, pending)) is None:
+            return deadlines.choose(self.table, pending)
+        decision_id = self.table.in_game().decision.id
+
+        def thought_of(move: pb.GameMove | None, due: PendingMove) -> Input | None:
+            if due.seat is not pending.seat or self.table.in_game().decision.id != decision_id:
+                return self._wait_for_spare_time(due)  # the table has moved on meanwhile
+            if move is None:
+                return deadlines.choose(self.table, due)
+            return inputs.Move(due.seat.number, decision_id, move, due.by)
+
+        self._moving = True
+        spare_time = self._services.spare_time
+        spare_time.think(thinking, THINKING_S, lambda move: self._do_what_is_due(partial(thought_of, move)))
+        return None
 
     # Exceptions in the game or the table
 

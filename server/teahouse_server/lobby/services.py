@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 from teahouse_server.runtime.counters import Counters
 from teahouse_server.runtime.days import Calendar
 from teahouse_server.runtime.node import Node
+from teahouse_server.runtime.spare_time import SpareTime
 from teahouse_server.storage.engine.group_commit import Store
 
 
@@ -21,3 +22,4 @@ class Services:
     store: Store
     counters: Counters
     calendar: Calendar
+    spare_time: SpareTime

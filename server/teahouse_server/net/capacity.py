@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 SPARE_FILES = 24
 """For the database and its temporary files, certificates, and modules that are imported late."""
+POOL_FILES = 10
+"""The pipes of the worker processes, besides two for each."""
 SELECT_FILES = 512 if sys.platform == "win32" else 1024
 """Python's `select` fails outright past this."""
 
@@ -22,7 +24,7 @@ SELECT_FILES = 512 if sys.platform == "win32" else 1024
 def fit_to_process(settings: Settings, reactor: object) -> Settings:
     """The settings, with no more connections than can be held. Raises the limit on files if it may."""
     asked = settings.limits.connections
-    own = _files_open() + SPARE_FILES + len(settings.listeners)
+    own = _files_open() + SPARE_FILES + len(settings.listeners) + POOL_FILES + 2 * settings.limits.workers
     if settings.metrics.enabled:
         own += 1 + METRICS_SOCKETS
     files = _raise_file_limit(own + asked + MOST_EXTRA_SOCKETS)

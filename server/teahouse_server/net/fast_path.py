@@ -1,17 +1,17 @@
 """What relies on the insides of a library, mostly to make a move cheaper.
 
 Each fast path here takes the commonest case and leaves every other to the library. `CHECKED` names the
-versions on which `tests/net/test_fast_path.py` has shown the two to agree. pyproject.toml allows exactly
+versions on which `test_fast_path.py` has shown the two to agree. pyproject.toml allows exactly
 those; if another is installed all the same, `ENABLED` is false and no fast path is taken.
 
 These rely on a library's insides too, and cannot be turned off:
 
 - `set_clock` and `Port`, below (Twisted).
 - `websocket.Connection` (Autobahn) overrides `processHandshake`, `sendHttpErrorResponse`, `processData` and
-  `onFrameBegin`, reads `data`, `message_is_binary` and `message_data_total_length`, and closes with
-  `failedByMe` and `sendCloseFrame`. Its limits and close codes need them.
-- `storage.database` replaces the SQLite dialect's `do_begin` (SQLAlchemy).
-- `storage.postgresql` joins the statements of an `executemany` in the `do_executemany` event (SQLAlchemy).
+  `onFrameBegin`, reads `data`, `message_is_binary` and `message_data_total_length`, closes with
+  `failedByMe` and `sendCloseFrame`, and cancels `openHandshakeTimeoutCall` while it sends the page.
+- `storage.engine.sqlite` replaces the SQLite dialect's `do_begin` (SQLAlchemy).
+- `storage.engine.postgresql` joins the statements of an `executemany` in `do_executemany` (SQLAlchemy).
 """
 
 import logging
@@ -40,7 +40,6 @@ _SHORT = 126
 """Shorter payloads have their length in a frame's second byte."""
 _HEADS = [bytes((_FINAL_BINARY, size)) for size in range(_SHORT)]
 _TLS_RECORD = 2**14
-_EVENTS_AT_ONCE = 256
 _OPEN = WebSocketServerProtocol.STATE_OPEN
 
 
@@ -147,6 +146,8 @@ def forget_handshake(connection: Any) -> None:
     if ENABLED:
         connection.http_request_data = connection.http_response_data = connection.http_headers = None
         connection.http_request_params = connection.http_status_line = None
+        connection.http_request_host = connection.http_request_path = connection.http_request_uri = None
+        connection.websocket_extensions = connection.websocket_protocols = connection._wskey = None
         connection.send_queue = ()
 
 
@@ -192,17 +193,3 @@ class Port(tcp.Port):
     def _listen_again(self) -> None:
         if self.connected and not self.disconnecting:
             self.startReading()
-
-
-def poll_without_log_context(reactor: Any) -> None:
-    """Twisted's own poll, less the logging context that it sets up around every read."""
-    if not (ENABLED and type(reactor).__name__ == "EPollReactor"):
-        return
-    selectables, wait, handle = reactor._selectables, reactor._poller.poll, reactor._doReadOrWrite
-
-    def poll(timeout: float | None) -> None:
-        for descriptor, event in wait(timeout, _EVENTS_AT_ONCE):
-            if (selectable := selectables.get(descriptor)) is not None:
-                handle(selectable, descriptor, event)
-
-    reactor.doIteration = poll

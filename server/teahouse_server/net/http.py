@@ -2,9 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
+from io import BytesIO
+from typing import Any, NamedTuple
 
 import h11
 
@@ -13,6 +15,7 @@ from teahouse_server.net.urls import WEBSOCKET_PATH
 from teahouse_server.runtime.node import Node
 
 RETRY_S = 10
+PIECE_BYTES = 16_000
 _HEALTH = re.compile(rb"(GET|HEAD) /(healthz|readyz)[ ?]")
 """A probe may send no more than this, which h11 would refuse."""
 _HANDSHAKES = tuple(f"GET {WEBSOCKET_PATH}{following}".encode() for following in " ?")
@@ -33,10 +36,37 @@ class HttpRequest:
         return self.headers.get(header, "").replace(" ", "").split(",")
 
 
+class Response(NamedTuple):
+    head: bytes
+    body: bytes = b""
+    """A page's is shared by all who are being sent it."""
+
+
+class Sender:
+    """Writes a body a piece at a time, as the socket empties, so that a slow reader holds one piece."""
+
+    def __init__(self, transport: Any, body: bytes, then: Callable[[], None]) -> None:
+        self._transport = transport
+        self._socket = getattr(transport, "transport", transport)  # beneath any TLS, which buffers by itself
+        self._body = BytesIO(body)
+        self._then = then
+        self._socket.registerProducer(self, False)
+
+    def resumeProducing(self) -> None:
+        if piece := self._body.read(PIECE_BYTES):
+            self._transport.write(piece)
+        else:
+            self._socket.unregisterProducer()
+            self._then()
+
+    def stopProducing(self) -> None:
+        pass
+
+
 _MALFORMED = HttpRequest("", "", {})
 
 
-def health_response(request: bytes, node: Node) -> bytes | None:
+def health_response(request: bytes, node: Node) -> Response | None:
     """None if the request is for neither. An answer at all shows that the process lives."""
     asked = _HEALTH.match(request)
     if asked is None:
@@ -53,7 +83,7 @@ def health_response(request: bytes, node: Node) -> bytes | None:
         f"HTTP/1.1 {'503 Service Unavailable' if trouble else '200 OK'}\r\nContent-Type: text/plain\r\n"
         f"Content-Length: {len(body)}\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n"
     )
-    return (head + body * (asked[1] == b"GET")).encode()
+    return Response(head.encode(), body.encode() * (asked[1] == b"GET"))
 
 
 def read_request(head: bytes) -> HttpRequest | None:
@@ -77,7 +107,7 @@ def read_request(head: bytes) -> HttpRequest | None:
     return HttpRequest(event.method.decode(), event.target.decode().partition("?")[0], headers)
 
 
-def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HTTPStatus | None) -> bytes:
+def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HTTPStatus | None) -> Response:
     """A caller who is one too many gets `busy` instead of the page, but may go on using a copy."""
     if not request.method:
         return _text(request, HTTPStatus.BAD_REQUEST, "This is not a well-formed HTTP request.")
@@ -126,17 +156,19 @@ def _takes_gzip(request: HttpRequest) -> bool:
     return any(coding == "gzip" and not _ZERO_QUALITY.fullmatch(quality) for coding, _, quality in offers)
 
 
-def _text(request: HttpRequest, status: HTTPStatus, text: str, more: dict[str, str] | None = None) -> bytes:
+def _text(
+    request: HttpRequest, status: HTTPStatus, text: str, more: dict[str, str] | None = None
+) -> Response:
     headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store", **(more or {})}
     return _whole(request, status, headers, f"{text}\n".encode())
 
 
-def _whole(request: HttpRequest, status: HTTPStatus, headers: dict[str, str], body: bytes) -> bytes:
+def _whole(request: HttpRequest, status: HTTPStatus, headers: dict[str, str], body: bytes) -> Response:
     head = _head(status, {**headers, "Content-Length": str(len(body))})
-    return head if request.method == "HEAD" else head + body
+    return head if request.method == "HEAD" else head._replace(body=body)
 
 
-def _head(status: HTTPStatus, headers: dict[str, str]) -> bytes:
+def _head(status: HTTPStatus, headers: dict[str, str]) -> Response:
     fields = [*headers.items(), ("X-Content-Type-Options", "nosniff"), ("Connection", "close")]
     response = h11.Response(status_code=status, reason=status.phrase, headers=fields)
-    return h11.Connection(h11.SERVER).send(response)
+    return Response(h11.Connection(h11.SERVER).send(response))

@@ -86,6 +86,8 @@ class Certificate:
         context.set_min_proto_version(SSL.TLS1_2_VERSION)
         context.set_cipher_list(b"ECDHE+AESGCM:ECDHE+CHACHA20")
         context.set_options(SSL.OP_NO_COMPRESSION | SSL.OP_NO_RENEGOTIATION)
+        context.set_mode(SSL.MODE_RELEASE_BUFFERS)  # or an idle connection keeps 33 KiB
+        context.set_session_cache_mode(SSL.SESS_CACHE_OFF)  # clients resume by tickets
         with _reading(self._chain, "a PEM certificate") as pem:
             own, *issuers = x509.load_pem_x509_certificates(pem)
             context.use_certificate(own)

@@ -37,6 +37,7 @@ class Connection(WebSocketServerProtocol):
 
     factory: "ServerFactory"
     transport: Any
+    openHandshakeTimeoutCall: Any
     address = ""
     """Empty until it is known and counted."""
     _claimed_address: str | None = None
@@ -86,12 +87,22 @@ class Connection(WebSocketServerProtocol):
         elif end >= 0 and (response := self._http_response(self.data[: end + 4])):
             self._frames = -1  # whatever else arrives is ignored
             self._closed_rounds = -DEAD_AFTER_ROUNDS  # a slow phone has as long as any silent caller
-            self.sendData(response)
-            self.dropConnection()
+            self._respond(response)
         else:
             super().processHandshake()
 
-    def _http_response(self, head: bytes) -> bytes | None:
+    def _respond(self, response: http.Response) -> None:
+        if len(response.body) <= http.PIECE_BYTES:
+            self.sendData(response.head + response.body)
+            self.dropConnection()
+            return
+        if self.openHandshakeTimeoutCall is not None:
+            self.openHandshakeTimeoutCall.cancel()
+            self.openHandshakeTimeoutCall = None
+        self.sendData(response.head)
+        http.Sender(self.transport, response.body, self.dropConnection)
+
+    def _http_response(self, head: bytes) -> http.Response | None:
         factory = self.factory
         if health := http.health_response(head, factory.context.node):
             return health

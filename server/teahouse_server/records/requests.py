@@ -4,16 +4,18 @@ from sqlalchemy import Connection
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import because
-from teahouse_server.api import encoding
 from teahouse_server.api.account_messages import account_message
 from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Request, Route
+from teahouse_server.lobby import encoding
 from teahouse_server.records import history, leaderboards, message_board
 from teahouse_server.storage import accounts, ledger
 from teahouse_server.storage.paging import Paging
 from teahouse_server.table.game_api import USUAL_TALLIES
 from teahouse_server.table.titles import next_title
 from teahouse_server.validation import check_key, clean_line
+
+RESULT_BYTES_PER_UNIT = 10_000
 
 
 async def list_results(request: Request, body: pb.ListResults) -> None:
@@ -24,6 +26,7 @@ async def list_results(request: Request, body: pb.ListResults) -> None:
         return history.list_results(connection, body, own_id, paging, with_party)
 
     page, cursor = await request.read(read)
+    request.give_back(HEAVY - USUAL - sum(len(record) for record, _, _ in page) // RESULT_BYTES_PER_UNIT)
     request.user.send(encoding.result_list(request.id, page, cursor))
 
 

@@ -56,6 +56,7 @@ class Limits(_Section, frozen=True):
     pending_requests: Annotated[int, Meta(ge=4, le=1000)] = 32
     queued_bytes: Annotated[int, Meta(ge=65_536, le=2**30)] = 2**20
     password_queue: Count = 256
+    workers: Annotated[int, Meta(ge=1, le=32)] = 2
     page_size: Annotated[int, Meta(ge=1, le=100)] = 50
     post_characters: Annotated[int, Meta(ge=1, le=10_000)] = 500
     chat_characters: Annotated[int, Meta(ge=1, le=1000)] = 200

@@ -10,7 +10,8 @@ For a game in progress the first of these that applies decides:
 6. The turn runs out: a timeout.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -33,14 +34,14 @@ AUTO_PLAY_PAUSE_MS = 250
 _ABSENCE = {Mover.TRUSTEE: Absence.TRUSTEE, Mover.OFFLINE: Absence.OFFLINE, Mover.TIMEOUT: Absence.TIMEOUT}
 
 
-class _PendingMove(NamedTuple):
+class PendingMove(NamedTuple):
     """A move yet to be chosen: most deadlines never come, and choosing costs."""
 
     seat: Seat
     by: Mover
 
 
-_Due = tuple[int, Input | _PendingMove]
+_Due = tuple[int, Input | PendingMove]
 
 
 def next_wake(table: Table) -> int | None:
@@ -48,8 +49,8 @@ def next_wake(table: Table) -> int | None:
     state, match = table.state, table.match
     if match is not None and _only_the_turn_can_run_out(table, match):  # as after nearly every move
         return None if match.decision.deadline is None else state.turn_clock.when(match.decision.deadline)
-    due = _first_due(table)
-    return None if due is None else due[0]
+    first = _first_due(table)
+    return None if first is None else first[0]
 
 
 def _only_the_turn_can_run_out(table: Table, match: Match) -> bool:
@@ -59,11 +60,9 @@ def _only_the_turn_can_run_out(table: Table, match: Match) -> bool:
     return not (table.state.holds or match.auto_play)
 
 
-def due_input(table: Table, now: int) -> Input | None:
-    due = _first_due(table)
-    if due is None or due[0] > now:
-        return None
-    return _choose(table, due[1]) if isinstance(due[1], _PendingMove) else due[1]
+def due(table: Table, now: int) -> Input | PendingMove | None:
+    first = _first_due(table)
+    return None if first is None or first[0] > now else first[1]
 
 
 def _first_due(table: Table) -> _Due | None:
@@ -147,33 +146,42 @@ def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
     state, decision = table.state, match.decision
     durations, clock = state.room.durations, state.turn_clock
     if match.auto_play:
-        yield clock.when(decision.opened + AUTO_PLAY_PAUSE_MS), _PendingMove(seat, Mover.TRUSTEE)
+        yield clock.when(decision.opened + AUTO_PLAY_PAUSE_MS), PendingMove(seat, Mover.TRUSTEE)
         return
     if seat.bot:
         pause = ms(durations.bot_pause)
         if seat.pause_ms is not None:
             pause = min(pause, seat.pause_ms)
-        yield clock.when(decision.opened + pause), _PendingMove(seat, Mover.BOT)
+        yield clock.when(decision.opened + pause), PendingMove(seat, Mover.BOT)
         return
     if seat.trustee:
         by = Mover.TRUSTEE
-        yield clock.when(decision.opened + ms(durations.trustee_pause)), _PendingMove(seat, by)
+        yield clock.when(decision.opened + ms(durations.trustee_pause)), PendingMove(seat, by)
     elif seat.offline_since is not None:
         by = Mover.OFFLINE
-        yield state.absence_clock.when(seat.offline_since + ms(durations.offline)), _PendingMove(seat, by)
+        yield state.absence_clock.when(seat.offline_since + ms(durations.offline)), PendingMove(seat, by)
     else:
         by = Mover.TIMEOUT
     if decision.deadline is not None:
-        yield clock.when(decision.deadline), _PendingMove(seat, by)
+        yield clock.when(decision.deadline), PendingMove(seat, by)
 
 
-def _choose(table: Table, pending: _PendingMove) -> inputs.Move:
+def thinking(table: Table, pending: PendingMove) -> Callable[[], pb.GameMove] | None:
+    """The choosing of a move, if that takes long. It can be pickled."""
+    seat, level = pending.seat.number, pb.BotLevel.ValueType(pending.seat.bot)
+    if pending.by is not Mover.BOT or level == pb.BOT_LEVEL_EASY or not table.rules.bots_think:
+        return None
+    return partial(table.rules.bot_move, table.in_game().game.view(seat), seat, level)
+
+
+def choose(table: Table, pending: PendingMove) -> inputs.Move:
+    """At once. A bot plays at the easy level."""
     assert table.match is not None
     seat, by = pending
     view = table.match.game.view(seat.number)
     move: pb.GameMove | None
     if by is Mover.BOT:
-        move = table.rules.bot_move(view, seat.number, pb.BotLevel.ValueType(seat.bot))
+        move = table.rules.bot_move(view, seat.number, pb.BOT_LEVEL_EASY)
     else:
         why = Absence.TRUSTEE if table.state.room.policies.trustee_for_absent else _ABSENCE[by]
         move = table.rules.absent_move(view, seat.number, why)

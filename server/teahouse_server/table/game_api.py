@@ -156,6 +156,8 @@ class Rules(Protocol):
     """True: a game starts once every seat is filled and ready. False: when a player begins it."""
     pays_rewards: bool
     """Whether an admin can turn rewards on."""
+    bots_think: bool
+    """Above the easy level, a bot's move takes long enough to be chosen in another process."""
     tallies: Sequence[str]
     """The names that a `Share` may count."""
     shortest_s: int

@@ -22,7 +22,7 @@ from pathlib import Path
 from tests.benchmarks.bench import month, node, report, series
 from tests.benchmarks.bench.parts import Part
 from tests.benchmarks.bench.players.wire import Failure
-from tests.benchmarks.bench.servers import Server, new_folder
+from tests.benchmarks.bench.servers import NODE_TABLES, TABLES, Server, new_folder
 from tests.benchmarks.bench.targets import FULL_TABLES
 
 SPARE_FILES = 300
@@ -52,7 +52,13 @@ def _parse():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.bench", description=__doc__)
     add = parser.add_argument
     add("--only", metavar="PARTS", default=USUAL_PARTS, **_some_of(Part, "all but growth and crowd"))
-    add("--servers", **_some_of(Server, "all for steady, all but autobahn for peak, and otherwise teahouse"))
+    add(
+        "--servers",
+        **_some_of(
+            Server,
+            "all for steady, all but autobahn for peak, both versions for real and bots, else teahouse",
+        ),
+    )
     add("--runs", type=_positive(int, 100), default=1, help="default 1")
     add(
         "--tables",
@@ -125,7 +131,7 @@ def _machine(options):
 def _measure(options):
     _prepare(options)
     machine = _machine(options)
-    if any(options.wants(part, peer) for part in Part for peer in (Server.COLYSEUS, Server.BOARDGAME)):
+    if any(options.wants(part, peer) for part in Part for peer in Server if TABLES[peer] in NODE_TABLES):
         machine |= node.versions()
     load = {"tables": options.tables, "rate": options.rate, "seconds": options.seconds}
     figures = {"machine": machine, "load": load, "runs": [], "failures": []}

@@ -9,6 +9,7 @@ from time import perf_counter
 
 from tests.benchmarks.bench import month, peak, stall
 from tests.benchmarks.bench.players.driver import SEATS
+from tests.benchmarks.bench.players.hogs import Hogs
 from tests.benchmarks.bench.players.probes import RequestProbe, ping, read, write
 from tests.benchmarks.bench.players.real_play import RealTable
 from tests.benchmarks.bench.players.teahouse import Client, TeahouseTable, hand_in
@@ -18,12 +19,16 @@ from tests.benchmarks.bench.servers import TABLES, checkpoints, new_folder, note
 SETTLE_S = 1
 TLS_S = 3
 IDLE_REQUESTS = 21
+HOGS = 400
+"""As many accounts as one address may open."""
+OTHER_TABLES, OTHERS_RATE = 50, 200
 
 
 class Part(StrEnum):
     STEADY = "steady"
     PEAK = "peak"
     REAL = "real"
+    BOTS = "bots"
     TLS = "tls"
     STALL = "stall"
     RESTART = "restart"
@@ -83,6 +88,19 @@ def real(server, options, last_run):
         figures = _peak(driver, last_run.get("real peak", {}).get(server), options)
         catch_up()
         yield "real peak", figures
+
+
+def beside_bots(server, options, _last_run):
+    """The figures are of the ordinary tables' moves, but the server's load is the whole."""
+    with new_folder(options) as folder, running(server, folder, options, limits=True) as driver:
+        hogs = Hogs(driver.loop, HOGS)
+        driver.seat(TeahouseTable, OTHER_TABLES)
+        for each in hogs.all:
+            each.get_ready()
+        driver.play(OTHERS_RATE, 5 * SETTLE_S, hogs.retry)
+        before = hogs.updates
+        window = driver.play(OTHERS_RATE, options.seconds, hogs.retry)
+        yield "bots", asdict(window) | {"hogs_rate": (hogs.updates - before) / options.seconds}
 
 
 def _idle_reply_ms(loop, new_request):
@@ -161,6 +179,7 @@ def crowd(server, options, _last_run):
 MEASUREMENTS = {
     (Part.STEADY, Part.PEAK): steady_and_peak,
     (Part.REAL,): real,
+    (Part.BOTS,): beside_bots,
     (Part.TLS,): tls,
     (Part.STALL, Part.RESTART): stall_and_restart,
     (Part.GROWTH,): growth,

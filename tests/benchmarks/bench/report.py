@@ -21,6 +21,11 @@ _SECTIONS = (
         (_TABLES, ("Moves", "moves", ",.0f"), ("Deals", "deals", ",.0f"), _CHECKPOINTS, *_LOADS),
     ),
     (
+        "Ordinary tables beside 400 of fast bots",
+        ("bots",),
+        (_P50, _P99, ("Updates a second at the 400", "hogs_rate", ",.0f"), *_LOADS),
+    ),
+    (
         "With and without TLS",
         ("ws", "wss"),
         (
@@ -80,7 +85,7 @@ def _ratio_rows(runs):
     for other in Server:
         if other is not Server.TEAHOUSE:
             cells = [in_each(runs, ratio(name, key, other)) for name, key in figures]
-            if other is not Server.RELEASE:
+            if other in (Server.COLYSEUS, Server.BOARDGAME, Server.AUTOBAHN):
                 cells[3] = []  # it stores nothing
             if any(cells):
                 yield [other, *(spread(values, ".2f") for values in cells)]

@@ -19,6 +19,8 @@ def takes_part(part, server, chosen):
         )
     if part is Part.PEAK:
         return server is not Server.AUTOBAHN
+    if part in (Part.REAL, Part.BOTS):
+        return server in (Server.TEAHOUSE, Server.RELEASE)
     return part is Part.STEADY or server is Server.TEAHOUSE
 
 

@@ -22,7 +22,10 @@ class Server(StrEnum):
     TEAHOUSE = "teahouse"
     RELEASE = "release"
     COLYSEUS = "colyseus"
+    COLYSEUS_SYNC = "colyseus-sync"
+    COLYSEUS_GROUP = "colyseus-group"
     BOARDGAME = "boardgame.io"
+    BOARDGAME_FILES = "boardgame.io-files"
     AUTOBAHN = "autobahn"
 
 
@@ -30,9 +33,15 @@ TABLES = {
     Server.TEAHOUSE: TeahouseTable,
     Server.RELEASE: TeahouseTable,
     Server.COLYSEUS: ColyseusTable,
+    Server.COLYSEUS_SYNC: ColyseusTable,
+    Server.COLYSEUS_GROUP: ColyseusTable,
     Server.BOARDGAME: BoardgameTable,
+    Server.BOARDGAME_FILES: BoardgameTable,
     Server.AUTOBAHN: AutobahnTable,
 }
+
+
+NODE_TABLES = ColyseusTable, BoardgameTable
 
 
 def note(text):
@@ -74,6 +83,10 @@ def _command(server, port, folder):
             return [python, "-m", "teahouse_server", "serve", *place]
         case Server.COLYSEUS:
             return [*node.command("colyseus.mjs"), port]
+        case Server.COLYSEUS_SYNC | Server.COLYSEUS_GROUP:
+            return [*node.command("colyseus.mjs"), port, folder / DATABASE, server.partition("-")[2]]
+        case Server.BOARDGAME_FILES:
+            return [*node.command("boardgame.cjs"), port, folder / "matches"]
         case Server.BOARDGAME:
             return [*node.command("boardgame.cjs"), port]
         case Server.AUTOBAHN:

@@ -57,12 +57,27 @@ class Target:
 
 TARGETS = (
     Target("p50, × the release's", ratio("steady", "p50_ms", Server.RELEASE), NO_WORSE),
-    Target("p99, × the release's", ratio("steady", "p99_ms", Server.RELEASE), 1.5),
+    Target("p99, × the release's", ratio("steady", "p99_ms", Server.RELEASE), NO_WORSE),
     Target("CPU a move, × the release's", ratio("steady", "cpu_us", Server.RELEASE), NO_WORSE),
     Target(
         "Bytes written a move, × the release's", ratio("steady", "written_bytes", Server.RELEASE), NO_WORSE
     ),
     Target("Highest rate, × boardgame.io's", ratio("peak", "rate", Server.BOARDGAME), 1, "above"),
+    Target(
+        "Highest rate, × Colyseus's syncing each move",
+        ratio("peak", "rate", Server.COLYSEUS_SYNC),
+        2,
+        "at least",
+    ),
+    Target("Real play: CPU a move, × the release's", ratio("real", "cpu_us", Server.RELEASE), 0.75),
+    Target(
+        "Real play: highest rate, × the release's",
+        ratio("real peak", "rate", Server.RELEASE),
+        1.5,
+        "at least",
+    ),
+    Target("Real play: memory, × the release's", ratio("real", "kib", Server.RELEASE), 0.6),
+    Target("Others' p99 beside 400 tables of fast bots, ms", ours("bots", "p99_ms"), 25),
     Target("A move's p50, wss:// less ws://, ms", _tls_cost("p50_ms"), 2),
     Target("An idle server's read, wss:// less ws://, ms", _tls_cost("read_ms"), 2),
     Target("An idle server's write, wss:// less ws://, ms", _tls_cost("write_ms"), 2),
@@ -71,6 +86,10 @@ TARGETS = (
     Target("Memory for each player of a crowd, KiB", ours("crowd", "kib"), 16),
     Target("Longest pause with a crowd, ms", ours("crowd", "ping_ms"), 100),
     Target("CPU a move with ten times the tables, ×", _growth, 1.25),
-    Target("Further aim: CPU a move, × Colyseus's", ratio("steady", "cpu_us", Server.COLYSEUS), 1),
-    Target("Further aim: highest rate, × Colyseus's", ratio("peak", "rate", Server.COLYSEUS), 1, "at least"),
+    Target(
+        "Further aim: highest rate, × Colyseus's with a group commit",
+        ratio("peak", "rate", Server.COLYSEUS_GROUP),
+        1,
+        "at least",
+    ),
 )

@@ -4,8 +4,8 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_server.api import encoding
 from teahouse_server.app import GAMES
+from teahouse_server.lobby import encoding
 from teahouse_server.records import history
 from teahouse_server.settings.schema import Settings
 from teahouse_server.storage import journal
@@ -208,3 +208,8 @@ def test_a_page_of_results_ends_early_when_it_is_large_and_the_next_goes_on(worl
         cursor = page.next
 
     assert (pages, cursor) == ([["1-3"], ["1-2"], ["1-1"]], "")
+
+
+def test_small_pages_of_results_can_be_read_more_often_than_their_weight_allows():
+    reader = World(settings=Settings()).guest()
+    assert all(reader.ask(**RESULTS).HasField("result_list") for _ in range(30))

@@ -69,7 +69,7 @@ def test_a_node_that_was_replaced_while_it_was_cut_off_stays_out_and_is_not_read
     for _ in range(40):
         old.wait(0.1), new.wait(0.1)
     assert old.context.node.lease is None
-    assert b"503" in health_response(b"GET /readyz ", old.context.node)
+    assert b"503" in health_response(b"GET /readyz ", old.context.node).head
     assert caplog.text.count("This node stays out of the cluster") == 1
     new.sql("DELETE FROM nodes")
     old.wait(3)

@@ -226,7 +226,8 @@ def test_an_exception_in_a_game_voids_that_game_and_blames_nobody(part, caplog):
         step([player])
         world.wait(1.1)
     assert player.table.last_result.ending == pb.ENDING_VOID
-    assert (player.seat, player.account().points, world.context.counters.faults) == (1, 0, 1)
+    faults = 2 if part == {"bot_move": broken} else 1  # the easy bot is tried too
+    assert (player.seat, player.account().points, world.context.counters.faults) == (1, 0, faults)
     assert "its game is void" in caplog.text
     world.restart()
     assert player.again().table.last_result == player.table.last_result

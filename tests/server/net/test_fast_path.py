@@ -12,13 +12,14 @@ from twisted.internet.testing import MemoryReactor
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
 from teahouse_protocol import pb
-from teahouse_server.net import fast_path
+from teahouse_server.net import fast_path, http
 from teahouse_server.net.tls import Certificate
 from teahouse_server.settings.schema import Mode
 from tests.support.real.wire import (
     BINARY,
     CLOSE,
     MORE,
+    PAGE,
     PING,
     TEXT,
     Wire,
@@ -81,7 +82,8 @@ def test_the_fast_path_is_really_taken():
 class Socketed:
     """The adapter on Twisted's real TCP transport, with a small socket buffer that a test drains."""
 
-    def __init__(self):
+    def __init__(self, opening=None):
+        self.opening = opening or handshake()
         self.world = World(mode=Mode(load_test=True))
         ours, self.theirs = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
@@ -97,7 +99,7 @@ class Socketed:
         return self.connection
 
     def shake_hands(self):
-        self.connection.dataReceived(handshake())
+        self.connection.dataReceived(self.opening)
 
     def drain(self, turns):
         received = b""
@@ -164,7 +166,7 @@ class Encrypted(Socketed):
                 self.client.do_handshake()
             self.tls.dataReceived(self.outgoing.read())
             self.incoming.write(super().drain(10))
-        self.client.write(handshake())
+        self.client.write(self.opening)
         self.tls.dataReceived(self.outgoing.read())
 
     def drain(self, turns):
@@ -173,8 +175,8 @@ class Encrypted(Socketed):
         self.incoming.write(super().drain(turns))
         received = b""
         with suppress(ssl.SSLWantReadError):
-            while True:
-                received += self.client.read(2**16)
+            while data := self.client.read(2**16):
+                received += data
         return received
 
 
@@ -189,3 +191,14 @@ def test_a_message_over_tls_waits_for_no_turn_of_the_reactor():
     link.connection.send(b"tea")
     link.incoming.write(sent := link.theirs.recv(3000))
     assert b"tea" not in sent and link.client.read() == b"\x82\x03tea"
+
+
+@pytest.mark.parametrize("kind", [Socketed, Encrypted])
+def test_a_slow_reader_of_the_page_holds_a_piece_of_it_and_gets_the_whole(kind):
+    link = kind(b"GET / HTTP/1.1\r\nHost: teahouse.test\r\n\r\n")
+    received, most_held = b"", 0
+    for _ in range(400):
+        received += link.drain(1)
+        most_held = max(most_held, len(link.transport.dataBuffer) + link.transport._tempDataLen)
+    assert received.partition(b"\r\n\r\n")[2] == PAGE.by_path["/"].plain
+    assert most_held < 2 * http.PIECE_BYTES

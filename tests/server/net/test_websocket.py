@@ -110,6 +110,8 @@ async def test_connections_and_tables_are_freed_though_frozen(server):
     try:
         await threads.deferToThread(come_and_go)
         await Deferred.fromCoroutine(wait_until(reactor, lambda: not server.factory.sockets, 10))
+        for _ in range(2):  # a commit holds the table that it closes, until it has answered all its jobs
+            await server.context.store.flush()
         gc.collect()
     finally:
         gc.unfreeze()

@@ -31,7 +31,8 @@ def seat_three(table):
 def run_due(table):
     """Apply what falls due next, at its own time."""
     now = deadlines.next_wake(table)
-    return apply(table, deadlines.due_input(table, now), now)
+    due = deadlines.due(table, now)
+    return apply(table, deadlines.choose(table, due) if isinstance(due, deadlines.PendingMove) else due, now)
 
 
 def dealt():
@@ -119,7 +120,7 @@ def test_a_ready_table_begins_unless_the_server_is_draining(draining, due):
     for seat in (1, 2, 3):
         apply(table, inputs.Ready(seat), 0)
 
-    assert deadlines.due_input(table, 0) == due
+    assert deadlines.due(table, 0) == due
 
 
 @pytest.mark.parametrize("make", [dealt, rolling])
@@ -130,8 +131,8 @@ def test_the_next_wake_is_the_first_instant_at_which_something_is_due(make, chan
     if change:
         apply(table, change(seat), table.state.now)
     wake = deadlines.next_wake(table)
-    assert deadlines.due_input(table, wake - 1) is None
-    assert deadlines.due_input(table, wake) is not None
+    assert deadlines.due(table, wake - 1) is None
+    assert deadlines.due(table, wake) is not None
 
 
 def test_a_header_and_the_entries_after_it_give_the_same_table():

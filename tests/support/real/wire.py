@@ -62,6 +62,11 @@ class Wire(StringTransport):
         self.clear()
         self.write(rest)
 
+    def registerProducer(self, producer, streaming):
+        super().registerProducer(producer, streaming)
+        while self.producer and not streaming:
+            producer.resumeProducing()
+
     def unregisterProducer(self):
         self.producer = None
 

@@ -37,6 +37,7 @@ class BobingRules:
     usual_seats = 12
     starts_when_ready = False
     pays_rewards = True
+    bots_think = False
     shortest_s = 120
     tallies: Sequence[str] = tuple(map(str, _REWARDS))
     loss_limits: Sequence[str] = ()

@@ -23,6 +23,7 @@ class ClassicRules:
     usual_seats = 3
     starts_when_ready = True
     pays_rewards = False
+    bots_think = True
     shortest_s = 20
     tallies: Sequence[str] = ()
     loss_limits: Sequence[str] = (CAP_OPTION,)

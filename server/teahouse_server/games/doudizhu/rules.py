@@ -22,6 +22,7 @@ class DoudizhuRules:
     usual_seats = 3
     starts_when_ready = True
     pays_rewards = False
+    bots_think = True
     shortest_s = 30
     tallies: Sequence[str] = ()
     loss_limits: Sequence[str] = ()

@@ -35,7 +35,7 @@ def sqlite_engine(path: Path, wait_s: float, begin: str) -> Engine:
         connection.execute("PRAGMA fullfsync=ON")  # macOS flushes the drive only when told to
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA secure_delete=ON")  # or a deleted name stays in the file's free space
-        connection.execute("PRAGMA cache_size=-16384")  # KiB
+        connection.execute("PRAGMA cache_size=-4096")  # KiB; the system caches the rest
         connection.execute("PRAGMA temp_store=MEMORY")
 
     # Not a listener for "begin": once an engine has any, every statement pays for looking them up.

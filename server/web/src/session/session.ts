@@ -40,6 +40,8 @@ export class Session {
   table?: pb.TableSnapshot;
   /** By seat, as of the last snapshot or update. */
   readyInMs: Record<number, number> = {};
+  /** The last that came, which are for the open decision if they have its id. */
+  hints?: pb.Hints;
   private login?: Login;
   private behind = false;
   private lastId = 0;
@@ -99,7 +101,7 @@ export class Session {
   retry(): void {
     if (this.phase === "anonymous" && this.login) {
       this.phase = "loggingIn";
-      this.loginId = this.sendOwn({ case: "login", value: this.login });
+      this.loginId = this.sendOwn({ case: "login", value: { method: this.login.method, hints: true } });
     }
     this.unsent.unshift(...this.deferred.splice(0));
     this.catchUp();
@@ -174,7 +176,8 @@ export class Session {
     }
   }
 
-  private onEvent({ event, readyInMs }: pb.ServerMessage): void {
+  private onEvent({ event, readyInMs, hints }: pb.ServerMessage): void {
+    if (hints || event.case === "snapshot") this.hints = hints;
     if (event.case === "update" || event.case === "snapshot") this.readyInMs = readyInMs;
     switch (event.case) {
       case "update":

@@ -1,5 +1,5 @@
-// A boardgame.io game whose whole state is the last move. Usage: node boardgame.cjs PORT
-const { Server } = require("boardgame.io/server");
+// A boardgame.io game whose whole state is the last move. Usage: node boardgame.cjs PORT [FOLDER]
+const { FlatFile, Server } = require("boardgame.io/server");
 
 const table = {
   name: "table",
@@ -14,4 +14,5 @@ const table = {
 
 // `port` goes to Node's listen() as it is, which is the only way to name a host.
 const port = { port: Number(process.argv[2]), host: "127.0.0.1" };
-Server({ games: [table], origins: [] }).run({ port }, () => console.log("boardgame.io is listening"));
+const db = process.argv[3] && new FlatFile({ dir: process.argv[3] });
+Server({ games: [table], origins: [], db }).run({ port }, () => console.log("boardgame.io is listening"));

@@ -1,4 +1,4 @@
-"""Tables whose players ask for hints at every turn and chat, some with a spectator."""
+"""Tables whose players have hints at every turn and chat, some with a spectator."""
 
 from teahouse_protocol import pb
 from tests.benchmarks.bench.players.driver import SEATS
@@ -34,6 +34,8 @@ class Spectator(Client):
 
 
 class RealPlayer(Player):
+    wants_hints = True
+
     def answered(self, kind, reply):
         if kind == "hints":
             self.table.hinted(reply.hints)
@@ -45,7 +47,7 @@ class RealPlayer(Player):
 
 
 class RealTable(TeahouseTable):
-    """A player asks for hints as soon as it is their turn, and cannot move until they have them."""
+    """A player cannot move without hints, and asks for them at once if they did not come with the turn."""
 
     player = RealPlayer
 
@@ -65,8 +67,11 @@ class RealTable(TeahouseTable):
     def open_turn(self):
         if self._wants_spectator and not self.spectator:
             self.spectator = Spectator(self)
-        if self.driver.warm:
-            self.seats[self._decision.seats[0]].request(pb.ClientMessage(get_hints=pb.GetHints()))
+        player = self.seats[self._decision.seats[0]]
+        if player.hints is not None:
+            self.hinted(player.hints)
+        elif self.driver.warm:
+            player.request(pb.ClientMessage(get_hints=pb.GetHints()))
         else:
             self.release()
 

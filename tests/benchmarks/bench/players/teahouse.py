@@ -17,11 +17,13 @@ deals can end in the window too: from 0, a window of 12 moves lacks almost a qua
 class Client(Link):
     """Logs in, as a new guest unless it has a token. Any refusal fails the run."""
 
+    wants_hints = False
+
     def __init__(self, loop, token=""):
         super().__init__(loop, "/ws")
         self.token = token
         self.welcomed = False
-        self.snapshot = None
+        self.snapshot = self.hints = None
         self._requests = 0
 
     def request(self, message):
@@ -31,6 +33,8 @@ class Client(Link):
 
     def hear(self, message):
         heard = pb.ServerMessage.FromString(message)
+        if self.wants_hints and heard.HasField("hints"):
+            self.hints = heard.hints
         match heard.WhichOneof("event"):
             case "update":
                 self.updated(heard.update)
@@ -42,6 +46,7 @@ class Client(Link):
                 self.status_changed()
             case "greeting":
                 login = pb.Login(token=self.token) if self.token else pb.Login(guest=pb.Login.Guest())
+                login.hints = self.wants_hints
                 self.request(pb.ClientMessage(login=login))
         if heard.HasField("reply"):
             reply = heard.reply

@@ -32,9 +32,9 @@ class Loop:
     def connections(self):
         return len(self._links)
 
-    def connect(self):
-        source = (str(FIRST_SOURCE + len(self._links)), 0) if self._spread else None
-        connection = socket.create_connection((HOST, self.port), PATIENCE_S, source)
+    def connect(self, source=None):
+        source = source or (str(FIRST_SOURCE + len(self._links)) if self._spread else None)
+        connection = socket.create_connection((HOST, self.port), PATIENCE_S, source and (source, 0))
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.setblocking(False)
         if self.tls:
@@ -74,8 +74,11 @@ class Loop:
 class Link:
     """One connection. Subclasses take its messages in `hear`."""
 
+    source = None
+    """Its own address, if it is to share one."""
+
     def __init__(self, loop, path):
-        self.socket = loop.connect()
+        self.socket = loop.connect(self.source)
         self._mask = os.urandom(4)
         self._unread = b""
         self._upgraded = False

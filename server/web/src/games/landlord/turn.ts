@@ -1,6 +1,6 @@
 // The player's selection, hints and moves.
-import { useEffect, useRef, useState } from "preact/hooks";
-import { ask, ignoring, makeMove, query } from "../../client";
+import { useRef, useState } from "preact/hooks";
+import { ask, ignoring, makeMove, session } from "../../client";
 import * as pb from "../../pb";
 import { ownDecision } from "../../session/snapshot";
 import { useAction } from "../../ui/Button";
@@ -19,7 +19,7 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal, variant: Variant) {
   const held = countRanks(cards.map(rankOf));
   const decision = ownDecision(table);
   const playing = decision !== undefined && variant.stage(deal) === "play";
-  const answer = useHints(playing ? decision.id : 0);
+  const answer = playing && session.hints?.decisionId === decision.id ? session.hints : undefined;
   const hints = (answer?.moves ?? []).flatMap(({ game }) =>
     game.value && "choice" in game.value && game.value.choice.case === "play"
       ? [countRanks(game.value.choice.value.ranks)]
@@ -78,13 +78,4 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal, variant: Variant) {
       select(counts);
     },
   };
-}
-
-function useHints(decisionId: number): pb.Hints | undefined {
-  const [hints, setHints] = useState<pb.Hints>();
-  useEffect(() => {
-    // A refusal means that the turn is over; and one can play without hints.
-    if (decisionId) query({ case: "getHints", value: {} }, "hints").then(setHints, () => {});
-  }, [decisionId]);
-  return hints?.decisionId === decisionId ? hints : undefined;
 }

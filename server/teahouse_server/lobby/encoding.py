@@ -1,4 +1,4 @@
-"""Replies built round serialised messages, which cost fifty times as much to parse and serialise again."""
+"""Messages built round serialised messages, which cost fifty times as much to parse and serialise again."""
 
 from collections.abc import Iterable
 
@@ -30,6 +30,11 @@ def hints(request_id: int, serialised: bytes) -> bytes:
     """A ServerMessage."""
     reply = pb.Reply(id=request_id).SerializeToString() + _field(pb.Reply.HINTS_FIELD_NUMBER, serialised)
     return _field(pb.ServerMessage.REPLY_FIELD_NUMBER, reply)
+
+
+def hints_beside(serialised: bytes) -> bytes:
+    """To append to a ServerMessage."""
+    return _field(pb.ServerMessage.HINTS_FIELD_NUMBER, serialised)
 
 
 def _field(number: int, message: bytes) -> bytes:
