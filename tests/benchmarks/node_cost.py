@@ -12,9 +12,10 @@ from contextlib import closing
 from tests.benchmarks.bench.players.driver import Driver
 from tests.benchmarks.bench.players.teahouse import TeahouseTable
 from tests.benchmarks.bench.players.wire import Loop
-from tests.benchmarks.bench.process import Process, free_port
+from tests.benchmarks.bench.process import Process
 from tests.benchmarks.failover import query
 from tests.support.postgresql import Postgres
+from tests.support.real.processes import free_port
 
 TABLES, RATES, SECONDS = 500, (250, 1000, 2000), 8
 COUNTS = "SELECT commits, pg_current_wal_lsn() - '0/0', pg_database_size(current_database()) FROM nodes"

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.browser.moderating import PASSWORD, fits, grant, registered
 from tests.support.browser.phone import SMALLEST
+from tests.support.real.commands import with_settings
 from tests.support.real.raw import Raw
-from tests.support.real.tls import configured
 
 NAME = "厦门市思明区鹭江街道老年棋牌爱好者俱乐部"
 WELCOME = "欢迎！<b>每周六</b>晚七点开赛。\n忘了密码请找王老师。"
@@ -73,7 +73,7 @@ def test_a_forgotten_password_is_mended_by_a_link(server, phone):
     [("zh-CN", "服务器需要处理", "备份失败"), ("en", "needs attention", "backup failed")],
 )
 def test_an_admin_is_led_to_what_is_wrong(browser, tmp_path, phone, language, alert, problem):
-    with configured(tmp_path, "backups.folder = 'unplugged/disk'") as server:
+    with with_settings(tmp_path, "backups.folder = 'unplugged/disk'") as server:
         Raw(server, additional_headers={"X-Forwarded-For": "203.0.113.1"})
         admin = phone(server, size=SMALLEST, language=language).enter("Wu")
         grant(server, "Wu")

@@ -22,7 +22,8 @@ from teahouse_server.commands.qr_code import print_qr_code
 from teahouse_server.commands.serve import LOCAL_LINGER_S
 from teahouse_server.settings.schema import Listener
 from teahouse_terminal.browser import page_of
-from tests.support.real.tls import configured, get, issue_certificate
+from tests.support.real.commands import with_settings
+from tests.support.real.tls import get, issue_certificate
 from tests.support.real.wire import PAGE
 from tests.support.world import deal, play_out
 
@@ -34,7 +35,7 @@ def home(tmp_path, monkeypatch):
 
 def test_the_page_is_served_over_tls(tmp_path):
     trust = issue_certificate(tmp_path)
-    with configured(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
+    with with_settings(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
         assert get(server.port, trust, "/")[:2] == (200, PAGE.by_path["/"].plain)
 
 

@@ -56,6 +56,9 @@ async def login(passwords: Passwords, reserved: ReservedNames, request: Request,
             context.deployment.user_left(account.id, number)
         return
     visibility = Visibility.TEST if account.standing == Standing.TEST else Visibility.PUBLIC
+    own_address = client.address
+    if client.claimed_address is not None:
+        own_address = client.claimed_address or f"#{account.id}"
     client.user = OnlineUser(
         account.id,
         account.name,
@@ -68,9 +71,7 @@ async def login(passwords: Passwords, reserved: ReservedNames, request: Request,
         account.mute_reason,
         token_digest=digest,
         wants_hints=body.hints,
-        own_address=client.address
-        if client.claimed_address is None
-        else client.claimed_address or f"#{account.id}",
+        own_address=own_address,
     )
     client.registered = account.password_hash is not None
     client.declared_bot = account.declared_bot

@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Engine, delete, inspect, select, update
 from sqlalchemy.exc import DBAPIError
 
 from teahouse_server.accounts import erasure
-from teahouse_server.storage import trusted_time
+from teahouse_server.storage import ledger, trusted_time
 from teahouse_server.storage.accounts import Standing, retired_name
-from teahouse_server.storage.schema import accounts, login_codes, tokens, transfers
+from teahouse_server.storage.schema import accounts, login_codes, tokens
 
 Identity = tuple[int, int]
 """An account's id and the time of its making, since a database that was started afresh has the same ids."""
@@ -52,8 +52,7 @@ def read(copies: Iterable[Engine], backup: Connection) -> Known:
 
 def _last_active(connection: Connection) -> int:
     """A file's own date changes when it is copied."""
-    transfer = select(transfers.c.made_at).order_by(transfers.c.id.desc()).limit(1)
-    return max(connection.scalar(transfer) or 0, trusted_time.last_reading(connection))
+    return max(ledger.last_transfer_time(connection) or 0, trusted_time.last_reading(connection))
 
 
 def _accounts(connection: Connection) -> dict[Identity, Later]:

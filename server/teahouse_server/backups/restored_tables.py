@@ -17,11 +17,11 @@ from msgspec import DecodeError
 from sqlalchemy import Connection, delete, select, update
 
 from teahouse_protocol.draw import SEED_BYTES
-from teahouse_server.storage import changes, journal, recent_entries
+from teahouse_server.storage import changes, journal, ledger, recent_entries
 from teahouse_server.storage.database import exclude_running_nodes
 from teahouse_server.storage.engine.batch import Row
 from teahouse_server.storage.engine.errors import UnusableDatabase
-from teahouse_server.storage.schema import accounts, counters, nodes, notices, seats, tables, transfers
+from teahouse_server.storage.schema import accounts, counters, nodes, notices, seats, tables
 from teahouse_server.table import inputs
 from teahouse_server.table.effects import SeatReleased
 from teahouse_server.table.game_api import Rules
@@ -59,7 +59,7 @@ def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used
 
 
 def _skip_table_ids(connection: Connection, now: int, used_id: int) -> None:
-    last_active = connection.scalar(select(transfers.c.made_at).order_by(transfers.c.id.desc()).limit(1))
+    last_active = ledger.last_transfer_time(connection)
     age_s = max(0, now - (last_active or now))
     last_id = max(journal.new_table_id(connection) + age_s, used_id) + SKIPPED_TABLE_IDS
     if last_id > HIGHEST_RESTART_ID:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select
 
 from teahouse_server.storage.engine.prepared import Prepared
 from teahouse_server.storage.schema import transfers
@@ -95,3 +95,7 @@ def _entries(transfer_id: int, changes: Sequence[Change]) -> Iterator[dict[str, 
                     "currency": currency,
                     "amount": amount,
                 }
+
+
+def last_transfer_time(connection: Connection) -> int | None:
+    return connection.scalar(select(transfers.c.made_at).order_by(transfers.c.id.desc()).limit(1))

@@ -3,18 +3,12 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.bench.players.wire import HOST, PATIENCE_S, Failure
-
-
-def free_port():
-    with socket.create_server((HOST, 0)) as listener:
-        return listener.getsockname()[1]
+from tests.benchmarks.bench.players.wire import PATIENCE_S, Failure
 
 
 def _family(pid):

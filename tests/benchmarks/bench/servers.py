@@ -13,7 +13,8 @@ from tests.benchmarks.bench.players.driver import Driver
 from tests.benchmarks.bench.players.relays import AutobahnTable, BoardgameTable, ColyseusTable
 from tests.benchmarks.bench.players.teahouse import TeahouseTable
 from tests.benchmarks.bench.players.wire import HOST, Failure, Loop
-from tests.benchmarks.bench.process import Process, free_port
+from tests.benchmarks.bench.process import Process
+from tests.support.real.processes import free_port
 
 DATABASE = "teahouse.db"
 

@@ -12,9 +12,10 @@ from teahouse_protocol import pb
 from teahouse_server.backups import daily, folder
 from teahouse_server.settings.schema import Backups
 from tests.support.on_disk import serving
+from tests.support.real.commands import with_settings
 from tests.support.real.processes import Server, server_command, wait_for
 from tests.support.real.raw import Raw
-from tests.support.real.tls import configured, metrics_port, scrape
+from tests.support.real.tls import metrics_port, scrape
 from tests.support.world import refused
 
 DAY_S = 86_400
@@ -116,7 +117,7 @@ def test_health_is_for_admins(world):
 
 @pytest.mark.slow
 def test_a_server_backs_up_by_default_and_a_cron_line_works_twice(tmp_path):
-    with configured(tmp_path, "[metrics]\nenabled = true\nport = 0") as server:
+    with with_settings(tmp_path, "[metrics]\nenabled = true\nport = 0") as server:
         port = metrics_port(server)
         made_at = wait_for(lambda: scrape(port)["last_backup_timestamp_seconds",])
         assert list(folder.listed(server.database, tmp_path / "backups")) == [made_at]

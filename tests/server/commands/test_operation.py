@@ -9,16 +9,17 @@ from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
 from teahouse_server.runtime.upkeep import LAG_EVERY_S
+from tests.support.real.commands import with_settings
 from tests.support.real.processes import Server, server_command, wait_for
 from tests.support.real.raw import Raw, dealt, on_turn
-from tests.support.real.tls import configured, issue_certificate, metrics_port, scrape
+from tests.support.real.tls import issue_certificate, metrics_port, scrape
 from tests.support.world import refused
 
 
 @pytest.mark.slow
 def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
     old = issue_certificate(tmp_path)
-    with configured(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
+    with with_settings(tmp_path, '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"') as server:
         url = server.url.replace("ws:", "wss:")
         first = Raw(server, url=url, ssl=old)
         new = issue_certificate(tmp_path)
@@ -40,7 +41,7 @@ def test_tls_with_a_certificate_that_is_renewed_while_running(tmp_path):
 
 def test_metrics_count_and_even_a_debug_log_holds_no_secret(tmp_path):
     settings = '[metrics]\nenabled = true\nport = 0\n[log]\nformat = "json"\nlevel = "debug"'
-    with configured(tmp_path, settings) as server:
+    with with_settings(tmp_path, settings) as server:
         port = metrics_port(server)
         players = dealt(server)
         mover = on_turn(players)

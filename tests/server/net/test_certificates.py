@@ -6,9 +6,10 @@ import time
 import pytest
 
 from teahouse_server.net import tls
+from tests.support.real.commands import with_settings
 from tests.support.real.processes import server_command, wait_for
 from tests.support.real.raw import Raw
-from tests.support.real.tls import configured, get, issue_certificate, metrics_port, scrape
+from tests.support.real.tls import get, issue_certificate, metrics_port, scrape
 
 SETTINGS = '[[listeners]]\ncertificate = "chain.pem"\nkey = "key.pem"\n[metrics]\nenabled = true\nport = 0'
 DAY_S = 86_400
@@ -32,7 +33,7 @@ def test_check_config_judges_the_dates(tmp_path, validity, status, said):
 
 def test_an_expired_certificate_replaces_no_valid_one_whose_date_is_exported(tmp_path):
     valid = issue_certificate(tmp_path, 10 * DAY_S)
-    with configured(tmp_path, SETTINGS) as server:
+    with with_settings(tmp_path, SETTINGS) as server:
         issue_certificate(tmp_path, -60)
         Raw(server, url=server.url.replace("ws:", "wss:"), ssl=valid)
         expiry = scrape(metrics_port(server))["certificate_expiry_timestamp_seconds",]
@@ -46,7 +47,7 @@ def test_a_server_is_not_ready_from_the_expiry_until_the_renewal(tmp_path):
     issue_certificate(tmp_path, 12)
     careless = ssl.create_default_context()
     careless.check_hostname, careless.verify_mode = False, ssl.CERT_NONE
-    with configured(tmp_path, SETTINGS) as server:
+    with with_settings(tmp_path, SETTINGS) as server:
         wait_for(lambda: get(server.port, careless, "/readyz")[:2] == (503, b"the certificate has expired\n"))
         renewed = issue_certificate(tmp_path)
         wait_for(lambda: get(server.port, renewed, "/readyz")[0] == 200)

@@ -8,9 +8,10 @@ import time
 import pytest
 
 from tests.support.checkout import read_manual, require_program
+from tests.support.real.commands import with_settings
 from tests.support.real.processes import free_port, server_command
 from tests.support.real.raw import Raw
-from tests.support.real.tls import configured, get, issue_certificate
+from tests.support.real.tls import get, issue_certificate
 from tests.support.real.wire import PAGE
 
 MANUAL = read_manual("operating.md")
@@ -30,7 +31,7 @@ def test_a_player_comes_through_nginx_under_their_own_address(tmp_path, prefix):
     require_program("nginx")
     trust = issue_certificate(tmp_path)
     port = free_port()
-    with configured(tmp_path, 'trusted_proxies = ["127.0.0.1"]') as server:
+    with with_settings(tmp_path, 'trusted_proxies = ["127.0.0.1"]') as server:
         block, under_a_path = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
         if prefix:
             block = block.partition("location")[0] + under_a_path + "}"

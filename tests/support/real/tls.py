@@ -9,19 +9,12 @@ from http.client import HTTPConnection, HTTPSConnection
 import trustme
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.real.processes import Server
-
 
 def get(port, trust, path, headers=None):
     with closing(HTTPSConnection("127.0.0.1", port, context=trust)) as connection:
         connection.request("GET", path, headers=headers or {})
         response = connection.getresponse()
         return response.status, response.read(), response.headers
-
-
-def configured(folder, text):
-    (folder / "t.toml").write_text(text)
-    return Server(folder, "--config", folder / "t.toml")
 
 
 def issue_certificate(folder, lasts_s=90 * 86_400, begins_in_s=-200 * 86_400):

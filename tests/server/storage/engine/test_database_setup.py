@@ -17,6 +17,7 @@ from teahouse_server.storage.engine import postgresql
 from teahouse_server.storage.engine.errors import UnusableDatabase
 from teahouse_server.storage.engine.location import postgresql_url, sqlite_path
 from tests.support.checkout import read_manual, require_program
+from tests.support.real.processes import free_port
 from tests.support.released import write_schema
 from tests.support.settings import parse
 from tests.support.world import World
@@ -130,8 +131,7 @@ def test_a_user_who_does_not_own_the_database_is_told_so(postgres):
 
 @contextmanager
 def pgbouncer(postgres, setting):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     settings = postgres.folder / "pgbouncer.ini"
     settings.write_text(
         f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=tea\n[pgbouncer]\nauth_type = any\n"
