@@ -30,7 +30,7 @@ web: .venv/.dev server/web/node_modules/.installed
 lint-web: .venv/.dev server/web/node_modules/.installed
 	cd server/web && npm run --silent generate && npm run --silent lint && npm run --silent test
 
-lint: .venv/.dev
+lint: .venv/.dev .venv/.train
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -61,6 +61,11 @@ $(BIN)/pip:
 
 .venv/.browser: pyproject.toml | $(BIN)/pip
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[browser]'
+	@touch $@
+
+# The version that the shipped weights were fitted with.
+.venv/.train: pyproject.toml | $(BIN)/pip
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[train]' torch==2.13.0
 	@touch $@
 
 server/web/node_modules/.installed: server/web/package.json

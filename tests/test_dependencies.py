@@ -11,7 +11,8 @@ from tests.support.checkout import ROOT
 
 def test_every_import_is_declared():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    needs = settings["project"]["dependencies"] + settings["project"]["optional-dependencies"]["postgresql"]
+    extras = settings["project"]["optional-dependencies"]
+    needs = settings["project"]["dependencies"] + extras["postgresql"] + extras["train"]
     declared = {plain(re.match(r"[\w.-]+", each)[0]) for each in needs}
     imported = set()
     for package in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:
@@ -21,7 +22,7 @@ def test_every_import_is_declared():
                     imported.add(getattr(node, "module", node.names[0].name).partition(".")[0])
     others = {each for each in imported - sys.stdlib_module_names if not each.startswith("teahouse_")}
     providers = packages_distributions()
-    assert {each for each in others if not declared & {*map(plain, providers[each])}} == set()
+    assert {each for each in others if not declared & {*map(plain, providers.get(each, [each]))}} == set()
 
 
 def plain(name):

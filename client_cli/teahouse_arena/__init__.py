@@ -3,8 +3,9 @@
 from teahouse_arena.cards import beats, classify, read_cards, write_cards
 from teahouse_arena.errors import ArenaError, IllegalMove, PlayerFailed
 from teahouse_arena.game import Game
+from teahouse_arena.games.solving import Solution, solve
 from teahouse_arena.match import Match
-from teahouse_arena.players import easy, first_hint, normal, open_player, random_play
+from teahouse_arena.players import easy, expert, first_hint, normal, open_player, random_play
 from teahouse_arena.turn import Player, Turn
 from teahouse_protocol.cards import Unreadable
 
@@ -15,15 +16,18 @@ __all__ = [
     "Match",
     "Player",
     "PlayerFailed",
+    "Solution",
     "Turn",
     "Unreadable",
     "beats",
     "classify",
     "easy",
+    "expert",
     "first_hint",
     "normal",
     "open_player",
     "random_play",
     "read_cards",
+    "solve",
     "write_cards",
 ]

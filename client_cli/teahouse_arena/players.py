@@ -11,8 +11,12 @@ from teahouse_arena.program import Program
 from teahouse_arena.turn import Player, Turn
 from teahouse_protocol import pb
 
-LEVELS = {"normal": pb.BOT_LEVEL_NORMAL, "easy": pb.BOT_LEVEL_EASY}
+LEVELS = {"expert": pb.BOT_LEVEL_EXPERT, "normal": pb.BOT_LEVEL_NORMAL, "easy": pb.BOT_LEVEL_EASY}
 _EXEC = "exec:"
+
+
+def expert(turn: Turn) -> str:
+    return turn.notation.write(turn.notation.rules.bot_move(turn.view, turn.seat, pb.BOT_LEVEL_EXPERT))
 
 
 def normal(turn: Turn) -> str:
@@ -34,12 +38,13 @@ def random_play(turn: Turn) -> str:
 
 
 BUILT_IN: dict[str, Player] = {
+    "expert": expert,
     "normal": normal,
     "easy": easy,
     "first-hint": first_hint,
     "random": random_play,
 }
-CHOICES = f"{', '.join(BUILT_IN)}, FILE.py or {_EXEC}COMMAND"
+CHOICES = f"{', '.join(BUILT_IN)}, FILE.py, FILE.npz or {_EXEC}COMMAND"
 
 
 @contextmanager
@@ -52,5 +57,15 @@ def open_player(name: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Iterator[Pla
             yield program
     elif name.endswith(".py"):
         yield Script(Path(name), timeout_s)
+    elif name.endswith(".npz"):
+        yield _fitted_player(Path(name))
     else:
         raise ArenaError(f"there is no player {name!r}; give {CHOICES}")
+
+
+def _fitted_player(path: Path) -> Player:
+    """It plays by weights that `teahouse train` wrote, and bids as the normal bot does."""
+    from teahouse_arena.games.fitted import FittedBot  # which loads numpy
+
+    bot = FittedBot(path)
+    return lambda turn: bot.play(turn.game, turn.view) or normal(turn)

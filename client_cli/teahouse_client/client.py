@@ -192,20 +192,20 @@ class Client(Queries):
         """Hands over each receipt as its game begins, for storing. A game's later one replaces it."""
         self._receipt_tracker.listeners.append(keep)
 
-    async def add_bot(self, *, fast: bool = False, easy: bool = False) -> None:
-        await self.request(_add_bot(fast, easy))
+    async def add_bot(self, *, fast: bool = False, easy: bool = False, expert: bool = False) -> None:
+        await self.request(_add_bot(fast, easy, expert))
 
     async def remove_bot(self, seat: int) -> None:
         await self.request(pb.ClientMessage(remove_bot=pb.RemoveBot(seat=seat)))
 
     async def fill_with_bots(
-        self, *, fast: bool = False, easy: bool = False, players: int | None = None
+        self, *, fast: bool = False, easy: bool = False, expert: bool = False, players: int | None = None
     ) -> None:
         """Seats bots until the table is full, or has this many players, whoever else is filling it."""
         wanted = players or self._seated().room.seats
         while len((table := self._seated()).seats) < wanted and not table.HasField("game"):
             try:
-                await self._try(_add_bot(fast, easy))
+                await self._try(_add_bot(fast, easy, expert))
             except Refusal as refusal:
                 if refusal.code in (pb.ERROR_CODE_TABLE_FULL, pb.ERROR_CODE_GAME_IN_PROGRESS):
                     return
@@ -390,7 +390,8 @@ class Client(Queries):
             self._socket.flush()
 
 
-def _add_bot(fast: bool, easy: bool) -> pb.ClientMessage:
-    return pb.ClientMessage(
-        add_bot=pb.AddBot(level=pb.BOT_LEVEL_EASY if easy else pb.BOT_LEVEL_NORMAL, fast=fast)
-    )
+def _add_bot(fast: bool, easy: bool, expert: bool) -> pb.ClientMessage:
+    if easy and expert:
+        raise ValueError("a bot is easy or expert, not both")
+    level = pb.BOT_LEVEL_EASY if easy else pb.BOT_LEVEL_EXPERT if expert else pb.BOT_LEVEL_NORMAL
+    return pb.ClientMessage(add_bot=pb.AddBot(level=level, fast=fast))

@@ -96,6 +96,15 @@ class Queries(AsyncSession):
         asked = pb.GetLeaderboard(by=by, page=self.page(cursor, size))
         return (await self.request(pb.ClientMessage(get_leaderboard=asked))).leaderboard
 
+    async def review(self, game_id: str, *, seat: int = 0) -> pb.Review:
+        """A review (复盘) of a finished deal, for your own seat or the one given."""
+        asked = pb.ReviewGame(game_id=game_id, seat=seat)
+        return (await self.request(pb.ClientMessage(review_game=asked), retry=_UNLESS_RATE_LIMITED)).review
+
+    async def practise(self, asked: pb.Practise) -> pb.Practice:
+        """One round of a puzzle (残局), or of playing on from a finished deal."""
+        return (await self.request(pb.ClientMessage(practise=asked))).practice
+
     async def board(self, *, cursor: str = "", size: int = 0) -> pb.Board:
         """The message board (留言版), newest first."""
         asked = pb.ReadBoard(page=self.page(cursor, size))

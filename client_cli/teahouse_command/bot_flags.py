@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
+from teahouse_arena.errors import ArenaError
 from teahouse_arena.outside import DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S
 from teahouse_arena.players import CHOICES
 from teahouse_command.flags import add_force
@@ -44,3 +45,20 @@ def add_player_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--export", type=Path, metavar="FILE", help="write the games to it, as JSON Lines")
     add_force(parser)
+
+
+def add_hands(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("--hand", type=_hand, action="append", default=[], metavar="SEAT=CARDS", help=about)
+
+
+def hands_in(args: argparse.Namespace) -> dict[int, str]:
+    if len(hands := dict(args.hand)) < len(args.hand):
+        raise ArenaError("--hand names a seat twice; give all its cards at once")
+    return hands
+
+
+def _hand(text: str) -> tuple[int, str]:
+    seat, equals, cards = text.partition("=")
+    if not (equals and seat.isdecimal()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not SEAT=CARDS, as in 1=3333SX")
+    return int(seat), cards

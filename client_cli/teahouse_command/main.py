@@ -30,10 +30,13 @@ SUBCOMMANDS = {
     "rooms": CliSay.ABOUT_ROOMS,
     "export": CliSay.ABOUT_EXPORT,
     "replay": CliSay.ABOUT_REPLAY,
+    "puzzle": CliSay.ABOUT_PUZZLE,
     "verify": CliSay.ABOUT_VERIFY,
     "protos": CliSay.ABOUT_PROTOS,
     "load": CliSay.ABOUT_LOAD,
     "arena": CliSay.ABOUT_ARENA,
+    "solve": CliSay.ABOUT_SOLVE,
+    "train": CliSay.ABOUT_TRAIN,
     "bot": CliSay.ABOUT_BOT,
     "export-games": CliSay.ABOUT_EXPORT_GAMES,
 }

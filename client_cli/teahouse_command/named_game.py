@@ -2,10 +2,10 @@
 
 import argparse
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from teahouse_client.client import connect
+from teahouse_client.client import Client, connect
 from teahouse_client.errors import ClientError
 from teahouse_client.net.dial import Dial
 from teahouse_client.receipts import Receipt
@@ -14,13 +14,18 @@ from teahouse_command.asking import warn
 from teahouse_command.flags import invitation_of, server_of
 from teahouse_command.logging_in import log_in, visitor_beside
 from teahouse_protocol import pb
+from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.finished_games import finished_game, read_saved_game, save_game
-from teahouse_terminal.i18n import CliSay, Say
+from teahouse_terminal.i18n import CliSay, Say, explain
+from teahouse_terminal.i18n.study import StudySay
 from teahouse_terminal.players.identity import Identity
 from teahouse_terminal.players.profiles import DEFAULT, Profile, Profiles
 from teahouse_terminal.players.recent_games import RecentGames
 from teahouse_terminal.typed.parsing import normalised
 from teahouse_terminal.ui.screen import print_line
+
+Also = Callable[[Client, pb.GameResult, int], Awaitable[None]]
+"""More to ask of the server about the game, for the account with that id."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
 
 
-def named_game(args: argparse.Namespace) -> tuple[pb.GameResult, Callable[[], list[Receipt]]]:
+def named_game(
+    args: argparse.Namespace, also: Also | None = None
+) -> tuple[pb.GameResult, Callable[[], list[Receipt]]]:
     """With a way to get the receipts that count: the account's, the browser's, or any on this machine."""
     server, profiles = server_of(args)
     account_id = enclosed = None
@@ -40,7 +47,7 @@ def named_game(args: argparse.Namespace) -> tuple[pb.GameResult, Callable[[], li
     if path := Path(args.game_id) if names_a_file else args.file:
         result, enclosed = read_saved_game(path)
     else:
-        result, account_id = _fetch_game(args, server, profiles)
+        result, account_id = _fetch_game(args, server, profiles, also)
     if args.save:
         save_game(result, args.save)
     return (
@@ -49,7 +56,9 @@ def named_game(args: argparse.Namespace) -> tuple[pb.GameResult, Callable[[], li
     )
 
 
-def _fetch_game(args: argparse.Namespace, server: Dial, profiles: Profiles) -> tuple[pb.GameResult, int]:
+def _fetch_game(
+    args: argparse.Namespace, server: Dial, profiles: Profiles, also: Also | None
+) -> tuple[pb.GameResult, int]:
     profile: Profile | None
     if args.profile is not None:
         profile = profiles.named(args.profile)
@@ -62,20 +71,28 @@ def _fetch_game(args: argparse.Namespace, server: Dial, profiles: Profiles) -> t
     identity, game_id = Identity(profiles, profile, print_line), normalised(args.game_id or "")
     if profile.claim():
         identity.invitation = invitation_of(args)
-        return asyncio.run(_fetch_own(server, identity, game_id))
+        return asyncio.run(_fetch_own(server, identity, game_id, also))
     name = identity.player().name
     with visitor_beside(profile, profiles) as visitor:
         visitor.invitation = invitation_of(args)
-        return asyncio.run(_fetch_as_visitor(server, visitor, name, game_id, profiles.recent_games(name)))
+        found = asyncio.run(_fetch_as_visitor(server, visitor, name, game_id, profiles.recent_games(name)))
+        if also:
+            asyncio.run(_ask_as_visitor(server, visitor, also, *found))
+        return found
 
 
-async def _fetch_own(server: Dial, identity: Identity, game_id: str) -> tuple[pb.GameResult, int]:
+async def _fetch_own(
+    server: Dial, identity: Identity, game_id: str, also: Also | None
+) -> tuple[pb.GameResult, int]:
     """With the id of the account that asked."""
     if not game_id and identity.profile.load() is None:
         raise ClientError(Say.NO_GAME_YET())
     async with await connect(server) as client:
         await log_in(client, identity)
-        return await finished_game(client, game_id), client.account.id
+        result = await finished_game(client, game_id)
+        if also:
+            await also(client, result, client.account.id)
+        return result, client.account.id
 
 
 async def _fetch_as_visitor(
@@ -95,3 +112,14 @@ async def _fetch_as_visitor(
     if not public:
         raise ClientError(Say.NO_GAME_YET())
     return public[0].result, account_id
+
+
+async def _ask_as_visitor(
+    server: Dial, visitor: Identity, also: Also, result: pb.GameResult, account_id: int
+) -> None:
+    async with await connect(server) as client:
+        await log_in(client, visitor)
+        try:
+            await also(client, result, account_id)
+        except Refusal as refusal:
+            raise ClientError(StudySay.NOT_REVIEWED(cause=explain(refusal))) from None

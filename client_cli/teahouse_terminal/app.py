@@ -17,6 +17,7 @@ from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.balance import follow_balance
+from teahouse_terminal.commands.auto_pass import AutoPass
 from teahouse_terminal.commands.dispatch import Dispatcher
 from teahouse_terminal.games import DISPLAYS
 from teahouse_terminal.games.display import describe_quote
@@ -51,6 +52,7 @@ class App:
         self._commands = Dispatcher(client, screen, options, identity)
         self._event_log = EventLog()
         self._bell = Bell(on=options.bell)
+        self._auto_pass = AutoPass(client, on=options.autopass)
         self._games_left = options.games
         self._prompted: object = None
         self._quitting = False
@@ -173,6 +175,7 @@ class App:
             own = seat_at(table, table.your_seat)
             if prompt_key != self._prompted and not (table.status.auto_play or (own and own.trustee)):
                 self._bell.ring()
+                self._auto_pass.consider()
         elif table.HasField("last_result") and not table.HasField("game"):
             own = seat_at(table, table.your_seat)
             prompt_key = None if own and own.ready else ("ready", table.last_result.game.id)
@@ -222,6 +225,8 @@ class App:
                     return 0
             elif word == "bell":
                 self._screen.show(self._bell.switch(rest))
+            elif word == "autopass":
+                self._screen.show(self._auto_pass.switch(rest))
             elif text != "quit":
                 await self._commands.run(line)
             elif await self._quit():

@@ -15,8 +15,10 @@ class PlayOptions:
     bots: bool = False
     fast: bool = False
     easy: bool = False
+    expert: bool = False
     auto: bool = False
     clock: bool = False
+    autopass: bool = False
     bell: bool = True
     no_seat: bool = False
     private: bool = False

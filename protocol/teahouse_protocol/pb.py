@@ -13,4 +13,5 @@ from teahouse_protocol.v1.moderation_pb2 import *
 from teahouse_protocol.v1.party_pb2 import *
 from teahouse_protocol.v1.records_pb2 import *
 from teahouse_protocol.v1.room_pb2 import *
+from teahouse_protocol.v1.study_pb2 import *
 from teahouse_protocol.v1.table_pb2 import *

@@ -70,6 +70,7 @@ from teahouse_server.storage.engine.database_thread import SQLITE_WAIT_S, Databa
 from teahouse_server.storage.engine.group_commit import LONG_OUTAGE_S, Executor, Store
 from teahouse_server.storage.engine.location import is_shared, sqlite_path
 from teahouse_server.storage.engine.sqlite_files import Files, files_of
+from teahouse_server.study.requests import Studies
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
 from teahouse_server.validation import ReservedNames
@@ -81,11 +82,21 @@ def build_server(reactor: Any, settings: Settings, engine: Engine, mode: Mode = 
     """A whole server, on real threads and sockets."""
     in_thread = partial(threads.deferToThreadPool, reactor, reactor.getThreadPool())
     execute = DatabaseThread(reactor, 0 if is_shared(settings.database) else SQLITE_WAIT_S).run
-    workers = WorkerPool(reactor, settings.limits.workers)
-    context = assemble(
-        settings, engine, reactor, mode=mode, in_thread=in_thread, execute=execute, workers=workers
+    workers, reviewer = (
+        WorkerPool(reactor, settings.limits.workers),
+        WorkerPool(reactor, 1, "no game is reviewed"),
     )
-    context.node.subscribe(Event.HALTED, workers.close)
+    context = assemble(
+        settings,
+        engine,
+        reactor,
+        mode=mode,
+        in_thread=in_thread,
+        execute=execute,
+        workers=workers,
+        reviewer=reviewer,
+    )
+    context.node.subscribe(Event.HALTED, workers.close, reviewer.close)
     addresses = ClientAddresses(settings.trusted_proxies, settings.origins)
     factory = ServerFactory(context, reactor, addresses, Page() if settings.serve_page else None)
     upkeep = upkeep_of(context, settings.retention)
@@ -109,6 +120,7 @@ def assemble(
     execute: Executor = maybeDeferred,
     files: Files | None = None,
     workers: Workers | None = None,
+    reviewer: Workers | None = None,
 ) -> Context:
     """A server without its sockets. Time, chance, threads and files are handed in, so it can be simulated."""
     clustered, limits = is_shared(settings.database), settings.limits
@@ -167,6 +179,9 @@ def assemble(
         **account_routes.routes(passwords, ReservedNames(settings.accounts.reserved_names)),
         **moderation_routes.routes({"party": partial(organise, party), "delete_account": delete_player}),
         **party_requests.routes(party, Followers(services, presence, party)),
+        **Studies(
+            games, spare_time, SpareTime(clock, counters, reviewer or InLine(), most_thinking=1)
+        ).routes,
         **Relief(fair_play.relief_coins, rooms, calendar).routes,
     }
     return Context(

@@ -6,6 +6,7 @@ import pytest
 
 from teahouse_protocol import pb
 from tests.support.browser.cards import fits, ranks, selects, stack, swipe
+from tests.support.browser.classic import begin, move
 from tests.support.browser.phone import SMALLEST
 from tests.support.real.raw import Raw
 
@@ -16,27 +17,6 @@ def settings():
         durations = { turn = 99 }
         games.classic.clocks = { bid = 99 }
     """
-
-
-def begin(server, player, script=None):
-    """Deals to two raw clients and, in seat 3, the phone. Returns the raw clients."""
-    others = [Raw(server), Raw(server)]
-    for other in others:
-        other.ask(sit=pb.Sit(room_id="classic"))
-    if script:
-        others[0].ask(script=pb.GameScript(classic=script))
-    player.enter("小明", "#/room/classic")
-    for other in others:
-        other.ask(ready={})
-    player.page.locator(".hand").wait_for()
-    return others
-
-
-def move(other, **choice):
-    other.ask(get_snapshot={})
-    other.until(lambda table: table.your_seat in table.decision.seats)
-    table, made = other.table, {"classic": choice or {"pass_turn": {}}}
-    other.ask(make_move=pb.MakeMove(table_id=table.table_id, decision_id=table.decision.id, move=made))
 
 
 def test_a_landlord_bids_and_wins_a_spring_with_a_straight_and_two_bombs(server, phone):
@@ -72,7 +52,7 @@ def test_a_landlord_bids_and_wins_a_spring_with_a_straight_and_two_bombs(server,
         selects(player, cards)
         player.tap("出牌")
     player.sees("你赢了")
-    player.sees("2 炸 ×4 · 春天 ×2")
+    player.sees("底分 1 × 叫 3 分 × 2 炸 (×4) × 春天 (×2) = 24")
     assert player.page.locator(".ddz-record .score").all_inner_texts() == ["−24", "−24", "+48"]
     player.photograph("classic-result")
 

@@ -127,7 +127,7 @@ def test_four_seats_a_grab_auto_play_and_the_score(server, phone):
     swipe(player, "3", "Q")
     selects(player, PLANE)
     player.tap("Play")
-    player.page.locator(".near .rank-tiles").wait_for()
+    player.page.locator(".near .to-beat").wait_for()
     player.tap("Auto-play")
     player.sees("Auto-play is on")
     fits(player, "auto")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from teahouse_arena import Game, PlayerFailed, open_player
+from teahouse_arena import ArenaError, Game, PlayerFailed, open_player
 from teahouse_arena.outside import OutsidePlayer
 from teahouse_arena.records import server_record
 from teahouse_command.main import main
@@ -77,7 +77,7 @@ def test_a_file_is_replaced_only_with_force_and_by_a_run_that_plays(capsys):
     [
         ("bobing", "every turn is a roll"),
         ("classic --seats 4", "classic has 3 seats, not 4"),
-        ("classic --player clever", "there is no player 'clever'; give normal, easy"),
+        ("classic --player clever", "there is no player 'clever'; give expert, normal, easy"),
         ("classic --player absent.py", "there is no script file absent.py"),
         ("classic --player exec:./absent", "exec:./absent cannot be started"),
         ("classic --player exec:", "it names no command"),
@@ -183,3 +183,12 @@ def test_a_script_may_be_async(capsys):
         assert arena("classic", "--deals", "2", "--seed", "1", "--json", "--player", player) == 0
         reports.append(json.loads(capsys.readouterr().out) | {"player": ""})
     assert reports[0] == reports[1]
+
+
+def test_a_file_that_is_no_weights_is_refused(tmp_path):
+    (tmp_path / "notes.npz").write_text("hello")
+    with (
+        pytest.raises(ArenaError, match="is not a file of weights"),
+        open_player(str(tmp_path / "notes.npz")),
+    ):
+        pass

@@ -200,7 +200,7 @@ def classic_second_deal():
     """All three pass, the cards are dealt again, and the landlord escapes."""
     table = Scene("classic", seed=2).start().move(bid=0).move(bid=0).move(bid=0).move(bid=3)
     landlord = table.on_turn
-    table.play(2).move(pass_turn={}).move(pass_turn={})
+    table.play(1).move(pass_turn={}).move(pass_turn={})
     landlord.escape()
     return table.ended(pb.ENDING_ESCAPE, escapes=1)
 

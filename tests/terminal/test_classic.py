@@ -80,12 +80,17 @@ def test_a_bad_bid_is_explained_in_chinese(chinese, amount):
 
 @pytest.mark.parametrize(
     ("left", "multiplier", "said"),
-    [(0, 8, "倍数 8：叫 2 分、炸弹 x2、春天 x2。"), (5, 6, "倍数 6（封顶）：叫 2 分、炸弹 x2、反春 x2。")],
+    [
+        (0, 8, "倍数 8：叫 2 分、炸弹 x2、春天 x2。底分 2 x 8 = 每个农民 16。"),
+        (5, 6, "倍数 6（封顶）：叫 2 分、炸弹 x2、反春 x2。底分 2 x 6 = 每个农民 12。"),
+    ],
 )
 def test_the_result_accounts_for_the_multiplier(chinese, left, multiplier, said):
     view = {"landlord": 1, "bid": 2, "multiplier": multiplier, "cap": 6 * bool(left), "spring": True}
     view |= {"hands": [{"seat": 1, "count": left}], "history": [{"played": {"kind": "KIND_ROCKET"}}]}
-    result = pb.GameResult(ending=pb.ENDING_PLAYED, shares=[{"seat": 1}], view={"classic": view})
+    result = pb.GameResult(
+        ending=pb.ENDING_PLAYED, shares=[{"seat": 1, "score": 4 * multiplier}], view={"classic": view}
+    )
     assert DISPLAY.result(result, 1, str)[-1].plain.strip() == said
 
 

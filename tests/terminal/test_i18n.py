@@ -97,7 +97,17 @@ def test_every_command_is_in_the_help_by_its_name_in_that_language(chosen, monke
 
 def test_the_list_of_commands_is_those_that_can_be_run():
     dispatcher = Dispatcher(Mock(), Mock(), PlayOptions(), Mock())
-    run_elsewhere = {"help", "bell", "lang", "table", "leave", "quit", "disconnect", "delete-account"}
+    run_elsewhere = {
+        "help",
+        "bell",
+        "autopass",
+        "lang",
+        "table",
+        "leave",
+        "quit",
+        "disconnect",
+        "delete-account",
+    }
     assert {*dispatcher._actions, *dispatcher._commands, *run_elsewhere} - {"", "trustee on"} == set(COMMANDS)
     assert set(admin_commands(Mock(), Mock())) - set(PAGES["all"]) == set(COMMANDS) - set(PAGES["all"])
 

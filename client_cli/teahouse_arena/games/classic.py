@@ -19,6 +19,7 @@ from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.classic_deal import SEATS, random_first_bidder
 from teahouse_protocol.plays.classic import classify, legal_plays, play_to_beat
 from teahouse_server.games.classic import RULES
+from teahouse_server.games.classic.bot.plan import PLANNER
 from teahouse_server.table.game_api import Setup
 
 _BID = "bid"
@@ -27,6 +28,7 @@ _BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
 
 class ClassicNotation(CardNotation):
     rules = RULES
+    planner = PLANNER
 
     def part(self, view: pb.GameView) -> pb.Classic.View:
         return view.classic

@@ -18,6 +18,7 @@ from teahouse_protocol.cards import read_ranks
 from teahouse_protocol.plays.doudizhu import classify
 from teahouse_protocol.plays.holding import Holding, play_to_beat
 from teahouse_server.games.doudizhu import RULES, moves
+from teahouse_server.games.doudizhu.bot.plan import PLANNER
 from teahouse_server.table.game_api import NOBODY, Setup
 
 _GRAB = ("decline", "grab")
@@ -26,6 +27,7 @@ _YIELD = ("keep", "yield")
 
 class DoudizhuNotation(CardNotation):
     rules = RULES
+    planner = PLANNER
 
     def part(self, view: pb.GameView) -> pb.Doudizhu.View:
         return view.doudizhu

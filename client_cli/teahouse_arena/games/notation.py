@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, write_ranks
+from teahouse_server.games.landlord.bot.planner import Planner
 from teahouse_server.table.game_api import Rules, Setup
 
 PASS = "pass"
@@ -58,6 +59,8 @@ class Notation(ABC):
 
 class CardNotation(Notation):
     """Either kind of Dou Dizhu."""
+
+    planner: Planner
 
     @abstractmethod
     def part(self, view: pb.GameView) -> CardView: ...

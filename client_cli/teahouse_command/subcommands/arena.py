@@ -13,7 +13,7 @@ from teahouse_arena.match import SIDES, Match
 from teahouse_arena.players import open_player
 from teahouse_arena.records import arena_record, record_file
 from teahouse_command import flags
-from teahouse_command.bot_flags import add_player_flags, whole_number
+from teahouse_command.bot_flags import add_hands, add_player_flags, hands_in, whole_number
 from teahouse_protocol.cards import Unreadable
 
 _LABELS = {
@@ -41,22 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--roles", action="store_true", help="play the whole game, with bidding, grab, yield, spring and cap")
     add("--side", choices=SIDES, help="play each deal only from this side")
     add("--landlord", type=int, metavar="SEAT", help="make this seat the landlord of every deal")
-    add(
-        "--hand",
-        type=_hand,
-        action="append",
-        default=[],
-        metavar="SEAT=CARDS",
-        help="deal these cards to a seat, as in 1=3333SX; the rest are random",
-    )
+    add_hands(parser, "deal these cards to a seat, as in 1=3333SX; the rest are random")
     add("--kitty", default="", metavar="CARDS", help="put these cards in the kitty")
     add("--json", action="store_true", help="print the figures as one JSON object")
 
 
 def run(args: argparse.Namespace) -> None:
     game = Game(args.game, seats=args.seats, roles=args.roles)
-    if len(hands := dict(args.hand)) < len(args.hand):
-        raise ArenaError("--hand names a seat twice; give all its cards at once")
+    hands = hands_in(args)
     with (
         record_file(args.export, force=args.force) as write,
         redirect_stdout(sys.stderr),  # what a script prints is not among the figures
@@ -89,13 +81,6 @@ def run(args: argparse.Namespace) -> None:
         if f"{prefix}win_rate" in figures and (prefix or not args.side):
             print(f"{label:12} {_describe(figures, prefix)}")
     print("Brackets hold 95% intervals.")
-
-
-def _hand(text: str) -> tuple[int, str]:
-    seat, equals, cards = text.partition("=")
-    if not (equals and seat.isdecimal()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not SEAT=CARDS, as in 1=3333SX")
-    return int(seat), cards
 
 
 def _describe(figures: dict[str, Any], prefix: str) -> str:

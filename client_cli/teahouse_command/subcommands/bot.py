@@ -44,7 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the table's size; in bobing, begin with so many",
     )
     add("--bots", action="store_true", help="fill the table with the server's bots, as without --server")
-    add("--easy", action="store_true", help="those bots are easy ones")
+    level = parser.add_mutually_exclusive_group()
+    level.add_argument("--easy", action="store_true", help="those bots are easy ones")
+    level.add_argument("--expert", action="store_true", help="those bots are experts")
     add("--fast", action="store_true", help="those bots move at once")
     add("--name", type=sendable, default="", help="the bot's name; its login is saved and used again")
     add("--profile", help="the saved login (default: the first of bot, bot-2 and so on that is free)")
@@ -136,7 +138,9 @@ async def _run(
             begin_with = min(args.seats or FEWEST_PLAYERS, table.room.seats)
             if args.bots or (options.local and not args.code):
                 wanted = players_wanted(table.room, options)
-                await client.fill_with_bots(fast=args.fast, easy=args.easy, players=wanted)
+                await client.fill_with_bots(
+                    fast=args.fast, easy=args.easy, expert=args.expert, players=wanted
+                )
             result = await online.play_game(begin_with)
             write(server_record(result, int(time.time())))
             share = share_of(result, client.account.id) or pb.GameResult.Share()

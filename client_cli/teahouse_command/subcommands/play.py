@@ -32,9 +32,11 @@ _TERMINAL_ONLY = (
     "games",
     "bots",
     "easy",
+    "expert",
     "fast",
     "clock",
     "no_bell",
+    "autopass",
     "trace",
     "table",
     "door_code",
@@ -64,9 +66,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--games", type=_count, metavar="N", help=CliSay.FLAG_GAMES())
     parser.add_argument("--bots", action="store_true", help=CliSay.FLAG_BOTS())
-    parser.add_argument("--easy", action="store_true", help=CliSay.FLAG_EASY())
+    level = parser.add_mutually_exclusive_group()
+    level.add_argument("--easy", action="store_true", help=CliSay.FLAG_EASY())
+    level.add_argument("--expert", action="store_true", help=CliSay.FLAG_EXPERT())
     parser.add_argument("--fast", action="store_true", help=CliSay.FLAG_FAST())
     parser.add_argument("--no-bell", action="store_true", help=ScreenSay.FLAG_NO_BELL())
+    parser.add_argument("--autopass", action="store_true", help=ScreenSay.FLAG_AUTOPASS())
     parser.add_argument("--clock", action="store_true", help=CliSay.FLAG_CLOCK())
     parser.add_argument(
         "--trace", nargs="?", type=Path, const=STANDARD_ERROR, metavar="FILE", help=CliSay.FLAG_TRACE()
@@ -91,8 +96,10 @@ def run(args: argparse.Namespace) -> int:
         bots=args.bots or (local and not (args.web and args.room)),
         fast=args.fast,
         easy=args.easy,
+        expert=args.expert,
         auto=args.auto,
         clock=args.clock,
+        autopass=args.autopass,
         bell=not args.no_bell,
         no_seat=args.no_seat,
         private=args.private,

@@ -2,14 +2,34 @@
 
 import argparse
 
-from teahouse_command.named_game import add_arguments as add_arguments
-from teahouse_command.named_game import named_game
+from teahouse_client.client import Client
+from teahouse_client.errors import ClientError
+from teahouse_command import named_game
+from teahouse_protocol import pb
 from teahouse_terminal.commands.replay import replay_steps
+from teahouse_terminal.i18n.study import StudySay
+from teahouse_terminal.study.review import add_review
 from teahouse_terminal.ui.screen import at_terminal, print_line
 
 
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    named_game.add_arguments(parser)
+    parser.add_argument("--review", action="store_true", help=StudySay.FLAG_REVIEW())
+
+
 def run(args: argparse.Namespace) -> None:
-    steps = replay_steps(named_game(args)[0])
+    reviews: list[pb.Review] = []
+
+    async def ask_for_review(client: Client, result: pb.GameResult, account_id: int) -> None:
+        seat = next((each.seat for each in result.game.participants if each.account_id == account_id), 0)
+        reviews.append(await client.review(result.game.id, seat=seat))
+
+    result, _ = named_game.named_game(args, ask_for_review if args.review else None)
+    steps = replay_steps(result)
+    if args.review:
+        if not reviews:
+            raise ClientError(StudySay.NO_REVIEW_OF_FILE())
+        add_review(steps, result, reviews[0])
     if at_terminal():
         from teahouse_terminal.ui.replay_viewer import step_through  # slow to load
 

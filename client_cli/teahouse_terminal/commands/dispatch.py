@@ -16,7 +16,7 @@ from teahouse_terminal.commands.lobby import LobbyCommands
 from teahouse_terminal.commands.party_setup import SETTINGS
 from teahouse_terminal.commands.player import PlayerCommands
 from teahouse_terminal.commands.records import BOARDS, RecordCommands
-from teahouse_terminal.commands.replay import ReplayCommand
+from teahouse_terminal.commands.replay import ReplayCommands
 from teahouse_terminal.commands.verify import VerifyCommand
 from teahouse_terminal.games import DISPLAYS, display_for
 from teahouse_terminal.i18n import AccountSay, Say, explain, sanitised
@@ -53,8 +53,10 @@ class Dispatcher:
             "trustee": self._toggle_trustee,
             "trustee on": lambda: client.set_trustee(True),
             "trustee off": lambda: client.set_trustee(False),
-            "bot": lambda: client.add_bot(fast=options.fast, easy=options.easy),
-            "bots": lambda: client.fill_with_bots(fast=options.fast, easy=options.easy),
+            "bot": lambda: client.add_bot(fast=options.fast, easy=options.easy, expert=options.expert),
+            "bots": lambda: client.fill_with_bots(
+                fast=options.fast, easy=options.easy, expert=options.expert
+            ),
             "unbot": self._dismiss_bot,
             "me": self._show_account,
             "register": self._register,
@@ -65,7 +67,7 @@ class Dispatcher:
             "say": self._say,
             **self.lobby.commands,
             **RecordCommands(client, screen, pager, options).commands,
-            **ReplayCommand(client, pager).commands,
+            **ReplayCommands(client, screen, pager).commands,
             **VerifyCommand(client, screen, identity.receipts).commands,
             **PlayerCommands(client, screen).commands,
             **admin_commands(client, screen, pager),

@@ -88,7 +88,10 @@ class LobbyCommands:
             bots = False  # nobody asked for them, and the seats are for friends
         if bots and options.bots and table and table.room.bots_allowed and not table.status.rewards:
             await self._client.fill_with_bots(
-                fast=options.fast, easy=options.easy, players=players_wanted(table.room, options)
+                fast=options.fast,
+                easy=options.easy,
+                expert=options.expert,
+                players=players_wanted(table.room, options),
             )
         if not options.auto:
             await self._client.ready()

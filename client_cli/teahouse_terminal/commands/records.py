@@ -13,6 +13,7 @@ from teahouse_protocol import pb
 from teahouse_terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
 from teahouse_terminal.i18n import AccountSay, Say, Sentence, sanitised
 from teahouse_terminal.i18n.language import Language, current_language
+from teahouse_terminal.i18n.study import StudySay
 from teahouse_terminal.options import PlayOptions
 from teahouse_terminal.party.party_lookup import is_party_table
 from teahouse_terminal.places.room_lookup import find_room, find_table, match_room, room_names
@@ -219,6 +220,8 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
         if tallies:
             lines.append(Text(_with_win_rate(display.totals(tallies), tallies)))
     lines = lines or [Text(Say.NO_GAMES_PLAYED(), "dim")]
+    if profile.puzzles_solved:
+        lines.append(Text(StudySay.PUZZLES_SOLVED(count=profile.puzzles_solved)))
     if profile.next_title:
         title = legible(profile.next_title)
         sentence = AccountSay.NEXT_TITLE if title else AccountSay.NEXT_TITLE_UNNAMED

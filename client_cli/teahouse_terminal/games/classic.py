@@ -147,7 +147,8 @@ class ClassicDisplay(LandlordGameDisplay[Classic.View]):
 
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
         lines, deal = super().result(result, own_seat, names), result.view.classic
-        if result.ending != pb.ENDING_PLAYED:
+        escape = result.ending == pb.ENDING_ESCAPE
+        if not (deal.landlord and (escape or result.ending == pb.ENDING_PLAYED)):
             return lines
         causes = [ClassicSay.OF_BID(bid=deal.bid)]
         if bombs := bombs_played(deal):
@@ -156,6 +157,12 @@ class ClassicDisplay(LandlordGameDisplay[Classic.View]):
             farmers_won = hand_of(deal, deal.landlord).count
             causes.append(ClassicSay.ANTI_SPRING() if farmers_won else ClassicSay.SPRING())
         reckoning = ClassicSay.RECKONING(multiplier=_multiplier(deal), causes=listed(causes))
+        factor = min(2 * deal.multiplier, deal.cap or 2 * deal.multiplier) if escape else deal.multiplier
+        unit = sum(abs(share.score) for share in result.shares if share.seat == deal.landlord) // 2
+        if factor:
+            reckoning += (ClassicSay.SUM_ESCAPED if escape else ClassicSay.SUM)(
+                stake=unit // factor, factor=factor, unit=unit
+            )
         return [*lines, Text(f"  {reckoning}", "bold yellow" if deal.spring else "")]
 
     def read_move(self, text: str, view: pb.GameView) -> pb.GameMove | None:

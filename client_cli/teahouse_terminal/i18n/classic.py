@@ -27,6 +27,8 @@ class ClassicSay(Sentence):
     CANNOT_BID = "That is not a bid that you can make. {question}"
     BIDDING_OVER = "The bidding is over. Type cards, or hint."
     RECKONING = "Multiplier {multiplier}: {causes}."
+    SUM = " Stake {stake} x {factor} = {unit} a farmer."
+    SUM_ESCAPED = " An escape doubles it: stake {stake} x {factor} = {unit}."
     OF_BID = "a bid of {bid}"
     OF_BOMBS = "bombs x{factor}"
     SPRING = "spring (春天) x2"

@@ -61,3 +61,11 @@ def _run_together(line: str) -> tuple[str, str] | None:
 def sendable(text: str) -> str:
     """Bytes that the locale cannot read come as lone surrogates, which no message can carry."""
     return text.encode(errors="replace").decode()
+
+
+_SWITCHES = dict.fromkeys(("on", "开", "开启", "打开"), True) | dict.fromkeys(("off", "关", "关闭"), False)
+
+
+def switched(setting: str, was_on: bool) -> bool | None:
+    """On, off, or with no setting the other way. None for any other word."""
+    return _SWITCHES.get(normalised(setting)) if setting else not was_on

@@ -5,9 +5,7 @@ import sys
 from rich.text import Text
 
 from teahouse_terminal.i18n.screen import ScreenSay
-from teahouse_terminal.typed.parsing import normalised
-
-_SETTINGS = dict.fromkeys(("on", "开", "开启", "打开"), True) | dict.fromkeys(("off", "关", "关闭"), False)
+from teahouse_terminal.typed.parsing import switched
 
 
 class Bell:
@@ -19,9 +17,8 @@ class Bell:
             print("\a", end="", flush=True)
 
     def switch(self, setting: str) -> Text:
-        """On, off, or with no setting the other way. Returns the answer to show."""
-        on = _SETTINGS.get(normalised(setting)) if setting else not self._on
-        if on is None:
+        """Returns the answer to show."""
+        if (on := switched(setting, self._on)) is None:
             return Text(ScreenSay.USAGE_BELL(), "red")
         self._on = on
         return Text(ScreenSay.BELL_ON() if on else ScreenSay.BELL_OFF())

@@ -41,9 +41,12 @@ class Candidate(Struct, frozen=True):
 
 
 def _candidate(play: Play, ranks: tuple[int, ...], damage: Damage) -> Candidate:
-    """Bombs are hinted last; before that whole groups first, then the lowest rank, then the most cards."""
-    tier = 2 * play.is_bomb + (damage is not Damage.NONE)
-    hint_order = (tier * RANKS.stop + ranks[0]) * LARGEST_HAND - play.size
+    """Hints go by least damage, then lowest rank, then most cards. Bombs are last, from the weakest."""
+    tier = len(Damage) * play.is_bomb + damage
+    within_tier = ranks[0] * LARGEST_HAND - play.size
+    if play.is_bomb:
+        within_tier = (play.size + LARGEST_HAND // 2 * (play == JOKER_BOMB)) * RANKS.stop + play.rank
+    hint_order = tier * RANKS.stop * LARGEST_HAND + within_tier
     return Candidate(play, ranks, damage, hint_order, bytes(ranks))
 
 

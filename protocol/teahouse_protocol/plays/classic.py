@@ -139,7 +139,7 @@ def body_of(play: pb.Classic.Play) -> range:
 
 def legal_plays(ranks: Iterable[int], to_beat: Play | None) -> list[Play]:
     """Every play of a hand that beats `to_beat`, or that leads: by kind, size and then rank."""
-    return plays_with(_every_wings, count_ranks(sorted(ranks)), to_beat)
+    return plays_with(every_wings, count_ranks(sorted(ranks)), to_beat)
 
 
 def plays_with(choose: ChooseWings, counts: dict[int, int], to_beat: Play | None) -> list[Play]:
@@ -221,7 +221,7 @@ def _spare_wings(counts: dict[int, int], low: int, top: int, needed: int, width:
     return spare
 
 
-def _every_wings(spare: dict[int, int], needed: int, width: int) -> Iterator[tuple[int, ...]]:
+def every_wings(spare: dict[int, int], needed: int, width: int) -> Iterator[tuple[int, ...]]:
     if width == 2:
         return (ranks * 2 for ranks in combinations(spare, needed))
     cards = [rank for rank, most in spare.items() for _ in range(most)]

@@ -16,6 +16,7 @@ from teahouse_protocol.v1 import moderation_pb2 as _moderation_pb2
 from teahouse_protocol.v1 import party_pb2 as _party_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
+from teahouse_protocol.v1 import study_pb2 as _study_pb2
 from teahouse_protocol.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
@@ -100,6 +101,8 @@ class ClientMessage(_message.Message):
     WRITE_POST_FIELD_NUMBER: _builtins.int
     READ_LEDGER_FIELD_NUMBER: _builtins.int
     REPORT_PLAYER_FIELD_NUMBER: _builtins.int
+    REVIEW_GAME_FIELD_NUMBER: _builtins.int
+    PRACTISE_FIELD_NUMBER: _builtins.int
     ADMINISTER_FIELD_NUMBER: _builtins.int
     GET_OVERVIEW_FIELD_NUMBER: _builtins.int
     LIST_ONLINE_FIELD_NUMBER: _builtins.int
@@ -261,6 +264,14 @@ class ClientMessage(_message.Message):
         """Reports a player to the admins."""
 
     @_builtins.property
+    def review_game(self) -> _study_pb2.ReviewGame:
+        """Asks for a review of a finished deal."""
+
+    @_builtins.property
+    def practise(self) -> _study_pb2.Practise:
+        """Plays a puzzle, or plays on from a finished deal."""
+
+    @_builtins.property
     def administer(self) -> _admin_pb2.Administer:
         """Acts as an admin."""
 
@@ -341,6 +352,8 @@ class ClientMessage(_message.Message):
         write_post: _records_pb2.WritePost | None = ...,
         read_ledger: _records_pb2.ReadLedger | None = ...,
         report_player: _moderation_pb2.ReportPlayer | None = ...,
+        review_game: _study_pb2.ReviewGame | None = ...,
+        practise: _study_pb2.Practise | None = ...,
         administer: _admin_pb2.Administer | None = ...,
         get_overview: _admin_pb2.GetOverview | None = ...,
         list_online: _admin_pb2.ListOnline | None = ...,
@@ -352,11 +365,11 @@ class ClientMessage(_message.Message):
         reset_password: _account_pb2.ResetPassword | None = ...,
         get_health: _admin_pb2.GetHealth | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation", "reset_password", "get_health"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "review_game", "practise", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation", "reset_password", "get_health"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -512,6 +525,8 @@ class Reply(_message.Message):
     ACCOUNT_DATA_FIELD_NUMBER: _builtins.int
     REVERSAL_FIELD_NUMBER: _builtins.int
     HEALTH_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -622,6 +637,14 @@ class Reply(_message.Message):
     def health(self) -> _admin_pb2.Health:
         """To GetHealth."""
 
+    @_builtins.property
+    def review(self) -> _study_pb2.Review:
+        """To ReviewGame."""
+
+    @_builtins.property
+    def practice(self) -> _study_pb2.Practice:
+        """To Practise."""
+
     def __init__(
         self,
         *,
@@ -653,12 +676,14 @@ class Reply(_message.Message):
         account_data: _moderation_pb2.AccountData | None = ...,
         reversal: _admin_pb2.Reversal | None = ...,
         health: _admin_pb2.Health | None = ...,
+        review: _study_pb2.Review | None = ...,
+        practice: _study_pb2.Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal", "health"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal", "health", "review", "practice"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 

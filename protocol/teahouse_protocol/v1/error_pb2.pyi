@@ -457,6 +457,14 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """The table's server did not take an admin's act in time, and will not carry it out."""
     CAUSE_ACT_OVERTAKEN: _Cause.ValueType  # 75
     """The game, or the player in the seat, changed while an admin's act was on its way to the table's server."""
+    CAUSE_NOTHING_TO_STUDY: _Cause.ValueType  # 76
+    """The game is of a kind that has no review, or ended before a card was played."""
+    CAUSE_NO_SUCH_PUZZLE: _Cause.ValueType  # 77
+    """No puzzle has the id in `subject`."""
+    CAUSE_STUDY_BUSY: _Cause.ValueType  # 78
+    """A review or a practice move cannot be worked out just now."""
+    CAUSE_NOT_IN_THAT_GAME: _Cause.ValueType  # 79
+    """The seat or step in `field` is not in that game: it is from `needed` to `limit`."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """What exactly was wrong, where one ErrorCode covers several things. causes.json, beside this file, has the code
@@ -615,6 +623,14 @@ CAUSE_ACT_NOT_TAKEN: Cause.ValueType  # 74
 """The table's server did not take an admin's act in time, and will not carry it out."""
 CAUSE_ACT_OVERTAKEN: Cause.ValueType  # 75
 """The game, or the player in the seat, changed while an admin's act was on its way to the table's server."""
+CAUSE_NOTHING_TO_STUDY: Cause.ValueType  # 76
+"""The game is of a kind that has no review, or ended before a card was played."""
+CAUSE_NO_SUCH_PUZZLE: Cause.ValueType  # 77
+"""No puzzle has the id in `subject`."""
+CAUSE_STUDY_BUSY: Cause.ValueType  # 78
+"""A review or a practice move cannot be worked out just now."""
+CAUSE_NOT_IN_THAT_GAME: Cause.ValueType  # 79
+"""The seat or step in `field` is not in that game: it is from `needed` to `limit`."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _CloseCode:

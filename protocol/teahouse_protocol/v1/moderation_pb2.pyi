@@ -710,6 +710,7 @@ class AccountData(_message.Message):
     REPORTS_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     FORMER_NAMES_FIELD_NUMBER: _builtins.int
+    SOLVED_PUZZLES_FIELD_NUMBER: _builtins.int
     next: _builtins.str
     """The cursor of the next part; empty in the last."""
     @_builtins.property
@@ -740,6 +741,10 @@ class AccountData(_message.Message):
     def former_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names that it had before, each once. Their order is not that of time."""
 
+    @_builtins.property
+    def solved_puzzles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the puzzles that it has solved. In the first part only."""
+
     def __init__(
         self,
         *,
@@ -751,10 +756,11 @@ class AccountData(_message.Message):
         reports: _abc.Iterable[Global___PlayerReport] | None = ...,
         next: _builtins.str = ...,
         former_names: _abc.Iterable[_builtins.str] | None = ...,
+        solved_puzzles: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "former_names", b"former_names", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "former_names", b"former_names", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "solved_puzzles", b"solved_puzzles", "tallies", b"tallies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

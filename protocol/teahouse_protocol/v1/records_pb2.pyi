@@ -201,10 +201,13 @@ class Profile(_message.Message):
     TALLIES_FIELD_NUMBER: _builtins.int
     NEXT_TITLE_FIELD_NUMBER: _builtins.int
     POINTS_TO_NEXT_TITLE_FIELD_NUMBER: _builtins.int
+    PUZZLES_SOLVED_FIELD_NUMBER: _builtins.int
     next_title: _builtins.str
     """The title after their present one; empty if theirs is the highest."""
     points_to_next_title: _builtins.int
     """The points that they lack for it."""
+    puzzles_solved: _builtins.int
+    """How many puzzles they have solved."""
     @_builtins.property
     def account(self) -> _account_pb2.Account:
         """Who they are."""
@@ -222,10 +225,11 @@ class Profile(_message.Message):
         tallies: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         next_title: _builtins.str = ...,
         points_to_next_title: _builtins.int = ...,
+        puzzles_solved: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "next_title", b"next_title", "points_to_next_title", b"points_to_next_title", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "next_title", b"next_title", "points_to_next_title", b"points_to_next_title", "puzzles_solved", b"puzzles_solved", "tallies", b"tallies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

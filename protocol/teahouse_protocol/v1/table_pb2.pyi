@@ -31,9 +31,11 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     BOT_LEVEL_UNSPECIFIED: _BotLevel.ValueType  # 0
     """In a request, the normal level. In a seat, no bot: a person."""
     BOT_LEVEL_NORMAL: _BotLevel.ValueType  # 1
-    """As well as it can."""
+    """Plans its hand and counts cards."""
     BOT_LEVEL_EASY: _BotLevel.ValueType  # 2
     """Sensibly, but without a plan."""
+    BOT_LEVEL_EXPERT: _BotLevel.ValueType  # 3
+    """Guesses the hidden cards and looks ahead. In a game with no choices it is the normal bot."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well a bot plays."""
@@ -41,9 +43,11 @@ class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
 BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
 """In a request, the normal level. In a seat, no bot: a person."""
 BOT_LEVEL_NORMAL: BotLevel.ValueType  # 1
-"""As well as it can."""
+"""Plans its hand and counts cards."""
 BOT_LEVEL_EASY: BotLevel.ValueType  # 2
 """Sensibly, but without a plan."""
+BOT_LEVEL_EXPERT: BotLevel.ValueType  # 3
+"""Guesses the hidden cards and looks ahead. In a game with no choices it is the normal bot."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _Pause:
@@ -723,7 +727,9 @@ class Hints(_message.Message):
     """Nothing in the hand beats the play on the table; the only move is to pass."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.GameMove]:
-        """At least one move, the most modest first. Passing, where it is allowed, comes last."""
+        """At least one move, the most modest first. Passing, where it is allowed, comes last. Over a partner's
+        play, no card of a bomb is offered except to go out, so there may be only the pass while something beats.
+        """
 
     def __init__(
         self,

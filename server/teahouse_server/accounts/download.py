@@ -12,6 +12,7 @@ from teahouse_server.moderation import act_log
 from teahouse_server.moderation.acts import OnAccount, Who
 from teahouse_server.records import history
 from teahouse_server.storage import accounts as account_store
+from teahouse_server.storage import solved_puzzles
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, former_names, participations, posts, reports, results
@@ -124,7 +125,8 @@ def _read_for(connection: Connection, own_id: int, body: pb.GetAccountData, now:
     part = read(connection, account, body.cursor)
     if not body.cursor:
         part.details.CopyFrom(details_message(account, now))
-        part.tallies.update(history.profile(connection, "", account.id)[1])
+        part.tallies.update(history.profile(connection, "", account.id).tallies)
+        part.solved_puzzles.extend(sorted(solved_puzzles.of(connection, account.id)))
     return part
 
 

@@ -24,7 +24,9 @@ SELECT_FILES = 512 if sys.platform == "win32" else 1024
 def fit_to_process(settings: Settings, reactor: object) -> Settings:
     """The settings, with no more connections than can be held. Raises the limit on files if it may."""
     asked = settings.limits.connections
-    own = _files_open() + SPARE_FILES + len(settings.listeners) + POOL_FILES + 2 * settings.limits.workers
+    own = (
+        _files_open() + SPARE_FILES + len(settings.listeners) + 2 * (POOL_FILES + settings.limits.workers + 1)
+    )
     if settings.metrics.enabled:
         own += 1 + METRICS_SOCKETS
     files = _raise_file_limit(own + asked + MOST_EXTRA_SOCKETS)

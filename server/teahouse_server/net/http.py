@@ -132,7 +132,7 @@ def respond(request: HttpRequest, page: Page, node_urls: Iterable[str], busy: HT
     if busy:
         advice = "现在人太多，稍后会自动重试。\nToo many are connecting just now. This page will try again."
         return _text(request, busy, advice, dict.fromkeys(("Retry-After", "Refresh"), str(RETRY_S)))
-    headers["Content-Type"] = "text/html; charset=utf-8"
+    headers["Content-Type"] = f"{file.media_type}; charset=utf-8"
     if gzipped:
         headers["Content-Encoding"] = "gzip"
     return _whole(request, HTTPStatus.OK, headers, file.gzipped if gzipped else file.plain)

@@ -14,7 +14,8 @@ STAFF_PAGE = "admin"
 
 
 class PageFile:
-    def __init__(self, name: str, policy_name: str) -> None:
+    def __init__(self, name: str, policy_name: str, media_type: str = "text/html") -> None:
+        self.media_type = media_type
         folder = files("teahouse_server").joinpath("page")
         self.plain = folder.joinpath(name).read_bytes()
         self.gzipped = gzip.compress(self.plain, mtime=0)
@@ -44,5 +45,6 @@ class Page:
     def __init__(self) -> None:
         self.by_path = {
             "/": PageFile("index.html", "inline-policy.txt"),
+            "/study.js": PageFile("study.js", "inline-policy.txt", "text/javascript"),
             f"/{STAFF_PAGE}": PageFile("admin.html", "admin-policy.txt"),
         }

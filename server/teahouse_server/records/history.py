@@ -1,11 +1,14 @@
 """Reading what has been played: results, ledgers and tallies."""
 
+from typing import NamedTuple
+
 from sqlalchemy import Connection, or_, select
 
 from teahouse_protocol import pb
 from teahouse_protocol.party import ROOM_PREFIX
 from teahouse_protocol.refusal import because
 from teahouse_server.storage import accounts as account_store
+from teahouse_server.storage import solved_puzzles
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.results import REVERSED
@@ -76,7 +79,14 @@ def ledger_of(connection: Connection, account_id: int, paging: Paging) -> pb.Led
     return listing
 
 
-def profile(connection: Connection, name: str, own_id: int) -> tuple[Account, dict[str, int]]:
+class Profile(NamedTuple):
+    account: Account
+    tallies: dict[str, int]
+    puzzles_solved: int
+
+
+def profile(connection: Connection, name: str, own_id: int) -> Profile:
     account = account_store.named(connection, name) if name else account_store.get(connection, own_id)
     theirs = select(tallies.c.name, tallies.c.total).where(tallies.c.account_id == account.id)
-    return account, {name: total for name, total in connection.execute(theirs)}  # noqa: C416 (rows are no pairs)
+    totals = {name: total for name, total in connection.execute(theirs)}  # noqa: C416 (rows are no pairs)
+    return Profile(account, totals, len(solved_puzzles.of(connection, account.id)))

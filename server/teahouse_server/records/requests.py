@@ -31,8 +31,8 @@ async def list_results(request: Request, body: pb.ListResults) -> None:
 
 
 async def get_profile(request: Request, body: pb.GetProfile) -> None:
-    account, tallies = await request.read(history.profile, body.name, request.user.account_id)
-    profile = pb.Profile(account=account_message(account), tallies=tallies)
+    account, tallies, solved = await request.read(history.profile, body.name, request.user.account_id)
+    profile = pb.Profile(account=account_message(account), tallies=tallies, puzzles_solved=solved)
     profile.next_title, profile.points_to_next_title = next_title(account.points)
     request.answer(pb.Reply(profile=profile))
 

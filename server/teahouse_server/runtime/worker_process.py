@@ -11,6 +11,7 @@ NICENESS = 10
 
 def prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would otherwise start a thread for each core
     if sys.platform != "win32":
         os.nice(NICENESS)
     Thread(target=_end_with_the_server, daemon=True).start()

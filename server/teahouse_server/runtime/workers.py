@@ -39,7 +39,8 @@ class InLine:
 class WorkerPool:
     """It has no queue of its own: callers bound what they have running."""
 
-    def __init__(self, reactor: Any, size: int) -> None:
+    def __init__(self, reactor: Any, size: int, meanwhile: str = "bots play at the easy level") -> None:
+        self._meanwhile = meanwhile
         self._reactor = reactor
         self._size = size
         self._pool: ProcessPoolExecutor | None = None
@@ -64,8 +65,9 @@ class WorkerPool:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool is not None:
+            processes = list(pool._processes.values())  # Python 3.14 has kill_workers for this
             pool.shutdown(wait=False)
-            for process in multiprocessing.active_children():
+            for process in processes:
                 process.kill()
 
     def _running_pool(self) -> ProcessPoolExecutor:
@@ -96,6 +98,6 @@ class WorkerPool:
 
     def _give_up(self, pool: ProcessPoolExecutor | None, what: str) -> None:
         if pool is self._pool:
-            log.warning("A worker process %s; bots play at the easy level for %d s", what, REST_S)
+            log.warning("A worker process %s; %s for %d s", what, self._meanwhile, REST_S)
             self._rests_until = self._reactor.seconds() + REST_S
             self.close()

@@ -43,6 +43,8 @@ class Rates(_Section, frozen=True):
     chat: Rate = Rate(10, 10)
     posts: Rate = Rate(5, 150)
     reports: Rate = Rate(5, 3600)
+    reviews: Rate = Rate(10, 120)
+    practice_moves: Rate = Rate(60, 60)
 
 
 class Limits(_Section, frozen=True):

@@ -253,6 +253,14 @@ tallies = Table(
     sqlite_with_rowid=False,
 )
 
+solved_puzzles = Table(
+    "solved_puzzles",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("puzzle_id", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 # Days are numbered as in runtime/days.py.
 daily_games = Table(
     "daily_games",

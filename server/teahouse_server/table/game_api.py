@@ -144,6 +144,23 @@ class Game(Protocol):
         """End now as void, so that the view shows everything."""
 
 
+class Study(Protocol):
+    """Going over a kind of game away from the table. All but `puzzle_ids` is slow, and can be pickled.
+
+    `final` is the view in a game's result, and a `seat` of 0 is left to the game. They raise `Refusal`.
+    """
+
+    def puzzle_ids(self) -> Sequence[str]:
+        """From the easiest."""
+
+    def review(self, final: pb.GameView, seat: int) -> pb.Review: ...
+
+    def play_on(self, final: pb.GameView, seat: int, asked: pb.Practise) -> pb.Practice: ...
+
+    def play_puzzle(self, puzzle_id: str, asked: pb.Practise) -> pb.Practice:
+        """What the account has solved is left for the caller to fill in."""
+
+
 class Rules(Protocol):
     """A kind of game. Bots, trustees and hints are given a seat's view, and so can know no more."""
 
@@ -158,6 +175,7 @@ class Rules(Protocol):
     """Whether an admin can turn rewards on."""
     bots_think: bool
     """Above the easy level, a bot's move takes long enough to be chosen in another process."""
+    study: Study | None
     tallies: Sequence[str]
     """The names that a `Share` may count."""
     shortest_s: int

@@ -16,6 +16,7 @@ import { Trouble } from "./screens/Trouble";
 import { useTurnSignal } from "./screens/turn";
 import { addBytesToEveryDraw, watchAgainAfterReload } from "./seating";
 import { Button } from "./ui/Button";
+import { trackChanges } from "./ui/motion";
 import { Sheet } from "./ui/Sheet";
 import { Toasts } from "./ui/toasts";
 
@@ -48,6 +49,7 @@ function App({ staffRoutes }: { staffRoutes: StaffRoutes }) {
 
 export function start(staffRoutes: StaffRoutes): void {
   trackClocks();
+  trackChanges();
   trackChat();
   trackWhatIsMissed();
   sayWhetherAwake();

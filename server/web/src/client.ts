@@ -217,11 +217,11 @@ onWaking(() => {
 });
 // The policy names a cluster's nodes as they were when the page was fetched, so a newer node needs a new page.
 document.addEventListener("securitypolicyviolation", ({ violatedDirective }) => {
-  if (
-    violatedDirective.startsWith("connect-src") &&
-    Date.now() - (load<number>("reloaded") ?? 0) > RELOAD_MS
-  ) {
-    save("reloaded", Date.now());
-    reloadPage();
-  }
+  if (violatedDirective.startsWith("connect-src")) reloadUnlessJustDone();
 });
+
+export function reloadUnlessJustDone(): void {
+  if (Date.now() - (load<number>("reloaded") ?? 0) <= RELOAD_MS) return;
+  save("reloaded", Date.now());
+  reloadPage();
+}

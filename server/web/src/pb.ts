@@ -11,4 +11,5 @@ export * from "./generated/teahouse_protocol/v1/moderation_pb";
 export * from "./generated/teahouse_protocol/v1/party_pb";
 export * from "./generated/teahouse_protocol/v1/records_pb";
 export * from "./generated/teahouse_protocol/v1/room_pb";
+export * from "./generated/teahouse_protocol/v1/study_pb";
 export * from "./generated/teahouse_protocol/v1/table_pb";

@@ -5,6 +5,7 @@ import { load, save } from "./browser/storage";
 import { ask, getReady, ignoring, onSessionEvent, session } from "./client";
 import { DISPLAYS } from "./games/displays";
 import * as pb from "./pb";
+import { botLevel } from "./screens/BotLevel";
 import { placeOf, seatAt } from "./session/snapshot";
 
 export type SitPlace = NonNullable<MessageInitShape<typeof pb.SitSchema>["place"]>;
@@ -64,7 +65,8 @@ export async function playWithBots(game: string, rooms: RoomEntry[]): Promise<vo
 }
 
 export async function addBots(count: number): Promise<void> {
-  const addOne = () => ask({ case: "addBot", value: {} }).catch(ignoring(pb.ErrorCode.TABLE_FULL));
+  const value = { level: botLevel() };
+  const addOne = () => ask({ case: "addBot", value }).catch(ignoring(pb.ErrorCode.TABLE_FULL));
   await Promise.all(Array.from({ length: count }, addOne));
 }
 

@@ -63,3 +63,25 @@ test("consecutive ranks become a run, unless they look like a plane", () => {
 test("two single wings may be taken from one rank", () => {
   assert.deepEqual(afterTap(9, counts("55566699"), counts("5556669"), trick("33344478")), counts("55566699"));
 });
+
+test("a swipe through ranks held in triples gives the straight", () => {
+  const hand = counts("33344455567");
+  assert.deepEqual(afterSwipe([...hand.keys()], hand, new Map(), trick()), counts("34567"));
+});
+
+test("one tap changes a wing, but not where a run may be meant", () => {
+  for (const [hand, selected, toBeat, tapped, wanted] of [
+    ["5559JJ", "5559", "3334", 11, "555J"],
+    ["55599JJ", "55599", "33344", 11, "555JJ"],
+    ["5559JJ", "5559", "", 11, "555JJ"],
+    ["555667", "55566", "", 7, "555667"],
+    ["5559KKK", "5559", "", 13, "5559KKK"],
+  ] as const) {
+    assert.deepEqual(afterTap(tapped, counts(hand), counts(selected), trick(toBeat)), counts(wanted));
+  }
+});
+
+test("a bomb that is not hinted can still be tapped out", () => {
+  assert.deepEqual(afterTap(9, counts("9999"), counts("9"), trick("5")), counts("9999"));
+  assert.deepEqual(afterTap(17, counts("SX"), counts("S"), trick("5")), counts("SX"));
+});

@@ -110,6 +110,8 @@ KINDS = {
     "get_account": (None, _in_turn({"get_account": {}})),
     "get_profile": (None, _in_turn({"get_profile": {"name": "p77777"}})),
     "get_leaderboard": (None, _in_turn({"get_leaderboard": {"by": "doudizhu.wins", **PAGE}})),
+    "review_game": (None, _in_turn({"review_game": {"game_id": "0-1"}})),
+    "practise": (None, _in_turn({"practise": {"puzzle": "today"}})),
     "read_ledger": (None, _in_turn({"read_ledger": PAGE})),
     "read_board": (None, _in_turn({"read_board": PAGE})),
     "write_post": (None, _fresh(lambda _: {"write_post": {"key": _key(), "text": "茶" * 500}})),

@@ -300,7 +300,7 @@ def test_a_download_is_the_same_in_one_part_or_many(world, monkeypatch):
         monkeypatch.setattr(account_data, limit, 1)
         merged, parts = download(player)
         merged.ClearField("next")
-        assert len(parts) > 2
+        assert len(parts) >= len(data.ledger) > 1
         assert merged == data
 
 

@@ -32,7 +32,7 @@ login_codes.key_digest invitations.digest counters.name nodes.url nodes.room_set
 tables.game tables.audience tables.code bonds.game switches.room_id transfers.key ledger.currency
 results.game_id results.game results.room_id results.audience tallies.name daily_gains.source daily_keys.key
 reports.key reports.room_id posts.key admin_acts.key admin_acts.reply party.setup party_struck_games.game_id
-party_handouts.game_id openings.room_id openings.audience admin_acts.relay
+party_handouts.game_id openings.room_id openings.audience admin_acts.relay solved_puzzles.puzzle_id
 """
 
 

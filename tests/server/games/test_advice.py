@@ -4,9 +4,11 @@ import pytest
 
 from teahouse_protocol import pb
 from teahouse_protocol.plays.doudizhu import LARGEST_HAND
+from teahouse_server.games import classic
 from teahouse_server.games.doudizhu import RULES, moves
 from teahouse_server.games.landlord.hints import HintWriter
 from teahouse_server.table.game_api import Absence
+from tests.support.classic_views import view_of, written
 from tests.support.positions import dealt, declined, hinted, hints, in_play, on_turn, run, spoken
 
 
@@ -33,6 +35,8 @@ def test_before_play_the_modest_answer_comes_first_and_is_the_trustees():
         ("3344559", "334455 33 44 55 9 3 4 5"),
         ("33355", "33355 333 55 33 3 5"),
         ("33339", "9 333 33 3 3333"),
+        ("3333", "3333 333 33 3"),
+        ("33334444", "3333 4444 333444 33344 333 33 3 33444 444 44 4"),
         ("9SSXX", "9 SS S XX X SSXX"),
     ],
 )
@@ -46,10 +50,10 @@ def test_the_order_of_leads(hand, expected):
         ("5", "356699K", "K 6 9 pass"),
         ("55", "44777888899", "99 77 88 8888 pass"),
         ("33344", "555666699QQ", "55599 66699 6666 pass"),
-        ("33344", "5555777888", "55577 77788 77888 5555 pass"),
+        ("33344", "5555777888", "77788 77888 55577 5555 pass"),
         ("334455", "44556677", "445566 556677 pass"),
         ("3334445566", "777888TTJJQQ", "777888TTJJ pass"),
-        ("5555", "4444666666SSXX", "666666 SSXX 66666 6666 pass"),
+        ("5555", "4444666666SSXX", "666666 SSXX 6666 66666 pass"),
         ("2", "3AA2", "pass"),
     ],
 )
@@ -57,6 +61,31 @@ def test_the_order_of_answers(lead, hand, expected):
     game = run(in_play(lead + "K", hand, "K"), lead)
     assert hinted(game) == expected.split()
     assert hints(game).nothing_beats == (expected == "pass")
+
+
+@pytest.mark.parametrize(
+    ("hand", "expected"), [("39999", "pass"), ("9999K", "K pass"), ("SSXX3", "pass"), ("9999", "9999 pass")]
+)
+def test_no_bomb_is_spent_on_a_partner_except_to_go_out(hand, expected):
+    game = run(in_play("3K", "5K", hand), "3 5")
+    assert (hinted(game), hints(game).nothing_beats) == (expected.split(), False)
+
+
+@pytest.mark.parametrize(
+    ("hand", "turns", "expected"),
+    [
+        ("34567789T", "", "3456789T 7"),
+        ("34567K", "3", "K 4"),
+        ("3344556679", "", "33445566 334455"),
+        ("33334444", "", "3333 4444"),
+        ("39999", "3 5", "pass"),
+        ("3SX", "3 5", "pass"),
+        ("SX", "3 5", "SX pass"),
+    ],
+)
+def test_the_first_classic_hints(hand, turns, expected):
+    offered = classic.RULES.hints(*view_of(hand, (9, 9, 9), turns))
+    assert ([written(move) for move in offered.moves[:2]], offered.nothing_beats) == (expected.split(), False)
 
 
 def test_void_bombs_are_never_hinted():

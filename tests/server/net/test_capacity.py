@@ -36,7 +36,7 @@ def close_code(caller):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("before", "cause"), [(files(64), "ulimit -n"), (SELECT, "select()")])
+@pytest.mark.parametrize(("before", "cause"), [(files(78), "ulimit -n"), (SELECT, "select()")])
 def test_surplus_callers_are_told_and_play_goes_on(tmp_path, before, cause):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))

@@ -3,6 +3,7 @@
 from tests.support.browser.phone import DESKTOP, LARGE, SIDEWAYS, SMALL, SMALLEST
 
 LETTERS = "3456789TJQKA2SX"
+_TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 MISFITS = """() => {
   const problems = [];
   const boxes = [...document.querySelectorAll(
@@ -58,8 +59,9 @@ def fits(player, name, sizes=(SMALLEST, SMALL, LARGE, SIDEWAYS, DESKTOP)):
     for width, height in sizes:
         player.page.set_viewport_size({"width": width, "height": height})
         player.page.wait_for_function("(width) => innerWidth === width", arg=width)
+        player.page.evaluate(_TWO_FRAMES)  # in which the plays are fitted to their places
         player.photograph(f"{name}-{width}")
         if found := player.page.evaluate(MISFITS):
             problems[width] = found
     player.page.set_viewport_size(before)
-    assert problems == {}
+    assert problems == {}, problems

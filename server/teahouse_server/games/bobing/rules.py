@@ -9,7 +9,7 @@ from teahouse_server.games.bobing.final import FinalGame
 from teahouse_server.games.bobing.game import BobingGame, count_option, reward_option
 from teahouse_server.games.bobing.player import SIX_RED, Player
 from teahouse_server.games.bobing.rolls import FULL_SET, Cake, classify
-from teahouse_server.table.game_api import Absence, Game, Rules, Setup
+from teahouse_server.table.game_api import Absence, Game, Rules, Setup, Study
 
 MOST_SCRIPTED_ROLLS = 200
 MOST_OF_A_PRIZE = 200
@@ -38,6 +38,7 @@ class BobingRules:
     starts_when_ready = False
     pays_rewards = True
     bots_think = False
+    study: Study | None = None
     shortest_s = 120
     tallies: Sequence[str] = tuple(map(str, _REWARDS))
     loss_limits: Sequence[str] = ()

@@ -6,9 +6,10 @@ from teahouse_protocol import pb
 from teahouse_protocol.classic_deal import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Deal, deal, random_first_bidder
 from teahouse_server.games.classic import advice, bot, refusals, scoring
 from teahouse_server.games.classic.game import BID_CLOCK, ClassicGame
+from teahouse_server.games.classic.study import ClassicStudy
 from teahouse_server.games.landlord.judge import judge_case
 from teahouse_server.games.landlord.script import Dealer
-from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup
+from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup, Study
 
 CAP_OPTION = "cap"
 USUAL_CAP = 48
@@ -24,6 +25,7 @@ class ClassicRules:
     starts_when_ready = True
     pays_rewards = False
     bots_think = True
+    study: Study | None = ClassicStudy()
     shortest_s = 20
     tallies: Sequence[str] = ()
     loss_limits: Sequence[str] = (CAP_OPTION,)

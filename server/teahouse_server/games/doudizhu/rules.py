@@ -4,15 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.deal import deal, random_first_drawer
-from teahouse_protocol.plays.doudizhu import LARGEST_HAND
-from teahouse_protocol.plays.holding import Holding, play_to_beat
-from teahouse_server.games.doudizhu import bot, moves, scoring, script, trustee
+from teahouse_server.games.doudizhu import bot, scoring, script, trustee
 from teahouse_server.games.doudizhu.game import GRAB_CLOCK, YIELD_CLOCK, DoudizhuGame
+from teahouse_server.games.doudizhu.hints import hints
 from teahouse_server.games.doudizhu.judge import judge
-from teahouse_server.games.landlord.hints import HintWriter
-from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup
-
-_WRITER = HintWriter(moves.play, moves.pass_turn(), LARGEST_HAND)
+from teahouse_server.games.doudizhu.study import DoudizhuStudy
+from teahouse_server.table.game_api import NOBODY, Absence, Game, Rules, Setup, Study
 
 
 class DoudizhuRules:
@@ -23,6 +20,7 @@ class DoudizhuRules:
     starts_when_ready = True
     pays_rewards = False
     bots_think = True
+    study: Study | None = DoudizhuStudy()
     shortest_s = 30
     tallies: Sequence[str] = ()
     loss_limits: Sequence[str] = ()
@@ -64,14 +62,7 @@ class DoudizhuRules:
         return scoring.largest_loss(stake, seats)
 
     def hints(self, view: pb.GameView, seat: int) -> pb.Hints:
-        seen = view.doudizhu
-        if seen.phase == pb.Doudizhu.PHASE_GRAB:
-            return pb.Hints(moves=[moves.grab(False), moves.grab(True)])
-        if seen.phase == pb.Doudizhu.PHASE_YIELD:
-            return pb.Hints(moves=[moves.yield_role(False), moves.yield_role(True)])
-        to_beat = play_to_beat(seen)
-        candidates = Holding.seen_in(seen, seat).candidates(to_beat)
-        return _WRITER.hints([each.sorted_ranks for each in candidates], following=to_beat is not None)
+        return hints(view.doudizhu, seat)
 
     def absent_move(self, view: pb.GameView, seat: int, why: Absence) -> pb.GameMove:
         """The easy bot plays an offline seat's cards, for its partner's sake. It never grabs or yields."""

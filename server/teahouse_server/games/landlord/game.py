@@ -29,12 +29,22 @@ class LandlordGame(ABC, Generic[PlayT]):
         self.outcome: Outcome | None = None
 
     @abstractmethod
+    def view(self, viewer: int) -> pb.GameView: ...
+
+    @abstractmethod
+    def move(self, seat: int, move: pb.GameMove) -> GameEvents: ...
+
+    @abstractmethod
     def _escaped(self, seat: int) -> dict[int, Share]:
         """The shares if the seat escapes now. They are quoted, so no hidden card may count."""
 
     @property
     def playing(self) -> range:
         return range(1, len(self._hands) + 1)
+
+    def give_lead(self, seat: int) -> None:
+        """Before the first play, for a deal that is set up in its endgame."""
+        self._ask(seat)
 
     def _question_for(self, seat: int) -> Question:
         question = self.question

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.cards import THREE
+from teahouse_server.games.landlord.history import View
 
 
 class HintWriter:
@@ -22,10 +23,14 @@ class HintWriter:
         self._pass = pb.Hints(moves=[pass_turn]).SerializeToString()
         self._only_pass = pb.Hints(moves=[pass_turn], nothing_beats=True).SerializeToString()
 
-    def hints(self, plays: Iterable[bytes], *, following: bool) -> pb.Hints:
+    def hints(self, plays: Iterable[bytes], *, following: bool, nothing_beats: bool = False) -> pb.Hints:
         """Each play is its sorted ranks. A seat that is following may also pass."""
         before_ranks = self._before_ranks
         data = b"".join([before_ranks[len(ranks)] + ranks for ranks in plays])
         if following:
-            data = data + self._pass if data else self._only_pass
+            data += self._only_pass if nothing_beats else self._pass
         return pb.Hints.FromString(data)
+
+
+def follows_partner(view: View, seat: int) -> bool:
+    return view.HasField("to_beat") and view.landlord not in (seat, view.to_beat.seat)

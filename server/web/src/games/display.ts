@@ -20,6 +20,10 @@ export interface Display {
   seatChoices: number[];
   /** How many bots make a good game for one person. */
   botsFor(room: pb.Room): number;
+  /** Whether play takes skill, so that there are levels of bot, reviews and puzzles. */
+  ofSkill?: boolean;
+  /** The player's choices for this game, in the table's menu. */
+  Preferences?: ComponentType;
   /** Fills the screen below the top bar while a game is in progress, for a player or a spectator. */
   Play: ComponentType<PlayProps>;
   /** How long `Play` stays after the game has ended, so that its last move can be seen. */

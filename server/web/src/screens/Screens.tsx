@@ -17,9 +17,9 @@ import { SeatRefusal, useSeatLink } from "./lobby/seatLinks";
 import { FollowParty, OwnPage } from "./party/Guest";
 import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
-import { FinishedGame } from "./records/FinishedGame";
 import { Leaderboards, Ledger, Results } from "./records/lists";
 import { Profile } from "./records/Profile";
+import { studyScreen } from "./Study";
 import { useBackButtonStays } from "./table/backButton";
 import { TableScreen } from "./table/TableScreen";
 import "./lobby/lobby.css";
@@ -55,7 +55,10 @@ const ROUTES = new Map<string, Route>([
   ["leaders", { Screen: Leaderboards }],
   ["results", { Screen: Results }],
   ["ledger", { Screen: Ledger }],
-  ["game", { Screen: FinishedGame, betweenGames: true }],
+  ["game", { Screen: studyScreen("game"), betweenGames: true }],
+  ["review", { Screen: studyScreen("review"), betweenGames: true }],
+  ["practice", { Screen: studyScreen("practice"), betweenGames: true }],
+  ["puzzle", { Screen: studyScreen("puzzle"), betweenGames: true }],
   ["party", { Screen: OwnPage }],
 ]);
 

@@ -1,8 +1,11 @@
 """The easy bot: a few rules of thumb, with no plan for its hand and no memory of what has been played."""
 
+from teahouse_protocol import pb
 from teahouse_protocol.cards import SMALL_JOKER, TWO
-from teahouse_protocol.plays.classic import Kind, Play, legal_plays
-from teahouse_server.games.classic.bot.position import Position, Ranks
+from teahouse_protocol.plays.classic import Kind, Play, legal_plays, play_to_beat
+
+Ranks = tuple[int, ...]
+"""Sorted. As a move, no ranks are a pass."""
 
 _NEARLY_OUT = 5
 """With this few cards, a hand may go out in a play or two."""
@@ -14,16 +17,16 @@ def bid(hand: Ranks) -> int:
     return max(0, min(3, strong - 2))
 
 
-def choose(position: Position) -> Ranks:
-    hand = position.hand
-    plays = legal_plays(hand, position.to_beat)
+def choose(view: pb.Classic.View, seat: int, hand: Ranks) -> Ranks:
+    to_beat, owner = play_to_beat(view), view.to_beat.seat
+    plays = legal_plays(hand, to_beat)
     if any(len(play.ranks) == len(hand) for play in plays):
         return hand
-    if position.to_beat is None:
+    if to_beat is None:
         return min(plays, key=lambda play: _lead_order(play, hand)).ranks
-    if not position.is_opponent(position.to_beat_seat):
+    if view.landlord not in (seat, owner):
         return ()
-    if position.cards_left[position.to_beat_seat] > _NEARLY_OUT:
+    if view.hands[owner - 1].count > _NEARLY_OUT:
         plays = [play for play in plays if not _uses_bomb(play, hand)]
     return min(plays, key=lambda play: _follow_order(play, hand)).ranks if plays else ()
 

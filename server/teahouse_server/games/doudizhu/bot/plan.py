@@ -1,126 +1,157 @@
-"""Splitting a hand into the fewest and strongest plays.
+"""Splits a two-deck hand into the fewest and strongest plays, and picks the plays that are worth weighing.
 
 Only runs tie one rank to the next, so each stretch of ranks that could carry a run is searched alone.
 Most plays leave most stretches as they were, which is why a small cache answers nearly everything.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from operator import getitem
 
 from teahouse_protocol.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, THREE, TWO
-from teahouse_protocol.plays.doudizhu import (
-    FOUR_JOKERS,
-    JOKER_BOMB,
-    RUN_SHAPES,
-    SMALLEST_BOMB,
-    Kind,
-    Play,
-    group,
-)
+from teahouse_protocol.plays.candidates import Candidate, Damage
+from teahouse_protocol.plays.doudizhu import FOUR_JOKERS, RUN_SHAPES, SMALLEST_BOMB, Kind
+from teahouse_server.games.doudizhu.variant import DoudizhuVariant, as_move, as_play, holding_of
+from teahouse_server.games.landlord.bot.planner import Option, Plan, Planner
+from teahouse_server.games.landlord.search.move import JOKERS_WIDTH, Move, outline, outlines_in
+from teahouse_server.games.landlord.search.packed import SIZE, Packed, counts_of, pack
 
 CACHED_STRETCHES = 4096
 
+_SHORT_HAND = 12
+"""A longer hand takes cards out of a bomb only if a bomb is left, or if they are 2s or jokers.
+
+Nor does it attach 2s or jokers to triples.
+"""
 _CARRIED_PAIR = 0.4
 """The turns that a triple saves, on average, by taking a pair with it."""
+_JOKER_BOMB = -3.0, outline(JOKERS_WIDTH, 1, BIG_JOKER, len(FOUR_JOKERS))
+_STRETCH = {False: re.compile(b"[\2\3]+"), True: re.compile(b"[\2-\10]+")}
+"""By whether bombs are void."""
 
 
-class PlannedPlay(NamedTuple):
-    """One play of a plan."""
-
-    play: Play
-    ranks: tuple[int, ...]
-    """From the lowest, with attached pairs last."""
-
-
-class _Split(NamedTuple):
-    turns: float
-    plays: tuple[PlannedPlay, ...]
+def _cost(width: int, length: int, top: int) -> float:
+    if width >= SMALLEST_BOMB:
+        return -1 - 0.5 * (width - SMALLEST_BOMB) - 0.02 * top
+    if top > TWO:
+        return -0.3 * width * (top - TWO)
+    return 1.2 - 0.02 * (top - THREE) - max(0, top - 10) ** 2 / 25 - 0.1 * (length - 1)
 
 
-_NOTHING = _Split(0, ())
-_GROUPS = {
-    (rank, size): PlannedPlay(group(rank, size), (rank,) * size) for rank in RANKS for size in range(1, 9)
+def _alone(rank: int, count: int, void: bool) -> Plan:
+    """For cards that are in no stretch."""
+    if count and (rank > TWO or count == 1 or (count >= SMALLEST_BOMB and not void)):
+        return _cost(count, 1, rank), outline(count, 1, rank, count)
+    return 0, b""
+
+
+_ALONE = {
+    void: [[_alone(rank, count, void) for count in range(9)] for rank in RANKS] for void in (False, True)
 }
+_COSTS = {void: [[cost for cost, _ in row] for row in rows] for void, rows in _ALONE.items()}
+_GROUPS = {void: [[group for _, group in row] for row in rows] for void, rows in _ALONE.items()}
+
+_Split = tuple[float, tuple[tuple[int, int, int], ...]]
+"""The turns needed, and each play's top rank, width and length."""
 
 
-def plan(counts: Mapping[int, int], void_bombs: bool) -> list[PlannedPlay]:
-    """Plays that use up exactly these cards. Bombs that can be played are kept whole."""
-    plays: list[PlannedPlay] = []
-    stretch: list[int] = []
-    for rank in range(THREE, SMALL_JOKER + 1):
-        count = counts.get(rank, 0) if rank <= TWO else 0
-        if count >= 2 and (void_bombs or count < SMALLEST_BOMB):
-            stretch.append(count)
-            continue
-        if stretch:
-            plays += best_split(rank - len(stretch), tuple(stretch)).plays
-            stretch.clear()
-        if count:
-            plays.append(_GROUPS[rank, count])
-    jokers = [_GROUPS[rank, counts[rank]] for rank in (SMALL_JOKER, BIG_JOKER) if counts.get(rank)]
-    if not void_bombs and counts.get(SMALL_JOKER) == counts.get(BIG_JOKER) == 2:
-        jokers = [PlannedPlay(JOKER_BOMB, FOUR_JOKERS)]
-    return _attach_pairs(plays + jokers)
+class DoudizhuPlanner(Planner):
+    variant_type = DoudizhuVariant
+
+    def _plan(self, hand: Packed, void: bool) -> Plan:
+        """Bombs that can be played are kept whole."""
+        counts = counts_of(hand)[THREE:]
+        cost, plays = 0.0, b""
+        if not void and counts[-2:] == b"\2\2":
+            counts, (cost, plays) = counts[:-2], _JOKER_BOMB
+        cost += sum(map(getitem, _COSTS[void], counts))
+        plays += b"".join(map(getitem, _GROUPS[void], counts))
+        bodies: list[tuple[int, int, int]] = []
+        for stretch in _STRETCH[void].finditer(counts, 0, SMALL_JOKER - THREE):
+            bodies += best_split(stretch.start() + THREE, stretch[0])[1]
+        more_cost, more_plays = _attach_pairs(tuple(bodies), is_all=not plays)
+        return cost + more_cost, plays + more_plays
+
+    def options(self, hand: Packed, to_beat: Move | None, void: bool) -> list[Option]:
+        holding, is_short = holding_of(hand, void), hand & SIZE <= _SHORT_HAND
+        plays = []
+        for each in holding.candidates(as_play(to_beat.cards) if to_beat else None):
+            if is_short or each.damage is not Damage.BREAKS_BOMB or _can_spare(holding.counts, each):
+                if each.play.kind not in (Kind.TRIPLE_PAIR, Kind.PLANE):
+                    plays.append(each.ranks)
+                else:
+                    choices = dict.fromkeys([each.ranks, self._with_spare_pairs(hand, each, void)])
+                    plays += [ranks for ranks in choices if is_short or ranks[-1] < TWO]
+        return [(move, self.plan(hand - move.cards, void)) for move in map(as_move, plays)]
+
+    def _with_spare_pairs(self, hand: Packed, candidate: Candidate, void: bool) -> tuple[int, ...]:
+        """The same triples with the lowest pairs that no run needs, if there are enough."""
+        length = candidate.play.size // 5
+        body = candidate.ranks[: 3 * length]
+        plays = self.plan(hand - pack(body), void)[1]
+        pairs = [
+            top for width, ranks, top, _ in outlines_in(plays) if (width, ranks) == (2, 1) and top not in body
+        ]
+        chosen = sorted(set(pairs))[:length]
+        return body + tuple(sorted(chosen * 2)) if len(chosen) == length else candidate.ranks
+
+
+def _can_spare(counts: dict[int, int], candidate: Candidate) -> bool:
+    rank, size = candidate.play.rank, candidate.play.size
+    return size < SMALLEST_BOMB and (rank >= TWO or counts[rank] - size >= SMALLEST_BOMB)
 
 
 @lru_cache(maxsize=CACHED_STRETCHES)
-def best_split(low: int, counts: tuple[int, ...]) -> _Split:
+def best_split(low: int, counts: bytes) -> _Split:
     """The quickest way, without bombs, to play `counts` cards of the ranks from `low` up."""
     if not counts:
-        return _NOTHING
+        return 0, ()
     if not counts[0]:
         return best_split(low + 1, counts[1:])
     splits = []
-    for planned, left in _first_plays(low, counts):
-        rest = best_split(low, left)
-        splits.append((_turns(planned.play) + rest.turns, planned, rest.plays))
-    turns, planned, others = min(splits)
-    return _Split(turns, (planned, *others))
+    for top, width, length, left in _first_plays(low, counts):
+        turns, others = best_split(low, left)
+        turns += _cost(width, length, top) - _CARRIED_PAIR * length * (width == 3)
+        splits.append((turns, ((top, width, length), *others)))
+    return min(splits)
 
 
-def _first_plays(low: int, counts: tuple[int, ...]) -> Iterator[tuple[PlannedPlay, tuple[int, ...]]]:
-    """Each sensible play of the lowest rank, and the counts that it leaves."""
+def _first_plays(low: int, counts: bytes) -> Iterator[tuple[int, int, int, bytes]]:
+    """Each sensible play of the lowest rank: its top rank, width and length, and the counts left."""
     size = 2 if counts[0] == SMALLEST_BOMB else min(counts[0], 3)
-    yield _GROUPS[low, size], (counts[0] - size, *counts[1:])
-    for kind, width, shortest, ceiling in RUN_SHAPES:
-        left = list(counts)
-        ranks: tuple[int, ...] = ()
-        for place, count in enumerate(counts):
-            if count < width or low + place > ceiling:
+    yield low, size, 1, bytes([counts[0] - size]) + counts[1:]
+    for _, width, shortest, ceiling in RUN_SHAPES:
+        left = bytearray(counts)
+        for step, count in enumerate(counts):
+            if count < width or low + step > ceiling:
                 break
-            left[place] -= width
-            ranks += (low + place,) * width
-            if place + 1 >= shortest:
-                yield PlannedPlay(Play(kind, len(ranks), low + place), ranks), tuple(left)
+            left[step] -= width
+            if step + 1 >= shortest:
+                yield low + step, width, step + 1, bytes(left)
 
 
-def _turns(play: Play) -> float:
-    """A low play costs a whole turn. From the jack up it costs less, as it may win the lead back."""
-    return 1 - max(0, play.rank - 10) / 5 - _CARRIED_PAIR * _triples(play)
-
-
-def _triples(play: Play) -> int:
-    return play.size // 3 if play.kind in (Kind.TRIPLE, Kind.TRIPLE_RUN) else 0
-
-
-def _attach_pairs(plays: list[PlannedPlay]) -> list[PlannedPlay]:
+@lru_cache(maxsize=CACHED_STRETCHES)
+def _attach_pairs(bodies: tuple[tuple[int, int, int], ...], *, is_all: bool) -> Plan:
     """Triples take the lowest pairs. Aces and better stay free to win tricks, until the very end."""
-    carriers = [planned for planned in plays if _triples(planned.play)]
-    if not carriers:
-        return plays
-    ceiling = BIG_JOKER if len(plays) <= 2 else ACE - 1
-    pairs = [planned for planned in plays if planned.play.kind is Kind.PAIR and planned.play.rank <= ceiling]
-    for carrier in carriers:
-        wanted = _triples(carrier.play)
-        spare = {pair.play.rank: pair for pair in pairs if pair.play.rank not in carrier.ranks}
-        if len(spare) < wanted:
+    ceiling = TWO if is_all and len(bodies) <= 2 else ACE - 1
+    pairs = [top for top, width, length in bodies if (width, length) == (2, 1)]
+    cost, plays = 0.0, b""
+    for top, width, length in bodies:
+        if (width, length) == (2, 1):
             continue
-        ranks = carrier.ranks
-        for pair in list(spare.values())[:wanted]:
-            pairs.remove(pair)
-            plays.remove(pair)
-            ranks += pair.ranks
-        kind = Kind.PLANE if wanted > 1 else Kind.TRIPLE_PAIR
-        plays[plays.index(carrier)] = PlannedPlay(Play(kind, len(ranks), carrier.play.rank), ranks)
-    return plays
+        size = width * length
+        spare = [rank for rank in dict.fromkeys(pairs) if rank <= ceiling and not top - length < rank <= top]
+        if width == 3 and len(spare) >= length:
+            size += 2 * length
+            for rank in spare[:length]:
+                pairs.remove(rank)
+        cost += _cost(width, length, top)
+        plays += outline(width, length, top, size)
+    for rank in pairs:
+        cost += _cost(2, 1, rank)
+        plays += outline(2, 1, rank, 2)
+    return cost, plays
+
+
+PLANNER = DoudizhuPlanner()

@@ -87,6 +87,14 @@ def _add_columns() -> None:
         ),
         sa.PrimaryKeyConstraint("account_id", name=op.f("pk_party_former_guests")),
     )
+    op.create_table(
+        "solved_puzzles",
+        sa.Column("account_id", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("puzzle_id", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_solved_puzzles_account_id")),
+        sa.PrimaryKeyConstraint("account_id", "puzzle_id", name=op.f("pk_solved_puzzles")),
+        sqlite_with_rowid=False,
+    )
 
 
 def _empty_the_cluster() -> None:

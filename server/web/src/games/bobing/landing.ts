@@ -2,7 +2,7 @@
 import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { useSessionEvent } from "../../client";
 import type * as pb from "../../pb";
-import { useLiveChange } from "../../ui/motion";
+import { isLiveChange } from "../../ui/motion";
 import { chime, rattle } from "./moments";
 import { rollOf } from "./position";
 
@@ -35,7 +35,7 @@ const startAt = (view: pb.Bobing_View) => ({
 /** Rolls that come faster than dice can tumble are sampled without one, apart from those of `ownSeat`. */
 export function useLanding(view: pb.Bobing_View, ownSeat: number): Landing {
   const [, render] = useReducer<number, void>((count) => count + 1, 0);
-  const live = useLiveChange();
+  const live = isLiveChange();
   const ref = useRef<Landing & ReturnType<typeof startAt>>();
   useSessionEvent(({ kind }) => {
     if (kind === "synced") ref.current = undefined;

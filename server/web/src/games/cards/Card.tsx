@@ -59,27 +59,32 @@ export function Card({ card }: { card: number }) {
 
 interface Props {
   cards: number[];
-  /** More than this many are shown as one tile for each rank, with its count. */
-  most?: number;
   /** Larger groups first, as a play is laid down. */
   played?: boolean;
 }
 
-/** Cards to look at. They are sized by the font of whatever holds them. */
-export function Cards({ cards, most = Infinity, played }: Props) {
+/** Cards to look at, in a fan. They are sized by the font of whatever holds them. */
+export function Cards({ cards, played }: Props) {
   const groups = groupsOf(cards);
   if (played) groups.sort((a, b) => b.cards.length - a.cards.length || a.rank - b.rank);
   const ordered = groups.flatMap((group) => group.cards);
-  const tiled = cards.length > most;
   return (
-    <span class={tiled ? "rank-tiles" : "fan"} role="img" aria-label={spell(ordered)}>
-      {tiled
-        ? groups.map(({ rank, cards }) => (
-            <span key={rank} class={rank === BIG_JOKER ? "rank-tile red" : "rank-tile"}>
-              <b>{rankMark(rank)}</b>×{cards.length}
-            </span>
-          ))
-        : ordered.map((card, place) => <Card key={place} card={card} />)}
+    <span class="fan" role="img" aria-label={spell(ordered)}>
+      {ordered.map((card, place) => (
+        <Card key={place} card={card} />
+      ))}
     </span>
   );
+}
+
+/** The largest font, in pixels, at which a fan of so many cards fits the space, in one row or two. */
+export function fittingFont(count: number, width: number, height: number): number {
+  const inRows = (rows: number) =>
+    Math.min(height / (3.3 * rows), width / (1.25 + 1.05 * Math.ceil(count / rows)));
+  return Math.max(inRows(1), inRows(2));
+}
+
+/** Cards of these ranks, in suits that vary. */
+export function cardsOf(ranks: number[]): number[] {
+  return ranks.map((rank, place) => rank * 4 + (rank < SMALL_JOKER ? place % 4 : 0));
 }

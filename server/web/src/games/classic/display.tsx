@@ -1,6 +1,7 @@
 import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
+import { AutoPassButton } from "../landlord/AutoPass";
 import { Emblem, Rules } from "../landlord/pictures";
 import { Play, Replay, Result } from "./screens";
 import { variant } from "./variant";
@@ -15,6 +16,8 @@ export const classicDisplay: Display = {
   text: () => t.classic,
   Emblem: () => <Emblem letters="JQK" />,
   seatChoices: [SEATS],
+  ofSkill: true,
+  Preferences: AutoPassButton,
   botsFor: () => SEATS - 1,
   Play,
   endingMs: () => 2000,

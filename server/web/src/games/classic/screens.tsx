@@ -1,5 +1,5 @@
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
+import * as pb from "../../pb";
 import { Draw } from "../../session/draw";
 import type { PlayProps } from "../display";
 import { Position, Scores } from "../landlord/records";
@@ -16,22 +16,32 @@ export function Play({ table, view, info }: PlayProps) {
       {deal.deal === MOST_DEALS ? words.lastDeal : words.bidMeans}
     </p>
   );
-  const feat = deal.spring ? `${springName(deal)} · ` : "";
+  const feat = deal.spring ? springName(deal) : "";
   // The key puts back what was selected in an earlier deal.
   return (
-    <Table key={deal.deal} {...{ table, info, deal, variant, notice, feat }} facts={<Stakes deal={deal} />} />
+    <Table
+      key={deal.deal}
+      {...{ table, info, deal, variant, notice, feat }}
+      facts={<Stakes deal={deal} stake={table.room?.stake} />}
+    />
   );
 }
 
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
   const deal = variant.dealIn(result.view);
   const bombs = deal.history.filter(isBomb).length;
-  const reasons = [bombs > 0 && t.classic.bombs(bombs, 2 ** bombs), deal.spring && `${springName(deal)} ×2`];
-  return (
-    <Scores {...{ result, deal, variant, seat, reasons }}>
-      <Stakes deal={deal} />
-    </Scores>
-  );
+  const { bid, cap } = deal;
+  const ranAway = result.ending === pb.Ending.ESCAPE;
+  const uncapped = bid * 2 ** (bombs + Number(deal.spring) + Number(ranAway));
+  const terms = [
+    t.classic.highest(bid),
+    bombs > 0 && t.classic.bombs(bombs, 2 ** bombs),
+    deal.spring && `${springName(deal)} (×2)`,
+    ranAway && t.classic.escapeDoubles,
+  ];
+  const factor = Math.min(uncapped, cap || Infinity);
+  const note = factor < uncapped && t.classic.cappedAt(cap);
+  return <Scores {...{ result, deal, variant, seat, terms, factor, note }} />;
 }
 
 export function Replay({ result, step }: { result: pb.GameResult; step: number }) {
@@ -51,18 +61,22 @@ function springName({ hands, landlord }: Deal): string {
     : t.classic.antiSpring;
 }
 
-function Stakes({ deal: { bid, multiplier, cap } }: { deal: Deal }) {
+/** The multiplier includes the bid, so it stands beside the stake and never beside the bid. */
+function Stakes({ deal: { bid, multiplier, cap }, stake }: { deal: Deal; stake?: number }) {
   const words = t.classic;
   const capped = cap > 0 && multiplier >= cap;
   return (
     <>
-      <span class="marked">{bid > 0 && words.highest(bid)}</span>
+      <span class="marked">{stake ? words.stake(stake) : multiplier > 0 && words.multiplier}</span>
+      {bid > 0 && !multiplier && <span>{words.highest(bid)}</span>}
       {multiplier > 0 && (
         <b key={multiplier} class="multiplier" title={words.multiplier}>
           ×{multiplier}
         </b>
       )}
-      {cap > 0 && <span class={capped ? "tag warning" : ""}>{capped ? words.capped : t.lobby.cap(cap)}</span>}
+      {cap > 0 && (
+        <span class={capped ? "tag warning" : ""}>{capped ? words.capped : `(${t.lobby.cap(cap)})`}</span>
+      )}
     </>
   );
 }

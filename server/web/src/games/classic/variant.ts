@@ -1,10 +1,21 @@
 import { t } from "../../i18n";
 import * as pb from "../../pb";
-import { ONE_DECK } from "../landlord/deal";
+import { ONE_DECK, playIn } from "../landlord/deal";
+import type { MomentKind } from "../landlord/Moment";
 import type { Variant } from "../landlord/variant";
-import { type Deal, dealIn, isBomb, present } from "./view";
+import { type Deal, dealIn, present } from "./view";
 
 const { PLAY, OVER } = pb.Classic_Phase;
+const Kind = pb.Classic_Kind;
+const MOMENTS: Record<number, MomentKind> = {
+  [Kind.STRAIGHT]: "run",
+  [Kind.PAIR_RUN]: "run",
+  [Kind.TRIPLE_RUN]: "plane",
+  [Kind.PLANE_SINGLES]: "plane",
+  [Kind.PLANE_PAIRS]: "plane",
+  [Kind.BOMB]: "bomb",
+  [Kind.ROCKET]: "rocket",
+};
 
 export const variant: Variant<Deal> = {
   deck: ONE_DECK,
@@ -24,5 +35,5 @@ export const variant: Variant<Deal> = {
     if (deed.case === "bid") return t.classic.bid(deed.value);
     return deed.case === "played" ? (t.classic.kinds[deed.value.kind - 1] ?? "") : t.doudizhu.pass;
   },
-  isBomb,
+  moment: (action) => MOMENTS[playIn(action)?.kind ?? 0],
 };

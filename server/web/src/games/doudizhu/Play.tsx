@@ -12,8 +12,6 @@ export function Play({ table, view, info }: PlayProps) {
   const deal = dealIn(view);
   const nameOf = namesIn(info);
   const grab = deal.phase === pb.Doudizhu_Phase.GRAB;
-  const shown =
-    deal.open && deal.landlord !== table.yourSeat && deal.hands.find(({ seat }) => seat === deal.landlord);
   const facts = (
     <>
       {deal.open && <span class="tag landlord">×3</span>}
@@ -23,12 +21,6 @@ export function Play({ table, view, info }: PlayProps) {
       </span>
       <bdi class="one-line">{nameOf(deal.markedSeat)}</bdi>
     </>
-  );
-  const above = shown && shown.count > 0 && (
-    <div class="open-hand">
-      <span>{t.doudizhu.openHand}</span>
-      <Cards cards={shown.cards} most={20} />
-    </div>
   );
   const notice = (
     <>
@@ -42,5 +34,5 @@ export function Play({ table, view, info }: PlayProps) {
       </p>
     </>
   );
-  return <Table {...{ table, info, deal, variant, facts, above, notice }} />;
+  return <Table {...{ table, info, deal, variant, facts, notice }} />;
 }

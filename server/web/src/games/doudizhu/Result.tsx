@@ -9,17 +9,17 @@ import { dealIn, position } from "./view";
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
   const words = t.doudizhu;
   const deal = dealIn(result.view);
-  const landlordWon = result.shares.some((share) => share.seat === deal.landlord && share.won);
+  const landlordsScore = result.shares.find((share) => share.seat === deal.landlord)?.score ?? 0;
   const fourJokers = deal.history.some(
     ({ seat, deed }) =>
       seat === deal.landlord && deed.case === "played" && deed.value.kind === pb.Doudizhu_Kind.JOKER_BOMB,
   );
-  const reasons = [
-    deal.open && words.tripled,
-    result.ending === pb.Ending.PLAYED && fourJokers && (landlordWon ? words.doubled : words.waived),
-  ];
+  const doubled = fourJokers && landlordsScore > 0;
+  const terms = [deal.open && words.tripled, doubled && words.doubled];
+  const factor = (deal.open ? 3 : 1) * (doubled ? 2 : 1);
+  const note = result.ending === pb.Ending.PLAYED && fourJokers && !doubled && words.waived;
   return (
-    <Scores {...{ result, deal, variant, seat, reasons }}>
+    <Scores {...{ result, deal, variant, seat, terms, factor, note }}>
       <Marked result={result} />
     </Scores>
   );

@@ -1,6 +1,7 @@
 import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
+import { AutoPassButton } from "../landlord/AutoPass";
 import { Emblem, Rules } from "../landlord/pictures";
 import { Play } from "./Play";
 import { Replay, Result } from "./Result";
@@ -14,6 +15,8 @@ export const doudizhuDisplay: Display = {
   text: () => t.doudizhu,
   Emblem: () => <Emblem letters="A2X" />,
   seatChoices: [3, 4],
+  ofSkill: true,
+  Preferences: AutoPassButton,
   botsFor: (room) => Math.min(3, room.seats - 1),
   Play,
   endingMs: () => 2000,

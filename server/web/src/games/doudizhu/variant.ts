@@ -1,10 +1,19 @@
 import { t } from "../../i18n";
 import * as pb from "../../pb";
 import { playIn } from "../landlord/deal";
+import type { MomentKind } from "../landlord/Moment";
 import type { Move, Variant } from "../landlord/variant";
 import { DECK, type Deal, dealIn } from "./view";
 
 const { GRAB, PLAY, OVER } = pb.Doudizhu_Phase;
+const Kind = pb.Doudizhu_Kind;
+const MOMENTS: Record<number, MomentKind> = {
+  [Kind.PAIR_RUN]: "run",
+  [Kind.TRIPLE_RUN]: "plane",
+  [Kind.PLANE]: "plane",
+  [Kind.BOMB]: "bomb",
+  [Kind.JOKER_BOMB]: "rocket",
+};
 
 export const variant: Variant<Deal> = {
   deck: DECK,
@@ -30,7 +39,6 @@ export const variant: Variant<Deal> = {
     if (deed.case === "yielded") return deed.value ? words.yield : words.keep;
     return deed.case === "played" ? (words.kinds[deed.value.kind - 1] ?? "") : words.pass;
   },
-  isBomb: (action) =>
-    [pb.Doudizhu_Kind.BOMB, pb.Doudizhu_Kind.JOKER_BOMB].some((kind) => kind === playIn(action)?.kind),
+  moment: (action) => MOMENTS[playIn(action)?.kind ?? 0],
   handicap: (deal, seat) => (deal.yielder === seat ? t.doudizhu.noBombs : ""),
 };

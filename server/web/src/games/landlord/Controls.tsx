@@ -1,6 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
 import { rankTyped } from "../cards/cards";
 import { afterTap } from "../cards/selection";
 import type { Deal } from "./deal";
@@ -56,7 +57,7 @@ export function Controls({ turn, deal, variant, trustee }: Props) {
   }
   return (
     <div class="controls" key="play">
-      <Button look={turn.nothingBeats ? "gold" : ""} disabled={!turn.can.pass} onPress={turn.pass}>
+      <Button look={turn.onlyPassHinted ? "gold" : ""} disabled={!turn.can.pass} onPress={turn.pass}>
         {turn.nothingBeats ? words.cannotBeat : words.pass}
       </Button>
       <Button disabled={!turn.can.hint} onPress={turn.hint}>
@@ -64,6 +65,14 @@ export function Controls({ turn, deal, variant, trustee }: Props) {
       </Button>
       <Button look="gold" disabled={!turn.can.play} onPress={turn.play}>
         {words.play}
+      </Button>
+      <Button
+        look="quiet clear"
+        label={words.clear}
+        disabled={!turn.selected.size}
+        onPress={() => turn.select(new Map())}
+      >
+        <Icon name="close" />
       </Button>
     </div>
   );

@@ -4,16 +4,15 @@ import { playerName } from "../../i18n/names";
 import type * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
 import { AdminMark } from "../../ui/AdminMark";
-import { Avatar } from "../../ui/Avatar";
 import { Clock } from "../../ui/Clock";
-import { Cards } from "../cards/Card";
-import { rankOf } from "../cards/cards";
+import { useSize } from "../../ui/size";
+import { Cards, fittingFont } from "../cards/Card";
 import { type Action, type Deal, lastAction, playIn } from "./deal";
+import { Face } from "./Face";
 import type { Variant } from "./variant";
 
 export const FEW_CARDS = 2;
-const MOST_FANNED = 10;
-const MOST_ENLARGED = 6;
+const LARGEST_FONT = 40;
 
 export function Role({ deal, variant, seat }: { deal: Deal; variant: Variant; seat: number }) {
   const handicap = variant.handicap?.(deal, seat);
@@ -21,7 +20,7 @@ export function Role({ deal, variant, seat }: { deal: Deal; variant: Variant; se
   return (
     <>
       {deal.landlord === seat && <span class="tag landlord">{words.landlord}</span>}
-      {deal.landlord > 0 && deal.landlord !== seat && <span class="tag">{words.farmer}</span>}
+      {deal.landlord > 0 && deal.landlord !== seat && <span class="tag farmer">{words.farmer}</span>}
       {handicap && <span class="tag warning">{handicap}</span>}
     </>
   );
@@ -29,12 +28,7 @@ export function Role({ deal, variant, seat }: { deal: Deal; variant: Variant; se
 
 export function Deed({ action, variant }: { action: Action; variant: Variant }) {
   const play = playIn(action);
-  const straight = new Set(play?.cards.map(rankOf)).size === play?.cards.length;
-  return play ? (
-    <Cards cards={play.cards} most={straight ? Infinity : MOST_FANNED} played />
-  ) : (
-    <span class="said">{variant.deedName(action)}</span>
-  );
+  return play ? <Cards cards={play.cards} played /> : <span class="said">{variant.deedName(action)}</span>;
 }
 
 interface Props {
@@ -52,33 +46,18 @@ export function Seat({ table, deal, variant, hand, player, side, children }: Pro
   const words = t.doudizhu;
   const { seat, count } = hand;
   const state = seatAt(table, seat);
-  const action = lastAction(deal, seat);
   const deciding = table.decision?.seats.includes(seat);
   const over = variant.stage(deal) === "over";
-  const short = (playIn(action)?.cards.length ?? Infinity) <= MOST_ENLARGED;
+  const action = deciding && !over && deal.landlord ? undefined : lastAction(deal, seat);
+  const left = over && count > 0 && seat !== table.yourSeat;
   const standing = action && (over || (deal.toBeat?.seat === seat && playIn(action)));
+  const { ref, width, height } = useSize<HTMLDivElement>();
+  const shown = left ? count : playIn(action)?.cards.length;
+  const style = { fontSize: shown && Math.min(LARGEST_FONT, fittingFont(shown, width, height)) };
   return (
     <section class={`seat ${side} ${deciding ? "deciding" : ""}`} data-seat={seat}>
       <div class="plate">
-        <span class="face">
-          <Avatar player={player} />
-          {deciding && <Clock />}
-        </span>
-        <div class="grow">
-          <p class="one-line">
-            <AdminMark shown={state?.admin} />
-            <bdi>{playerName(player, seat)}</bdi>
-          </p>
-          <p class="tags">
-            <Role deal={deal} variant={variant} seat={seat} />
-            {state?.online === false ? (
-              <span class="tag warning">{t.table.offline}</span>
-            ) : (
-              state?.trustee && <span class="tag warning">{words.trustee}</span>
-            )}
-            {!!state?.timeouts && <span class="tag warning">{words.timeouts(state.timeouts)}</span>}
-          </p>
-        </div>
+        <Face player={player} seat={seat} landlord={deal.landlord} />
         <span
           class={count > FEW_CARDS ? "count" : "count few"}
           role="img"
@@ -86,16 +65,36 @@ export function Seat({ table, deal, variant, hand, player, side, children }: Pro
         >
           {count}
         </span>
+        {deciding && table.tableId > 0 && <Clock />}
+        <p class="tags">
+          <AdminMark shown={state?.admin} />
+          <bdi class="one-line">{playerName(player, seat)}</bdi>
+          <Role deal={deal} variant={variant} seat={seat} />
+          {state?.online === false ? (
+            <span class="tag warning">{t.table.offline}</span>
+          ) : (
+            state?.trustee && <span class="tag warning">{words.trustee}</span>
+          )}
+          {!!state?.timeouts && <span class="tag warning">{words.timeouts(state.timeouts)}</span>}
+        </p>
+        {count > 0 && count <= FEW_CARDS && (
+          <b key={count} class="alarm" aria-hidden="true">
+            {words.lastCards[count - 1]}
+          </b>
+        )}
       </div>
-      <div class="laid">
+      <div class="laid" ref={ref}>
         {children ||
-          (over && count > 0 && seat !== table.yourSeat ? (
-            <Cards cards={hand.cards} most={MOST_FANNED} />
+          (left ? (
+            <div style={style}>
+              <Cards cards={hand.cards} />
+            </div>
           ) : (
             action && (
               <div
                 key={deal.history.indexOf(action)}
-                class={`deed ${standing ? "to-beat" : ""} ${short ? "short" : ""}`}
+                class={standing ? "deed to-beat" : "deed"}
+                style={style}
               >
                 <Deed action={action} variant={variant} />
               </div>

@@ -1,18 +1,24 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../../i18n";
+import { namesIn } from "../../i18n/names";
 import type * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
-import { useLiveChange } from "../../ui/motion";
+import { isLiveChange } from "../../ui/motion";
 import { Cards, rankMark, rankName } from "../cards/Card";
 import { RANKS } from "../cards/cards";
 import { Hand } from "../cards/Hand";
 import { Controls } from "./Controls";
-import { type Deal, playIn, unseen } from "./deal";
+import { type Deal, lastAction, playedBy, playIn, unseen } from "./deal";
+import { Moment } from "./Moment";
 import { Seat } from "./Seat";
 import { useSounds } from "./sounds";
 import { type Turn, useTurn } from "./turn";
 import type { Variant } from "./variant";
 import "./table.css";
+import "./felt.css";
+
+/** Longer plays to the left and right each get a row of their own. */
+const MOST_SIDE_BY_SIDE = 5;
 
 interface Props {
   table: pb.TableSnapshot;
@@ -21,17 +27,15 @@ interface Props {
   variant: Variant;
   /** Beside the kitty. */
   facts: ComponentChildren;
-  /** Between the kitty and the seats. */
-  above?: ComponentChildren;
   /** What is being asked before play. */
   notice: ComponentChildren;
-  /** Said before who won. */
+  /** A spring, if there was one. */
   feat?: string;
 }
 
-export function Table({ table, info, deal, variant, facts, above, notice, feat }: Props) {
+export function Table({ table, info, deal, variant, facts, notice, feat }: Props) {
   const turn = useTurn(table, deal, variant);
-  const live = useLiveChange();
+  const live = isLiveChange();
   useSounds(variant);
   const stage = variant.stage(deal);
   const out = deal.hands.find(({ count }) => !count)?.seat;
@@ -40,18 +44,44 @@ export function Table({ table, info, deal, variant, facts, above, notice, feat }
   const trustee = stage !== "over" && seatAt(table, table.yourSeat)?.trustee === true;
   const latest = deal.history[deal.history.length - 1];
   const prompt = stage === "play" && turn.asked && !trustee && promptFor(deal, variant, turn);
+  const handAt = (place: number) => deal.hands[(Math.max(0, own) + place) % sides.length];
+  const long = [1, sides.length - 1].some((place) => {
+    const hand = handAt(place);
+    return (
+      hand &&
+      (stage === "over" || (playIn(lastAction(deal, hand.seat))?.cards.length ?? 0) > MOST_SIDE_BY_SIDE)
+    );
+  });
+  const open = sides
+    .flatMap((_, place) => handAt(place) ?? [])
+    .filter(({ seat, cards }) => stage !== "over" && seat !== table.yourSeat && cards.length)
+    .reverse();
+  const moment = live && latest && variant.moment(latest);
+  const isPuzzle = !table.tableId && deal.hands.every(({ cards, count }) => cards.length === count);
+  const dealing = live && !latest;
   return (
-    <div class={`ddz ddz-table ${live ? "live" : ""} ${trustee ? "entrusted" : ""}`}>
-      <header>
-        <Counter deal={deal} deck={variant.deck} />
-        <Kitty deal={deal} size={variant.kittySize}>
-          {facts}
-        </Kitty>
-      </header>
-      {above}
-      <div class="felt">
+    <div
+      class={`ddz ddz-table ${live ? "live" : ""} ${dealing ? "dealing" : ""} ${trustee ? "entrusted" : ""}`}
+    >
+      {!isPuzzle && (
+        <header>
+          <Counter deal={deal} deck={variant.deck} />
+          <Kitty deal={deal} size={variant.kittySize}>
+            {table.tableId > 0 && facts}
+          </Kitty>
+        </header>
+      )}
+      <div class="open-hands">
+        {open.map(({ seat, cards }) => (
+          <div key={seat} class="open-hand" style={{ "--cards": cards.length }}>
+            <span>{seat === deal.landlord ? t.doudizhu.landlord : <bdi>{namesIn(info)(seat)}</bdi>}</span>
+            <Cards cards={cards} />
+          </div>
+        ))}
+      </div>
+      <div class={`felt of-${sides.length} ${long ? "staggered" : ""}`}>
         {sides.map((side, place) => {
-          const hand = deal.hands[(Math.max(0, own) + place) % sides.length];
+          const hand = handAt(place);
           const player = info.participants.find(({ seat }) => seat === hand?.seat);
           return (
             hand &&
@@ -65,7 +95,13 @@ export function Table({ table, info, deal, variant, facts, above, notice, feat }
                 player={player}
                 side={side}
               >
-                {!place && prompt && <p class="prompt">{prompt}</p>}
+                {!place && turn.refusal ? (
+                  <p class="prompt refusal" role="alert">
+                    {turn.refusal}
+                  </p>
+                ) : (
+                  !place && prompt && <p class="prompt">{prompt}</p>
+                )}
               </Seat>
             )
           );
@@ -73,20 +109,26 @@ export function Table({ table, info, deal, variant, facts, above, notice, feat }
         {stage === "before" && <div class="notice">{notice}</div>}
         {stage === "over" && out && (
           <h2 class="verdict">
-            {feat}
+            {feat && `${feat} · `}
             {out === deal.landlord ? t.doudizhu.landlordWins : t.doudizhu.farmersWin}
           </h2>
         )}
-        {live && latest && variant.isBomb(latest) && (
-          <div class="blast" key={deal.history.length} aria-hidden="true">
-            {variant.deedName(latest)}
-          </div>
+        {live && feat ? (
+          <Moment kind="spring" word="" />
+        ) : (
+          moment && <Moment key={deal.history.length} kind={moment} word={variant.deedName(latest)} />
         )}
       </div>
       {own >= 0 && (
         <footer>
           <Controls turn={turn} deal={deal} variant={variant} trustee={trustee} />
-          <Hand cards={turn.cards} selected={turn.selected} trick={turn.trick} onSelect={turn.select} />
+          <Hand
+            cards={turn.cards}
+            spent={playedBy(deal.history, table.yourSeat)}
+            selected={turn.selected}
+            trick={turn.trick}
+            onSelect={turn.select}
+          />
           <p class="keys">{t.doudizhu.keys}</p>
         </footer>
       )}

@@ -1,10 +1,10 @@
 import { t } from "../../i18n";
-import { Cards } from "../cards/Card";
-import { rankTyped, SMALL_JOKER } from "../cards/cards";
+import { Cards, cardsOf } from "../cards/Card";
+import { rankTyped } from "../cards/cards";
 import "./landlord.css";
 
 function cardsFor(letters: string): number[] {
-  return [...letters].map(rankTyped).map((rank, place) => rank * 4 + (rank < SMALL_JOKER ? place % 4 : 0));
+  return cardsOf([...letters].map(rankTyped));
 }
 
 export function Emblem({ letters }: { letters: string }) {

@@ -4,6 +4,7 @@ import { namesIn, signed } from "../../i18n/names";
 import * as pb from "../../pb";
 import { Cards } from "../cards/Card";
 import { type Deal, lastAction } from "./deal";
+import { Face } from "./Face";
 import { Deed, Role } from "./Seat";
 import type { Variant } from "./variant";
 
@@ -12,7 +13,15 @@ interface Props {
   deal: Deal;
   variant: Variant;
   /** Beside the kitty. */
-  children: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+interface Sum {
+  /** What multiplied the stake, in words. */
+  terms: (string | false)[];
+  /** Their product, within any cap. */
+  factor: number;
+  note: string | false;
 }
 
 export function Scores({
@@ -20,11 +29,12 @@ export function Scores({
   deal,
   variant,
   seat,
-  reasons,
+  terms,
+  factor,
+  note,
   children,
-}: Props & { seat: number; reasons: (string | false)[] }) {
+}: Props & Sum & { seat: number }) {
   const words = t.doudizhu;
-  const nameOf = namesIn(result.game);
   const shareOf = (number: number) => result.shares.find((share) => share.seat === number);
   const played = result.ending === pb.Ending.PLAYED;
   const landlordWon = shareOf(deal.landlord)?.won;
@@ -39,14 +49,26 @@ export function Scores({
   const own = played ? shareOf(seat) : undefined;
   const notes = [
     own && outcome,
-    ...reasons,
+    note,
     result.shares.every(({ points, coins }) => !points && !coins) && words.friendly,
   ];
+  // The result has no stake, but the landlord's score is always that many for each farmer.
+  const unit = Math.abs(shareOf(deal.landlord)?.score ?? 0) / (deal.hands.length - 1);
+  const factors = [t.classic.stake(unit / factor), ...terms].filter(Boolean);
+  const sum = factors.map((each, place) => (place ? `× ${each}` : each));
+  if (factors.length > 1) sum.push(`= ${unit}`);
+  if (played) sum.push(words.perFarmer);
+  const player = result.game?.participants.find((each) => each.seat === seat);
   return (
     <div class="ddz ddz-record">
-      <header class="centred">
-        <h2 class={own?.won ? "problem" : ""}>{own ? (own.won ? words.youWin : words.youLose) : outcome}</h2>
-        <p class="faint">{notes.filter(Boolean).join(" · ")}</p>
+      <header class={own?.won ? "banner-of-result won" : "banner-of-result"}>
+        <div class="row">
+          {own && player && <Face player={player} seat={seat} landlord={deal.landlord} />}
+          <h2>{own ? (own.won ? words.youWin : words.youLose) : outcome}</h2>
+          {own && <strong>{signed(own.score)}</strong>}
+        </div>
+        {unit > 0 && <p class="sum">{sum.map((part) => [<span key={part}>{part}</span>, " "])}</p>}
+        <p>{notes.filter(Boolean).join(" · ")}</p>
       </header>
       {deal.hands.map((hand) => {
         const share = shareOf(hand.seat);
@@ -57,7 +79,7 @@ export function Scores({
             deal={deal}
             variant={variant}
             hand={hand}
-            name={nameOf(hand.seat)}
+            info={result.game}
             marked={hand.seat === seat}
           >
             {share?.escaped && <span class="tag warning">{words.escaped}</span>}
@@ -75,7 +97,6 @@ export function Scores({
 
 /** Every hand, open, at one point of a replay. */
 export function Position({ result, deal, variant, children }: Props) {
-  const nameOf = namesIn(result.game);
   const mover = deal.history[deal.history.length - 1]?.seat;
   return (
     <div class="ddz ddz-record ddz-replay">
@@ -87,7 +108,7 @@ export function Position({ result, deal, variant, children }: Props) {
             deal={deal}
             variant={variant}
             hand={hand}
-            name={nameOf(hand.seat)}
+            info={result.game}
             marked={hand.seat === mover}
           >
             <span class="grow" />
@@ -104,16 +125,18 @@ interface RowProps {
   deal: Deal;
   variant: Variant;
   hand: pb.Doudizhu_Hand;
-  name: string;
+  info: pb.GameInfo | undefined;
   marked: boolean;
   children: ComponentChildren;
 }
 
-function Row({ deal, variant, hand, name, marked, children }: RowProps) {
+function Row({ deal, variant, hand, info, marked, children }: RowProps) {
+  const player = info?.participants.find(({ seat }) => seat === hand.seat);
   return (
     <section class={marked ? "current" : ""}>
       <div class="row">
-        <bdi class="one-line">{name}</bdi>
+        {player && <Face player={player} seat={hand.seat} landlord={deal.landlord} />}
+        <bdi class="one-line">{namesIn(info)(hand.seat)}</bdi>
         <Role deal={deal} variant={variant} seat={hand.seat} />
         {children}
       </div>
@@ -122,7 +145,7 @@ function Row({ deal, variant, hand, name, marked, children }: RowProps) {
   );
 }
 
-function Extras({ deal, children }: { deal: Deal; children: ComponentChildren }) {
+function Extras({ deal, children }: { deal: Deal; children?: ComponentChildren }) {
   return (
     <footer class="row">
       <span>{t.doudizhu.kitty}</span>

@@ -13,7 +13,7 @@ function notesFor(variant: Variant, action: Action, cardsLeft: number): Note[] {
     return action.deed.case !== "passed" && action.deed.value
       ? tune([392, 523, 659], 0.08)
       : tune([220], 0, { seconds: 0.1 });
-  const laid = variant.isBomb(action)
+  const laid = ["bomb", "rocket"].includes(variant.moment(action) ?? "")
     ? tune([140, 104, 82, 62, 49], 0.04, { wave: "sawtooth", seconds: 0.7, volume: 0.14 })
     : tune([620, 700, 780, 860].slice(0, play.cards.length), 0.04, { seconds: 0.05 });
   const warning =

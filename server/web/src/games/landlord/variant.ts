@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type * as pb from "../../pb";
 import type { Action, Deal } from "./deal";
+import type { MomentKind } from "./Moment";
 
 export type Move = MessageInitShape<typeof pb.GameMoveSchema>;
 
@@ -23,7 +24,7 @@ export interface Variant<D extends Deal = Deal> {
   answers(deal: D): Answer[];
   move(choice: { case: "play"; value: { ranks: number[] } } | { case: "passTurn"; value: object }): Move;
   deedName(action: Action): string;
-  isBomb(action: Action): boolean;
+  moment(action: Action): MomentKind | undefined;
   /** What a seat may not do in this deal, in a word; empty if nothing. */
   handicap?(deal: D, seat: number): string;
 }

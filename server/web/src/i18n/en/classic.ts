@@ -24,8 +24,11 @@ export const classic = {
   redealt: (deal: number) => `Nobody bid: this is deal ${deal}`,
   lastDeal: "If nobody bids now, the first to speak is landlord at 1.",
   multiplier: "Multiplier",
+  stake: (stake: number) => `Stake ${stake}`,
+  escapeDoubles: "running away (×2)",
+  cappedAt: (cap: number) => `capped at ×${cap}`,
   capped: "At the cap",
-  bombs: (count: number, factor: number) => `${count} ${count === 1 ? "bomb" : "bombs"} ×${factor}`,
+  bombs: (count: number, factor: number) => `${count} ${count === 1 ? "bomb" : "bombs"} (×${factor})`,
   spring: "Spring",
   antiSpring: "Anti-spring",
   told: {

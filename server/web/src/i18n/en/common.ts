@@ -21,6 +21,8 @@ export const common = {
   you: "You",
   declaredBot: (name: string) => `${name} [bot]`,
   bot: (seat: number) => `Bot #${seat}`,
+  botLevel: "Bots",
+  botLevels: ["Easy", "Normal", "Expert"],
   points: (count: number) => `${count} ${Math.abs(count) === 1 ? "point" : "points"}`,
   coins: (count: number) => `${count} ${Math.abs(count) === 1 ? "coin" : "coins"}`,
   list: (items: string[]) => items.join(", "),

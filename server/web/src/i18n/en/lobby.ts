@@ -1,5 +1,9 @@
 export const lobby = {
   withPeople: "Play with people",
+  todaysPuzzle: "Today's puzzle",
+  nextPuzzle: "Next puzzle",
+  puzzlesSolved: (count: number) => `Puzzles solved: ${count}`,
+  puzzles: "Puzzles",
   withBots: "Play with bots",
   rooms: "Rooms",
   tables: "Tables",

@@ -24,6 +24,7 @@ export const table = {
   sitDown: "Sit down",
   invite: "Invite friends",
   tableCode: "Table code",
+  review: "Review",
   lastGame: "Replay and check",
   unknownGame: "This page cannot show this game. Reload it to get the newest version.",
   voidGame: "The game is void. Nobody wins or loses anything.",

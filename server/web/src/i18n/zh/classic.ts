@@ -26,8 +26,11 @@ export const classic: typeof en = {
   redealt: (deal) => `没人叫，重新发牌（第 ${deal} 把）`,
   lastDeal: "再没人叫，就由先叫的人按 1 分当地主。",
   multiplier: "倍数",
+  stake: (stake) => `底分 ${stake}`,
+  escapeDoubles: "逃跑 (×2)",
+  cappedAt: (cap) => `${cap} 倍封顶`,
   capped: "已封顶",
-  bombs: (count, factor) => `${count} 炸 ×${factor}`,
+  bombs: (count, factor) => `${count} 炸 (×${factor})`,
   spring: "春天",
   antiSpring: "反春",
   told: {

@@ -22,6 +22,8 @@ export const common: typeof en = {
   you: "你",
   declaredBot: (name) => `${name}[机器人]`,
   bot: (seat) => `机器人#${seat}`,
+  botLevel: "机器人",
+  botLevels: ["简单", "普通", "高手"],
   points: (count) => `${count} 分`,
   coins: (count) => `${count} 金币`,
   list: (items) => items.join("、"),

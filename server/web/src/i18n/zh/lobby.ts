@@ -2,6 +2,10 @@ import type { lobby as en } from "../en/lobby";
 
 export const lobby: typeof en = {
   withPeople: "找人玩",
+  todaysPuzzle: "每日残局",
+  nextPuzzle: "残局闯关",
+  puzzlesSolved: (count) => `解开残局 ${count} 题`,
+  puzzles: "残局",
   withBots: "和机器人玩",
   rooms: "选房间",
   tables: "选桌子",

@@ -26,6 +26,7 @@ export const table: typeof en = {
   sitDown: "入座",
   invite: "邀请朋友",
   tableCode: "桌号",
+  review: "复盘",
   lastGame: "回放与验证",
   unknownGame: "这个页面还不能显示这种游戏，请刷新后再试。",
   voidGame: "本局作废，不计输赢。",

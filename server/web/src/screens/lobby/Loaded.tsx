@@ -14,10 +14,12 @@ interface Props<T> {
   live?: boolean;
   /** Shown until the first answer. */
   initial?: T;
+  /** Said meanwhile, if it takes long. */
+  waiting?: string;
   children(answer: T): ComponentChildren;
 }
 
-export function Loaded<T>({ load, live, initial, children }: Props<T>) {
+export function Loaded<T>({ load, live, initial, waiting, children }: Props<T>) {
   const [{ answer, problem }, setState] = useState<{ answer?: T; problem?: unknown }>({ answer: initial });
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
@@ -52,7 +54,7 @@ export function Loaded<T>({ load, live, initial, children }: Props<T>) {
     </div>
   ) : (
     <p class="state loading" role="status">
-      {t.common.loading}
+      {waiting ?? t.common.loading}
     </p>
   );
 }

@@ -12,6 +12,7 @@ import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";
 import { toast } from "../../ui/toasts";
 import { KeepAccount } from "../account/KeepAccount";
+import { BotLevelChoice } from "../BotLevel";
 import { PartyCard } from "../party/Guest";
 import { Link, LinkRow } from "./Link";
 import { gameTitle, RoomList, WithRooms } from "./Rooms";
@@ -56,6 +57,14 @@ export function Lobby() {
           <KeepAccount />
           <PartyCard />
           <WithRooms>{(rooms) => <Games rooms={rooms} />}</WithRooms>
+          <nav class="row">
+            <Link to={["puzzle", "today"]} look="button grow">
+              {t.lobby.todaysPuzzle}
+            </Link>
+            <Link to={["puzzle", "classic"]} look="button grow">
+              {t.lobby.nextPuzzle}
+            </Link>
+          </nav>
           <nav class="tiles">
             {tile("plus", t.lobby.openPrivate, "private")}
             {tile("code", t.lobby.joinByCode, "code")}
@@ -86,6 +95,7 @@ function Games({ rooms }: { rooms: RoomEntry[] }) {
           return own.length > 0 && <GameCard key={game} game={game} display={display} rooms={own} />;
         })}
       </div>
+      {rooms.some(({ room }) => room.botsAllowed && DISPLAYS[room.game]?.ofSkill) && <BotLevelChoice />}
     </>
   );
 }
@@ -121,6 +131,11 @@ function GameCard({ game, display, rooms }: { game: string; display: Display; ro
         <Link to={["rooms", game]} look="button quiet">
           {t.lobby.rooms}
         </Link>
+        {display.ofSkill && (
+          <Link to={["puzzle", game]} look="button quiet">
+            {t.lobby.puzzles}
+          </Link>
+        )}
         <Link to={["rules", game]} look="button quiet">
           {t.table.rules}
         </Link>

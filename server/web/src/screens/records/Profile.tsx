@@ -33,7 +33,7 @@ export function Profile({ id }: { id: string }) {
   return (
     <Page title={t.records.profile}>
       <Loaded key={id} load={() => query({ case: "getProfile", value: { name: id } }, "profile")}>
-        {({ account, tallies, nextTitle, pointsToNextTitle }) =>
+        {({ account, tallies, nextTitle, pointsToNextTitle, puzzlesSolved }) =>
           account && (
             <>
               <Standing account={account} />
@@ -45,6 +45,7 @@ export function Profile({ id }: { id: string }) {
               {Object.keys(DISPLAYS).map((game) => (
                 <Tallies key={game} game={game} tallies={tallies} />
               ))}
+              {puzzlesSolved > 0 && <p class="panel">{t.lobby.puzzlesSolved(puzzlesSolved)}</p>}
               <Titles held={account.title} />
               <ReportButton names={[account.name]} />
               {session.account?.admin && (

@@ -3,6 +3,7 @@ import { go, href } from "../../browser/router";
 import { ask, getReady, ignoring, session } from "../../client";
 import { inFinal, own, partyTable } from "../../games/bobing/offer";
 import type { Display } from "../../games/display";
+import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
 import * as pb from "../../pb";
@@ -15,13 +16,14 @@ import { Icon } from "../../ui/Icon";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
 import { KeepAccount } from "../account/KeepAccount";
+import { BotLevelChoice, levelName } from "../BotLevel";
 import { OwnWinnings, TableCard } from "../party/Guest";
 import { join } from "../party/joining";
 import { FINAL, guestLink } from "../party/party";
 import { ReportButton } from "../Report";
 import { titleName } from "../records/wording";
 import { AutoStart } from "./AutoStart";
-import { Outcome } from "./Outcome";
+import { Outcome, ReviewButton } from "./Outcome";
 import { RunningScores } from "./RunningScores";
 
 export function BetweenGames({ table, display }: { table: pb.TableSnapshot; display: Display }) {
@@ -39,10 +41,20 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
           {showResult && (
             <section class="panel stack">
               <Outcome result={lastResult} />
-              <Button onPress={() => go("game", lastResult.game?.id ?? "")}>{t.table.lastGame}</Button>
+              <div class="row">
+                <ReviewButton result={lastResult} />
+                <Button look="grow" onPress={() => go("game", lastResult.game?.id ?? "")}>
+                  {t.table.lastGame}
+                </Button>
+              </div>
             </section>
           )}
-          {table.code && <p class="centred">{t.table.gameAndSeats(display.text().title, room.seats)}</p>}
+          {table.code && (
+            <p class="centred">
+              {t.table.gameAndSeats(display.text().title, room.seats)}
+              {display.ofSkill && ` · ${t.classic.stake(room.stake)}`}
+            </p>
+          )}
           {showResult && yourSeat > 0 && !partyTable() && <KeepAccount />}
           <Seats table={table} room={room} />
           {table.code && alone && (
@@ -119,6 +131,7 @@ function FillSeats({ table, room, display }: Props & { display: Display }) {
           )}
         </div>
       )}
+      {free > 0 && bots && display.ofSkill && <BotLevelChoice />}
       {inviting && (
         <Sheet title={t.table.invite} onClose={() => setInviting(false)}>
           <Invitation table={table} />
@@ -134,13 +147,14 @@ function SeatRow({ seat, table, room }: Props & { seat: pb.Seat }) {
     ask({ case: "removeBot", value: { seat: seat.number } }).catch(ignoring(pb.ErrorCode.NO_SUCH_SEAT));
   return (
     <li class="row">
-      <Avatar player={seat} />
+      <Avatar player={seat} seat={seat.number} />
       <div class="grow">
         <p class="one-line">
           <AdminMark shown={seat.admin} />
           <bdi>{name}</bdi>
           {seat.number === table.yourSeat && <span class="faint"> · {t.common.you}</span>}
         </p>
+        {seat.bot > 0 && DISPLAYS[room.game]?.ofSkill && <p class="faint">{levelName(seat.bot)}</p>}
         {!seat.bot && room.stakes !== pb.Stakes.NONE && (
           <p class="faint one-line">
             {titleName(seat.title)} · {t.common.points(Number(seat.points))}

@@ -1,8 +1,10 @@
+import { go } from "../../browser/router";
 import { session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import * as pb from "../../pb";
 import { seatIn } from "../../session/snapshot";
+import { Button } from "../../ui/Button";
 
 /** Nothing for one who left, since they were asked. */
 export function whyEscaped(cause: pb.EscapeCause | undefined): string {
@@ -24,4 +26,13 @@ export function Outcome({ result }: { result: pb.GameResult }) {
       <display.Result result={result} seat={seat} />
     </>
   );
+}
+
+export function ReviewButton({ result }: { result: pb.GameResult }) {
+  const reviewable = DISPLAYS[result.view?.game.case ?? ""]?.ofSkill && result.ending === pb.Ending.PLAYED;
+  return reviewable ? (
+    <Button look="primary grow" onPress={() => go("review", result.game?.id ?? "")}>
+      {t.table.review}
+    </Button>
+  ) : null;
 }

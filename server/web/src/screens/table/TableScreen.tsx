@@ -116,6 +116,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
           <Button onPress={() => setOpen("rules")}>{t.table.rules}</Button>
           <Button onPress={() => setOpen("invite")}>{t.table.invite}</Button>
           <ReportButton names={peopleSeated()} />
+          {display?.Preferences && <display.Preferences />}
           <SoundButton />
           <LanguageButton />
         </Sheet>

@@ -1,0 +1,1 @@
+"""Reviews, puzzles and practice: their requests, their limits, and who has solved what."""
