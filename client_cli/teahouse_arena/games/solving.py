@@ -6,7 +6,7 @@ from typing import NamedTuple
 from teahouse_arena.errors import ArenaError
 from teahouse_arena.games import card_notation_of
 from teahouse_arena.games.notation import PASS
-from teahouse_protocol.cards import read_ranks, write_ranks
+from teahouse_protocol.cards import DECK, read_ranks, write_ranks
 from teahouse_server.games.landlord.search.course import NO_PLACE
 from teahouse_server.games.landlord.search.move import BOMB, Move
 from teahouse_server.games.landlord.search.packed import Packed, pack, unpack, without
@@ -14,7 +14,6 @@ from teahouse_server.games.landlord.search.solver import CutOff, Layout, Solver
 from teahouse_server.games.landlord.search.variant import Variant
 
 DEFAULT_STEPS = 5_000_000
-_MOST_CARDS = 108
 
 
 class Solution(NamedTuple):
@@ -64,7 +63,7 @@ def solve(
 
 def _cards(variant: Variant, texts: list[str]) -> list[Packed]:
     ranks = [read_ranks(text) for text in texts]
-    if sum(map(len, ranks)) > _MOST_CARDS:
+    if sum(map(len, ranks)) > len(DECK):
         raise ArenaError("those are more cards than the game has")
     cards = list(map(pack, ranks))
     if surplus := without(sum(cards), variant.deck):

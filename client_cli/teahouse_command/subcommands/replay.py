@@ -4,6 +4,7 @@ import argparse
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
+from teahouse_client.snapshot import share_of
 from teahouse_command import named_game
 from teahouse_protocol import pb
 from teahouse_terminal.commands.replay import replay_steps
@@ -21,8 +22,8 @@ def run(args: argparse.Namespace) -> None:
     reviews: list[pb.Review] = []
 
     async def ask_for_review(client: Client, result: pb.GameResult, account_id: int) -> None:
-        seat = next((each.seat for each in result.game.participants if each.account_id == account_id), 0)
-        reviews.append(await client.review(result.game.id, seat=seat))
+        share = share_of(result, account_id)
+        reviews.append(await client.review(result.game.id, seat=share.seat if share else 0))
 
     result, _ = named_game.named_game(args, ask_for_review if args.review else None)
     steps = replay_steps(result)

@@ -49,9 +49,10 @@ def review(kit: Kit, final: pb.GameView, seat: int) -> pb.Review:
     changes = [index for index in range(len(verdicts) - 1) if verdicts[index] != verdicts[index + 1]]
     for index in changes:
         layout, line = layouts[unsolved + index], []
-        solver.steps_left = _LINE_STEPS * (index in changes[-_MOST_TURNS:])
-        with suppress(CutOff):
-            line = solver.best_line(layout) if solver.steps_left else []
+        if index in changes[-_MOST_TURNS:]:
+            solver.steps_left = _LINE_STEPS
+            with suppress(CutOff):
+                line = solver.best_line(layout)
         found.turns.add(step=first_step + unsolved + index, line=replay.plies(layout.turn, line))
     return found
 
