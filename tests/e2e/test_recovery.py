@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from teahouse_protocol import pb
-from tests.support.real.processes import Server
+from tests.support.real.processes import Server, wait_for
 from tests.support.real.raw import dealt, on_turn
 
 
@@ -80,7 +80,7 @@ def test_a_locked_database_holds_play_until_it_is_free(server):
     with server.locked_out():
         sent = mover.post(make_move=move)
         assert mover.read() == pb.ServerMessage(server_status={"storage_failing": True})
-        assert "database is locked" in server.log.read_text()
+        wait_for(lambda: "database is locked" in server.log.read_text())
     assert mover.read() == pb.ServerMessage(server_status={})
     reply = mover.read().reply
     assert (reply.id, reply.WhichOneof("result")) == (sent, "move_accepted")

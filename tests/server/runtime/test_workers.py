@@ -105,4 +105,5 @@ def test_a_game_outlives_the_servers_workers_and_none_outlives_the_server(tmp_pa
                 os.kill(pid, 9)
         player.until(lambda table: table.HasField("last_result"))
         assert player.table.last_result.ending == pb.ENDING_PLAYED
-        assert "A worker process" in server.log.read_text() and "Traceback" not in server.log.read_text()
+        wait_for(lambda: "A worker process" in server.log.read_text())
+        assert "Traceback" not in server.log.read_text()
