@@ -53,8 +53,20 @@ class Draw:
 
     def __init__(self, seed: bytes, entropy: Mapping[int, bytes]) -> None:
         """`entropy` holds each seat's bytes; a seat that added none does not count."""
-        added = b"".join(bytes([seat, len(own)]) + own for seat, own in sorted(entropy.items()) if own)
-        self.key = hmac.digest(seed, b"teahouse-draw-v1" + added, "sha256")
+        self.key = hmac.digest(seed, b"teahouse-draw-v1" + _joined(entropy), "sha256")
 
     def stream(self, label: str) -> Stream:
         return Stream(self.key, label)
+
+
+def _joined(entropy: Mapping[int, bytes]) -> bytes:
+    return b"".join(bytes([seat, len(own)]) + own for seat, own in sorted(entropy.items()) if own)
+
+
+def table_digest(entropy: Mapping[int, bytes]) -> bytes:
+    """What one table adds to a deal that several play."""
+    return hashlib.sha256(_joined(entropy)).digest()
+
+
+def duplicate_draw(seed: bytes, table_digests: Sequence[bytes]) -> Draw:
+    return Draw(seed, {1: hashlib.sha256(b"".join(table_digests)).digest()})

@@ -15,3 +15,4 @@ from teahouse_protocol.v1.records_pb2 import *
 from teahouse_protocol.v1.room_pb2 import *
 from teahouse_protocol.v1.study_pb2 import *
 from teahouse_protocol.v1.table_pb2 import *
+from teahouse_protocol.v1.tournament_pb2 import *

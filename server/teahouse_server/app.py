@@ -52,7 +52,7 @@ from teahouse_server.net.server import Server
 from teahouse_server.net.websocket import ServerFactory
 from teahouse_server.party import door
 from teahouse_server.party import requests as party_requests
-from teahouse_server.party.followers import Followers
+from teahouse_server.party.followers import PartyFollowers
 from teahouse_server.party.organiser import organise
 from teahouse_server.party.party import Party
 from teahouse_server.party.tables import PartyTables
@@ -73,6 +73,8 @@ from teahouse_server.storage.engine.sqlite_files import Files, files_of
 from teahouse_server.study.requests import Studies
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.table import TableEnvironment
+from teahouse_server.tournaments import requests as tournament_requests
+from teahouse_server.tournaments.host import Host
 from teahouse_server.validation import ReservedNames
 
 GAMES: Mapping[str, Rules] = {rules.name: rules for rules in (doudizhu.RULES, bobing.RULES, classic.RULES)}
@@ -170,15 +172,18 @@ def assemble(
     seating = Seating(services, presence, tables, matchmaking, deployment, limits, mode, escape_wait.check)
 
     party = Party(services, deployment, PartyTables(presence, rooms, tables, matchmaking, seating))
-    observers.append(party)
-    node.subscribe(Event.LEASE_ENDED, party.forget)
+    host = Host(services, presence, rooms, tables, seating, deployment, random_bytes)
+    observers += [party, host]
+    node.subscribe(Event.LEASE_ENDED, party.forget, host.forget)
+    node.subscribe(Event.ADOPTED, host.resume)
     passwords = Passwords(in_thread, limits.password_queue)
     routes = {
         **api_routes.ROUTES,
         **record_requests.ROUTES,
         **account_routes.routes(passwords, ReservedNames(settings.accounts.reserved_names)),
         **moderation_routes.routes({"party": partial(organise, party), "delete_account": delete_player}),
-        **party_requests.routes(party, Followers(services, presence, party)),
+        **party_requests.routes(party, PartyFollowers(services, presence, party)),
+        **tournament_requests.routes(host),
         **Studies(
             games, spare_time, SpareTime(clock, counters, reviewer or InLine(), most_thinking=1)
         ).routes,

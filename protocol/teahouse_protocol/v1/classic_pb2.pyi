@@ -288,6 +288,7 @@ class Classic(_message.Message):
         TO_BEAT_FIELD_NUMBER: _builtins.int
         HISTORY_FIELD_NUMBER: _builtins.int
         CAP_FIELD_NUMBER: _builtins.int
+        ONE_DEAL_FIELD_NUMBER: _builtins.int
         phase: Global___Classic.Phase.ValueType
         """What the game is waiting for."""
         first_bidder: _builtins.int
@@ -306,6 +307,8 @@ class Classic(_message.Message):
         """The game is over, and was a spring (春天) or an anti-spring (反春); the winner tells which."""
         cap: _builtins.int
         """The room's cap; 0 if it has none."""
+        one_deal: _builtins.bool
+        """The cards are never dealt again, as in a tournament. If all three pass, the game is over and scores 0."""
         @_builtins.property
         def hands(self) -> _containers.RepeatedCompositeFieldContainer[_doudizhu_pb2.Doudizhu.Hand]:
             """Every hand of the present deal, by seat. You see your own cards, and all once the game is over."""
@@ -337,10 +340,11 @@ class Classic(_message.Message):
             to_beat: Global___Classic.Action | None = ...,
             history: _abc.Iterable[Global___Classic.Action] | None = ...,
             cap: _builtins.int = ...,
+            one_deal: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["to_beat", b"to_beat"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "cap", b"cap", "deal", b"deal", "first_bidder", b"first_bidder", "hands", b"hands", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "multiplier", b"multiplier", "phase", b"phase", "spring", b"spring", "to_beat", b"to_beat"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "cap", b"cap", "deal", b"deal", "first_bidder", b"first_bidder", "hands", b"hands", "history", b"history", "kitty", b"kitty", "landlord", b"landlord", "multiplier", b"multiplier", "one_deal", b"one_deal", "phase", b"phase", "spring", b"spring", "to_beat", b"to_beat"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

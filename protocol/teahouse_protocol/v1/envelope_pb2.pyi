@@ -18,6 +18,7 @@ from teahouse_protocol.v1 import records_pb2 as _records_pb2
 from teahouse_protocol.v1 import room_pb2 as _room_pb2
 from teahouse_protocol.v1 import study_pb2 as _study_pb2
 from teahouse_protocol.v1 import table_pb2 as _table_pb2
+from teahouse_protocol.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -94,6 +95,14 @@ class ClientMessage(_message.Message):
     GET_PARTY_FIELD_NUMBER: _builtins.int
     JOIN_PARTY_FIELD_NUMBER: _builtins.int
     FOLLOW_PARTY_FIELD_NUMBER: _builtins.int
+    CREATE_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    GET_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    FOLLOW_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    GET_TOURNAMENT_DEAL_FIELD_NUMBER: _builtins.int
+    ENTER_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    WITHDRAW_FROM_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    DIRECT_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    LIST_TOURNAMENTS_FIELD_NUMBER: _builtins.int
     LIST_RESULTS_FIELD_NUMBER: _builtins.int
     GET_PROFILE_FIELD_NUMBER: _builtins.int
     GET_LEADERBOARD_FIELD_NUMBER: _builtins.int
@@ -236,6 +245,38 @@ class ClientMessage(_message.Message):
         """Follow the party."""
 
     @_builtins.property
+    def create_tournament(self) -> _tournament_pb2.CreateTournament:
+        """Creates a tournament."""
+
+    @_builtins.property
+    def get_tournament(self) -> _tournament_pb2.GetTournament:
+        """Asks how a tournament stands."""
+
+    @_builtins.property
+    def follow_tournament(self) -> _tournament_pb2.FollowTournament:
+        """Follows a tournament."""
+
+    @_builtins.property
+    def get_tournament_deal(self) -> _tournament_pb2.GetTournamentDeal:
+        """Asks for the results of a tournament's deal."""
+
+    @_builtins.property
+    def enter_tournament(self) -> _tournament_pb2.EnterTournament:
+        """Enters a tournament."""
+
+    @_builtins.property
+    def withdraw_from_tournament(self) -> _tournament_pb2.WithdrawFromTournament:
+        """Withdraws from a tournament."""
+
+    @_builtins.property
+    def direct_tournament(self) -> _tournament_pb2.DirectTournament:
+        """Acts as a tournament's organiser."""
+
+    @_builtins.property
+    def list_tournaments(self) -> _tournament_pb2.ListTournaments:
+        """Asks for the listed tournaments, and one's own."""
+
+    @_builtins.property
     def list_results(self) -> _records_pb2.ListResults:
         """Asks for finished games."""
 
@@ -345,6 +386,14 @@ class ClientMessage(_message.Message):
         get_party: _party_pb2.GetParty | None = ...,
         join_party: _party_pb2.JoinParty | None = ...,
         follow_party: _party_pb2.FollowParty | None = ...,
+        create_tournament: _tournament_pb2.CreateTournament | None = ...,
+        get_tournament: _tournament_pb2.GetTournament | None = ...,
+        follow_tournament: _tournament_pb2.FollowTournament | None = ...,
+        get_tournament_deal: _tournament_pb2.GetTournamentDeal | None = ...,
+        enter_tournament: _tournament_pb2.EnterTournament | None = ...,
+        withdraw_from_tournament: _tournament_pb2.WithdrawFromTournament | None = ...,
+        direct_tournament: _tournament_pb2.DirectTournament | None = ...,
+        list_tournaments: _tournament_pb2.ListTournaments | None = ...,
         list_results: _records_pb2.ListResults | None = ...,
         get_profile: _records_pb2.GetProfile | None = ...,
         get_leaderboard: _records_pb2.GetLeaderboard | None = ...,
@@ -365,11 +414,11 @@ class ClientMessage(_message.Message):
         reset_password: _account_pb2.ResetPassword | None = ...,
         get_health: _admin_pb2.GetHealth | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "create_tournament", b"create_tournament", "delete_account", b"delete_account", "direct_tournament", b"direct_tournament", "enter_tournament", b"enter_tournament", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "follow_tournament", b"follow_tournament", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "get_tournament", b"get_tournament", "get_tournament_deal", b"get_tournament_deal", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "list_tournaments", b"list_tournaments", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "withdraw_from_tournament", b"withdraw_from_tournament", "write_post", b"write_post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "delete_account", b"delete_account", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "write_post", b"write_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot", b"add_bot", "administer", b"administer", "begin", b"begin", "change_password", b"change_password", "claim_relief", b"claim_relief", "create_invitation", b"create_invitation", "create_login_code", b"create_login_code", "create_tournament", b"create_tournament", "delete_account", b"delete_account", "direct_tournament", b"direct_tournament", "enter_tournament", b"enter_tournament", "find_accounts", b"find_accounts", "follow_party", b"follow_party", "follow_tournament", b"follow_tournament", "get_account", b"get_account", "get_account_data", b"get_account_data", "get_daily_figures", b"get_daily_figures", "get_health", b"get_health", "get_hints", b"get_hints", "get_leaderboard", b"get_leaderboard", "get_overview", b"get_overview", "get_party", b"get_party", "get_profile", b"get_profile", "get_snapshot", b"get_snapshot", "get_tournament", b"get_tournament", "get_tournament_deal", b"get_tournament_deal", "id", b"id", "inspect_account", b"inspect_account", "join_party", b"join_party", "leave", b"leave", "list_online", b"list_online", "list_reports", b"list_reports", "list_results", b"list_results", "list_rooms", b"list_rooms", "list_tables", b"list_tables", "list_tournaments", b"list_tournaments", "login", b"login", "logout", b"logout", "look", b"look", "make_move", b"make_move", "ping", b"ping", "practise", b"practise", "provoke", b"provoke", "read_board", b"read_board", "read_ledger", b"read_ledger", "ready", b"ready", "register", b"register", "remove_bot", b"remove_bot", "report_player", b"report_player", "request", b"request", "reset_password", b"reset_password", "review_game", b"review_game", "say", b"say", "script", b"script", "set_trustee", b"set_trustee", "sit", b"sit", "watch", b"watch", "withdraw_from_tournament", b"withdraw_from_tournament", "write_post", b"write_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "review_game", "practise", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation", "reset_password", "get_health"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["ping", "make_move", "get_hints", "ready", "set_trustee", "leave", "get_snapshot", "add_bot", "remove_bot", "begin", "script", "say", "provoke", "login", "register", "get_account", "logout", "change_password", "create_login_code", "claim_relief", "get_account_data", "delete_account", "list_rooms", "sit", "look", "list_tables", "watch", "get_party", "join_party", "follow_party", "create_tournament", "get_tournament", "follow_tournament", "get_tournament_deal", "enter_tournament", "withdraw_from_tournament", "direct_tournament", "list_tournaments", "list_results", "get_profile", "get_leaderboard", "read_board", "write_post", "read_ledger", "report_player", "review_game", "practise", "administer", "get_overview", "list_online", "find_accounts", "inspect_account", "list_reports", "get_daily_figures", "create_invitation", "reset_password", "get_health"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -413,6 +462,8 @@ class ServerMessage(_message.Message):
     RESTRICTED_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_PROGRESS_FIELD_NUMBER: _builtins.int
     READY_IN_MS_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
@@ -456,6 +507,14 @@ class ServerMessage(_message.Message):
         """The party has changed, for a connection that follows it."""
 
     @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """The tournament that this connection follows has changed."""
+
+    @_builtins.property
+    def tournament_progress(self) -> _tournament_pb2.Tournament.Progress:
+        """Only its progress has."""
+
+    @_builtins.property
     def ready_in_ms(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
         """With a snapshot or an update between games: by seat, the milliseconds until the server makes it ready. They
         stand still during a pause. A seat that is left out will not be made ready.
@@ -478,14 +537,16 @@ class ServerMessage(_message.Message):
         restricted: _moderation_pb2.Restricted | None = ...,
         account: _account_pb2.Account | None = ...,
         party: _party_pb2.Party | None = ...,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        tournament_progress: _tournament_pb2.Tournament.Progress | None = ...,
         ready_in_ms: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
         hints: _table_pb2.Hints | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "tournament", b"tournament", "tournament_progress", b"tournament_progress", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "announcement", b"announcement", "chat", b"chat", "event", b"event", "greeting", b"greeting", "hints", b"hints", "party", b"party", "ready_in_ms", b"ready_in_ms", "reply", b"reply", "restricted", b"restricted", "server_status", b"server_status", "snapshot", b"snapshot", "tournament", b"tournament", "tournament_progress", b"tournament_progress", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account", "party"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["update", "snapshot", "greeting", "server_status", "chat", "announcement", "restricted", "account", "party", "tournament", "tournament_progress"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -527,6 +588,9 @@ class Reply(_message.Message):
     HEALTH_FIELD_NUMBER: _builtins.int
     REVIEW_FIELD_NUMBER: _builtins.int
     PRACTICE_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_DEAL_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_LIST_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The request's id."""
     @_builtins.property
@@ -645,6 +709,18 @@ class Reply(_message.Message):
     def practice(self) -> _study_pb2.Practice:
         """To Practise."""
 
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """To CreateTournament, GetTournament and FollowTournament."""
+
+    @_builtins.property
+    def tournament_deal(self) -> _tournament_pb2.Tournament.Deal:
+        """To GetTournamentDeal."""
+
+    @_builtins.property
+    def tournament_list(self) -> _tournament_pb2.TournamentList:
+        """To ListTournaments."""
+
     def __init__(
         self,
         *,
@@ -678,12 +754,15 @@ class Reply(_message.Message):
         health: _admin_pb2.Health | None = ...,
         review: _study_pb2.Review | None = ...,
         practice: _study_pb2.Practice | None = ...,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        tournament_deal: _tournament_pb2.Tournament.Deal | None = ...,
+        tournament_list: _tournament_pb2.TournamentList | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "tournament", b"tournament", "tournament_deal", b"tournament_deal", "tournament_list", b"tournament_list", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "account_data", b"account_data", "account_list", b"account_list", "board", b"board", "daily_figures", b"daily_figures", "done", b"done", "error", b"error", "health", b"health", "hints", b"hints", "id", b"id", "inspection", b"inspection", "invitation", b"invitation", "leaderboard", b"leaderboard", "ledger", b"ledger", "login_code", b"login_code", "move_accepted", b"move_accepted", "online", b"online", "overview", b"overview", "party", b"party", "practice", b"practice", "profile", b"profile", "quote", b"quote", "report_list", b"report_list", "result", b"result", "result_list", b"result_list", "reversal", b"reversal", "review", b"review", "room_list", b"room_list", "table", b"table", "table_list", b"table_list", "tournament", b"tournament", "tournament_deal", b"tournament_deal", "tournament_list", b"tournament_list", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal", "health", "review", "practice"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "done", "move_accepted", "hints", "quote", "welcome", "account", "room_list", "table", "result_list", "profile", "leaderboard", "board", "overview", "table_list", "ledger", "online", "login_code", "party", "account_list", "inspection", "report_list", "daily_figures", "invitation", "account_data", "reversal", "health", "review", "practice", "tournament", "tournament_deal", "tournament_list"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 

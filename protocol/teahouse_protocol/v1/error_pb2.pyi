@@ -465,6 +465,46 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """A review or a practice move cannot be worked out just now."""
     CAUSE_NOT_IN_THAT_GAME: _Cause.ValueType  # 79
     """The seat or step in `field` is not in that game: it is from `needed` to `limit`."""
+    CAUSE_NO_SUCH_TOURNAMENT: _Cause.ValueType  # 80
+    """No tournament has the code `subject`."""
+    CAUSE_TOURNAMENT_NEEDS_ACCOUNT: _Cause.ValueType  # 81
+    """Only a registered account can create a tournament."""
+    CAUSE_NOT_A_DUPLICATE_GAME: _Cause.ValueType  # 82
+    """A tournament is of one of the games in `choices`."""
+    CAUSE_TOURNAMENT_SETTING: _Cause.ValueType  # 83
+    """The setting in `field` is from `needed` to `limit`."""
+    CAUSE_BAD_START_TIME: _Cause.ValueType  # 84
+    """The start is past, or over `limit` days ahead."""
+    CAUSE_TOO_MANY_TOURNAMENTS: _Cause.ValueType  # 85
+    """The server has `limit` tournaments that are not over."""
+    CAUSE_TOO_MANY_OWN_TOURNAMENTS: _Cause.ValueType  # 86
+    """The account organises `limit` tournaments that are not over."""
+    CAUSE_TOURNAMENT_FULL: _Cause.ValueType  # 87
+    """The tournament has its `limit` entrants."""
+    CAUSE_TOURNAMENT_OVER: _Cause.ValueType  # 88
+    """The tournament has ended."""
+    CAUSE_LAST_ROUND_SEATED: _Cause.ValueType  # 89
+    """The tournament has no round left to join."""
+    CAUSE_NO_BOTS_IN_TOURNAMENT: _Cause.ValueType  # 90
+    """The tournament's organiser allows no bots."""
+    CAUSE_TEST_ACCOUNTS_APART: _Cause.ValueType  # 91
+    """Test accounts and others cannot be in one tournament."""
+    CAUSE_NOT_THE_ORGANISER: _Cause.ValueType  # 92
+    """Only the tournament's organiser or an admin may do that."""
+    CAUSE_TOO_FEW_ENTRANTS: _Cause.ValueType  # 93
+    """The tournament has fewer than `needed` entrants."""
+    CAUSE_NOT_AN_ENTRANT: _Cause.ValueType  # 94
+    """The account has not entered the tournament."""
+    CAUSE_ENTRANT_WITHDREW: _Cause.ValueType  # 95
+    """The entrant `subject` withdrew, and has not asked to come back."""
+    CAUSE_NO_SUCH_DEAL: _Cause.ValueType  # 96
+    """The tournament has no such deal yet, or the deal no such table."""
+    CAUSE_DEAL_WAS_STOPPED: _Cause.ValueType  # 97
+    """The deal was not played to its end there, and so cannot count."""
+    CAUSE_TOURNAMENT_TABLE: _Cause.ValueType  # 98
+    """The tournament alone seats and deals at this table."""
+    CAUSE_LEADERBOARD_HAS_NO_PERIODS: _Cause.ValueType  # 99
+    """Only the leaderboards in `choices` have periods."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """What exactly was wrong, where one ErrorCode covers several things. causes.json, beside this file, has the code
@@ -631,6 +671,46 @@ CAUSE_STUDY_BUSY: Cause.ValueType  # 78
 """A review or a practice move cannot be worked out just now."""
 CAUSE_NOT_IN_THAT_GAME: Cause.ValueType  # 79
 """The seat or step in `field` is not in that game: it is from `needed` to `limit`."""
+CAUSE_NO_SUCH_TOURNAMENT: Cause.ValueType  # 80
+"""No tournament has the code `subject`."""
+CAUSE_TOURNAMENT_NEEDS_ACCOUNT: Cause.ValueType  # 81
+"""Only a registered account can create a tournament."""
+CAUSE_NOT_A_DUPLICATE_GAME: Cause.ValueType  # 82
+"""A tournament is of one of the games in `choices`."""
+CAUSE_TOURNAMENT_SETTING: Cause.ValueType  # 83
+"""The setting in `field` is from `needed` to `limit`."""
+CAUSE_BAD_START_TIME: Cause.ValueType  # 84
+"""The start is past, or over `limit` days ahead."""
+CAUSE_TOO_MANY_TOURNAMENTS: Cause.ValueType  # 85
+"""The server has `limit` tournaments that are not over."""
+CAUSE_TOO_MANY_OWN_TOURNAMENTS: Cause.ValueType  # 86
+"""The account organises `limit` tournaments that are not over."""
+CAUSE_TOURNAMENT_FULL: Cause.ValueType  # 87
+"""The tournament has its `limit` entrants."""
+CAUSE_TOURNAMENT_OVER: Cause.ValueType  # 88
+"""The tournament has ended."""
+CAUSE_LAST_ROUND_SEATED: Cause.ValueType  # 89
+"""The tournament has no round left to join."""
+CAUSE_NO_BOTS_IN_TOURNAMENT: Cause.ValueType  # 90
+"""The tournament's organiser allows no bots."""
+CAUSE_TEST_ACCOUNTS_APART: Cause.ValueType  # 91
+"""Test accounts and others cannot be in one tournament."""
+CAUSE_NOT_THE_ORGANISER: Cause.ValueType  # 92
+"""Only the tournament's organiser or an admin may do that."""
+CAUSE_TOO_FEW_ENTRANTS: Cause.ValueType  # 93
+"""The tournament has fewer than `needed` entrants."""
+CAUSE_NOT_AN_ENTRANT: Cause.ValueType  # 94
+"""The account has not entered the tournament."""
+CAUSE_ENTRANT_WITHDREW: Cause.ValueType  # 95
+"""The entrant `subject` withdrew, and has not asked to come back."""
+CAUSE_NO_SUCH_DEAL: Cause.ValueType  # 96
+"""The tournament has no such deal yet, or the deal no such table."""
+CAUSE_DEAL_WAS_STOPPED: Cause.ValueType  # 97
+"""The deal was not played to its end there, and so cannot count."""
+CAUSE_TOURNAMENT_TABLE: Cause.ValueType  # 98
+"""The tournament alone seats and deals at this table."""
+CAUSE_LEADERBOARD_HAS_NO_PERIODS: Cause.ValueType  # 99
+"""Only the leaderboards in `choices` have periods."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _CloseCode:
@@ -650,7 +730,7 @@ class _CloseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseCode.V
     CLOSE_CODE_RESTARTING: _CloseCode.ValueType  # 1012
     """The server is stopping. Games resume when it is back: reconnect."""
     CLOSE_CODE_RELOAD: _CloseCode.ValueType  # 4000
-    """The table failed and has closed: reconnect, to hear how its game ended."""
+    """The table failed and has closed, or the player has been seated on another server: reconnect, to hear more."""
     CLOSE_CODE_TOO_SLOW: _CloseCode.ValueType  # 4001
     """The client fell too far behind in reading: reconnect."""
     CLOSE_CODE_SERVER_FULL: _CloseCode.ValueType  # 4002
@@ -694,7 +774,7 @@ CLOSE_CODE_TOO_BIG: CloseCode.ValueType  # 1009
 CLOSE_CODE_RESTARTING: CloseCode.ValueType  # 1012
 """The server is stopping. Games resume when it is back: reconnect."""
 CLOSE_CODE_RELOAD: CloseCode.ValueType  # 4000
-"""The table failed and has closed: reconnect, to hear how its game ended."""
+"""The table failed and has closed, or the player has been seated on another server: reconnect, to hear more."""
 CLOSE_CODE_TOO_SLOW: CloseCode.ValueType  # 4001
 """The client fell too far behind in reading: reconnect."""
 CLOSE_CODE_SERVER_FULL: CloseCode.ValueType  # 4002

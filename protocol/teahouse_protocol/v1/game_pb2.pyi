@@ -369,6 +369,7 @@ class GameInfo(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     PARTICIPANTS_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
+    DUPLICATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on this server, such as "17-3"."""
     seed_hash: _builtins.bytes
@@ -379,6 +380,10 @@ class GameInfo(_message.Message):
     def participants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Participant]:
         """Everyone who entered the game, in the order they sat down. Leavers stay in the list."""
 
+    @_builtins.property
+    def duplicate(self) -> Global___Duplicate:
+        """Set in a tournament."""
+
     def __init__(
         self,
         *,
@@ -386,14 +391,51 @@ class GameInfo(_message.Message):
         seed_hash: _builtins.bytes = ...,
         participants: _abc.Iterable[Global___Participant] | None = ...,
         scripted: _builtins.bool = ...,
+        duplicate: Global___Duplicate | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["duplicate", b"duplicate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "participants", b"participants", "scripted", b"scripted", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duplicate", b"duplicate", "id", b"id", "participants", b"participants", "scripted", b"scripted", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameInfo: _TypeAlias = GameInfo  # noqa: Y015
+
+@_typing.final
+class Duplicate(_message.Message):
+    """A deal that several tables play. They have one seed, and everyone's bytes go into one draw. Its first bidder
+    or drawer is always drawn. Its result comes once every table has finished; if it is void, with no seed or view.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEAL_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    TABLE_DIGESTS_FIELD_NUMBER: _builtins.int
+    deal: _builtins.int
+    """The deal's number in the tournament."""
+    table: _builtins.int
+    """This table's, from 1."""
+    @_builtins.property
+    def table_digests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """By table, the SHA-256 of the bytes that were added there, joined as they are for an ordinary draw.
+        The draw is that of a table whose seat 1 added the SHA-256 of all these, joined in order.
+        """
+
+    def __init__(
+        self,
+        *,
+        deal: _builtins.int = ...,
+        table: _builtins.int = ...,
+        table_digests: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "table", b"table", "table_digests", b"table_digests"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Duplicate: _TypeAlias = Duplicate  # noqa: Y015
 
 @_typing.final
 class GameResult(_message.Message):

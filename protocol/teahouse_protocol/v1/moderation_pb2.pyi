@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import account_pb2 as _account_pb2
 from teahouse_protocol.v1 import records_pb2 as _records_pb2
+from teahouse_protocol.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -711,6 +712,7 @@ class AccountData(_message.Message):
     NEXT_FIELD_NUMBER: _builtins.int
     FORMER_NAMES_FIELD_NUMBER: _builtins.int
     SOLVED_PUZZLES_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
     next: _builtins.str
     """The cursor of the next part; empty in the last."""
     @_builtins.property
@@ -745,6 +747,10 @@ class AccountData(_message.Message):
     def solved_puzzles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the puzzles that it has solved. In the first part only."""
 
+    @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.TournamentList.Entry]:
+        """The tournaments that it has entered or created."""
+
     def __init__(
         self,
         *,
@@ -757,10 +763,11 @@ class AccountData(_message.Message):
         next: _builtins.str = ...,
         former_names: _abc.Iterable[_builtins.str] | None = ...,
         solved_puzzles: _abc.Iterable[_builtins.str] | None = ...,
+        tournaments: _abc.Iterable[_tournament_pb2.TournamentList.Entry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "former_names", b"former_names", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "solved_puzzles", b"solved_puzzles", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "former_names", b"former_names", "ledger", b"ledger", "next", b"next", "posts", b"posts", "reports", b"reports", "results", b"results", "solved_puzzles", b"solved_puzzles", "tallies", b"tallies", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

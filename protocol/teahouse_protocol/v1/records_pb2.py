@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from teahouse_protocol.v1 import account_pb2 as teahouse__protocol_dot_v1_dot_account__pb2
 from teahouse_protocol.v1 import game_pb2 as teahouse__protocol_dot_v1_dot_game__pb2
+from teahouse_protocol.v1 import tournament_pb2 as teahouse__protocol_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"teahouse_protocol/v1/records.proto\x12\x14teahouse_protocol.v1\x1a\"teahouse_protocol/v1/account.proto\x1a\x1fteahouse_protocol/v1/game.proto\"$\n\x04Page\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\r\"\x89\x01\n\x0bListResults\x12\x0e\n\x04game\x18\x01 \x01(\tH\x00\x12\x11\n\x07room_id\x18\x02 \x01(\tH\x00\x12\x10\n\x06player\x18\x03 \x01(\tH\x00\x12\x11\n\x07game_id\x18\x04 \x01(\tH\x00\x12(\n\x04page\x18\x05 \x01(\x0b\x32\x1a.teahouse_protocol.v1.PageB\x08\n\x06\x66ilter\"\xb2\x01\n\nResultList\x12\x37\n\x07\x65ntries\x18\x01 \x03(\x0b\x32&.teahouse_protocol.v1.ResultList.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x1a]\n\x05\x45ntry\x12\x30\n\x06result\x18\x01 \x01(\x0b\x32 .teahouse_protocol.v1.GameResult\x12\x10\n\x08\x65nded_at\x18\x02 \x01(\x04\x12\x10\n\x08reversed\x18\x03 \x01(\x08\"\x1a\n\nGetProfile\x12\x0c\n\x04name\x18\x01 \x01(\t\"\xf0\x01\n\x07Profile\x12.\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12;\n\x07tallies\x18\x02 \x03(\x0b\x32*.teahouse_protocol.v1.Profile.TalliesEntry\x12\x12\n\nnext_title\x18\x03 \x01(\t\x12\x1c\n\x14points_to_next_title\x18\x04 \x01(\x04\x12\x16\n\x0epuzzles_solved\x18\x05 \x01(\r\x1a.\n\x0cTalliesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"F\n\x0eGetLeaderboard\x12\n\n\x02\x62y\x18\x01 \x01(\t\x12(\n\x04page\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"\xe2\x01\n\x0bLeaderboard\x12\x38\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\'.teahouse_protocol.v1.Leaderboard.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x12\x34\n\x03own\x18\x03 \x01(\x0b\x32\'.teahouse_protocol.v1.Leaderboard.Entry\x1aU\n\x05\x45ntry\x12\r\n\x05place\x18\x01 \x01(\r\x12.\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12\r\n\x05total\x18\x03 \x01(\x12\"F\n\nReadLedger\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\x12\x0e\n\x06player\x18\x02 \x01(\t\"\x80\x03\n\x06Ledger\x12\x33\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\".teahouse_protocol.v1.Ledger.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x1a\x99\x01\n\x05\x45ntry\x12\x33\n\x06reason\x18\x01 \x01(\x0e\x32#.teahouse_protocol.v1.Ledger.Reason\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x06points\x18\x03 \x01(\x12H\x00\x12\x0f\n\x05\x63oins\x18\x04 \x01(\x12H\x00\x12\x0f\n\x07made_at\x18\x05 \x01(\x04\x12\x0c\n\x04note\x18\x06 \x01(\tB\x08\n\x06\x61mount\"\x96\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n\x0eREASON_OPENING\x10\x01\x12\x0f\n\x0bREASON_GAME\x10\x02\x12\x10\n\x0cREASON_GRANT\x10\x03\x12\x11\n\rREASON_RELIEF\x10\x04\x12\x15\n\x11REASON_ADJUSTMENT\x10\x05\x12\x13\n\x0fREASON_REVERSAL\x10\x06\"5\n\tReadBoard\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"&\n\tWritePost\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x9a\x01\n\x05\x42oard\x12/\n\x05posts\x18\x01 \x03(\x0b\x32 .teahouse_protocol.v1.Board.Post\x12\x0c\n\x04next\x18\x02 \x01(\t\x1aR\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\tposted_at\x18\x04 \x01(\x04\x12\r\n\x05\x61\x64min\x18\x05 \x01(\x08\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"teahouse_protocol/v1/records.proto\x12\x14teahouse_protocol.v1\x1a\"teahouse_protocol/v1/account.proto\x1a\x1fteahouse_protocol/v1/game.proto\x1a%teahouse_protocol/v1/tournament.proto\"$\n\x04Page\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\r\"\x89\x01\n\x0bListResults\x12\x0e\n\x04game\x18\x01 \x01(\tH\x00\x12\x11\n\x07room_id\x18\x02 \x01(\tH\x00\x12\x10\n\x06player\x18\x03 \x01(\tH\x00\x12\x11\n\x07game_id\x18\x04 \x01(\tH\x00\x12(\n\x04page\x18\x05 \x01(\x0b\x32\x1a.teahouse_protocol.v1.PageB\x08\n\x06\x66ilter\"\xb2\x01\n\nResultList\x12\x37\n\x07\x65ntries\x18\x01 \x03(\x0b\x32&.teahouse_protocol.v1.ResultList.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x1a]\n\x05\x45ntry\x12\x30\n\x06result\x18\x01 \x01(\x0b\x32 .teahouse_protocol.v1.GameResult\x12\x10\n\x08\x65nded_at\x18\x02 \x01(\x04\x12\x10\n\x08reversed\x18\x03 \x01(\x08\"\x1a\n\nGetProfile\x12\x0c\n\x04name\x18\x01 \x01(\t\"\xe3\x02\n\x07Profile\x12.\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12;\n\x07tallies\x18\x02 \x03(\x0b\x32*.teahouse_protocol.v1.Profile.TalliesEntry\x12\x12\n\nnext_title\x18\x03 \x01(\t\x12\x1c\n\x14points_to_next_title\x18\x04 \x01(\x04\x12\x16\n\x0epuzzles_solved\x18\x05 \x01(\r\x12\x1a\n\x12tournaments_played\x18\x06 \x01(\r\x12\x14\n\x0cmean_percent\x18\x07 \x01(\x01\x12?\n\x0btournaments\x18\x08 \x03(\x0b\x32*.teahouse_protocol.v1.TournamentList.Entry\x1a.\n\x0cTalliesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\xc8\x01\n\x0eGetLeaderboard\x12\n\n\x02\x62y\x18\x01 \x01(\t\x12(\n\x04page\x18\x02 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\x12;\n\x06period\x18\x03 \x01(\x0e\x32+.teahouse_protocol.v1.GetLeaderboard.Period\"C\n\x06Period\x12\x16\n\x12PERIOD_UNSPECIFIED\x10\x00\x12\x0f\n\x0bPERIOD_WEEK\x10\x01\x12\x10\n\x0cPERIOD_MONTH\x10\x02\"\xe2\x01\n\x0bLeaderboard\x12\x38\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\'.teahouse_protocol.v1.Leaderboard.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x12\x34\n\x03own\x18\x03 \x01(\x0b\x32\'.teahouse_protocol.v1.Leaderboard.Entry\x1aU\n\x05\x45ntry\x12\r\n\x05place\x18\x01 \x01(\r\x12.\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1d.teahouse_protocol.v1.Account\x12\r\n\x05total\x18\x03 \x01(\x12\"F\n\nReadLedger\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\x12\x0e\n\x06player\x18\x02 \x01(\t\"\x80\x03\n\x06Ledger\x12\x33\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\".teahouse_protocol.v1.Ledger.Entry\x12\x0c\n\x04next\x18\x02 \x01(\t\x1a\x99\x01\n\x05\x45ntry\x12\x33\n\x06reason\x18\x01 \x01(\x0e\x32#.teahouse_protocol.v1.Ledger.Reason\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x10\n\x06points\x18\x03 \x01(\x12H\x00\x12\x0f\n\x05\x63oins\x18\x04 \x01(\x12H\x00\x12\x0f\n\x07made_at\x18\x05 \x01(\x04\x12\x0c\n\x04note\x18\x06 \x01(\tB\x08\n\x06\x61mount\"\x96\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n\x0eREASON_OPENING\x10\x01\x12\x0f\n\x0bREASON_GAME\x10\x02\x12\x10\n\x0cREASON_GRANT\x10\x03\x12\x11\n\rREASON_RELIEF\x10\x04\x12\x15\n\x11REASON_ADJUSTMENT\x10\x05\x12\x13\n\x0fREASON_REVERSAL\x10\x06\"5\n\tReadBoard\x12(\n\x04page\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Page\"&\n\tWritePost\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x9a\x01\n\x05\x42oard\x12/\n\x05posts\x18\x01 \x03(\x0b\x32 .teahouse_protocol.v1.Board.Post\x12\x0c\n\x04next\x18\x02 \x01(\t\x1aR\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\tposted_at\x18\x04 \x01(\x04\x12\r\n\x05\x61\x64min\x18\x05 \x01(\x08\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,40 +37,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
   _globals['_PROFILE_TALLIESENTRY']._loaded_options = None
   _globals['_PROFILE_TALLIESENTRY']._serialized_options = b'8\001'
-  _globals['_PAGE']._serialized_start=129
-  _globals['_PAGE']._serialized_end=165
-  _globals['_LISTRESULTS']._serialized_start=168
-  _globals['_LISTRESULTS']._serialized_end=305
-  _globals['_RESULTLIST']._serialized_start=308
-  _globals['_RESULTLIST']._serialized_end=486
-  _globals['_RESULTLIST_ENTRY']._serialized_start=393
-  _globals['_RESULTLIST_ENTRY']._serialized_end=486
-  _globals['_GETPROFILE']._serialized_start=488
-  _globals['_GETPROFILE']._serialized_end=514
-  _globals['_PROFILE']._serialized_start=517
-  _globals['_PROFILE']._serialized_end=757
-  _globals['_PROFILE_TALLIESENTRY']._serialized_start=711
-  _globals['_PROFILE_TALLIESENTRY']._serialized_end=757
-  _globals['_GETLEADERBOARD']._serialized_start=759
-  _globals['_GETLEADERBOARD']._serialized_end=829
-  _globals['_LEADERBOARD']._serialized_start=832
-  _globals['_LEADERBOARD']._serialized_end=1058
-  _globals['_LEADERBOARD_ENTRY']._serialized_start=973
-  _globals['_LEADERBOARD_ENTRY']._serialized_end=1058
-  _globals['_READLEDGER']._serialized_start=1060
-  _globals['_READLEDGER']._serialized_end=1130
-  _globals['_LEDGER']._serialized_start=1133
-  _globals['_LEDGER']._serialized_end=1517
-  _globals['_LEDGER_ENTRY']._serialized_start=1211
-  _globals['_LEDGER_ENTRY']._serialized_end=1364
-  _globals['_LEDGER_REASON']._serialized_start=1367
-  _globals['_LEDGER_REASON']._serialized_end=1517
-  _globals['_READBOARD']._serialized_start=1519
-  _globals['_READBOARD']._serialized_end=1572
-  _globals['_WRITEPOST']._serialized_start=1574
-  _globals['_WRITEPOST']._serialized_end=1612
-  _globals['_BOARD']._serialized_start=1615
-  _globals['_BOARD']._serialized_end=1769
-  _globals['_BOARD_POST']._serialized_start=1687
-  _globals['_BOARD_POST']._serialized_end=1769
+  _globals['_PAGE']._serialized_start=168
+  _globals['_PAGE']._serialized_end=204
+  _globals['_LISTRESULTS']._serialized_start=207
+  _globals['_LISTRESULTS']._serialized_end=344
+  _globals['_RESULTLIST']._serialized_start=347
+  _globals['_RESULTLIST']._serialized_end=525
+  _globals['_RESULTLIST_ENTRY']._serialized_start=432
+  _globals['_RESULTLIST_ENTRY']._serialized_end=525
+  _globals['_GETPROFILE']._serialized_start=527
+  _globals['_GETPROFILE']._serialized_end=553
+  _globals['_PROFILE']._serialized_start=556
+  _globals['_PROFILE']._serialized_end=911
+  _globals['_PROFILE_TALLIESENTRY']._serialized_start=865
+  _globals['_PROFILE_TALLIESENTRY']._serialized_end=911
+  _globals['_GETLEADERBOARD']._serialized_start=914
+  _globals['_GETLEADERBOARD']._serialized_end=1114
+  _globals['_GETLEADERBOARD_PERIOD']._serialized_start=1047
+  _globals['_GETLEADERBOARD_PERIOD']._serialized_end=1114
+  _globals['_LEADERBOARD']._serialized_start=1117
+  _globals['_LEADERBOARD']._serialized_end=1343
+  _globals['_LEADERBOARD_ENTRY']._serialized_start=1258
+  _globals['_LEADERBOARD_ENTRY']._serialized_end=1343
+  _globals['_READLEDGER']._serialized_start=1345
+  _globals['_READLEDGER']._serialized_end=1415
+  _globals['_LEDGER']._serialized_start=1418
+  _globals['_LEDGER']._serialized_end=1802
+  _globals['_LEDGER_ENTRY']._serialized_start=1496
+  _globals['_LEDGER_ENTRY']._serialized_end=1649
+  _globals['_LEDGER_REASON']._serialized_start=1652
+  _globals['_LEDGER_REASON']._serialized_end=1802
+  _globals['_READBOARD']._serialized_start=1804
+  _globals['_READBOARD']._serialized_end=1857
+  _globals['_WRITEPOST']._serialized_start=1859
+  _globals['_WRITEPOST']._serialized_end=1897
+  _globals['_BOARD']._serialized_start=1900
+  _globals['_BOARD']._serialized_end=2054
+  _globals['_BOARD_POST']._serialized_start=1972
+  _globals['_BOARD_POST']._serialized_end=2054
 # @@protoc_insertion_point(module_scope)

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from teahouse_protocol.v1 import account_pb2 as _account_pb2
 from teahouse_protocol.v1 import game_pb2 as _game_pb2
+from teahouse_protocol.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -202,12 +203,19 @@ class Profile(_message.Message):
     NEXT_TITLE_FIELD_NUMBER: _builtins.int
     POINTS_TO_NEXT_TITLE_FIELD_NUMBER: _builtins.int
     PUZZLES_SOLVED_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_PLAYED_FIELD_NUMBER: _builtins.int
+    MEAN_PERCENT_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
     next_title: _builtins.str
     """The title after their present one; empty if theirs is the highest."""
     points_to_next_title: _builtins.int
     """The points that they lack for it."""
     puzzles_solved: _builtins.int
     """How many puzzles they have solved."""
+    tournaments_played: _builtins.int
+    """In how many finished tournaments they have a place."""
+    mean_percent: _builtins.float
+    """The mean of their percentages in those."""
     @_builtins.property
     def account(self) -> _account_pb2.Account:
         """Who they are."""
@@ -218,6 +226,10 @@ class Profile(_message.Message):
         "doudizhu.wins". Bo Bing adds each cake, as in "bobing.zhuangyuan", and "bobing.six_red".
         """
 
+    @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.TournamentList.Entry]:
+        """The last 20 of those."""
+
     def __init__(
         self,
         *,
@@ -226,10 +238,13 @@ class Profile(_message.Message):
         next_title: _builtins.str = ...,
         points_to_next_title: _builtins.int = ...,
         puzzles_solved: _builtins.int = ...,
+        tournaments_played: _builtins.int = ...,
+        mean_percent: _builtins.float = ...,
+        tournaments: _abc.Iterable[_tournament_pb2.TournamentList.Entry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "next_title", b"next_title", "points_to_next_title", b"points_to_next_title", "puzzles_solved", b"puzzles_solved", "tallies", b"tallies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "mean_percent", b"mean_percent", "next_title", b"next_title", "points_to_next_title", b"points_to_next_title", "puzzles_solved", b"puzzles_solved", "tallies", b"tallies", "tournaments", b"tournaments", "tournaments_played", b"tournaments_played"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -241,10 +256,38 @@ class GetLeaderboard(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    class _Period:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _PeriodEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[GetLeaderboard._Period.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PERIOD_UNSPECIFIED: GetLeaderboard._Period.ValueType  # 0
+        """All time."""
+        PERIOD_WEEK: GetLeaderboard._Period.ValueType  # 1
+        """Since Monday began."""
+        PERIOD_MONTH: GetLeaderboard._Period.ValueType  # 2
+        """Since the month began."""
+
+    class Period(_Period, metaclass=_PeriodEnumTypeWrapper):
+        """A stretch of time, by the server's calendar."""
+
+    PERIOD_UNSPECIFIED: GetLeaderboard.Period.ValueType  # 0
+    """All time."""
+    PERIOD_WEEK: GetLeaderboard.Period.ValueType  # 1
+    """Since Monday began."""
+    PERIOD_MONTH: GetLeaderboard.Period.ValueType  # 2
+    """Since the month began."""
+
     BY_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
+    PERIOD_FIELD_NUMBER: _builtins.int
     by: _builtins.str
-    """"points", "coins", or the name of a tally. "bobing.zhuangyuan" is Bo Bing's hall of fame."""
+    """"points", "coins", "tournaments", or the name of a tally. "bobing.zhuangyuan" is Bo Bing's hall of fame.
+    "tournaments" counts the people whom a player has finished ahead of, among those who stayed to the end.
+    """
+    period: Global___GetLeaderboard.Period.ValueType
+    """Not for a tally. For points and coins, a period lists those who have gained in its games, by their gain."""
     @_builtins.property
     def page(self) -> Global___Page:
         """Which part of the list."""
@@ -254,10 +297,11 @@ class GetLeaderboard(_message.Message):
         *,
         by: _builtins.str = ...,
         page: Global___Page | None = ...,
+        period: Global___GetLeaderboard.Period.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "page", b"page"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "page", b"page", "period", b"period"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fteahouse_protocol/v1/room.proto\x12\x14teahouse_protocol.v1\"\x94\x03\n\x04Room\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05seats\x18\x04 \x01(\r\x12\r\n\x05stake\x18\x05 \x01(\r\x12,\n\x06stakes\x18\x06 \x01(\x0e\x32\x1c.teahouse_protocol.v1.Stakes\x12\x11\n\tmin_coins\x18\x07 \x01(\r\x12\x14\n\x0c\x62ots_allowed\x18\x08 \x01(\x08\x12\x32\n\tdurations\x18\t \x01(\x0b\x32\x1f.teahouse_protocol.v1.Durations\x12\x19\n\x11starts_when_ready\x18\n \x01(\x08\x12\x14\n\x0csingle_table\x18\x0b \x01(\x08\x12\x11\n\tlate_join\x18\x0c \x01(\x08\x12\r\n\x05party\x18\r \x01(\x08\x12\x38\n\x07options\x18\x0e \x03(\x0b\x32\'.teahouse_protocol.v1.Room.OptionsEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"T\n\tDurations\x12\x0f\n\x07turn_ms\x18\x01 \x01(\r\x12\x10\n\x08ready_ms\x18\x02 \x01(\r\x12\x12\n\noffline_ms\x18\x03 \x01(\r\x12\x10\n\x08grace_ms\x18\x04 \x01(\r\"\x0b\n\tListRooms\"\xc4\x01\n\x08RoomList\x12\x33\n\x05rooms\x18\x01 \x03(\x0b\x32$.teahouse_protocol.v1.RoomList.Entry\x1a\x82\x01\n\x05\x45ntry\x12(\n\x04room\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Room\x12\x0e\n\x06tables\x18\x02 \x01(\r\x12\x0f\n\x07players\x18\x03 \x01(\r\x12\r\n\x05games\x18\x04 \x01(\r\x12\x0f\n\x07rewards\x18\x05 \x01(\x08\x12\x0e\n\x06paused\x18\x06 \x01(\x08\"G\n\x05Place\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08table_id\x18\x02 \x01(\rH\x00\x12\x0e\n\x04\x63ode\x18\x03 \x01(\tH\x00\x42\x07\n\x05place\"^\n\x0cPrivateTable\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05stake\x18\x03 \x01(\r\x12\x0f\n\x07turn_ms\x18\x04 \x01(\r\x12\x11\n\tlate_join\x18\x05 \x01(\x08\"\xa1\x01\n\x03Sit\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08table_id\x18\x02 \x01(\rH\x00\x12\x0e\n\x04\x63ode\x18\x05 \x01(\tH\x00\x12:\n\x0copen_private\x18\x06 \x01(\x0b\x32\".teahouse_protocol.v1.PrivateTableH\x00\x12\r\n\x05\x61lone\x18\x03 \x01(\x08\x12\x0f\n\x07untimed\x18\x04 \x01(\x08\x42\x07\n\x05place*V\n\x06Stakes\x12\x16\n\x12STAKES_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTAKES_NONE\x10\x01\x12\x11\n\rSTAKES_POINTS\x10\x02\x12\x10\n\x0cSTAKES_COINS\x10\x03\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fteahouse_protocol/v1/room.proto\x12\x14teahouse_protocol.v1\"\xa8\x03\n\x04Room\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05seats\x18\x04 \x01(\r\x12\r\n\x05stake\x18\x05 \x01(\r\x12,\n\x06stakes\x18\x06 \x01(\x0e\x32\x1c.teahouse_protocol.v1.Stakes\x12\x11\n\tmin_coins\x18\x07 \x01(\r\x12\x14\n\x0c\x62ots_allowed\x18\x08 \x01(\x08\x12\x32\n\tdurations\x18\t \x01(\x0b\x32\x1f.teahouse_protocol.v1.Durations\x12\x19\n\x11starts_when_ready\x18\n \x01(\x08\x12\x14\n\x0csingle_table\x18\x0b \x01(\x08\x12\x11\n\tlate_join\x18\x0c \x01(\x08\x12\r\n\x05party\x18\r \x01(\x08\x12\x38\n\x07options\x18\x0e \x03(\x0b\x32\'.teahouse_protocol.v1.Room.OptionsEntry\x12\x12\n\ntournament\x18\x0f \x01(\t\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"T\n\tDurations\x12\x0f\n\x07turn_ms\x18\x01 \x01(\r\x12\x10\n\x08ready_ms\x18\x02 \x01(\r\x12\x12\n\noffline_ms\x18\x03 \x01(\r\x12\x10\n\x08grace_ms\x18\x04 \x01(\r\"\x0b\n\tListRooms\"\xc4\x01\n\x08RoomList\x12\x33\n\x05rooms\x18\x01 \x03(\x0b\x32$.teahouse_protocol.v1.RoomList.Entry\x1a\x82\x01\n\x05\x45ntry\x12(\n\x04room\x18\x01 \x01(\x0b\x32\x1a.teahouse_protocol.v1.Room\x12\x0e\n\x06tables\x18\x02 \x01(\r\x12\x0f\n\x07players\x18\x03 \x01(\r\x12\r\n\x05games\x18\x04 \x01(\r\x12\x0f\n\x07rewards\x18\x05 \x01(\x08\x12\x0e\n\x06paused\x18\x06 \x01(\x08\"G\n\x05Place\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08table_id\x18\x02 \x01(\rH\x00\x12\x0e\n\x04\x63ode\x18\x03 \x01(\tH\x00\x42\x07\n\x05place\"^\n\x0cPrivateTable\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05stake\x18\x03 \x01(\r\x12\x0f\n\x07turn_ms\x18\x04 \x01(\r\x12\x11\n\tlate_join\x18\x05 \x01(\x08\"\xa1\x01\n\x03Sit\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08table_id\x18\x02 \x01(\rH\x00\x12\x0e\n\x04\x63ode\x18\x05 \x01(\tH\x00\x12:\n\x0copen_private\x18\x06 \x01(\x0b\x32\".teahouse_protocol.v1.PrivateTableH\x00\x12\r\n\x05\x61lone\x18\x03 \x01(\x08\x12\x0f\n\x07untimed\x18\x04 \x01(\x08\x42\x07\n\x05place*V\n\x06Stakes\x12\x16\n\x12STAKES_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTAKES_NONE\x10\x01\x12\x11\n\rSTAKES_POINTS\x10\x02\x12\x10\n\x0cSTAKES_COINS\x10\x03\x42\x61\n\x14teahouse.protocol.v1P\x01Z\x1fteahouse/protocol/v1;teahousev1\xa2\x02\x03THP\xaa\x02\x14Teahouse.Protocol.V1\xba\x02\x08Teahouseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,24 +34,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\024teahouse.protocol.v1P\001Z\037teahouse/protocol/v1;teahousev1\242\002\003THP\252\002\024Teahouse.Protocol.V1\272\002\010Teahouse'
   _globals['_ROOM_OPTIONSENTRY']._loaded_options = None
   _globals['_ROOM_OPTIONSENTRY']._serialized_options = b'8\001'
-  _globals['_STAKES']._serialized_start=1095
-  _globals['_STAKES']._serialized_end=1181
+  _globals['_STAKES']._serialized_start=1115
+  _globals['_STAKES']._serialized_end=1201
   _globals['_ROOM']._serialized_start=58
-  _globals['_ROOM']._serialized_end=462
-  _globals['_ROOM_OPTIONSENTRY']._serialized_start=416
-  _globals['_ROOM_OPTIONSENTRY']._serialized_end=462
-  _globals['_DURATIONS']._serialized_start=464
-  _globals['_DURATIONS']._serialized_end=548
-  _globals['_LISTROOMS']._serialized_start=550
-  _globals['_LISTROOMS']._serialized_end=561
-  _globals['_ROOMLIST']._serialized_start=564
-  _globals['_ROOMLIST']._serialized_end=760
-  _globals['_ROOMLIST_ENTRY']._serialized_start=630
-  _globals['_ROOMLIST_ENTRY']._serialized_end=760
-  _globals['_PLACE']._serialized_start=762
-  _globals['_PLACE']._serialized_end=833
-  _globals['_PRIVATETABLE']._serialized_start=835
-  _globals['_PRIVATETABLE']._serialized_end=929
-  _globals['_SIT']._serialized_start=932
-  _globals['_SIT']._serialized_end=1093
+  _globals['_ROOM']._serialized_end=482
+  _globals['_ROOM_OPTIONSENTRY']._serialized_start=436
+  _globals['_ROOM_OPTIONSENTRY']._serialized_end=482
+  _globals['_DURATIONS']._serialized_start=484
+  _globals['_DURATIONS']._serialized_end=568
+  _globals['_LISTROOMS']._serialized_start=570
+  _globals['_LISTROOMS']._serialized_end=581
+  _globals['_ROOMLIST']._serialized_start=584
+  _globals['_ROOMLIST']._serialized_end=780
+  _globals['_ROOMLIST_ENTRY']._serialized_start=650
+  _globals['_ROOMLIST_ENTRY']._serialized_end=780
+  _globals['_PLACE']._serialized_start=782
+  _globals['_PLACE']._serialized_end=853
+  _globals['_PRIVATETABLE']._serialized_start=855
+  _globals['_PRIVATETABLE']._serialized_end=949
+  _globals['_SIT']._serialized_start=952
+  _globals['_SIT']._serialized_end=1113
 # @@protoc_insertion_point(module_scope)

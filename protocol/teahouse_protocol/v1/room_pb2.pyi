@@ -87,6 +87,7 @@ class Room(_message.Message):
     LATE_JOIN_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the room in requests, such as "doudizhu-3"."""
     name: _builtins.str
@@ -111,6 +112,8 @@ class Room(_message.Message):
     """Players may sit down during a game that pays no rewards."""
     party: _builtins.bool
     """Only an admin begins a game, the server moves for anyone who is absent, and nobody escapes."""
+    tournament: _builtins.str
+    """At a tournament's table, its code. The server begins each game, so Ready only adds your bytes."""
     @_builtins.property
     def durations(self) -> Global___Durations:
         """The room's clocks."""
@@ -136,10 +139,11 @@ class Room(_message.Message):
         late_join: _builtins.bool = ...,
         party: _builtins.bool = ...,
         options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        tournament: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["durations", b"durations"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_allowed", b"bots_allowed", "durations", b"durations", "game", b"game", "id", b"id", "late_join", b"late_join", "min_coins", b"min_coins", "name", b"name", "options", b"options", "party", b"party", "seats", b"seats", "single_table", b"single_table", "stake", b"stake", "stakes", b"stakes", "starts_when_ready", b"starts_when_ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_allowed", b"bots_allowed", "durations", b"durations", "game", b"game", "id", b"id", "late_join", b"late_join", "min_coins", b"min_coins", "name", b"name", "options", b"options", "party", b"party", "seats", b"seats", "single_table", b"single_table", "stake", b"stake", "stakes", b"stakes", "starts_when_ready", b"starts_when_ready", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

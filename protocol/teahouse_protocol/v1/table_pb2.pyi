@@ -102,6 +102,7 @@ class Seat(_message.Message):
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     ADMIN_FIELD_NUMBER: _builtins.int
     DECLARED_BOT_FIELD_NUMBER: _builtins.int
+    STAND_IN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 1 up. The game's view gives the order of play."""
     account_id: _builtins.int
@@ -125,11 +126,13 @@ class Seat(_message.Message):
     trustee: _builtins.bool
     """The seat is under trusteeship (托管)."""
     timeouts: _builtins.int
-    """Turns that the player has let run out in this game. The third is an escape."""
+    """Turns that the player has let run out in this game. The third is an escape, except in a tournament."""
     admin: _builtins.bool
     """The player is an admin. Show a mark that no name can have."""
     declared_bot: _builtins.bool
     """The account has declared itself a bot. Show it as one; it readies, moves and leaves as a person does."""
+    stand_in: _builtins.bool
+    """In a tournament: this bot holds the seat of an entrant who is not at the table."""
     def __init__(
         self,
         *,
@@ -147,10 +150,11 @@ class Seat(_message.Message):
         timeouts: _builtins.int = ...,
         admin: _builtins.bool = ...,
         declared_bot: _builtins.bool = ...,
+        stand_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "bot", b"bot", "coins", b"coins", "declared_bot", b"declared_bot", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "admin", b"admin", "bot", b"bot", "coins", b"coins", "declared_bot", b"declared_bot", "entropy", b"entropy", "name", b"name", "number", b"number", "online", b"online", "points", b"points", "ready", b"ready", "stand_in", b"stand_in", "timeouts", b"timeouts", "title", b"title", "trustee", b"trustee"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -168,6 +172,7 @@ class TableStatus(_message.Message):
     AUTO_PLAY_FIELD_NUMBER: _builtins.int
     FOR_NOTHING_FIELD_NUMBER: _builtins.int
     RUNNING_SCORES_FIELD_NUMBER: _builtins.int
+    HELD_SCORES_FIELD_NUMBER: _builtins.int
     pause: Global___Pause.ValueType
     """Why the table stands still, if it does."""
     seed_hash: _builtins.bytes
@@ -184,6 +189,12 @@ class TableStatus(_message.Message):
     def running_scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___RunningScore]:
         """At a private table: each player's scores, added up over its games, highest first. Those who have left stay."""
 
+    @_builtins.property
+    def held_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a tournament: the deal has been played out here, with these scores, by seat from 1. Its view is over but
+        hides what it hid before, and the decision names no seat, until every table has finished.
+        """
+
     def __init__(
         self,
         *,
@@ -193,10 +204,11 @@ class TableStatus(_message.Message):
         auto_play: _builtins.bool = ...,
         for_nothing: _builtins.bool = ...,
         running_scores: _abc.Iterable[Global___RunningScore] | None = ...,
+        held_scores: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_play", b"auto_play", "for_nothing", b"for_nothing", "pause", b"pause", "rewards", b"rewards", "running_scores", b"running_scores", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_play", b"auto_play", "for_nothing", b"for_nothing", "held_scores", b"held_scores", "pause", b"pause", "rewards", b"rewards", "running_scores", b"running_scores", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -16,6 +16,7 @@ from teahouse_server.storage import solved_puzzles
 from teahouse_server.storage.accounts import Account
 from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.schema import accounts, former_names, participations, posts, reports, results
+from teahouse_server.tournaments import lists
 from teahouse_server.validation import name_key
 
 LEDGER_ENTRIES, RESULTS, TEXTS = 100, 20, 50
@@ -98,12 +99,19 @@ def _former_names(connection: Connection, account: Account, place: str, part: pb
     return str(given + TEXTS) if more else ""
 
 
+def _tournaments(connection: Connection, account: Account, place: str, part: pb.AccountData) -> str:
+    entries, more = lists.of_account(connection, account.id, Paging(TEXTS, place))
+    part.tournaments.extend(entries)
+    return more
+
+
 _SECTIONS: dict[str, Callable[[Connection, Account, str, pb.AccountData], str]] = {
     "ledger": _ledger,
     "results": _results,
     "posts": _posts,
     "reports": _reports,
     "names": _former_names,
+    "tournaments": _tournaments,
 }
 
 

@@ -33,6 +33,7 @@ from teahouse_server.storage.schema import (
     results,
     transfers,
 )
+from teahouse_server.tournaments import stored as tournaments
 
 RESULTS, TABLES, ROWS = 20, 5, 200
 """The most that one step reads of results, of tables, and of small rows."""
@@ -71,7 +72,8 @@ def begin(connection: Connection, account_id: int) -> None:
     account = account_store.get(connection, account_id)
     if account.admin:
         _check_another_admin(connection, account_id)
-    queue(connection, account_id)
+    names = queue(connection, account_id)
+    tournaments.redact_names(connection, account_id, Redaction(account_id, names).remark)
     _close(connection, account_id)
     _delete_writings(connection, account_id)
 
@@ -82,8 +84,8 @@ def retire(connection: Connection, account_id: int) -> None:
     _shut(connection, account_id)
 
 
-def queue(connection: Connection, account_id: int, *, only_names: bool = False) -> None:
-    """While the account still has its names. It needs no more than schema 0002."""
+def queue(connection: Connection, account_id: int, *, only_names: bool = False) -> set[str]:
+    """While the account still has its names, which are returned. It needs no more than schema 0002."""
     former = connection.scalars(select(former_names.c.name).filter_by(account_id=account_id)).all()
     name = connection.execute(select(accounts.c.name).filter_by(id=account_id)).scalar_one()
     names = {name, *former} - {account_store.retired_name(account_id)}
@@ -95,6 +97,7 @@ def queue(connection: Connection, account_id: int, *, only_names: bool = False) 
         progress = _Progress(names, max(0, latest - COMMITTED_LATE))
     progress.only_names = only_names
     connection.execute(insert(erasures).values(account_id=account_id, progress=msgspec.json.encode(progress)))
+    return names
 
 
 def _check_another_admin(connection: Connection, account_id: int) -> None:
@@ -201,6 +204,7 @@ def _advance(
         return Step()  # a node has yet to close their connection, which could still write
     _redact_notices(connection, redaction)
     _redact_reports(connection, redaction)
+    tournaments.redact_names(connection, account_id, redaction.remark)  # a restored backup has not had that
     # Again, for what their last requests and games added.
     (_shut if progress.only_names else _close)(connection, account_id)
     return Step(finished=True)

@@ -60,7 +60,7 @@ class ConnectionState:
     """Behind a proxy that is not known to tell the truth, what it says; empty if it says nothing."""
     user: OnlineUser | None = None
     is_screen: bool = False
-    """It shows the party, and needs no login."""
+    """It shows a party or a tournament, and needs no login."""
     door_code: str = ""
     """The party's, if it has given that."""
     registered: bool = False

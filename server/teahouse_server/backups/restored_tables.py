@@ -3,6 +3,7 @@
 Since the backup, its games may have been played out, which shows their seeds and hands, and so may the games
 that its idle tables had next. The ids of those games, and of the tables opened since, are in clients'
 receipts. So every table closes, any game at it is void, and new tables get ids far beyond the old ones.
+A tournament goes on at new tables, with a new seed.
 
 A backup may have any schema in `REVISIONS`, and keeps it, so that the version that made it can still use it.
 """
@@ -14,14 +15,14 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec import DecodeError
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, inspect, select, update
 
 from teahouse_protocol.draw import SEED_BYTES
 from teahouse_server.storage import changes, journal, ledger, recent_entries
 from teahouse_server.storage.database import exclude_running_nodes
 from teahouse_server.storage.engine.batch import Row
 from teahouse_server.storage.engine.errors import UnusableDatabase
-from teahouse_server.storage.schema import accounts, counters, nodes, notices, seats, tables
+from teahouse_server.storage.schema import accounts, counters, nodes, notices, seats, tables, tournaments
 from teahouse_server.table import inputs
 from teahouse_server.table.effects import SeatReleased
 from teahouse_server.table.game_api import Rules
@@ -48,6 +49,8 @@ def close_all(connection: Connection, games: Mapping[str, Rules], now: int, used
     exclude_running_nodes(connection, "is using the database")
     connection.execute(delete(notices))
     connection.execute(delete(nodes))
+    if inspect(connection).has_table(tournaments.name):
+        connection.execute(update(tournaments).values(seed=None))
     recent_entries.file_without_index(connection)
     _skip_table_ids(connection, now, used_id)
     table_ids = connection.scalars(select(tables.c.id).where(tables.c.closed_at.is_(None))).all()

@@ -12,7 +12,7 @@ from teahouse_server.cluster.membership import Membership
 from teahouse_server.cluster.publisher import Publisher
 from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.lobby import notices
-from teahouse_server.lobby.deployment import Redirect
+from teahouse_server.lobby.deployment import HostQuery, Redirect
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
@@ -83,6 +83,11 @@ class Cluster:
         if routing.node_of(connection, account_id) != self._node_id:
             raise Refusal(pb.ERROR_CODE_NOT_LOGGED_IN, "A newer login has taken this account over.")
 
+    def call_to_seat(self, connection: Connection, account_id: int) -> None:
+        accounts.lock(connection, account_id)  # against a login at another node
+        if (other := routing.node_of(connection, account_id)) not in (None, self._node_id):
+            broadcasts.to_nodes(connection, notices.SeatedElsewhere(account_id), nodes.c.id == other)
+
     async def is_online(self, account_id: int) -> bool:
         return await self._store.run(routing.node_of, account_id) is not None
 
@@ -106,8 +111,8 @@ class Cluster:
     async def code_is_free(self, code: str) -> bool:
         return not await self._store.run(routing.find, routing.matching(pb.Place(code=code), None))
 
-    def check_party_is_here(self, connection: Connection) -> None:
-        routing.require_party_here(connection, self._node_id)
+    def check_hosted_here(self, connection: Connection, host: HostQuery) -> None:
+        routing.require_hosted_here(connection, self._node_id, host)
 
     # Acts that may concern other nodes
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Integer, cast, func, select
 
 from teahouse_protocol import pb
-from teahouse_server.cluster.routing import OPEN
+from teahouse_server.cluster.routing import DUPLICATE, OPEN
 from teahouse_server.cluster.table_replicas import Replicas
 from teahouse_server.lobby import views
 from teahouse_server.lobby.listings import RoomCounts
@@ -75,7 +75,7 @@ def _table_list(connection: Connection, room_id: str, visibility: Visibility, pa
 
 def _tables_of(connection: Connection, game: str, paging: Paging) -> tuple[list[int], str]:
     rows, following = paging.oldest_first(
-        connection, select(tables.c.id).where(OPEN, tables.c.game == game), tables.c.id
+        connection, select(tables.c.id).where(OPEN, ~DUPLICATE, tables.c.game == game), tables.c.id
     )
     return [table_id for (table_id,) in rows], following
 

@@ -21,7 +21,7 @@ from teahouse_server.lobby.rooms import Rooms
 from teahouse_server.lobby.services import Services
 from teahouse_server.moderation import relayed
 from teahouse_server.runtime.node import Phase
-from teahouse_server.storage import journal, switches
+from teahouse_server.storage import switches
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ DEPARTED_URLS = 16
 class SyncResult:
     expired: list[str]
     """The URLs of the nodes that were removed."""
-    adopted: list[journal.StoredTable]
+    adopted: failover.Adopted
     notices: list[notices.Notice]
     can_hand_over: bool
     """This node is draining, and another is not."""
@@ -135,9 +135,10 @@ class Membership:
         self.node_urls = result.node_urls + departed[:DEPARTED_URLS]
         for url in result.expired:
             log.warning("A node's lease has lapsed", extra={"url": url})
-        if result.adopted:
-            log.info("Adopted tables", extra={"tables": len(result.adopted)})
-            self._recovery.adopt(result.adopted)
+        tables, tournaments = result.adopted
+        if tables or tournaments:
+            log.info("Adopted tables", extra={"tables": len(tables)})
+            self._recovery.adopt(tables)
         for notice in result.notices:
             if isinstance(notice, notices.AtTable):
                 self._act_at_table(notice)
@@ -145,7 +146,7 @@ class Membership:
                 notices.apply(notice, self._presence, self._tables)
         if result.can_hand_over and node.draining and self._tables.runners:
             self.request_hand_over()
-        return len(result.adopted) >= failover.ADOPTIONS_PER_SYNC
+        return tournaments or len(tables) >= failover.ADOPTIONS_PER_SYNC
 
     def _act_at_table(self, notice: notices.AtTable) -> None:
         """Its outcome is queued at once, and so commits with the table's entry."""
@@ -163,6 +164,6 @@ def _exchange(
     write_entries(connection, entries)
     expired = failover.remove_expired(connection, node_id)
     can_hand_over = draining and leases.other_node(connection, node_id) is not None
-    adopted = [] if can_hand_over else failover.adopt_orphans(connection, node_id)
+    adopted = failover.Adopted([], False) if can_hand_over else failover.adopt_orphans(connection, node_id)
     received = broadcasts.receive(connection, node_id)
     return SyncResult(expired, adopted, received, can_hand_over, leases.urls(connection))

@@ -5,14 +5,16 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
+from teahouse_protocol.tournament import ROOM_PREFIX
 from teahouse_server.cluster.leases import ALIVE, tables_are_moving
-from teahouse_server.lobby.deployment import Redirect
+from teahouse_server.lobby.deployment import HostQuery, Redirect
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.private_tables import read_code
-from teahouse_server.storage.schema import counters, nodes, openings, party, presence, seats, tables
+from teahouse_server.storage.schema import counters, nodes, openings, presence, seats, tables
 from teahouse_server.table.state import Visibility
 
 OPEN = tables.c.closed_at.is_(None)
+DUPLICATE = tables.c.room_id.startswith(ROOM_PREFIX)
 
 # Tables
 
@@ -35,7 +37,7 @@ def matching(place: pb.Place, visibility: Visibility | None) -> ColumnElement[bo
     if place.HasField("room_id"):
         whose = (visibility or Visibility.PUBLIC).value
         return and_(tables.c.room_id == place.room_id, tables.c.audience == whose)
-    this = tables.c.id == min(place.table_id, 2**31 - 1)
+    this = and_(tables.c.id == min(place.table_id, 2**31 - 1), ~DUPLICATE)
     return this if visibility is None else and_(this, tables.c.audience == visibility.value)
 
 
@@ -52,11 +54,10 @@ def require_here(connection: Connection, node_id: int, which: ColumnElement[bool
             raise Redirect(url) if alive else tables_are_moving()
 
 
-def require_party_here(connection: Connection, node_id: int) -> None:
-    owner = connection.execute(
-        select(nodes.c.id, nodes.c.url, ALIVE).select_from(party.outerjoin(nodes))
-    ).first()
-    if owner and owner.id != node_id:
+def require_hosted_here(connection: Connection, node_id: int, host: HostQuery) -> None:
+    hosted = host.subquery()
+    owners = select(nodes.c.id, nodes.c.url, ALIVE).select_from(hosted.outerjoin(nodes))
+    if (owner := connection.execute(owners).first()) and owner.id != node_id:
         raise Redirect(owner.url) if owner[2] else tables_are_moving()
 
 

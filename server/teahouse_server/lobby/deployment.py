@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Protocol
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Select
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -14,6 +14,9 @@ from teahouse_server.table.inputs import Input
 from teahouse_server.table.room import Room
 from teahouse_server.table.state import Visibility
 from teahouse_server.table.table import Table
+
+HostQuery = Select[int | None]
+"""Finds the `node_id` of a party or a tournament."""
 
 
 class Redirect(Refusal):
@@ -59,6 +62,9 @@ class Deployment(Protocol):
     def check_claim(self, connection: Connection, account_id: int) -> None:
         """Part of a claim to a seat, which it may refuse."""
 
+    def call_to_seat(self, connection: Connection, account_id: int) -> None:
+        """Part of seating an account that did not ask, and may be online at another server."""
+
     async def is_online(self, account_id: int) -> bool: ...
 
     # Going to a table: these may refuse, or redirect
@@ -72,8 +78,8 @@ class Deployment(Protocol):
 
     async def code_is_free(self, code: str) -> bool: ...
 
-    def check_party_is_here(self, connection: Connection) -> None:
-        """One server runs all of the party. Part of any request about it, which it may redirect."""
+    def check_hosted_here(self, connection: Connection, host: HostQuery) -> None:
+        """One server runs all of a party or a tournament. Part of a request, which it may redirect."""
 
     # Acts that may concern other servers
 

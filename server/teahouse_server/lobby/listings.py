@@ -67,7 +67,11 @@ class LocalListings:
     async def overview(self, game: str, paging: Paging) -> pb.Overview:
         runners = self._tables.runners
         ids, following = paging.of_sorted(
-            sorted(each for each, runner in runners.items() if runner.table.rules.name == game)
+            sorted(
+                each
+                for each, runner in runners.items()
+                if runner.table.rules.name == game and not runner.table.state.room.policies.duplicate
+            )
         )
         page = [runners[each] for each in ids]
         return pb.Overview(tables=[runner.snapshot(NOBODY) for runner in page], next=following)

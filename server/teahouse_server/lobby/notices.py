@@ -73,6 +73,12 @@ class Replaced(_Notice):
     account_id: int
 
 
+class SeatedElsewhere(_Notice):
+    """An organiser has given the account a seat at another node, to which a new login leads."""
+
+    account_id: int
+
+
 class Kicked(_Notice):
     account_id: int
     login_number: int | None = None
@@ -134,6 +140,7 @@ Notice = (
     | AtTable
     | Announced
     | Replaced
+    | SeatedElsewhere
     | Kicked
     | Muted
     | Banned
@@ -158,6 +165,8 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
             presence.tell_everyone(pb.ServerMessage(announcement=pb.Announcement(admin=admin, text=text)))
         case Replaced(account_id):
             presence.close(account_id, *REPLACED)
+        case SeatedElsewhere(account_id):
+            presence.close(account_id, pb.CLOSE_CODE_RELOAD, "You have been given a seat on another server.")
         case Kicked(account_id):
             presence.close(account_id, *with_reason(pb.CLOSE_CODE_KICKED))
         case Muted():
@@ -190,6 +199,7 @@ def _mute(notice: Muted, presence: Presence) -> None:
 def _ban(notice: Banned, presence: Presence, tables: OpenTables) -> None:
     if place := presence.seats.get(notice.account_id):
         tables.runners[place.table_id].tell(inputs.PutOut(place.seat, unseat=True))
+    tables.account_changed(notice.account_id)
     ban = pb.Restriction(seconds=notice.seconds, reason=notice.reason)
     presence.tell(notice.account_id, pb.ServerMessage(restricted=pb.Restricted(ban=ban)))
     presence.close(notice.account_id, *with_reason(pb.CLOSE_CODE_BANNED))

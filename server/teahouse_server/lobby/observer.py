@@ -17,7 +17,7 @@ class TableObserver:
         return None
 
     def account_changed(self, account_id: int) -> None:
-        """It has been renamed or deleted."""
+        """It has been renamed, banned or deleted."""
 
     def paid(self, account_id: int, coins: int) -> None:
         """A game has just paid an account that has no seat on this server."""

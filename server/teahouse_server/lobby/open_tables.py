@@ -58,7 +58,8 @@ class OpenTables:
             return runner
         if place.HasField("table_id"):
             runner = self.runners.get(place.table_id)
-            if runner is None or visibility not in (None, runner.table.state.visibility):
+            hidden = runner is None or runner.table.state.room.policies.duplicate
+            if runner is None or hidden or visibility not in (None, runner.table.state.visibility):
                 raise Refusal(pb.ERROR_CODE_NO_SUCH_TABLE, f"There is no table {place.table_id} open to you.")
             return runner
         if not place.HasField("room_id"):
@@ -77,10 +78,12 @@ class OpenTables:
 
     # Opening and closing
 
-    def open(self, table_id: int, room: Room, visibility: Visibility, code: str = "") -> Runner:
+    def open(
+        self, table_id: int, room: Room, visibility: Visibility, code: str = "", seed: bytes = b""
+    ) -> Runner:
         services, rules = self._services, self._rooms.games[room.game]
         rewards, paused = self._rooms.switches(room.id)
-        seed = self._environment.new_seed()
+        seed = seed or self._environment.new_seed()
         state = TableState(table_id, room, rules.version, seed, visibility, code, rewards=rewards)
         if paused:
             state.holds.add(Hold.ADMIN)

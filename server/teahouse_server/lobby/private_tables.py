@@ -14,8 +14,8 @@ _STAKES = range(1, 1001)
 _SHORTEST_TURN_S, _LONGEST_TURN_S = 5, 600
 
 
-def new_code(random_bytes: Callable[[int], bytes]) -> str:
-    return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in random_bytes(CODE_LENGTH))
+def new_code(random_bytes: Callable[[int], bytes], length: int = CODE_LENGTH) -> str:
+    return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in random_bytes(length))
 
 
 def read_code(typed: str) -> str:

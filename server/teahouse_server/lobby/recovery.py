@@ -53,6 +53,7 @@ class Recovery:
             self._tables.apply_switches(runner)
         seated = {seat.player.account_id: runner.id for runner in revived for seat in runner.table.people}
         self._store.run_until_stored(seats.release_unused, [each.id for each in stored], seated)
+        self._services.node.note_adoption()
 
     def close_failed(self, table_id: int) -> None:
         """From its journal, so that its game gets a void result and its players are told."""

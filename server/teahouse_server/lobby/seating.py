@@ -1,6 +1,7 @@
 """Putting a user at a table, to sit or to watch, and back in their seat when they log in again."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -13,7 +14,7 @@ from teahouse_server.lobby.presence import Claim, OnlineUser, Presence
 from teahouse_server.lobby.runner import Runner
 from teahouse_server.lobby.services import Services
 from teahouse_server.settings.schema import Limits, Mode
-from teahouse_server.storage import accounts, seats
+from teahouse_server.storage import seats
 from teahouse_server.storage.accounts import Account
 from teahouse_server.table import inputs
 from teahouse_server.table.state import Player
@@ -96,13 +97,13 @@ class Seating:
         finally:
             self._tables.review(runner)
 
-    async def place(self, account_id: int, runner: Runner) -> None:
-        """Seat an account that did not ask, and may be offline, or have left the game in progress."""
+    async def place(self, account_id: int, runner: Runner, sit: Callable[[Player], inputs.Input]) -> None:
+        """Seat an account that did not ask, and may be offline."""
         try:
             with self._presence.claiming(account_id, runner.id) as claim:
                 game = runner.table.rules.name
-                account = await self._store.run(_place_row, account_id, runner.id, game)
-                self._submit_sit(account, runner, claim, wanted=True, may_return=True)
+                account = await self._store.run(self._place_row, account_id, runner.id, game)
+                self._submit_sit(account, runner, claim, sit, wanted=True)
             if user := self._presence.online.get(account_id):
                 runner.add_viewer(user, None)
             else:
@@ -133,17 +134,17 @@ class Seating:
         """The database grants the seat first; only then does the table hear of it."""
         game, for_points = runner.table.rules.name, runner.table.moves_points
         account = await self._store.run(self._claim_row, user.account_id, runner.id, game, for_points)
-        self._submit_sit(account, runner, claim, wanted=self._presence.is_current(user), untimed=untimed)
+        sit = partial(inputs.Sit, untimed=untimed)
+        self._submit_sit(account, runner, claim, sit, wanted=self._presence.is_current(user))
 
     def _submit_sit(
         self,
         account: Account,
         runner: Runner,
         claim: Claim,
+        sit: Callable[[Player], inputs.Input],
         *,
         wanted: bool,
-        untimed: bool = False,
-        may_return: bool = False,
     ) -> None:
         try:
             if not (wanted and runner.running):
@@ -152,7 +153,7 @@ class Seating:
             player = Player(
                 account.id, account.name, account.points, coins, account.admin, account.declared_bot
             )
-            runner.submit(inputs.Sit(player, untimed, may_return))
+            runner.submit(sit(player))
         except Refusal:
             self._store.run_until_stored(seats.release, account.id, runner.id)
             raise
@@ -165,7 +166,6 @@ class Seating:
             self._check_play_for_points(connection, account_id)
         return seats.claim(connection, account_id, table_id, game)
 
-
-def _place_row(connection: Connection, account_id: int, table_id: int, game: str) -> Account:
-    accounts.lock(connection, account_id)  # against a login at another node
-    return seats.claim(connection, account_id, table_id, game)
+    def _place_row(self, connection: Connection, account_id: int, table_id: int, game: str) -> Account:
+        self._deployment.call_to_seat(connection, account_id)
+        return seats.claim(connection, account_id, table_id, game)

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
+from teahouse_server.lobby.deployment import HostQuery
 from teahouse_server.lobby.notices import Notice
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
@@ -47,6 +48,9 @@ class SingleServer:
     def check_claim(self, connection: Connection, account_id: int) -> None:
         pass
 
+    def call_to_seat(self, connection: Connection, account_id: int) -> None:
+        pass
+
     async def is_online(self, account_id: int) -> bool:
         return account_id in self._presence.online
 
@@ -62,7 +66,7 @@ class SingleServer:
     async def code_is_free(self, code: str) -> bool:
         return code not in self._tables.private
 
-    def check_party_is_here(self, connection: Connection) -> None:
+    def check_hosted_here(self, connection: Connection, host: HostQuery) -> None:
         pass
 
     async def table(self, place: pb.Place) -> Table:

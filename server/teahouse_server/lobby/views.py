@@ -5,7 +5,7 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_server.table.game_api import Rules
 from teahouse_server.table.match import Decision
 from teahouse_server.table.room import Room, Stakes, ms
-from teahouse_server.table.table import Table, coins_needed
+from teahouse_server.table.table import Table, coins_needed, starts_when_ready
 
 _STAKES = {Stakes.NONE: pb.STAKES_NONE, Stakes.POINTS: pb.STAKES_POINTS, Stakes.COINS: pb.STAKES_COINS}
 
@@ -23,10 +23,11 @@ def room_message(room: Room, rules: Rules) -> pb.Room:
         ],
         min_coins=coins_needed(room, rules),
         bots_allowed=room.bots,
-        starts_when_ready=rules.starts_when_ready,
+        starts_when_ready=starts_when_ready(room, rules),
         single_table=room.single_table,
         late_join=room.late_join,
         party=room.policies.begun_by_admin,
+        tournament=room.policies.event_code,
         options={**rules.options, **room.options},
         durations=pb.Durations(
             turn_ms=ms(durations.turn),
@@ -56,7 +57,7 @@ def snapshot(table: Table, viewer: int, now: int) -> pb.TableSnapshot:
         message.last_result.MergeFromString(state.last_result)
     if match is not None:
         message.game.CopyFrom(match.info)
-        message.view.CopyFrom(match.game.view(viewer))
+        message.view.CopyFrom(match.view(viewer))
         table.describe_decision(message.decision, match.decision, now)
     return message
 

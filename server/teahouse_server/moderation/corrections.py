@@ -54,8 +54,15 @@ async def reverse(order: Order) -> pb.Reply | None:
     order.request.charge(4 * HEAVY)
 
     def store(connection: Connection) -> Outcome:
+        context = order.context
         done, changes, unrecovered = reversals.reverse(
-            connection, order.context.rooms.games, player.account_id, since, order.body.reason, now
+            connection,
+            context.rooms.games,
+            context.calendar,
+            player.account_id,
+            since,
+            order.body.reason,
+            now,
         )
         act = acts.Reversed(player, since, done.games, done.points, done.coins, done.more, unrecovered)
         return Outcome(act, _tell(connection, changes, order.body.reason), pb.Reply(reversal=done))

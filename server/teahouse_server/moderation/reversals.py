@@ -14,7 +14,8 @@ from sqlalchemy import Connection, or_, select, update
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import because
 from teahouse_server.fair_play import tallies
-from teahouse_server.runtime.days import DAY_S
+from teahouse_server.moderation import daily_figures
+from teahouse_server.runtime.days import DAY_S, Calendar
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import ledger
 from teahouse_server.storage.results import MOVED_SOMETHING, REVERSED, shares_by_account
@@ -36,6 +37,7 @@ class _Game(NamedTuple):
     kind: str
     public: bool
     result: pb.GameResult
+    ended_at: int
 
 
 _NOT_REVERSED = ~REVERSED
@@ -43,7 +45,13 @@ _PUBLIC = results.c.audience == Visibility.PUBLIC.value
 
 
 def reverse(
-    connection: Connection, rules: Mapping[str, Rules], player_id: int, since: int, note: str, now: int
+    connection: Connection,
+    rules: Mapping[str, Rules],
+    calendar: Calendar,
+    player_id: int,
+    since: int,
+    note: str,
+    now: int,
 ) -> Reversed:
     """The latest games first. One that moved nothing gets an empty transfer, which marks it as undone."""
     found = _result_ids(connection, player_id, since)
@@ -62,6 +70,7 @@ def reverse(
     changes = ledger.transfer_together(connection, dict(_less(due, missing)), now, note)
     counted = [game for game in games if game.result.ending != pb.ENDING_VOID and not game.result.for_nothing]
     tallies.take_back(connection, [(rules[game.kind], game.result) for game in counted if game.public])
+    daily_figures.take_back(connection, [(calendar.day(game.ended_at), game.result) for game in games])
     own = next((each for each in changes if each.account_id == player_id), ledger.Change(player_id))
     summary = pb.Reversal(
         games=len(counted), points=own.d_points, coins=own.d_coins, more=len(found) > GAMES_PER_ACT
@@ -85,12 +94,12 @@ def _result_ids(connection: Connection, player_id: int, since: int) -> Sequence[
 
 def _locked_games(connection: Connection, result_ids: Sequence[int]) -> list[_Game]:
     """Those that another node has not undone by the time that their players' accounts are locked."""
-    chosen = select(results.c.id, results.c.game, _PUBLIC, results.c.record).where(
+    chosen = select(results.c.id, results.c.game, _PUBLIC, results.c.record, results.c.ended_at).where(
         results.c.id.in_(result_ids)
     )
     games = {
-        result_id: _Game(kind, public, pb.GameResult.FromString(record))
-        for result_id, kind, public, record in connection.execute(chosen)
+        result_id: _Game(kind, public, pb.GameResult.FromString(record), ended_at)
+        for result_id, kind, public, record, ended_at in connection.execute(chosen)
     }
     players = {account_id for game in games.values() for account_id in shares_by_account(game.result)}
     locking = select(accounts.c.id).where(accounts.c.id.in_(players)).order_by(accounts.c.id)

@@ -9,6 +9,9 @@ from importlib.resources import files
 _SOURCE = re.compile(r"wss?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,16}\.?(:[0-9]{1,5})?")
 """All that a policy can name. An IPv6 address is left to 'self'."""
 
+_LATER = ("rules.js", "study.js", "tournament.js", "qr.js")
+"""The parts that a page fetches when it first needs them."""
+
 STAFF_PAGE = "admin"
 """Relative to the players' page. It holds no secret: the server checks each request for the role."""
 
@@ -45,6 +48,6 @@ class Page:
     def __init__(self) -> None:
         self.by_path = {
             "/": PageFile("index.html", "inline-policy.txt"),
-            "/study.js": PageFile("study.js", "inline-policy.txt", "text/javascript"),
+            **{f"/{name}": PageFile(name, "inline-policy.txt", "text/javascript") for name in _LATER},
             f"/{STAFF_PAGE}": PageFile("admin.html", "admin-policy.txt"),
         }

@@ -69,7 +69,7 @@ class Party(TableObserver):
         return self._standing
 
     def _read(self, connection: Connection, with_results: bool) -> Standing:
-        self._deployment.check_party_is_here(connection)
+        self._deployment.check_hosted_here(connection, stored.HOST)
         found = stored.get(connection)
         rooms = list(map(room_id, all_tables(found.setup)))
         results = stored.games(connection, rooms, found.after_result) if with_results else []

@@ -7,7 +7,7 @@ from teahouse_protocol.refusal import Refusal, because, one_of
 from teahouse_server.api.rate_limits import ITEMS_PER_UNIT, USUAL
 from teahouse_server.api.request import Request, Route
 from teahouse_server.party import door, stored, views
-from teahouse_server.party.followers import Followers
+from teahouse_server.party.followers import PartyFollowers
 from teahouse_server.party.party import Party
 from teahouse_server.party.standing import Standing
 from teahouse_server.storage import accounts
@@ -15,7 +15,7 @@ from teahouse_server.table import checks
 from teahouse_server.table.state import Visibility
 
 
-def routes(party: Party, followers: Followers) -> dict[str, Route]:
+def routes(party: Party, followers: PartyFollowers) -> dict[str, Route]:
     return {
         "get_party": Route(partial(get_party, party, None), before_login=True, lets_moves_by=True),
         "follow_party": Route(partial(get_party, party, followers), before_login=True, lets_moves_by=True),
@@ -24,7 +24,7 @@ def routes(party: Party, followers: Followers) -> dict[str, Route]:
 
 
 async def get_party(
-    party: Party, followers: Followers | None, request: Request, body: pb.GetParty | pb.FollowParty
+    party: Party, followers: PartyFollowers | None, request: Request, body: pb.GetParty | pb.FollowParty
 ) -> None:
     context, client, detail = request.context, request.client, body.detail
     one_of("detail", detail, pb.GetParty.Detail.values())

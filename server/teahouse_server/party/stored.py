@@ -20,6 +20,8 @@ from teahouse_server.storage.schema import (
 )
 from teahouse_server.table.state import Visibility
 
+HOST = select(party.c.node_id)
+
 
 class Guest(NamedTuple):
     account_id: int

@@ -1,5 +1,7 @@
 """The party's tables as they run: finding them, keeping their settings current, and moving guests."""
 
+from functools import partial
+
 from teahouse_protocol import pb
 from teahouse_protocol.party import room_id, table_number
 from teahouse_protocol.refusal import Refusal
@@ -87,7 +89,7 @@ class PartyTables:
         runner = await self._matchmaking.only_table(room)
         if runner.table.match is None and runner.table.state.room != room:
             self.apply_settings(setup, number)
-        await self._seating.place(account_id, runner)
+        await self._seating.place(account_id, runner, partial(inputs.Sit, may_return=True))
 
     def unseat(self, account_id: int, *, put_out: bool = False) -> None:
         if self.seated_at(account_id) is not None:

@@ -14,6 +14,7 @@ from teahouse_server.storage.paging import Paging
 from teahouse_server.storage.results import REVERSED
 from teahouse_server.storage.schema import ledger, participations, results, tallies, transfers
 from teahouse_server.table.state import Visibility
+from teahouse_server.tournaments import lists
 
 RESULT_PAGE_BYTES = 2**19
 """A page of results ends early once it is this large."""
@@ -83,10 +84,13 @@ class Profile(NamedTuple):
     account: Account
     tallies: dict[str, int]
     puzzles_solved: int
+    tournaments: pb.Profile
+    """With only those fields set."""
 
 
 def profile(connection: Connection, name: str, own_id: int) -> Profile:
     account = account_store.named(connection, name) if name else account_store.get(connection, own_id)
     theirs = select(tallies.c.name, tallies.c.total).where(tallies.c.account_id == account.id)
     totals = {name: total for name, total in connection.execute(theirs)}  # noqa: C416 (rows are no pairs)
-    return Profile(account, totals, len(solved_puzzles.of(connection, account.id)))
+    solved = len(solved_puzzles.of(connection, account.id))
+    return Profile(account, totals, solved, lists.for_profile(connection, account.id))

@@ -2,14 +2,31 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnCollection, ColumnElement, Connection, Select, func, or_, select, true, union_all
+from sqlalchemy import (
+    BigInteger,
+    ColumnCollection,
+    ColumnElement,
+    Connection,
+    Select,
+    Subquery,
+    cast,
+    func,
+    or_,
+    select,
+    true,
+    union_all,
+)
 
+from teahouse_protocol import pb
+from teahouse_server.runtime.days import Calendar
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, tallies
+from teahouse_server.storage.schema import accounts, daily_totals, tallies, tournament_entrants, tournaments
 
+TOURNAMENTS = "tournaments"
+WITH_PERIODS = (POINTS, COINS, TOURNAMENTS)
 LOWEST_OWN_PLACE = 10_000
 """Finding one's own place means counting all who are ahead, so the count stops here."""
 
@@ -24,6 +41,19 @@ class Page(NamedTuple):
     placings: list[Placing]
     following: str
     own: Placing | None
+
+
+class Since(NamedTuple):
+    day: int
+    moment: int
+
+
+def start_of(period: pb.GetLeaderboard.Period.ValueType, calendar: Calendar, now: int) -> Since | None:
+    if period == pb.GetLeaderboard.PERIOD_UNSPECIFIED:
+        return None
+    first = calendar.monday if period == pb.GetLeaderboard.PERIOD_WEEK else calendar.first_of_month
+    day = first(calendar.day(now))
+    return Since(day, calendar.start(day))
 
 
 class _Board(NamedTuple):
@@ -42,10 +72,31 @@ def _exclusions(account: ColumnCollection[str, Any], now: int) -> list[ColumnEle
     return [account.banned_until > now, account.standing == Standing.BOT]
 
 
-def _board(by: str, now: int) -> _Board:
+def _sums(by: str, since: Since | None) -> Subquery:
+    """Each account and its total, for a board that has none stored."""
+    which: ColumnElement[bool]
+    if by == TOURNAMENTS:
+        source, amount = tournament_entrants, tournament_entrants.c.people_beaten
+        counted = select(tournaments.c.id).where(tournaments.c.ended_at >= (since.moment if since else 0))
+        which = amount.is_not(None) & source.c.tournament_id.in_(counted)
+    else:
+        assert since is not None
+        source, amount, which = daily_totals, daily_totals.c[by], daily_totals.c.day >= since.day
+    total = cast(func.sum(amount), BigInteger).label("total")
+    return select(source.c.account_id, total).where(which).group_by(source.c.account_id).subquery()
+
+
+def _board(by: str, now: int, since: Since | None) -> _Board:
     listed: ColumnElement[bool]
     high_enough: ColumnElement[bool] = true()
-    if by in (POINTS, COINS):
+    total: ColumnElement[int]
+    account_id: ColumnElement[int]
+    if by == TOURNAMENTS or since:
+        sums = _sums(by, since)
+        total, account_id, query = sums.c.total, sums.c.account_id, account_store.SELECT
+        listed = (accounts.c.id == account_id) & (accounts.c.standing == Standing.PLAYER)
+        high_enough = true() if by == TOURNAMENTS else total > 0
+    elif by in (POINTS, COINS):
         total, account_id, query = accounts.c[by], accounts.c.id, account_store.SELECT
         listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())
     else:
@@ -57,8 +108,10 @@ def _board(by: str, now: int) -> _Board:
     return _Board(total, account_id, listed, high_enough, rows)
 
 
-def read(connection: Connection, by: str, own_id: int, paging: Paging, now: int) -> Page:
-    board = _board(by, now)
+def read(
+    connection: Connection, by: str, own_id: int, paging: Paging, now: int, since: Since | None = None
+) -> Page:
+    board = _board(by, now, since)
     query = board.rows.order_by(board.total.desc(), board.account_id.desc())
     passed, place, last_total, parts = 0, 0, None, [query.where(board.high_enough)]
     if after := paging.after(4):

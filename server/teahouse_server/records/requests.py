@@ -3,13 +3,13 @@
 from sqlalchemy import Connection
 
 from teahouse_protocol import pb
-from teahouse_protocol.refusal import because
+from teahouse_protocol.refusal import because, one_of
 from teahouse_server.api.account_messages import account_message
 from teahouse_server.api.rate_limits import HEAVY, USUAL
 from teahouse_server.api.request import Request, Route
 from teahouse_server.lobby import encoding
 from teahouse_server.records import history, leaderboards, message_board
-from teahouse_server.storage import accounts, ledger
+from teahouse_server.storage import accounts
 from teahouse_server.storage.paging import Paging
 from teahouse_server.table.game_api import USUAL_TALLIES
 from teahouse_server.table.titles import next_title
@@ -31,24 +31,31 @@ async def list_results(request: Request, body: pb.ListResults) -> None:
 
 
 async def get_profile(request: Request, body: pb.GetProfile) -> None:
-    account, tallies, solved = await request.read(history.profile, body.name, request.user.account_id)
+    own_id = request.user.account_id
+    account, tallies, solved, tournaments = await request.read(history.profile, body.name, own_id)
     profile = pb.Profile(account=account_message(account), tallies=tallies, puzzles_solved=solved)
+    profile.MergeFrom(tournaments)
     profile.next_title, profile.points_to_next_title = next_title(account.points)
     request.answer(pb.Reply(profile=profile))
 
 
 async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
     context = request.context
-    known = [ledger.POINTS, ledger.COINS]
+    known = [*leaderboards.WITH_PERIODS]
     for rules in context.rooms.games.values():
         known += [f"{rules.name}.{name}" for name in (*USUAL_TALLIES, *rules.tallies)]
     if body.by not in known:
         raise because(pb.CAUSE_UNKNOWN_LEADERBOARD, body.by, choices=known)
-    if not body.page.cursor:  # finding the asker's own place
+    one_of("period", body.period, pb.GetLeaderboard.Period.values())
+    if body.period and body.by not in leaderboards.WITH_PERIODS:
+        raise because(pb.CAUSE_LEADERBOARD_HAS_NO_PERIODS, choices=leaderboards.WITH_PERIODS)
+    if body.period or not body.page.cursor:  # adding up the days, or finding the asker's own place
         await request.queue_for(HEAVY)
-    page = await request.read(
-        leaderboards.read, body.by, request.user.account_id, request.paging(body.page), context.epoch()
-    )
+    own_id, now = request.user.account_id, context.epoch()
+    since = leaderboards.start_of(body.period, context.calendar, now)
+    with context.queue.timing():
+        reading = request.read(leaderboards.read, body.by, own_id, request.paging(body.page), now, since)
+    page = await reading
     leaderboard = pb.Leaderboard(
         entries=map(_entry, page.placings), next=page.following, own=_entry(page.own) if page.own else None
     )

@@ -19,5 +19,17 @@ class Calendar:
         return day * DAY_S - self.utc_offset_s
 
     @staticmethod
+    def monday(day: int) -> int:
+        return day - _date(day).weekday()
+
+    @staticmethod
+    def first_of_month(day: int) -> int:
+        return day - _date(day).day + 1
+
+    @staticmethod
     def date(day: int) -> str:
-        return (date(1970, 1, 1) + timedelta(days=day)).isoformat()
+        return _date(day).isoformat()
+
+
+def _date(day: int) -> date:
+    return date(1970, 1, 1) + timedelta(days=day)

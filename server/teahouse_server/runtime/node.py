@@ -22,6 +22,8 @@ class Event(Enum):
     DRAINING_CHANGED = auto()
     HALTED = auto()
     LEASE_ENDED = auto()
+    ADOPTED = auto()
+    """What was stored is now this node's to run, after a start or another node's failure."""
 
 
 class LeaseLost(Exception):
@@ -92,6 +94,9 @@ class Node:
     def end_lease(self) -> None:
         self.lease = None
         self._publish(Event.LEASE_ENDED)
+
+    def note_adoption(self) -> None:
+        self._publish(Event.ADOPTED)
 
     def _publish(self, event: Event) -> None:
         for callback in self._subscribers[event]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from teahouse_protocol.party import ROOM_PREFIX
+from teahouse_protocol import party, tournament
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.settings.convert import check_keys, convert, suggest
 from teahouse_server.settings.errors import SettingsError
@@ -87,14 +87,14 @@ def _add_rooms(rooms: dict[str, Room], table: Toml, games: Mapping[str, Rules], 
         each = _room(table | copy, games, where)
         if (
             each.id == PRIVATE
-            or each.id.startswith(ROOM_PREFIX)
+            or each.id.startswith((party.ROOM_PREFIX, tournament.ROOM_PREFIX))
             or rooms.setdefault(each.id, each) is not each
         ):
             raise SettingsError(f"{where}.id: {each.id!r} is taken; give each room an id of its own")
 
 
 def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
-    party = convert(table.get("party", False), bool, f"{where}.party")
+    is_party = convert(table.get("party", False), bool, f"{where}.party")
     room = convert({key: table[key] for key in table if key != "party"}, Room, where)
     if room.game not in games:
         raise SettingsError(f"{where}.game: there is no game {room.game!r}{suggest(room.game, games)}")
@@ -109,7 +109,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
             f"{where}.seats: {room.game} seats {rules.seat_counts[0]} to {rules.seat_counts[-1]}"
         )
     _check_losses(room, rules, where)
-    if rules.starts_when_ready and (party or room.late_join):
+    if rules.starts_when_ready and (is_party or room.late_join):
         raise SettingsError(f"{where}: party and late_join are not for {room.game}; remove them")
     try:
         clean_line(room.name or room.id, LONGEST_ROOM_NAME)
@@ -118,7 +118,7 @@ def _room(table: Toml, games: Mapping[str, Rules], where: str) -> Room:
     # Without what merely repeats a default, so that spelling one out does not count as a change of room.
     clocks = {name: seconds for name, seconds in room.clocks.items() if seconds != rules.clocks[name]}
     options = {name: value for name, value in room.options.items() if value != rules.options[name]}
-    return replace(room, clocks=clocks, options=options, policies=PARTY_POLICIES if party else Policies())
+    return replace(room, clocks=clocks, options=options, policies=PARTY_POLICIES if is_party else Policies())
 
 
 def _check_losses(room: Room, rules: Rules, where: str) -> None:

@@ -45,6 +45,7 @@ class Rates(_Section, frozen=True):
     reports: Rate = Rate(5, 3600)
     reviews: Rate = Rate(10, 120)
     practice_moves: Rate = Rate(60, 60)
+    tournaments: Rate = Rate(20, 3600)
 
 
 class Limits(_Section, frozen=True):
@@ -65,6 +66,8 @@ class Limits(_Section, frozen=True):
     fast_bot_ms: Annotated[int, Meta(ge=0, le=60_000)] = 50
     spectators: Annotated[int, Meta(ge=0, le=10_000)] = 200
     private_tables: Annotated[int, Meta(ge=0, le=10**6)] = 1000
+    tournaments: Annotated[int, Meta(ge=0, le=1000)] = 50
+    tournaments_per_organiser: Annotated[int, Meta(ge=1, le=1000)] = 3
 
 
 class Listener(_Section, frozen=True):

@@ -183,5 +183,6 @@ def _check(result: pb.GameResult, booked: list[tuple[int, str, int]]) -> Iterato
         yield "its scores do not sum to 0"
     if result.ending == pb.ENDING_VOID and due:
         yield "it is void, yet moved points or coins"
-    if seed_hash(result.seed) != result.game.seed_hash:
+    withheld = result.game.HasField("duplicate") and result.ending == pb.ENDING_VOID and not result.seed
+    if not withheld and seed_hash(result.seed) != result.game.seed_hash:
         yield "its seed does not match the published hash"

@@ -22,6 +22,8 @@ def write(
         match change:
             case effects.SeatTaken():
                 pass  # its row was claimed before the table heard of the player
+            case effects.ResultHeld():
+                pass  # the journal has it
             case effects.SeatReleased(account_id):
                 seats.release(connection, account_id, table_id)
             case effects.LockOut(account_id, game):

@@ -429,6 +429,43 @@ party_handouts = Table(
     Column("rank", Integer, primary_key=True),
 )
 
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("organiser_id", ForeignKey("accounts.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("setup", LargeBinary, nullable=False),  # a Tournament.Setup, less the name
+    Column("for_tests", Boolean, nullable=False),
+    Column("progress", LargeBinary, nullable=False),  # a Progress, as JSON
+    Column("seed", LargeBinary),  # of the next deal; NULL if it is yet to be drawn
+    Column("ended_at", BigInteger, index=True),
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),
+    UniqueConstraint("organiser_id", "key"),
+)
+
+tournament_entrants = Table(
+    "tournament_entrants",
+    metadata,
+    Column("tournament_id", ForeignKey("tournaments.id"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, index=True),
+    Column("status", Integer, nullable=False),  # a Tournament.Status
+    # These are set when it ends, for those who have a place.
+    Column("place", Integer),
+    Column("percent", Double),
+    Column("people_beaten", Integer),
+)
+
+tournament_deals = Table(
+    "tournament_deals",
+    metadata,
+    Column("tournament_id", ForeignKey("tournaments.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("tables", LargeBinary, nullable=False),  # a list of TableResult, as JSON
+)
+
 presence = Table(
     "presence",
     metadata,

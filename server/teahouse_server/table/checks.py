@@ -13,7 +13,13 @@ def between_games(table: Table) -> None:
         raise Refusal(pb.ERROR_CODE_GAME_IN_PROGRESS, "A game is in progress at this table.")
 
 
+def not_duplicate(table: Table) -> None:
+    if table.state.room.policies.duplicate:
+        raise because(pb.CAUSE_TOURNAMENT_TABLE)
+
+
 def bots_may_sit(table: Table) -> None:
+    not_duplicate(table)
     if not table.state.room.bots:
         raise Refusal(pb.ERROR_CODE_BOTS_NOT_ALLOWED, "Bots may not sit in this room.")
     if table.state.rewards:
@@ -21,6 +27,7 @@ def bots_may_sit(table: Table) -> None:
 
 
 def command_to_begin(table: Table, begin: inputs.Begin) -> None:
+    not_duplicate(table)
     state, fewest = table.state, table.rules.seat_counts.start
     if table.rules.starts_when_ready:
         raise Refusal(

@@ -8,6 +8,8 @@ For a game in progress the first of these that applies decides:
 4. The seat is under trusteeship, or the whole table on auto-play: the trustee moves after a pause.
 5. The seat has been offline a while, or its turn runs out while it is: the offline move.
 6. The turn runs out: a timeout.
+
+A duplicate deal has neither 2 nor 3, and goes on auto-play at its time limit.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -57,7 +59,7 @@ def _only_the_turn_can_run_out(table: Table, match: Match) -> bool:
     for seat in table.state.seats.values():
         if seat.bot or seat.trustee or seat.offline_since is not None:
             return False
-    return not (table.state.holds or match.auto_play)
+    return not (table.state.holds or match.auto_play or match.duplicate)
 
 
 def due(table: Table, now: int) -> Input | PendingMove | None:
@@ -78,6 +80,11 @@ def _everything_due(table: Table) -> Iterator[_Due]:
     elif not state.seats:
         if state.kept_until:
             yield state.absence_clock.when(state.kept_until), inputs.Close()
+    elif state.room.policies.duplicate:
+        if match is not None and match.duplicate is not None and match.decision.question.seats:
+            if not match.auto_play:
+                yield state.turn_clock.when(match.duplicate.ends_at), inputs.AutoPlay(True)
+            yield from _turns(table, match)
     elif match is None:
         yield from _getting_ready(table) if table.rules.starts_when_ready else _awaiting_begin(table)
     elif match.deserted_since is not None:
@@ -87,10 +94,14 @@ def _everything_due(table: Table) -> Iterator[_Due]:
         for seat in state.seats.values():
             if seat.offline_since is not None and not seat.excused:
                 yield state.absence_clock.when(seat.offline_since + grace), inputs.GraceEnds(seat.number)
-        asked = [state.seats[number] for number in match.decision.question.seats]
-        # Bots answer a shared question last: people have the whole window, and the delay tells nothing.
-        for seat in [each for each in asked if not each.bot] or asked:
-            yield from _turn(table, match, seat)
+        yield from _turns(table, match)
+
+
+def _turns(table: Table, match: Match) -> Iterator[_Due]:
+    asked = [table.state.seats[number] for number in match.decision.question.seats]
+    # Bots answer a shared question last: people have the whole window, and the delay tells nothing.
+    for seat in [each for each in asked if not each.bot] or asked:
+        yield from _turn(table, match, seat)
 
 
 def _awaiting_begin(table: Table) -> Iterator[_Due]:
@@ -152,7 +163,10 @@ def _turn(table: Table, match: Match, seat: Seat) -> Iterator[_Due]:
         pause = ms(durations.bot_pause)
         if seat.pause_ms is not None:
             pause = min(pause, seat.pause_ms)
-        yield clock.when(decision.opened + pause), PendingMove(seat, Mover.BOT)
+        yield (
+            clock.when(decision.opened + pause),
+            PendingMove(seat, Mover.OFFLINE if seat.stand_in else Mover.BOT),
+        )
         return
     if seat.trustee:
         by = Mover.TRUSTEE
@@ -180,7 +194,7 @@ def choose(table: Table, pending: PendingMove) -> inputs.Move:
     seat, by = pending
     view = table.match.game.view(seat.number)
     move: pb.GameMove | None
-    if by is Mover.BOT:
+    if by is Mover.BOT or (table.match.duplicate and by is not Mover.TIMEOUT):
         move = table.rules.bot_move(view, seat.number, pb.BOT_LEVEL_EASY)
     else:
         why = Absence.TRUSTEE if table.state.room.policies.trustee_for_absent else _ABSENCE[by]

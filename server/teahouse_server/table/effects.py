@@ -71,6 +71,11 @@ class Settlement:
 
 
 @dataclass(frozen=True, slots=True)
+class ResultHeld:
+    """A duplicate deal has been played out here."""
+
+
+@dataclass(frozen=True, slots=True)
 class NewHeader:
     """Replay may start here."""
 
@@ -91,6 +96,7 @@ Change = (
     | ResultMissed
     | EscapedWhileAway
     | Settlement
+    | ResultHeld
     | NewHeader
     | TableClosed
 )

@@ -41,6 +41,8 @@ class Setup:
     landlord: int = NOBODY
     """For comparing bots, in a game that has a landlord: this seat holds the kitty and leads at once.
     Nobody bids, grabs or yields, and no spring or cap counts. A table never sets it."""
+    duplicate: bool = False
+    """Other tables play the same cards, so they are never dealt again."""
 
 
 class Question(Struct, frozen=True, gc=False):
@@ -119,8 +121,8 @@ class Game(Protocol):
     def playing(self) -> Collection[int]:
         """The seats that are still in the game."""
 
-    def view(self, viewer: int) -> pb.GameView:
-        """Built field by field from what the viewer may know. Once there is an outcome, everything."""
+    def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
+        """Built field by field from what the viewer may know. An outcome shows all, unless it is `sealed`."""
 
     def move(self, seat: int, move: pb.GameMove) -> GameEvents:
         """Answer for one of the question's seats, or raise `Refusal`."""
@@ -175,6 +177,8 @@ class Rules(Protocol):
     """Whether an admin can turn rewards on."""
     bots_think: bool
     """Above the easy level, a bot's move takes long enough to be chosen in another process."""
+    can_be_duplicate: bool
+    """Skill decides between those who have the same draw."""
     study: Study | None
     tallies: Sequence[str]
     """The names that a `Share` may count."""

@@ -24,6 +24,41 @@ class Sit(_Input):
     """To the game in progress, if they have left it."""
 
 
+class Relieve(_Input):
+    """A person takes the seat that a stand-in holds for them."""
+
+    player: Player
+    seat: int
+
+
+class Expect(_Input):
+    """The person who left this seat to its stand-in wants it back."""
+
+    seat: int
+
+
+class FillSeats(_Input):
+    """At an empty table: a bot in every seat."""
+
+    stand_ins: list[int]
+    """The seats that are held for people."""
+    pause_ms: int | None = None
+
+
+class Deal(_Input):
+    """Begins a duplicate deal."""
+
+    number: int
+    table: int
+    table_digests: list[bytes]
+    limit_ms: int
+    next_seed: bytes
+
+
+class Reveal(_Input):
+    """Every table has finished the duplicate deal."""
+
+
 class AddBot(_Input):
     level: int
     pause_ms: int | None = None
@@ -198,6 +233,11 @@ class Abandon(_Input):
 
 Input = (
     Sit
+    | Relieve
+    | Expect
+    | FillSeats
+    | Deal
+    | Reveal
     | AddBot
     | RemoveBot
     | Leave

@@ -1,11 +1,12 @@
 """A game in progress, as its table sees it: who is in it, what is being asked, and what it pays."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from teahouse_protocol import pb
-from teahouse_protocol.draw import Draw, seed_hash
+from teahouse_protocol.draw import Draw, duplicate_draw, seed_hash
 from teahouse_server.table.effects import Settlement
 from teahouse_server.table.game_api import NOBODY, Game, Outcome, Question, Rules, Setup, Share
 from teahouse_server.table.inputs import Mover
@@ -32,11 +33,25 @@ class Decision(Struct, gc=False):
     """In spells that are over."""
 
 
+class Duplicate(Struct):
+    """What a table keeps of a deal that other tables play too."""
+
+    next_seed: bytes
+    ends_at: int
+    """On the turn clock. From then on the server moves for everyone."""
+    sealed: bool = True
+    """Its end shows no card, and no seed."""
+    own_moves: Counter[int] = field(default_factory=Counter)
+    server_moves: Counter[int] = field(default_factory=Counter)
+    """By seat, like `own_moves`."""
+
+
 class Match:
     __slots__ = (
         "auto_play",
         "decision",
         "deserted_since",
+        "duplicate",
         "escaped",
         "for_nothing",
         "game",
@@ -68,6 +83,7 @@ class Match:
         """The actions so far, which is the length of the view's history."""
         self.stand_ins: tuple[tuple[int, Mover], ...] = ()
         self.auto_play = False
+        self.duplicate: Duplicate | None = None
         self.deserted_since: int | None = None
         self.untimed = [seat.untimed for seat in state.seats.values() if not seat.bot] == [True]
         for seat in state.seats.values():
@@ -88,16 +104,36 @@ class Match:
         """Even if they have left it."""
         return next((each.seat for each in self.info.participants if each.account_id == account_id), NOBODY)
 
-    def note_mover(self, mover: Mover) -> None:
+    @property
+    def sealed(self) -> bool:
+        return self.duplicate is not None and self.duplicate.sealed
+
+    @property
+    def held_scores(self) -> tuple[int, ...]:
+        """By seat from 1, while a duplicate deal waits for the other tables."""
+        if self.duplicate is None or (outcome := self.game.outcome) is None:
+            return ()
+        return tuple(outcome.shares.get(seat, Share()).score for seat in self.game.playing)
+
+    def view(self, viewer: int) -> pb.GameView:
+        return self.game.view(viewer, sealed=True) if self.sealed else self.game.view(viewer)
+
+    def note_mover(self, seat: int, mover: Mover) -> None:
         """Of the next action."""
+        if self.duplicate is not None:
+            (self.duplicate.server_moves if mover in _CAUSES else self.duplicate.own_moves)[seat] += 1
         if mover in _CAUSES:
             self.stand_ins += ((self.steps, mover),)
 
     def start(self, rules: Rules, memo: int, script: bytes) -> None:
         given = pb.GameScript.FromString(script) if script else None
         entropy = {each.seat: each.entropy for each in self.info.participants}
+        shared = self.info.duplicate.table_digests
+        draw = duplicate_draw(self.seed, shared) if shared else Draw(self.seed, entropy)
         self.game = rules.start(
-            Setup(tuple(entropy), Draw(self.seed, entropy), self.room.stake, self.room.options, memo, given)
+            Setup(
+                tuple(entropy), draw, self.room.stake, self.room.options, memo, given, duplicate=bool(shared)
+            )
         )
 
     def worth(self, share: Share) -> tuple[int, int]:
@@ -115,8 +151,8 @@ class Match:
             game=self.info,
             room_id=self.room.id,
             ending=outcome.ending,
-            seed=self.seed,
-            view=view,
+            seed=b"" if self.sealed else self.seed,
+            view=None if self.sealed else view,
             rewarded=self.rewarded and not void,
             for_nothing=self.for_nothing and not void,
             movers=pb.Movers(

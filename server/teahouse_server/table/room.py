@@ -52,6 +52,10 @@ class Policies(Struct, frozen=True, omit_defaults=True):
     """An admin may have the trustee move for everyone."""
     seats_assigned: bool = False
     """Nobody chooses to sit here, and the settings are the organiser's, not a listed room's."""
+    duplicate: bool = False
+    """Other tables play the same cards, as `duplicate.py` describes. Not even an admin may look on."""
+    event_code: str = ""
+    """Told to those who sit here, so that they can follow the event."""
 
 
 class Room(Struct, frozen=True):

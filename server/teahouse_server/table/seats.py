@@ -46,7 +46,7 @@ def sit(table: Table, given: inputs.Sit) -> None:
         table.apply_game_events(match, events)
     elif len(people := table.people) == 1 and people[0].online:  # nobody was waiting for them until now
         people[0].idle_since = table.absence_time
-    _take(table, seat)
+    take(table, seat)
     state.running_scores = running_scores.renamed(
         state.running_scores, given.player.account_id, given.player.name
     )
@@ -57,8 +57,18 @@ def add_bot(table: Table, bot: inputs.AddBot) -> None:
     checks.bots_may_sit(table)
     number = free_number(table)
     checks.between_games(table)
-    player = Player(0, f"Bot {number}")
-    _take(table, Seat(number, player, table.absence_time, bot.level, bot.pause_ms, ready=True))
+    seat_bot(table, number, bot.level, bot.pause_ms)
+
+
+def seat_bot(table: Table, number: int, level: int, pause_ms: int | None = None) -> Seat:
+    seat = Seat(number, Player(0, f"Bot {number}"), table.absence_time, level, pause_ms, ready=True)
+    take(table, seat)
+    return seat
+
+
+def seat_stand_in(table: Table, number: int, pause_ms: int | None = None, *, left: bool = False) -> None:
+    seat = seat_bot(table, number, pb.BOT_LEVEL_EASY, pause_ms)
+    seat.stand_in, seat.left = True, left
 
 
 def free_number(table: Table, account_id: int = 0) -> int:
@@ -74,12 +84,13 @@ def free_number(table: Table, account_id: int = 0) -> int:
     return next(number for number in count(1) if number not in used)
 
 
-def _take(table: Table, seat: Seat) -> None:
+def take(table: Table, seat: Seat) -> None:
     table.state.seats[seat.number] = seat
     table.changed(seat)
 
 
 def remove_bot(table: Table, removal: inputs.RemoveBot) -> None:
+    checks.not_duplicate(table)
     seat = table.seat(removal.seat)
     if not seat.bot:
         raise Refusal(pb.ERROR_CODE_NO_SUCH_SEAT, f"Seat {seat.number} has a person in it, not a bot.")
@@ -128,6 +139,10 @@ def escape(table: Table, seat: Seat, cause: pb.EscapeCause.ValueType) -> None:
 
 
 def depart(table: Table, seat: Seat, why: Departure, reason: _Vacated.Reason.ValueType) -> None:
+    if table.state.room.policies.duplicate:  # nothing that one player does may end the deal
+        table.vacate(seat, reason)
+        seat_stand_in(table, seat.number, left=True)
+        return
     if table.match is not None and table.is_playing(seat):
         table.apply_game_events(table.match, table.match.game.remove(seat.number, why))
     table.vacate(seat, reason)

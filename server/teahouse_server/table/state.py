@@ -47,6 +47,7 @@ class Visibility(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
     TEST = "test"
+    TOURNAMENT = "tournament"
 
 
 class Player(Struct, frozen=True):
@@ -77,6 +78,10 @@ class Seat(Struct, omit_defaults=True):
     bot: int = 0
     pause_ms: int | None = None
     untimed: bool = False
+    stand_in: bool = False
+    """This bot holds the seat for a person."""
+    left: bool = False
+    """That person has sat here, and given the seat up."""
 
     offline_since: int | None = None
     """On the absence clock."""

@@ -11,7 +11,15 @@ from teahouse_protocol import pb
 from teahouse_protocol.draw import seed_hash
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.table import journal, running_scores
-from teahouse_server.table.effects import Change, Effects, EndLockOuts, LockOut, NewHeader, SeatReleased
+from teahouse_server.table.effects import (
+    Change,
+    Effects,
+    EndLockOuts,
+    LockOut,
+    NewHeader,
+    ResultHeld,
+    SeatReleased,
+)
 from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Outcome, Question, Rules
 from teahouse_server.table.inputs import Input, Rename, Restart
 from teahouse_server.table.match import Decision, Match
@@ -42,6 +50,10 @@ class TableEnvironment:
 
 def coins_needed(room: Room, rules: Rules) -> int:
     return rules.largest_loss(room.stake, room.seats, room.options) if room.stakes is Stakes.COINS else 0
+
+
+def starts_when_ready(room: Room, rules: Rules) -> bool:
+    return rules.starts_when_ready and not room.policies.duplicate
 
 
 class Table:
@@ -122,7 +134,9 @@ class Table:
 
     def ready_at(self, seat: Seat) -> int | None:
         """On the absence clock. A seat is made ready for others' sake, so the only person never is."""
-        waited_for = self.match is None and self.rules.starts_when_ready and len(self.people) > 1
+        waited_for = (
+            self.match is None and starts_when_ready(self.state.room, self.rules) and len(self.people) > 1
+        )
         if not waited_for or seat.ready or not seat.online or self.short_of_coins(seat):
             return None
         return seat.idle_since + ms(self.state.room.durations.ready)
@@ -183,11 +197,13 @@ class Table:
             timeouts=seat.timeouts,
             admin=player.admin,
             declared_bot=player.declared_bot,
+            stand_in=seat.stand_in,
         )
 
     def _status_now(self) -> tuple[object, ...]:
         state = self.state
-        return self.pause, state.seed, self.rewards, self.auto_play, state.for_nothing, state.running_scores
+        scores = state.running_scores, self.match.held_scores if self.match else ()
+        return self.pause, state.seed, self.rewards, self.auto_play, state.for_nothing, scores
 
     def status_message(self) -> pb.TableStatus:
         return pb.TableStatus(
@@ -197,6 +213,7 @@ class Table:
             auto_play=self.auto_play,
             for_nothing=self.state.for_nothing,
             running_scores=running_scores.messages(self.state.running_scores),
+            held_scores=self.match.held_scores if self.match else (),
         )
 
     def describe_decision(self, message: pb.Decision, decision: Decision, now: int) -> None:
@@ -245,7 +262,10 @@ class Table:
         match.steps += len(events.actions)
         self._new_views |= events.new_views
         game = match.game
-        if game.outcome is not None:
+        if game.outcome is not None and match.sealed and game.outcome.ending == pb.ENDING_PLAYED:
+            match.decision, self._new_views = Decision(self.state.seq + 1, Question(0, ()), 0, None), True
+            self.emit(ResultHeld())
+        elif game.outcome is not None:
             self.finish(match, game.outcome, game.view(NOBODY))
         elif game.question is None:
             raise ValueError(f"game {match.info.id} has neither a question nor an outcome")
@@ -253,6 +273,25 @@ class Table:
             match.decision.question = game.question
         else:
             self.open_decision(match, game.question)
+
+    def begin(self) -> Match:
+        """Fix who plays the next game. `start` follows."""
+        state = self.state
+        state.games_begun += 1
+        self.match = Match(state)
+        for seat in state.seats.values():
+            seat.ready, seat.entropy = False, b""
+            seat.blameless = not seat.online  # they never saw the game begin
+            self.changed(seat)
+        return self.match
+
+    def start(self, match: Match) -> None:
+        self.announce(game=match.info)
+        script, self.state.script = self.state.script, b""
+        match.start(self.rules, self.state.memo, script)
+        assert match.game.question is not None
+        self.open_decision(match, match.game.question)
+        self.apply_game_events(match, GameEvents(new_views=True))
 
     def open_decision(self, match: Match, question: Question) -> None:
         state, room = self.state, self.state.room
@@ -281,7 +320,10 @@ class Table:
         self.emit(settlement)
         self.announce(result=settlement.result)
         self.match, self.idle_from_seq = None, state.seq + 1
-        state.seed, state.memo = self.environment.new_seed(), outcome.memo
+        if match.duplicate is None:
+            state.seed, state.memo = self.environment.new_seed(), outcome.memo
+        else:
+            state.seed = match.duplicate.next_seed
         state.last_result = settlement.result.SerializeToString()
         if state.visibility is Visibility.PRIVATE:
             seated = {seat.player.account_id: seat.player.name for seat in self.people}
@@ -306,7 +348,7 @@ class Table:
         self._set_clocks()
         state, effects, match = self.state, self._effects, self.match
         if self._new_views and match is not None:
-            effects.views = {viewer: match.game.view(viewer) for viewer in (NOBODY, *state.seats)}
+            effects.views = {viewer: match.view(viewer) for viewer in (NOBODY, *state.seats)}
         update = effects.update
         for number in self._changed:
             if number in state.seats:
@@ -339,7 +381,7 @@ class Table:
             state.holds.remove(Hold.RECOVERY)
         deserted = False
         if match is not None:
-            for number in () if match.auto_play else match.game.playing:
+            for number in () if match.auto_play or match.duplicate else match.game.playing:
                 seat = state.seats[number]
                 if not seat.bot:
                     deserted = seat.offline_since is not None

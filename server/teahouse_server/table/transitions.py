@@ -13,14 +13,13 @@ from typing import Any
 from teahouse_protocol import pb
 from teahouse_protocol.draw import MAX_ENTROPY_BYTES
 from teahouse_protocol.refusal import Refusal, because
-from teahouse_server.table import absence, checks, inputs, names, seats
+from teahouse_server.table import absence, checks, duplicate, inputs, names, seats
 from teahouse_server.table.effects import (
     Effects,
     EndLockOuts,
 )
-from teahouse_server.table.game_api import TURN, GameEvents
+from teahouse_server.table.game_api import TURN
 from teahouse_server.table.inputs import Input, Mover
-from teahouse_server.table.match import Match
 from teahouse_server.table.state import Seat
 from teahouse_server.table.table import TIMEOUT_LIMIT, Table
 
@@ -50,6 +49,7 @@ def _ready(table: Table, ready: inputs.Ready) -> None:
 
 
 def _script(table: Table, script: inputs.Script) -> None:
+    checks.not_duplicate(table)
     given, rules = pb.GameScript.FromString(script.script), table.rules
     if given.WhichOneof("game") != rules.name:
         raise because(pb.CAUSE_BAD_SCRIPT, message=f"This table needs a script for {rules.name}.")
@@ -59,21 +59,9 @@ def _script(table: Table, script: inputs.Script) -> None:
 
 
 def _begin(table: Table, begin: inputs.Begin) -> None:
-    state = table.state
     if begin.on_command:
         checks.command_to_begin(table, begin)
-    state.games_begun += 1
-    table.match = match = Match(state)
-    for seat in state.seats.values():
-        seat.ready, seat.entropy = False, b""
-        seat.blameless = not seat.online  # they never saw the game begin
-        table.changed(seat)
-    table.announce(game=match.info)
-    script, state.script = state.script, b""
-    match.start(table.rules, state.memo, script)
-    assert match.game.question is not None
-    table.open_decision(match, match.game.question)
-    table.apply_game_events(match, GameEvents(new_views=True))
+    table.start(table.begin())
 
 
 def _move(table: Table, move: inputs.Move) -> None:
@@ -86,12 +74,14 @@ def _move(table: Table, move: inputs.Move) -> None:
     if move.by is not Mover.ADMIN:
         checks.unpaused(table)
     counts = move.by is Mover.TIMEOUT and question.clock == TURN and not table.state.room.policies.no_escapes
-    if counts and _count_timeout(table, seat):
+    if move.by is Mover.TIMEOUT and match.duplicate:
+        duplicate.count_timeout(table, seat)
+    elif counts and _count_timeout(table, seat):
         seats.escape(table, seat, pb.ESCAPE_CAUSE_TIMEOUTS)
         return
     events = match.game.skip(seat.number) if move.move is None else match.game.move(seat.number, move.move)
     if events.actions:
-        match.note_mover(move.by)
+        match.note_mover(seat.number, move.by)
     if move.by is Mover.PLAYER:
         seat.unconfirmed_game = ""
         if seat.trustee:
@@ -156,6 +146,11 @@ def _void(table: Table, _: inputs.Void) -> None:
 
 _TRANSITIONS: dict[type[Input], Callable[[Table, Any], None]] = {
     inputs.Sit: seats.sit,
+    inputs.Relieve: duplicate.relieve,
+    inputs.Expect: duplicate.expect,
+    inputs.FillSeats: duplicate.fill_seats,
+    inputs.Deal: duplicate.deal,
+    inputs.Reveal: duplicate.reveal,
     inputs.AddBot: seats.add_bot,
     inputs.RemoveBot: seats.remove_bot,
     inputs.Leave: seats.leave,

@@ -67,7 +67,7 @@ class BobingGame:
         self.question: Question | None = Question(1, (self._first_seat,))
         self.outcome: Outcome | None = None
 
-    def view(self, viewer: int) -> pb.GameView:
+    def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
         view = pb.Bobing.View(
             players=[messages.player(player) for player in self._players.values()],
             stock=messages.cakes(self._stock),

@@ -38,6 +38,7 @@ class BobingRules:
     starts_when_ready = False
     pays_rewards = True
     bots_think = False
+    can_be_duplicate = False
     study: Study | None = None
     shortest_s = 120
     tallies: Sequence[str] = tuple(map(str, _REWARDS))

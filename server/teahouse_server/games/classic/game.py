@@ -36,9 +36,12 @@ class ClassicGame(LandlordGame[Play]):
     )
 
     def __init__(
-        self, first: Deal, draw: Draw, first_bidder: int, contract: Contract, *, plain: bool = False
+        self, first: Deal, draw: Draw | None, first_bidder: int, contract: Contract, *, plain: bool = False
     ) -> None:
-        """In a `plain` game the first bidder is landlord at once, at a bid of 1, and no spring counts."""
+        """Without a draw the cards are never dealt again.
+
+        In a `plain` game the first bidder is landlord at once, at a bid of 1, and no spring counts.
+        """
         super().__init__(
             first.hands, first_bidder, History(_HISTORY_TAG), Question(1, (first_bidder,), BID_CLOCK)
         )
@@ -53,8 +56,8 @@ class ClassicGame(LandlordGame[Play]):
         if plain:
             self._set_landlord(first_bidder, 1)
 
-    def view(self, viewer: int) -> pb.GameView:
-        contract, over = self._contract, self.question is None
+    def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
+        contract, over = self._contract, self.question is None and not sealed
         message = pb.GameView()
         view = message.classic
         self._history.copy_to(view)
@@ -66,6 +69,7 @@ class ClassicGame(LandlordGame[Play]):
         view.multiplier = contract.multiplier
         view.spring = contract.spring
         view.cap = contract.cap
+        view.one_deal = self._draw is None
         for seat, hand in self._hands.items():
             shown = over or seat == viewer
             hand.copy_to(view.hands.add(), seat, shown=shown)
@@ -97,15 +101,17 @@ class ClassicGame(LandlordGame[Play]):
             self._ask(following, BID_CLOCK)
         elif self._bidder:
             self._set_landlord(self._bidder, self._contract.bid)
+        elif self._draw is None:
+            self._end(pb.ENDING_PLAYED, {})
         elif self._deal == MOST_DEALS:
             self._set_landlord(following, 1)
         else:
-            self._deal_again(self._next(following))
+            self._deal_again(self._draw, self._next(following))
         return self._history.add(messages.bid(seat, amount), new_views=ends_bidding)
 
-    def _deal_again(self, first_bidder: int) -> None:
+    def _deal_again(self, draw: Draw, first_bidder: int) -> None:
         self._deal += 1
-        dealt = deal(self._draw, self._deal)
+        dealt = deal(draw, self._deal)
         self._hands = {seat: Hand(dealt.hands[seat]) for seat in SEATS}
         self._kitty = bytes(dealt.kitty)
         self._spoken = 0

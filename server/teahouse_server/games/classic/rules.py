@@ -25,6 +25,7 @@ class ClassicRules:
     starts_when_ready = True
     pays_rewards = False
     bots_think = True
+    can_be_duplicate = True
     study: Study | None = ClassicStudy()
     shortest_s = 20
     tallies: Sequence[str] = ()
@@ -49,7 +50,8 @@ class ClassicRules:
             first_bidder = setup.script.classic.first_bidder or first_bidder
         plain = setup.landlord != NOBODY
         contract = scoring.Contract(setup.stake, scoring.NO_CAP if plain else _cap(setup.options))
-        return ClassicGame(first, setup.draw, setup.landlord or first_bidder, contract, plain=plain)
+        redraw = None if setup.duplicate else setup.draw
+        return ClassicGame(first, redraw, setup.landlord or first_bidder, contract, plain=plain)
 
     def memo_after_void(self, view: pb.GameView) -> int:
         return view.classic.first_bidder

@@ -48,8 +48,8 @@ class DoudizhuGame(LandlordGame[Play]):
             self._hands[deal.marked_seat].add(self._kitty)
             self._set_landlord(deal.marked_seat)
 
-    def view(self, viewer: int) -> pb.GameView:
-        contract, over = self._contract, self.question is None
+    def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
+        contract, over = self._contract, self.question is None and not sealed
         message = pb.GameView()
         view = message.doudizhu
         self._history.copy_to(view)

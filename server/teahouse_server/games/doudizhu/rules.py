@@ -20,6 +20,7 @@ class DoudizhuRules:
     starts_when_ready = True
     pays_rewards = False
     bots_think = True
+    can_be_duplicate = True
     study: Study | None = DoudizhuStudy()
     shortest_s = 30
     tallies: Sequence[str] = ()

@@ -29,6 +29,7 @@ Names = defaultdict[int, set[str]]
 
 def upgrade() -> None:
     _add_columns()
+    _add_tournaments()
     _empty_the_cluster()
     _name_the_policies()
     _correct_memos()
@@ -94,6 +95,53 @@ def _add_columns() -> None:
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_solved_puzzles_account_id")),
         sa.PrimaryKeyConstraint("account_id", "puzzle_id", name=op.f("pk_solved_puzzles")),
         sqlite_with_rowid=False,
+    )
+
+
+def _add_tournaments() -> None:
+    def link(table: str, column: str, target: str, **more: Any) -> sa.ForeignKeyConstraint:
+        return sa.ForeignKeyConstraint([column], [f"{target}.id"], name=op.f(f"fk_{table}_{column}"), **more)
+
+    op.create_table(
+        "tournaments",
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("code", sa.Text, nullable=False),
+        sa.Column("organiser_id", sa.Integer, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("setup", sa.LargeBinary, nullable=False),
+        sa.Column("for_tests", sa.Boolean, nullable=False),
+        sa.Column("progress", sa.LargeBinary, nullable=False),
+        sa.Column("seed", sa.LargeBinary),
+        sa.Column("ended_at", sa.BigInteger),
+        sa.Column("node_id", sa.Integer),
+        link("tournaments", "node_id", "nodes", ondelete="SET NULL"),
+        link("tournaments", "organiser_id", "accounts"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tournaments")),
+        sa.UniqueConstraint("code", name=op.f("uq_tournaments_code")),
+        sa.UniqueConstraint("organiser_id", "key", name=op.f("uq_tournaments_organiser_id_key")),
+    )
+    op.create_index(op.f("ix_tournaments_ended_at"), "tournaments", ["ended_at"])
+    op.create_table(
+        "tournament_entrants",
+        sa.Column("tournament_id", sa.Integer, nullable=False),
+        sa.Column("account_id", sa.Integer, nullable=False),
+        sa.Column("status", sa.Integer, nullable=False),
+        sa.Column("place", sa.Integer),
+        sa.Column("percent", sa.Double),
+        sa.Column("people_beaten", sa.Integer),
+        link("tournament_entrants", "account_id", "accounts"),
+        link("tournament_entrants", "tournament_id", "tournaments"),
+        sa.PrimaryKeyConstraint("tournament_id", "account_id", name=op.f("pk_tournament_entrants")),
+    )
+    op.create_index(op.f("ix_tournament_entrants_account_id"), "tournament_entrants", ["account_id"])
+    op.create_table(
+        "tournament_deals",
+        sa.Column("tournament_id", sa.Integer, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("tables", sa.LargeBinary, nullable=False),
+        link("tournament_deals", "tournament_id", "tournaments"),
+        sa.PrimaryKeyConstraint("tournament_id", "number", name=op.f("pk_tournament_deals")),
     )
 
 
