@@ -29,9 +29,9 @@ class OnlinePlayer:
 
     async def play_game(self, begin_with: int) -> pb.GameResult:
         """Where a player has to begin the game, it does so once `begin_with` are seated."""
-        return await self._client.play_through(self._decide, begin_with)
+        return await self._client.play_through(self.decide, begin_with)
 
-    async def _decide(self, decision_id: int) -> None:
+    async def decide(self, decision_id: int) -> None:
         assert self._client.table is not None
         turn = Turn.at(self._client.table)
         if not self.ended:

@@ -8,10 +8,11 @@ from time import monotonic
 from typing import Self
 
 from teahouse_client import events
+from teahouse_client.errors import TEMPORARY
 from teahouse_client.net.dial import Dial, OpenSocket
 from teahouse_client.net.reconnect import Backoff, ReconnectingSocket
 from teahouse_client.net.trace import Trace
-from teahouse_client.session import TEMPORARY, Session
+from teahouse_client.session import Session
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal, because
 
@@ -53,6 +54,11 @@ class AsyncSession:
     def table(self) -> pb.TableSnapshot | None:
         """The table that you sit at or watch, or None. It changes in place: copy what you mean to keep."""
         return self._session.table
+
+    @property
+    def tournament(self) -> pb.Tournament | None:
+        """The tournament that you follow, or None. It is kept current, through lost connections too."""
+        return self._session.following.tournament
 
     @property
     def watching(self) -> bool:

@@ -1,7 +1,7 @@
 """`connect` and `Client`: one player at one server."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 
@@ -9,7 +9,8 @@ from google.protobuf.message import Message
 
 from teahouse_client import events
 from teahouse_client.admin import Admin
-from teahouse_client.errors import ClientError, Closed, Interrupted
+from teahouse_client.deciding import RETRY_S, Decide, attempt
+from teahouse_client.errors import TEMPORARY, ClientError, Closed, Interrupted
 from teahouse_client.games import wrap_script
 from teahouse_client.net.addresses import Addresses, Authority, trust
 from teahouse_client.net.dial import Dial, OpenSocket
@@ -17,14 +18,13 @@ from teahouse_client.net.reconnect import Backoff
 from teahouse_client.net.trace import Trace
 from teahouse_client.queries import Queries, new_key, place_of
 from teahouse_client.receipts import Receipt, ReceiptTracker
-from teahouse_client.session import LOST_RACE, TEMPORARY
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.strategy import Strategy as Strategy
 from teahouse_client.strategy import ask
+from teahouse_client.tournaments import Tournaments
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
-_RETRY_S = 0.5
 _ENTROPY_WAIT_S = 1  # for the others' bytes, before a game is begun without them
 FEWEST_PLAYERS = 2
 _DEFAULT_BACKOFF = Backoff()
@@ -65,6 +65,7 @@ class Client(Queries):
         """The last game of yours to end, and empty before any. Unlike the table's, it outlasts your seat."""
         self._game_over = False
         self.admin = Admin(self)
+        self.tournaments = Tournaments(self, self._decider)
         self._offered_for = b""  # a seed hash
         self._offers: set[asyncio.Task[None]] = set()
         self._receipt_tracker = ReceiptTracker()
@@ -286,7 +287,9 @@ class Client(Queries):
         Where a player has to begin the game, it does so once `begin_with` are seated. With None, and
         at a party, it waits for someone else to.
         """
+        return await self.play_through(self._decider(strategy), begin_with)
 
+    def _decider(self, strategy: Strategy) -> Decide:
         async def decide(decision_id: int) -> None:
             hints = await self.hints()
             if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
@@ -294,11 +297,9 @@ class Client(Queries):
                 if move is not None:
                     await self.move(move, decision_id)
 
-        return await self.play_through(decide, begin_with)
+        return decide
 
-    async def play_through(
-        self, decide: Callable[[int], Awaitable[None]], begin_with: int | None
-    ) -> pb.GameResult:
+    async def play_through(self, decide: Decide, begin_with: int | None) -> pb.GameResult:
         """As `play_game`, for a player that makes its own requests: `decide` gets each decision's id."""
         self._game_over = False
         while True:
@@ -308,15 +309,9 @@ class Client(Queries):
             except Refusal as refusal:
                 if refusal.code not in TEMPORARY | {pb.ERROR_CODE_PAUSED, pb.ERROR_CODE_TOO_FEW_PLAYERS}:
                     raise
-                await asyncio.sleep(_RETRY_S)
+                await asyncio.sleep(RETRY_S)
         while (decision_id := await self.decision()) is not None:
-            try:
-                await decide(decision_id)
-            except Refusal as refusal:
-                if refusal.code not in TEMPORARY | LOST_RACE:
-                    raise
-                if (table := self.table) and own_decision(table) and table.decision.id == decision_id:
-                    await asyncio.sleep(_RETRY_S)
+            await attempt(self, decide, decision_id)
         return self.last_result
 
     async def _get_game_going(self, begin_with: int | None) -> None:
@@ -324,7 +319,9 @@ class Client(Queries):
             return self._game_over or self._seated().HasField("game")
 
         await self._add_entropy(unless=begun)
-        if begun() or begin_with is None or (room := self._seated().room).starts_when_ready or room.party:
+        if begun() or begin_with is None:
+            return
+        if (room := self._seated().room).starts_when_ready or room.party or room.tournament:
             return
         await self.until(lambda: begun() or len(self._seated().seats) >= begin_with)
         if not begun():

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, unique
 from typing import Any, Self
 
+from teahouse_protocol import pb
+
 
 @unique
 class Fault(Enum):
@@ -86,3 +88,21 @@ class Closed(ClientError):
     def __init__(self, message: str, code: int | None = None) -> None:
         super().__init__(message)
         self.code = code
+
+
+TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
+LOST_RACE = frozenset(
+    {
+        pb.ERROR_CODE_STALE_DECISION,
+        pb.ERROR_CODE_STALE_SEED,
+        pb.ERROR_CODE_NOT_YOUR_TURN,
+        pb.ERROR_CODE_NO_GAME,
+        pb.ERROR_CODE_GAME_IN_PROGRESS,
+        pb.ERROR_CODE_OUT_OF_GAME,
+        pb.ERROR_CODE_TOO_FEW_PLAYERS,
+        pb.ERROR_CODE_NO_SUCH_TABLE,
+        pb.ERROR_CODE_NOT_SEATED,
+        pb.ERROR_CODE_PAUSED,
+    }
+)
+"""The table moved on while a request was on its way. That is nobody's mistake."""

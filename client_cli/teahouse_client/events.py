@@ -103,6 +103,13 @@ class PartyChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class TournamentChanged:
+    """The tournament that you follow, as it now stands."""
+
+    tournament: pb.Tournament
+
+
+@dataclass(frozen=True, slots=True)
 class Announced:
     """An admin has told everyone who is online something."""
 
@@ -166,6 +173,7 @@ Event = (
     | Chatted
     | Announced
     | PartyChanged
+    | TournamentChanged
     | Restricted
     | AccountChanged
     | StatusChanged

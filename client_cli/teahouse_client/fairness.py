@@ -6,7 +6,10 @@ from enum import Enum, auto
 from teahouse_client.games import game_of
 from teahouse_client.receipts import Receipt
 from teahouse_protocol import pb
-from teahouse_protocol.draw import MAX_ENTROPY_BYTES, Draw, seed_hash
+from teahouse_protocol.draw import MAX_ENTROPY_BYTES, Draw, duplicate_draw, seed_hash, table_digest
+
+_DRAWN = 0
+"""In place of the seat that began the deal before: this one's is drawn."""
 
 
 class Check(Enum):
@@ -41,6 +44,8 @@ class Verdict:
 def verify(result: pb.GameResult, *receipts: Receipt | None) -> Verdict:
     """Without a receipt this shows only that the result agrees with itself."""
     info, game, kept = result.game, game_of(result.view), [each for each in receipts if each]
+    if info.HasField("duplicate") and not result.seed:  # void, while others still played its cards
+        return Verdict({}, info.scripted)
     revealed = seed_hash(result.seed)
     late = game.late_joiners(result.view) if game else 0  # they come last, and add no bytes
     entropy = {each.seat: each.entropy for each in info.participants[: len(info.participants) - late]}
@@ -52,6 +57,10 @@ def verify(result: pb.GameResult, *receipts: Receipt | None) -> Verdict:
     if game and not info.scripted:
         if not entropy or any(seat > 255 or len(own) > MAX_ENTROPY_BYTES for seat, own in entropy.items()):
             checks[Check.DRAW] = False
+        elif digests := info.duplicate.table_digests:
+            is_added = digests[info.duplicate.table - 1 : info.duplicate.table] == [table_digest(entropy)]
+            draw = duplicate_draw(result.seed, digests)
+            checks[Check.DRAW] = is_added and game.follows_draw(result, draw, [_DRAWN])
         else:
             drawers_before = [
                 each.drawer_before for each in kept if each.drawer_before or each.after_viewless_game

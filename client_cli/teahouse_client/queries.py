@@ -2,14 +2,14 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Literal
 
 from teahouse_client.account_data import fetch_account_data
 from teahouse_client.async_session import AsyncSession
-from teahouse_client.session import TEMPORARY
+from teahouse_client.errors import TEMPORARY
 from teahouse_protocol import pb
 
-_UNLESS_RATE_LIMITED = TEMPORARY - {
+UNLESS_RATE_LIMITED = TEMPORARY - {
     pb.ERROR_CODE_RATE_LIMITED
 }  # that wait is long, and the writer should know
 
@@ -91,15 +91,18 @@ class Queries(AsyncSession):
         """A player's totals; without a name, your own."""
         return (await self.request(pb.ClientMessage(get_profile=pb.GetProfile(name=name)))).profile
 
-    async def leaderboard(self, by: str, *, cursor: str = "", size: int = 0) -> pb.Leaderboard:
-        """By "points", "coins" or a tally. "bobing.zhuangyuan" is Bo Bing's hall of fame."""
-        asked = pb.GetLeaderboard(by=by, page=self.page(cursor, size))
+    async def leaderboard(
+        self, by: str, *, period: Literal["", "week", "month"] = "", cursor: str = "", size: int = 0
+    ) -> pb.Leaderboard:
+        """By "points", "coins", "tournaments" or a tally. "bobing.zhuangyuan" is Bo Bing's hall of fame."""
+        since = pb.GetLeaderboard.Period.Value(f"PERIOD_{period.upper() or 'UNSPECIFIED'}")
+        asked = pb.GetLeaderboard(by=by, page=self.page(cursor, size), period=since)
         return (await self.request(pb.ClientMessage(get_leaderboard=asked))).leaderboard
 
     async def review(self, game_id: str, *, seat: int = 0) -> pb.Review:
         """A review (复盘) of a finished deal, for your own seat or the one given."""
         asked = pb.ReviewGame(game_id=game_id, seat=seat)
-        return (await self.request(pb.ClientMessage(review_game=asked), retry=_UNLESS_RATE_LIMITED)).review
+        return (await self.request(pb.ClientMessage(review_game=asked), retry=UNLESS_RATE_LIMITED)).review
 
     async def practise(self, asked: pb.Practise) -> pb.Practice:
         """One round of a puzzle (残局), or of playing on from a finished deal."""
@@ -114,13 +117,13 @@ class Queries(AsyncSession):
         """Writes on the board: once, however often the connection breaks meanwhile."""
         asked = pb.WritePost(key=new_key(), text=text)
         return (
-            await self.request(pb.ClientMessage(write_post=asked), retry=_UNLESS_RATE_LIMITED)
+            await self.request(pb.ClientMessage(write_post=asked), retry=UNLESS_RATE_LIMITED)
         ).board.posts[0]
 
     async def report(self, name: str, text: str) -> None:
         """Reports a player to the admins, once, with your table's recent chat."""
         asked = pb.ReportPlayer(key=new_key(), player=name, text=text)
-        await self.request(pb.ClientMessage(report_player=asked), retry=_UNLESS_RATE_LIMITED)
+        await self.request(pb.ClientMessage(report_player=asked), retry=UNLESS_RATE_LIMITED)
 
     async def account_data(self) -> pb.AccountData:
         """All that the server keeps about your account."""

@@ -15,8 +15,9 @@ from enum import Enum, auto
 from google.protobuf.message import DecodeError
 
 from teahouse_client import events
-from teahouse_client.errors import ClientError, Closed, Fault, Interrupted
+from teahouse_client.errors import TEMPORARY, ClientError, Closed, Fault, Interrupted
 from teahouse_client.events import Event
+from teahouse_client.following import Following
 from teahouse_client.net.close_codes import close_cause, should_reconnect
 from teahouse_client.snapshot import Gap, apply_update, share_of
 from teahouse_protocol import pb
@@ -24,24 +25,8 @@ from teahouse_protocol.refusal import Refusal
 from teahouse_protocol.repeats import is_safe_to_repeat
 
 PROTOCOL_VERSION = 1
-TEMPORARY = frozenset({pb.ERROR_CODE_STORAGE_UNAVAILABLE, pb.ERROR_CODE_BUSY, pb.ERROR_CODE_RATE_LIMITED})
 
 _LONG_REPLIES = ("list_", "read_", "find_", "inspect_", "look", "get_")  # how those requests' names begin
-LOST_RACE = frozenset(
-    {
-        pb.ERROR_CODE_STALE_DECISION,
-        pb.ERROR_CODE_STALE_SEED,
-        pb.ERROR_CODE_NOT_YOUR_TURN,
-        pb.ERROR_CODE_NO_GAME,
-        pb.ERROR_CODE_GAME_IN_PROGRESS,
-        pb.ERROR_CODE_OUT_OF_GAME,
-        pb.ERROR_CODE_TOO_FEW_PLAYERS,
-        pb.ERROR_CODE_NO_SUCH_TABLE,
-        pb.ERROR_CODE_NOT_SEATED,
-        pb.ERROR_CODE_PAUSED,
-    }
-)
-"""The table moved on while a request was on its way. That is nobody's mistake."""
 _MAX_REQUEST_ID = 2**32 - 1
 _RESULTS_REMEMBERED = 16  # more than a Welcome can repeat
 
@@ -63,6 +48,7 @@ class Session:
         self.account = pb.Account()
         self.token = ""
         self.table: pb.TableSnapshot | None = None
+        self.following = Following()
         self._hints = pb.Hints()  # the last that came unasked
         self.error: ClientError | None = None  # why the session ended
         self._login: pb.Login | None = None
@@ -72,8 +58,6 @@ class Session:
         self._last_id = 0
         self._login_id = 0  # the session's own requests, while they are unanswered
         self._snapshot_id = 0
-        self._following = pb.FollowParty()  # it is asked for again after each login
-        self._follow_id = 0
         self._unsent: deque[pb.ClientMessage] = deque()
         self._unanswered: dict[int, pb.ClientMessage] = {}
         self._outgoing: list[bytes] = []
@@ -216,6 +200,7 @@ class Session:
     def _drop_connection(self, phase: Phase) -> None:
         self.phase = phase
         self._login_id = self._snapshot_id = 0
+        self.following.lapse()
         self._unanswered.clear()
         self._outgoing.clear()
 
@@ -228,8 +213,17 @@ class Session:
         self._outgoing.append(message.SerializeToString())
         return message.id
 
+    @property
+    def _may_ask(self) -> bool:
+        return self.phase is Phase.ONLINE or (self.phase is Phase.ANONYMOUS and self._login is None)
+
+    def _follow_again(self) -> None:
+        for request in self.following.take_lapsed() if self._may_ask else ():
+            self._send_own(request)
+            self.following.renewing(request)
+
     def _send_waiting(self) -> None:
-        if not (self.phase is Phase.ONLINE or (self.phase is Phase.ANONYMOUS and self._login is None)):
+        if not self._may_ask:
             return
         capacity = max(1, self.greeting.limits.pending_requests - 1)  # one is kept for a snapshot
         while self._unsent and len(self._unanswered) < capacity:
@@ -243,7 +237,8 @@ class Session:
             self._send_own(pb.ClientMessage(ping=pb.Ping(seen_game=game_id)))
 
     def catch_up(self) -> None:
-        """Asks for the table afresh, if that is needed. Call this a while after CatchUpDelayed."""
+        """Asks afresh for the table and what is followed, if need be. Call it soon after CatchUpDelayed."""
+        self._follow_again()
         if not self._behind or self._snapshot_id or self.phase is not Phase.ONLINE:
             return
         asked = pb.ClientMessage(get_snapshot=pb.GetSnapshot())
@@ -265,6 +260,10 @@ class Session:
                 return [events.Chatted(message.chat)]
             case "party":
                 return [events.PartyChanged(message.party)]
+            case "tournament":
+                return self.following.on_tournament(message.tournament)
+            case "tournament_progress":
+                return self.following.on_progress(message.tournament_progress)
             case "announcement":
                 return [events.Announced(message.announcement)]
             case "restricted":
@@ -284,6 +283,7 @@ class Session:
         self.greeting = greeting
         self.phase = Phase.ANONYMOUS
         self.retry_login()
+        self._follow_again()
         before, self.status = self.status, greeting.status
         return [] if before == self.status else [events.StatusChanged(self.status)]
 
@@ -299,8 +299,8 @@ class Session:
         self.account = welcome.account
         self.token = welcome.token or self._login.token
         self._login = pb.Login(token=self.token, hints=self._login.hints)
-        if self._following.detail:
-            self._follow_id = self._send_own(pb.ClientMessage(follow_party=self._following))
+        self._send_waiting()  # first: a redirected `sit` would be led away again by what is followed
+        self._follow_again()
         for result in welcome.missed:
             happened += self._report_result(result, missed=True)
         if welcome.HasField("mute"):
@@ -347,9 +347,7 @@ class Session:
                 return self._unseat(pb.SeatVacated.REASON_UNSPECIFIED)
         request = self._unanswered.pop(reply.id, None)
         if request is None:
-            return [events.PartyChanged(reply.party)] if reply.id == self._follow_id else []
-        if request.HasField("follow_party"):
-            self._following = request.follow_party if reply.party.tables else pb.FollowParty()
+            return self.following.on_renewal(reply, try_again=reply.error.code in TEMPORARY)
         if reply.HasField("account"):
             self.account = reply.account
         elif reply.HasField("done") and request.HasField("logout"):
@@ -357,7 +355,7 @@ class Session:
             self._login = self.table = None
         elif reply.HasField("done") and request.HasField("leave") and self.watching:
             return [*self._stop_watching(closed=False), events.Answered(request, reply)]
-        return [events.Answered(request, reply)]
+        return [*self.following.on_answer(request, reply), events.Answered(request, reply)]
 
     def _on_snapshot(self, table: pb.TableSnapshot) -> list[Event]:
         before, self.table, self._behind = self.table, table, False

@@ -47,6 +47,8 @@ def add_force(parser: argparse.ArgumentParser) -> None:
 
 def server_of(args: argparse.Namespace) -> tuple[Dial, Profiles]:
     """Players are filed under the first address, wherever the connection then leads."""
+    if not args.servers and "#" in (link := getattr(args, "tournament", None) or ""):
+        args.servers = [link]
     data, addresses = data_folder(), Addresses(args.servers, trust(args.ca))
     if addresses.urls:
         return addresses.dial, Profiles(data, addresses.urls[0])

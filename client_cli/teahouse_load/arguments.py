@@ -8,12 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teahouse_client.games import GAMES
+from teahouse_protocol.tournament import ALLOWED, MOST_ENTRANTS, USUAL
 
 MOST_TABLES = 100_000
 MOST_PROCESSES = 60  # Windows cannot wait on more
 LONGEST_RUN_S = 30 * 86_400
 MOST_STAGES = 100
 CONNECTIONS_PER_S = 250  # in the default ramp-up
+_NOT_IN_A_TOURNAMENT = (
+    *("mix", "stages", "search", "seconds", "room", "ramp_up", "wind_down", "processes", "spectators"),
+    *("escape_rate", "timeout_rate", "chat_rate", "lobby_rate", "min_rate", "csv"),
+)
 
 
 class Stage(NamedTuple):
@@ -50,23 +55,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     game("--game", choices=list(GAMES))
     game("--mix", type=_mix, metavar="GAME=N,...", help="several games, in these proportions of the tables")
     size = group.add_mutually_exclusive_group(required=True).add_argument
-    size("--tables", type=_tables, metavar="N", help="needs --seconds")
+    size("--tables", type=_tables, metavar="N", help="needs --seconds, or --tournament")
     size("--stages", type=_stages, metavar="N:S,...", help="N tables for S seconds, then the next stage")
     add(
         "--search",
         action="store_true",
         help="find the most tables, up to --tables, that hold the thresholds for --seconds",
     )
+    add("--tournament", action="store_true", help="play one tournament at --tables tables, and check it")
+    for name, each in (("rounds", "in the tournament"), ("deals", "in each round")):
+        size_of = _between(int, ALLOWED[name][0], ALLOWED[name][-1])
+        add(f"--{name}", type=size_of, metavar="N", help=f"{each} (default: {USUAL[name]})")
     add("--seats", type=_between(int, 2, 100), metavar="N", help=f"default: {usual_seats}")
     add("--room", metavar="ID", help="default: the first that suits")
     add("--seconds", type=_duration, metavar="S", help="how long to measure, once the tables have a game")
     add(
         "--think",
         type=_think,
-        default=1.0,
         metavar="S",
         help="time from one move to the next at a table, or a range such as 0.5-3; "
-        "0 is flat out (default: 1)",
+        "0 is flat out (default: 1, or 0 in a tournament)",
     )
     add(
         "--ramp-up",
@@ -118,16 +126,21 @@ def settings_of(args: argparse.Namespace) -> argparse.Namespace:
     add_arguments(parser)
     names = vars(parser.parse_args(["--game", next(iter(GAMES)), "--tables", "1"]))
     settings = argparse.Namespace(**{name: getattr(args, name, parser.get_default(name)) for name in names})
-    if conflict := _conflict(settings):
+    settings.think = think_of(settings)
+    if conflict := _conflict(settings) or _tournament_conflict(settings, parser):
         settings.usage_error(conflict)
     del settings.usage_error
     return settings
 
 
+def think_of(args: argparse.Namespace) -> float | tuple[float, float]:
+    return (0.0 if args.tournament else 1.0) if args.think is None else args.think
+
+
 def _conflict(args: argparse.Namespace) -> str | None:
     if args.stages and (args.seconds or args.search):
         return "--stages gives the tables and the times, so it goes with neither --seconds nor --search"
-    if not (args.stages or args.seconds):
+    if not (args.stages or args.seconds or args.tournament):
         return "--tables needs --seconds"
     if args.mix and args.room:
         return "a room has one game, so --room does not go with --mix"
@@ -138,6 +151,18 @@ def _conflict(args: argparse.Namespace) -> str | None:
     thresholds = (args.max_p50_ms, args.max_p99_ms, args.max_p999_ms, args.max_wait_ms, args.min_rate)
     if args.search and all(each is None for each in thresholds):
         return "--search needs a threshold to hold, such as --max-p99-ms 100"
+    return None
+
+
+def _tournament_conflict(args: argparse.Namespace, parser: argparse.ArgumentParser) -> str | None:
+    if not args.tournament:
+        return "--rounds and --deals need --tournament" if args.rounds or args.deals else None
+    for name in _NOT_IN_A_TOURNAMENT:
+        if getattr(args, name) != parser.get_default(name):
+            return f"--{name.replace('_', '-')} does not go with --tournament"
+    seats = args.seats or GAMES[args.game].usual_seats
+    if args.tables * seats > MOST_ENTRANTS:
+        return f"a tournament takes {MOST_ENTRANTS} entrants, which is {MOST_ENTRANTS // seats} such tables"
     return None
 
 

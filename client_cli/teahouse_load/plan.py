@@ -9,7 +9,7 @@ from pathlib import Path
 
 from teahouse_client.errors import ClientError
 from teahouse_client.games import game_named
-from teahouse_load.arguments import CONNECTIONS_PER_S, Rate, Stage
+from teahouse_load.arguments import CONNECTIONS_PER_S, Rate, Stage, think_of
 from teahouse_protocol import pb
 
 _TOO_FEW = (
@@ -120,8 +120,9 @@ def seats_for(game: str, asked: int | None) -> int:
 
 def make_plan(args: argparse.Namespace) -> Plan:
     """As far as the command line goes: it has no servers and no rooms yet."""
-    least_s, most_s = args.think if isinstance(args.think, tuple) else (args.think, args.think)
-    stages = tuple(args.stages or [Stage(args.tables, args.seconds)])
+    think = think_of(args)
+    least_s, most_s = think if isinstance(think, tuple) else (think, think)
+    stages = tuple(args.stages or [Stage(args.tables, args.seconds or 0)])
     mix = args.mix or {args.game: 1}
     return Plan(
         kinds=tuple(TableKind(game, seats_for(game, args.seats), weight=mix[game]) for game in mix),

@@ -24,7 +24,9 @@ from teahouse_load.reports.report import Report
 from teahouse_load.reports.report_files import ReportFiles
 from teahouse_load.reports.text_report import text_report
 from teahouse_load.stop_signals import on_stop_signal
+from teahouse_load.strategy import first_hint
 from teahouse_load.temporary_server import temporary_server
+from teahouse_load.tournament.evening import Evening
 from teahouse_load.workers import Workers
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -64,17 +66,20 @@ def run(args: argparse.Namespace) -> int:
 def _make_run(args: argparse.Namespace, report: Report) -> None:
     tls = trust(args.ca)
     report.plan = plan = replace(report.plan, servers=tuple(Addresses(args.servers, tls).urls))
-    if args.script:
-        with redirect_stdout(sys.stderr):
-            load_strategy(args.script)
+    with redirect_stdout(sys.stderr):
+        strategy = load_strategy(args.script) if args.script else first_hint
     shares = plan.processes if plan.servers else 1  # a temporary server holds every connection
     limits.reserve_files(max(plan.connections(range(n, plan.tables, shares)) for n in range(shares)))
     with ExitStack() as stack:
         stack.enter_context(on_stop_signal(signal.default_int_handler))
-        workers = stack.enter_context(Workers(plan.processes))
+        workers = None if args.tournament else stack.enter_context(Workers(plan.processes))
         report.plan = plan = replace(plan, servers=plan.servers or (stack.enter_context(temporary_server()),))
         greeting, rooms = asyncio.run(_fetch_rooms(plan.servers, tls))
         report.server_version = sanitised(greeting.server_version)
+        if workers is None:
+            with redirect_stdout(sys.stderr):
+                asyncio.run(Evening(report, strategy).run(args.rounds, args.deals))
+            return
         report.plan = with_rooms(plan, args, greeting.load_test, rooms)
         if reason := report.plan.cannot_start_reason:
             report.setup_failures.append(reason)

@@ -30,7 +30,7 @@ from teahouse_terminal.typed.parsing import YES, normalised, split_command
 from teahouse_terminal.ui.bell import Bell
 from teahouse_terminal.ui.event_log import EventLog, describe_account
 from teahouse_terminal.ui.screen import Screen
-from teahouse_terminal.ui.table_panel import describe_place
+from teahouse_terminal.ui.table_panel import awaits_a_seat, describe_place
 
 _QUIT_TIMEOUT_S = 5  # how long quitting waits for the server
 
@@ -153,9 +153,15 @@ class App:
             return
         prompt_key: object = None
         if table is None:
-            prompt_key = "unseated" if self._prompted and not self._options.auto else None
+            prompt_key = (
+                "unseated"
+                if self._prompted and not (self._options.auto or awaits_a_seat(self._client))
+                else None
+            )
         elif not table.your_seat:
             self._prompted = "watching"
+        elif table.room.tournament and not table.decision.seats:
+            prompt_key = None  # the tournament says what it is waiting for
         elif not table.room.starts_when_ready and not table.HasField("game"):
             prompt_key = (
                 None
@@ -198,6 +204,9 @@ class App:
         return await (self._autoplay() if self._options.auto else self._read_commands())
 
     async def _autoplay(self) -> int:
+        if code := self._options.tournament or (self._client.table and self._client.table.room.tournament):
+            await self._client.tournaments.play(code, lambda _, hints: hints.moves[0])
+            return 0
         begin_with = self._options.seats or FEWEST_PLAYERS
         while True:
             await self._client.until(lambda: self._client.table)  # a latecomer waits to be admitted
@@ -327,7 +336,7 @@ class App:
             return await self._client.leave(accept)
 
     def _disconnect(self) -> None:
-        if (table := self._client.table) and table.your_seat:
+        if (table := self._client.table) and table.your_seat and not table.room.tournament:
             durations = table.room.durations
             between_games = table.room.starts_when_ready and not table.HasField("game")
             kept_ms = durations.ready_ms if between_games and not table.code else durations.grace_ms

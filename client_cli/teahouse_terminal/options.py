@@ -26,6 +26,8 @@ class PlayOptions:
     table: str = ""
     """A table of the party, by its name or number."""
     door_code: str = ""
+    tournament: str = ""
+    """Its code or link."""
     watch: str | None = None
     """What to watch; empty for any game."""
 

@@ -50,6 +50,8 @@ class Classic:
         bidders = [action.seat for action in view.history if action.HasField("bid")]
         if bidders != [_bidder(view, place) for place in range(len(bidders))]:
             return False
+        if view.one_deal != result.game.HasField("duplicate"):
+            return False
         if view.deal != deal_number(view) or view.landlord != _landlord(view):
             return False
         dealt = deal(draw, view.deal)
@@ -82,7 +84,7 @@ def open_bids(view: pb.Classic.View) -> range:
 def deal_number(view: pb.Classic.View) -> int:
     """The deal that the history has reached: every three passes at its start end one."""
     passes = takewhile(lambda action: action.HasField("bid") and not action.bid, view.history)
-    return min(MOST_DEALS, 1 + len(list(passes)) // len(SEATS))
+    return min(1 if view.one_deal else MOST_DEALS, 1 + len(list(passes)) // len(SEATS))
 
 
 def present_bids(view: pb.Classic.View) -> dict[int, int]:
@@ -106,7 +108,9 @@ def positions(final: pb.Classic.View) -> Iterator[pb.Classic.View]:
 
     All hands are open, except in a deal that everyone passed, whose cards the final view does not hold.
     """
-    view = pb.Classic.View(phase=pb.Classic.PHASE_BID, first_bidder=final.first_bidder, cap=final.cap)
+    view = pb.Classic.View(
+        phase=pb.Classic.PHASE_BID, first_bidder=final.first_bidder, cap=final.cap, one_deal=final.one_deal
+    )
     view.hands.extend(pb.Doudizhu.Hand(seat=hand.seat, count=HAND_SIZE) for hand in final.hands)
     held = hands.unplayed(final)
     for action in (None, *final.history):
@@ -143,4 +147,6 @@ def _landlord(view: pb.Classic.View) -> int:
     """According to the bids; 0 until they are over. Among equals, the first to speak."""
     bids = present_bids(view)
     over = len(bids) == len(SEATS) or HIGHEST_BID in bids.values()
+    if view.one_deal and not any(bids.values()):
+        return 0
     return max(bids, key=bids.__getitem__) if over else 0

@@ -12,9 +12,11 @@ from teahouse_arena.online import OnlinePlayer
 from teahouse_arena.players import open_player
 from teahouse_arena.records import Record, record_file, server_record
 from teahouse_arena.turn import Player
+from teahouse_client import events
 from teahouse_client.client import FEWEST_PLAYERS, Client, connect
 from teahouse_client.net.dial import Dial
 from teahouse_client.snapshot import share_of
+from teahouse_client.tournaments import entrant_of
 from teahouse_command import flags
 from teahouse_command.asking import warn
 from teahouse_command.bot_flags import add_player_flags, whole_number
@@ -36,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--room", type=sendable, metavar="ID", help="default: the first that allows bots")
     place.add_argument("--code", type=sendable, help="join the private table with this code")
+    place.add_argument(
+        "--tournament", type=sendable, metavar="LINK", help="enter this tournament, and play it"
+    )
     add("--games", type=whole_number(1), metavar="N", help="leave after this many (default: play on)")
     add(
         "--seats",
@@ -54,6 +59,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.tournament and (args.games or args.seats or args.bots):
+        raise ArenaError(
+            "a tournament seats its own tables, so --games, --seats and --bots do not go with it"
+        )
     server, profiles = server_of(args)
     profile = _claim_profile(args, profiles)
     with (
@@ -129,6 +138,8 @@ async def _run(
     options = PlayOptions(game=args.game, room=args.room, seats=args.seats, local=not args.servers, bots=True)
     async with await connect(server) as client:
         await _log_in(client, args, profiles, profile)
+        if args.tournament:
+            return await _play_tournament(client, args, player, write)
         table = await _sit(client, args, options)
         place = f"table {table.table_id} of {table.room.id}"
         _say(f"{client.account.name} (profile {profile.name}) sits at {place}.")
@@ -145,13 +156,45 @@ async def _run(
             write(server_record(result, int(time.time())))
             share = share_of(result, client.account.id) or pb.GameResult.Share()
             played, won, score = played + 1, won + share.won, score + share.score
-            verdict = "void" if result.ending == pb.ENDING_VOID else "won" if share.won else "lost"
-            _say(f"Game {result.game.id}: {verdict}, {share.score:+}")
+            _say(f"Game {result.game.id}: {_verdict(result, share)}")
         if client.table:
             await client.leave()
     left = f" The trustee took over {online.failures} of its decisions." if online.failures else ""
     _say(f"Won {won} of {played}, {score:+} in all.{left}")
     return int(online.ended)
+
+
+async def _play_tournament(
+    client: Client, args: argparse.Namespace, player: Player, write: Callable[[Record], None]
+) -> int:
+    def report(event: events.Event) -> None:
+        if isinstance(event, events.GameEnded) and (share := share_of(event.result, client.account.id)):
+            write(server_record(event.result, int(time.time())))
+            _say(f"Deal {event.result.game.duplicate.deal}: {_verdict(event.result, share)}")
+
+    tournament = await client.tournaments.get(args.tournament)
+    if tournament.setup.game != args.game:
+        raise ArenaError(f"that tournament plays {tournament.setup.game}, not {args.game}")
+    await client.tournaments.enter(args.tournament)
+    _say(f"{client.account.name} has entered {tournament.setup.name}.")
+    client.listen(report)
+    online = OnlinePlayer(client, player, lambda line: warn(sanitised(line)))
+    tournament = await client.tournaments.play_through(args.tournament, online.decide)
+    own = entrant_of(tournament, client.account.id)
+    if own is None or own.status != pb.Tournament.STATUS_ENTERED:
+        raise ArenaError(f"{client.account.name} is out of the tournament")
+    placed = sum(bool(each.place) for each in tournament.entrants)
+    _say(
+        f"Place {own.place} of {placed}, with {own.percent:.1f}%." if own.place else "It ended before a deal."
+    )
+    return int(online.ended)
+
+
+def _verdict(result: pb.GameResult, share: pb.GameResult.Share) -> str:
+    if result.ending == pb.ENDING_VOID:
+        return "void, +0"
+    passed_out = result.view.classic.one_deal and not result.view.classic.landlord
+    return f"{'passed out' if passed_out else 'won' if share.won else 'lost'}, {share.score:+}"
 
 
 def _say(line: str) -> None:

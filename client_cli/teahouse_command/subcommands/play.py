@@ -17,6 +17,7 @@ from teahouse_terminal.browser import play_in_browser
 from teahouse_terminal.games import DISPLAYS
 from teahouse_terminal.i18n import CliSay
 from teahouse_terminal.i18n.screen import ScreenSay
+from teahouse_terminal.i18n.tournament import TournamentSay
 from teahouse_terminal.options import PlayOptions
 from teahouse_terminal.players.identity import Identity
 from teahouse_terminal.players.profiles import Profiles
@@ -40,6 +41,7 @@ _TERMINAL_ONLY = (
     "trace",
     "table",
     "door_code",
+    "tournament",
 )
 
 
@@ -55,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     place.add_argument("--private", action="store_true", help=CliSay.FLAG_PRIVATE())
     place.add_argument("--code", type=flags.text, help=CliSay.FLAG_CODE())
     place.add_argument("--table", type=flags.text, help=CliSay.FLAG_TABLE())
+    place.add_argument("--tournament", type=flags.text, metavar="LINK", help=TournamentSay.FLAG())
     parser.add_argument("--door-code", type=flags.text, metavar="CODE", help=CliSay.FLAG_DOOR_CODE())
     manner = parser.add_mutually_exclusive_group()
     manner.add_argument("--auto", action="store_true", help=CliSay.FLAG_AUTO())
@@ -82,7 +85,9 @@ def run(args: argparse.Namespace) -> int:
     server, profiles = server_of(args)
     if args.game is None and str(args.trace) in DISPLAYS:  # `--trace bobing` names no file
         args.game, args.trace = str(args.trace), STANDARD_ERROR
-    if (args.private or args.code is not None) and (args.no_seat or args.watch is not None):
+    if (args.private or args.code is not None or args.tournament) and (
+        args.no_seat or args.watch is not None
+    ):
         raise ClientError(CliSay.NEEDS_SEAT())
     if args.door_code and (args.room or args.private or args.code is not None):
         raise ClientError(CliSay.ONLY_AT_PARTY())
@@ -106,6 +111,7 @@ def run(args: argparse.Namespace) -> int:
         code=args.code,
         table=args.table or "",
         door_code=args.door_code or "",
+        tournament=args.tournament or "",
         watch=args.room if args.watch == "" and args.room else args.watch,
     )
     options = following(first_route(args.servers), options)

@@ -16,6 +16,7 @@ class ErrorKind(StrEnum):
     REWOUND = auto()
     UNBALANCED = auto()
     VOID_GAME = auto()
+    TOURNAMENT = auto()
     UNEARNED_ESCAPE = auto()
     REFUSED = auto()
     LIMIT = auto()

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from time import perf_counter
 
 from teahouse_client import events
+from teahouse_client.errors import LOST_RACE, TEMPORARY
 from teahouse_client.games import game_named
-from teahouse_client.session import LOST_RACE, TEMPORARY
 from teahouse_client.snapshot import seat_at, share_of
 from teahouse_client.strategy import as_move, describe_error
 from teahouse_load import limits

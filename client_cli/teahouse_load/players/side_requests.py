@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from teahouse_client import events
-from teahouse_client.session import TEMPORARY
+from teahouse_client.errors import TEMPORARY
 from teahouse_load import limits
 from teahouse_load.figures.stats import ErrorKind, Stats, Timing
 from teahouse_load.players.table_group import TableGroup

@@ -36,6 +36,7 @@ class Report:
     server_version: str | None = None
     setup_failures: list[str] = field(default_factory=list)
     interrupted: bool = False
+    tournament: Figures | None = None
 
     @property
     def search(self) -> Search | None:
@@ -140,6 +141,7 @@ class Report:
                 "limited_by": search.limited_by,
                 "summary": search.summary,
             },
+            "tournament": self.tournament,
             "settings": {
                 "server" if name == "servers" else name.replace("_", "-"): self._plain(value)
                 for name, value in self.settings.items()
@@ -155,12 +157,14 @@ class Report:
 
     def _stalls(self) -> list[Figures]:
         rows = [row for row in self.series.rows(len(self.stages)) if row["phase"] == Phase.MEASURING.label]
+        all_measured = bool(self.settings.get("tournament"))  # which has no phases
         spans = [(row["t_s"] - row["seconds"], row["t_s"]) for row in rows]
         return [
             {
                 "at_s": round(stall.start_s, 2),
                 "seconds": round(stall.seconds, 2),
-                "measured": any(stall.start_s < end_s and start_s < stall.end_s for start_s, end_s in spans),
+                "measured": all_measured
+                or any(stall.start_s < end_s and start_s < stall.end_s for start_s, end_s in spans),
                 "unfinished": bool(spans) and stall.start_s < spans[-1][1] <= stall.end_s + _ROUNDING_S,
             }
             for stall in self.stalls

@@ -8,6 +8,7 @@ from teahouse_load.reports.report import PERCENTILES, Figures
 
 _PHASES = {Phase.RAMP_UP: "ramping", Phase.MEASURING: "measuring"}
 _STALLS_SHOWN = 5
+_PLACES_SHOWN = 3
 
 
 def text_report(figures: Figures) -> str:
@@ -49,6 +50,11 @@ def _rows(run: Figures) -> Iterator[tuple[str, str]]:
             yield f"Stage {number} ", f"{load}: {stage['moves_per_s']:,.1f}/s, {latency}; {verdict}"
     if run["search"]:
         yield "Search", run["search"]["summary"]
+    if tournament := run["tournament"]:
+        slowest = max((deal["dealt_within_ms"] for deal in tournament["deals"]), default=0)
+        yield "Deals", f"{len(tournament['deals'])}, each at all tables within {_ms(slowest)}"
+        for each in tournament["standings"][:_PLACES_SHOWN]:
+            yield f"Place {each['place']}", f"{each['name']}, {each['percent']:.1f}%"
     stalled = ", and the server stalled" if run["stalls"] else ""
     yield "Result", ("passed" if run["ok"] else "FAILED") + stalled
 

@@ -15,6 +15,7 @@ from teahouse_terminal.i18n.language import Language, current_language
 from teahouse_terminal.i18n.not_understood import TypedSay
 from teahouse_terminal.options import PlayOptions
 from teahouse_terminal.party.party_lookup import find_party, match_table
+from teahouse_terminal.places.entrant import Entrant
 from teahouse_terminal.places.party_guest import PartyGuest, goes_to_party
 from teahouse_terminal.places.room_lookup import (
     find_room,
@@ -48,6 +49,7 @@ class LobbyCommands:
         self._pager = pager
         self._options = options
         self._guest = PartyGuest(client, screen, options)
+        self._entrant = Entrant(client, screen)
         self.room_watcher = RoomWatcher(client, screen, self._show_watched)
         self.commands: dict[str, Command] = {
             "rooms": self._rooms,
@@ -55,12 +57,15 @@ class LobbyCommands:
             "join": self._join,
             "private": self._open_private,
             "watch": self._watch,
+            **self._entrant.commands,
         }
 
     async def enter(self) -> None:
         """Goes where the command line said."""
         options = self._options
-        if options.watch is not None:
+        if options.tournament:
+            await self._entrant.enter(options.tournament)
+        elif options.watch is not None:
             await self._watch(options.watch)
         elif options.code is not None:
             await self._on_seated(await self._client.join_private(normalised(options.code)))

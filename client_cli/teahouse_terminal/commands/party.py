@@ -9,9 +9,8 @@ from pathlib import Path
 from rich.text import Text
 
 from teahouse_client.client import Client
-from teahouse_client.errors import ClientError
+from teahouse_client.errors import TEMPORARY, ClientError
 from teahouse_client.organiser import FINAL_TABLE
-from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.commands.consent import with_consent

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Literal
 
 from rich.text import Text
 
@@ -10,10 +11,12 @@ from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
 from teahouse_client.snapshot import share_of
 from teahouse_protocol import pb
+from teahouse_protocol.tournament import ROOM_PREFIX
 from teahouse_terminal.games import DISPLAYS, GAME_ALIASES, display_for, display_of, plays_for_rewards
 from teahouse_terminal.i18n import AccountSay, Say, Sentence, sanitised
 from teahouse_terminal.i18n.language import Language, current_language
 from teahouse_terminal.i18n.study import StudySay
+from teahouse_terminal.i18n.tournament import TournamentSay
 from teahouse_terminal.options import PlayOptions
 from teahouse_terminal.party.party_lookup import is_party_table
 from teahouse_terminal.places.room_lookup import find_room, find_table, match_room, room_names
@@ -26,12 +29,17 @@ from teahouse_terminal.typed.times import describe_time
 from teahouse_terminal.ui.event_log import describe_result
 from teahouse_terminal.ui.pager import PAGE_ITEMS, Pager
 from teahouse_terminal.ui.screen import Screen
+from teahouse_terminal.ui.standings import percent
 from teahouse_terminal.ui.table_panel import describe_running_score, describe_table
 
-_TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS}
+_TOTALS = {"points": Say.BY_POINTS, "coins": Say.BY_COINS, "tournaments": TournamentSay.BY_TOURNAMENTS}
+_PERIODS: dict[str, Literal["week", "month"]] = {"week": "week", "month": "month"}
+"""Each is a board of the points gained."""
 _TALLIES = {"games": Say.BY_GAMES, "wins": Say.BY_WINS, "escapes": Say.BY_ESCAPES}
 BOARDS: dict[str, Sentence] = {
     **_TOTALS,
+    "week": TournamentSay.BY_WEEK,
+    "month": TournamentSay.BY_MONTH,
     **_TALLIES,
     **{name: label for display in DISPLAYS.values() for name, label in display.leaderboards.items()},
 }
@@ -141,13 +149,23 @@ class RecordCommands:
         keepers = [name for name, display in DISPLAYS.items() if word in display.leaderboards]
         if keepers and game not in keepers:
             game = keepers[0]
-        by = word if word in _TOTALS else f"{game}.{word}" if word else display_for(game).default_leaderboard
+        by = (
+            "points"
+            if word in _PERIODS
+            else word
+            if word in _TOTALS
+            else f"{game}.{word}"
+            if word
+            else display_for(game).default_leaderboard
+        )
 
         async def places(cursor: str) -> tuple[list[Text], str]:
-            page = await self._client.leaderboard(by, cursor=cursor, size=PAGE_ITEMS)
+            page = await self._client.leaderboard(
+                by, period=_PERIODS.get(word, ""), cursor=cursor, size=PAGE_ITEMS
+            )
             return describe_places(page, self._client.account.id), page.next
 
-        await self._page([Text(Say.FAME(by=BOARDS[by.rpartition(".")[2]]()), "bold")], places)
+        await self._page([Text(Say.FAME(by=BOARDS[word or by.rpartition(".")[2]]()), "bold")], places)
 
     async def _posts(self, cursor: str) -> tuple[list[Text], str]:
         page = await self._client.board(cursor=cursor, size=PAGE_ITEMS)
@@ -222,6 +240,8 @@ def _describe_profile(profile: pb.Profile) -> list[Text]:
     lines = lines or [Text(Say.NO_GAMES_PLAYED(), "dim")]
     if profile.puzzles_solved:
         lines.append(Text(StudySay.PUZZLES_SOLVED(count=profile.puzzles_solved)))
+    if count := profile.tournaments_played:
+        lines.append(Text(TournamentSay.PLAYED(count=count, percent=percent(profile.mean_percent))))
     if profile.next_title:
         title = legible(profile.next_title)
         sentence = AccountSay.NEXT_TITLE if title else AccountSay.NEXT_TITLE_UNNAMED
@@ -249,6 +269,8 @@ def _describe_game(entry: pb.ResultList.Entry, account_id: int, names: dict[str,
 
 
 def _describe_room(room_id: str, names: dict[str, str]) -> str:
+    if room_id.startswith(ROOM_PREFIX):
+        return TournamentSay.ROOM()
     if room_id == "private" and current_language() is Language.CHINESE:
         return Say.PRIVATE_ROOM()
     return f"{names.get(room_id, '')} {'' if is_party_table(room_id) else room_id}".strip()

@@ -19,6 +19,7 @@ from teahouse_terminal.games.landlord_game import PASS_WORDS, LandlordGameDispla
 from teahouse_terminal.i18n import Guide, Sentence
 from teahouse_terminal.i18n.classic import ClassicSay
 from teahouse_terminal.i18n.doudizhu import DdzSay
+from teahouse_terminal.i18n.tournament import TournamentSay
 from teahouse_terminal.text.columns import listed
 
 Classic = pb.Classic
@@ -146,6 +147,8 @@ class ClassicDisplay(LandlordGameDisplay[Classic.View]):
         return super().example(view) if view.classic.phase == Classic.PHASE_PLAY else self.question(view)
 
     def result(self, result: pb.GameResult, own_seat: int, names: Names) -> list[Text]:
+        if result.view.classic.one_deal and not result.view.classic.landlord:
+            return [Text(TournamentSay.PASSED_OUT(id=result.game.id), "bold")]
         lines, deal = super().result(result, own_seat, names), result.view.classic
         escape = result.ending == pb.ENDING_ESCAPE
         if not (deal.landlord and (escape or result.ending == pb.ENDING_PLAYED)):

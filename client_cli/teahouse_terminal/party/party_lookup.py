@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from teahouse_client.client import Client
-from teahouse_client.errors import ClientError
+from teahouse_client.errors import TEMPORARY, ClientError
 from teahouse_client.organiser import FINAL_TABLE
-from teahouse_client.session import TEMPORARY
 from teahouse_protocol import pb
 from teahouse_protocol.party import ROOM_PREFIX
 from teahouse_protocol.refusal import Refusal

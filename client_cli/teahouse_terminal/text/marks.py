@@ -29,7 +29,9 @@ def player_name(name: str, *, admin: bool = False, declared_bot: bool = False) -
     return " ".join([*(mark for mark, due in marks.items() if due), sanitised(name)])
 
 
-def name_of(player: pb.Seat | pb.Participant | pb.Account, *, admin: bool = False) -> str:
+def name_of(
+    player: pb.Seat | pb.Participant | pb.Account | pb.Tournament.Entrant, *, admin: bool = False
+) -> str:
     """With its mark, if it is a declared bot."""
     declared = player.bot if isinstance(player, pb.Account) else player.declared_bot
     return player_name(player.name, admin=admin, declared_bot=declared)

@@ -30,7 +30,14 @@ def place_in(word: str) -> str:
 
 def following(route: list[str], options: PlayOptions) -> PlayOptions:
     """A place that a flag names comes before the link's."""
-    if options.room or options.code or options.private or options.watch or options.no_seat:
+    if (
+        options.room
+        or options.code
+        or options.tournament
+        or options.private
+        or options.watch
+        or options.no_seat
+    ):
         return options
     watching = options.watch is not None
     match route:
@@ -41,6 +48,8 @@ def following(route: list[str], options: PlayOptions) -> PlayOptions:
             return replace(options, game="bobing", table=table, door_code=door_code, watch=watch)
         case _ if options.table:
             return options
+        case ["tournament", code, *_]:
+            return replace(options, tournament=code)
         case ["join", code, *_]:
             return replace(options, watch=code) if watching else replace(options, code=code)
         case ["room" | "table" as kind, name, *_]:

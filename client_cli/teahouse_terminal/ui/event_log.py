@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from teahouse_client import events
-from teahouse_client.errors import Closed
+from teahouse_client.errors import TEMPORARY, Closed
 from teahouse_client.net.close_codes import close_cause
-from teahouse_client.session import TEMPORARY
 from teahouse_client.snapshot import share_of
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.games import DISPLAYS, display_of
 from teahouse_terminal.i18n import AccountSay, Say, explain
 from teahouse_terminal.i18n.durations import describe_term, with_reason
+from teahouse_terminal.i18n.tournament import TournamentSay
 from teahouse_terminal.text.marks import name_of, notice, player_name, quoted
 from teahouse_terminal.ui.missed_moves import MissedMoves
 from teahouse_terminal.ui.table_panel import describe_running_score, why_paused
@@ -38,7 +38,7 @@ class EventLog:
         self._account_id = 0
         self._seats: dict[int, pb.Seat] = {}
         self._own_seat = 0
-        self._watching = False
+        self._watching = self._in_tournament = False
         self._pause = pb.PAUSE_UNSPECIFIED
         self._rewards = False
         self._game = pb.GameInfo()
@@ -106,6 +106,7 @@ class EventLog:
                 self._seats = {seat.number: _copy(seat) for seat in table.seats}
                 self._own_seat, self._pause = table.your_seat, table.status.pause
                 self._rewards, self._watching = table.status.rewards, not table.your_seat
+                self._in_tournament = bool(table.room.tournament)
                 self._game.CopyFrom(table.game)
                 yield from self._missed.tell(table)
                 self._for_nothing = False  # so each table says it afresh
@@ -117,11 +118,15 @@ class EventLog:
                     yield from self._terms_change(table)
                 for each in update.events:
                     yield from self._table_event(table.room.game, each, ending)
+                if table.status.held_scores and any(each.HasField("action") for each in update.events):
+                    yield Text(
+                        TournamentSay.SCORED(score=f"{table.status.held_scores[table.your_seat - 1]:+}")
+                    )
                 yield from self._terms_change(table)
             case events.GameEnded(result, missed=True):
                 yield Text(Say.WHILE_AWAY(), "yellow")
                 yield from describe_result(result, self._account_id)
-            case events.Unseated(pb.SeatVacated.REASON_UNSPECIFIED):
+            case events.Unseated(pb.SeatVacated.REASON_UNSPECIFIED) if not self._in_tournament:
                 yield Text(Say.SEAT_LOST(), "yellow")
 
     def _terms_change(self, table: pb.TableSnapshot) -> Iterator[Text]:
@@ -185,7 +190,10 @@ class EventLog:
         self._rewards = status.rewards
 
     def _departure(self, vacated: pb.SeatVacated) -> Iterator[Text]:
-        if self._own_seat or self._watching:  # who follows the player out is of no interest
+        new_round = self._in_tournament and vacated.reason == pb.SeatVacated.REASON_TABLE_CLOSED
+        if (
+            self._own_seat or self._watching
+        ) and not new_round:  # who follows the player out is of no interest
             free = vacated.reason == pb.SeatVacated.REASON_ESCAPED and not self._escape_costs
             sentence = AccountSay.ESCAPED if free else _DEPARTURES.get(vacated.reason, Say.LEFT)
             yield Text(sentence(name=self._name(vacated.seat)))

@@ -8,12 +8,16 @@ from rich.text import Text
 
 from teahouse_client.client import FEWEST_PLAYERS, Client
 from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.tournaments import entrant_of
 from teahouse_protocol import pb
+from teahouse_protocol.tournament import ROOM_PREFIX
 from teahouse_terminal.games import DISPLAYS, display_of, plays_for_rewards
 from teahouse_terminal.games.display import Names
 from teahouse_terminal.i18n import AccountSay, Guide, PartySay, Say, Sentence
+from teahouse_terminal.i18n.tournament import TournamentSay
 from teahouse_terminal.text.columns import column, legible, listed
 from teahouse_terminal.text.marks import BRIEF_ADMIN_MARK, BRIEF_BOT_MARK, name_of, notice, player_name
+from teahouse_terminal.ui import standings
 
 _COLUMNS = 80
 _NAME_COLUMNS = 24
@@ -38,6 +42,8 @@ def terms_of(room: pb.Room, rewards: bool) -> str:
 
 
 def room_name(room: pb.Room) -> str:
+    if room.id.startswith(ROOM_PREFIX):
+        return TournamentSay.ROOM()
     return Say.PRIVATE_ROOM() if room.id == "private" else legible(room.name, room.id)
 
 
@@ -75,6 +81,8 @@ def panel(client: Client, brief: bool = False) -> list[Text]:
         heading = Text(Say.HEADING_NO_SEAT(name=account.name, points=account.points, coins=account.coins))
         return [heading, *([] if brief else Text(Guide.MENU()).split()), status_line(client)]
     heading = Text(Say.HEADING_WATCHING(heading=_heading(table))) if not table.your_seat else _heading(table)
+    if table.room.tournament and client.tournament and client.tournament.code == table.room.tournament:
+        heading = standings.heading(client.tournament, table, client.account.id)
     board = []
     if display := display_of(table.view):
         board = display.board(
@@ -105,6 +113,15 @@ def alone_with_bots(table: pb.TableSnapshot) -> bool:
     return len(table.seats) > 1 and sum(not seat.bot for seat in table.seats) == 1
 
 
+def awaits_a_seat(client: Client) -> bool:
+    """In a tournament, which will give it."""
+    tournament = client.tournament
+    if tournament is None or tournament.progress.phase == pb.Tournament.PHASE_FINISHED:
+        return False
+    own = entrant_of(tournament, client.account.id)
+    return own is not None and own.status == pb.Tournament.STATUS_ENTERED
+
+
 def status_line(client: Client) -> Text:
     """What the player should do, or is waiting for."""
     table = client.table
@@ -113,9 +130,11 @@ def status_line(client: Client) -> Text:
     if client.status.storage_failing:
         return Text(Say.PAUSED_STORAGE(), "yellow")
     if table is None:
-        return Text(Say.WAIT_SIT(), "bold")
+        return Text(TournamentSay.WAITING() if awaits_a_seat(client) else Say.WAIT_SIT(), "bold")
     if table.status.pause:
         return Text(why_paused(table.status.pause), "yellow")
+    if table.room.tournament and not table.decision.seats:
+        return standings.waiting_for(client.tournament, table)
     if not table.HasField("game"):
         if not table.your_seat:
             return Text(Say.WATCHED_WAITS())

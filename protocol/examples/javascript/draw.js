@@ -17,13 +17,14 @@ async function hmac(secret, bytes) {
   return [...new Uint8Array(await crypto.subtle.sign("HMAC", key, Uint8Array.from(bytes)))];
 }
 
-export function drawKey(seed, participants) {
-  const added = participants
+export function joined(participants) {
+  return participants
     .filter(({ entropy }) => entropy.length > 0)
     .sort((a, b) => a.seat - b.seat)
     .flatMap(({ seat, entropy }) => [seat, entropy.length, ...entropy]);
-  return hmac(seed, [...ascii("teahouse-draw-v1"), ...added]);
 }
+
+export const drawKey = (seed, participants) => hmac(seed, [...ascii("teahouse-draw-v1"), ...joined(participants)]);
 
 /** Gives the function below(n) of one label's stream. */
 export function stream(key, label) {

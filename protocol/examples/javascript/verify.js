@@ -1,5 +1,5 @@
 // Checks that a finished game followed from its seed: "Fair draws" in docs/protocol.md.
-import { classicDeal, deal, dice, drawKey, sha256, sorted, stream } from "./draw.js";
+import { classicDeal, deal, dice, drawKey, joined, sha256, sorted, stream } from "./draw.js";
 import { same } from "./wire.js";
 
 /** What to note of a table before sending `entropy`, so as to verify its next game. */
@@ -26,7 +26,12 @@ export async function verify({ game, seed, view }, { seedHash, seat, entropy, pr
 
   const late = view.bobing?.history.filter(({ joined }) => joined).length ?? 0;
   const starters = game.participants.slice(0, game.participants.length - late);
-  const key = await drawKey(seed, starters);
+  const digests = game.duplicate?.tableDigests;
+  if (digests) check("digest", digests[game.duplicate.table - 1], await sha256(joined(starters)));
+  if (view.classic) check("oneDeal", view.classic.oneDeal, Boolean(digests));
+  const added = digests ? [{ seat: 1, entropy: await sha256(digests.flatMap((each) => [...each])) }] : starters;
+  const key = await drawKey(seed, added);
+  if (digests) previousFirst = 0;
   await GAMES[name](view[name], { key, seats: starters.map(({ seat }) => seat), previousFirst, check });
 }
 
@@ -48,10 +53,11 @@ const GAMES = {
     bids.forEach(({ seat }, place) => check("bidder", seat, bidderAt(place)));
     // Only three passes bring another deal, or the server could choose the best of three.
     const passes = [...bids, { bid: 1 }].findIndex(({ bid }) => bid > 0);
-    check("deal", view.deal, Math.min(3, 1 + Math.floor(passes / 3)));
+    check("deal", view.deal, Math.min(view.oneDeal ? 1 : 3, 1 + Math.floor(passes / 3)));
     const last = bids.slice(3 * (view.deal - 1));
     const [highest] = last.toSorted((a, b) => b.bid - a.bid);
-    check("landlord", view.landlord, last.length === 3 || highest?.bid === 3 ? highest.seat : 0);
+    const allSpoke = last.length === 3 && !(view.oneDeal && !highest.bid);
+    check("landlord", view.landlord, allSpoke || highest?.bid === 3 ? highest.seat : 0);
     checkCards(view, await classicDeal(key, view.deal), view.landlord, draw);
   },
 

@@ -1,0 +1,1 @@
+"""`--tournament`: one tournament, played by scripted entrants and checked."""
