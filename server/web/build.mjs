@@ -1,4 +1,4 @@
-// Bundles the client into two HTML files and a script that they fetch on need, with the hashes for their policies.
+// Bundles the client into two HTML files and the scripts that they fetch on need, with the hashes for their policies.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -8,6 +8,10 @@ const PAGES = [
   { entry: "src/players.ts", file: "index.html", policy: "inline-policy.txt", mostGzippedBytes: 130_000 },
   { entry: "src/staff.ts", file: "admin.html", policy: "admin-policy.txt", mostGzippedBytes: 150_000 },
 ];
+/** Folders of `src/` that are scripts of their own. */
+const LATER = ["rules", "study", "tournament", "qr"];
+/** What they hold themselves, since the players' page has no other use for it. */
+const NOT_SHARED = /^uqr$|\/csv$/;
 const folder = process.argv[2] ?? "../teahouse_server/page";
 const read = (path) => readFileSync(path, "utf8");
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
@@ -49,45 +53,60 @@ const OPTIONS = {
 };
 
 const scriptAndStyle = ({ outputFiles }) =>
-  [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
+  [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text);
 
-/** Bundles `study/` alone. Returns it, and the source of a module that hands it what it imports from the page. */
-async function buildStudy() {
-  const wanted = new Map();
+/** By module, the names that those scripts import from the page. Their folders are equally deep. */
+const wanted = new Map();
+
+async function buildLater(name) {
   const fromThePage = {
     name: "from-the-page",
     setup(bundler) {
-      bundler.onResolve({ filter: /^[^.]|^\.\./ }, ({ path, kind }) =>
-        kind === "entry-point" ? undefined : { path, external: true },
+      bundler.onResolve({ filter: /^[^.]|^[.][.]/ }, ({ path, kind }) =>
+        kind === "entry-point" || NOT_SHARED.test(path) ? undefined : { path, external: true },
       );
     },
   };
-  const settings = { ...OPTIONS, entryPoints: ["src/study/index.ts"], plugins: [fromThePage] };
+  const settings = { ...OPTIONS, entryPoints: [`src/${name}/index.ts`], plugins: [fromThePage] };
   const [imports] = scriptAndStyle(await build({ ...settings, format: "esm", minify: false }));
-  for (const [, names, path] of imports.matchAll(/^import \{([^}]*)\} from "(.*)";$/gm)) {
-    const own = names.split(",").map((name) => name.trim().split(" ")[0]);
-    wanted.set(path, new Set([...(wanted.get(path) ?? []), ...own]));
+  const use = (path, names) => wanted.set(path, new Set([...(wanted.get(path) ?? []), ...names]));
+  for (const [, names, path] of imports.matchAll(/^import [{]([^}]*)[}] from "(.*)";$/gm)) {
+    use(
+      path,
+      names.split(",").map((each) => each.trim().split(" ")[0]),
+    );
   }
+  for (const [, alias, path] of imports.matchAll(/^import [*] as (\w+) from "(.*)";$/gm)) {
+    use(
+      path,
+      [...imports.matchAll(new RegExp(`\\b${alias}[.](\\w+)`, "g"))].map(([, each]) => each),
+    );
+  }
+  const [code, style] = scriptAndStyle(await build({ ...settings, format: "cjs" }));
+  const addStyle = `;document.head.append(Object.assign(document.createElement("style"),{textContent:${JSON.stringify(style)}}))`;
+  const script = `(require=>{${code}})(path=>teahouseShared[path])${style ? addStyle : ""}\n`;
+  writeFileSync(`${folder}/${name}.js`, script);
+  return { script, style };
+}
+
+/** The source of a module that hands those scripts what they import. */
+function sharing() {
   const lines = [...wanted].map(([path, names], place) => {
     const getters = [...names].map((name) => `get ${name}() { return m${place}.${name} }`);
     return `import * as m${place} from "${path}"; shared["${path}"] = { ${getters} };`;
   });
-  const [code, style] = scriptAndStyle(await build({ ...settings, format: "cjs" }));
-  const addStyle = `document.head.append(Object.assign(document.createElement("style"),{textContent:${JSON.stringify(style)}}))`;
-  return {
-    style,
-    script: `(require=>{${code}})(path=>teahouseShared[path]);${addStyle}\n`,
-    sharing: `const shared = (window.teahouseShared = {});\n${lines.join("\n")}`,
-  };
+  return `const shared = (window.teahouseShared = {});\n${lines.join("\n")}`;
 }
 
+const hashes = (texts) => texts.filter(Boolean).map(hash).join(" ");
+
 mkdirSync(folder, { recursive: true });
-const study = await buildStudy();
-writeFileSync(`${folder}/study.js`, study.script);
+const later = [];
+for (const name of LATER) later.push(await buildLater(name));
 for (const { entry, file, policy, mostGzippedBytes } of PAGES) {
   const built = await build({
     ...OPTIONS,
-    stdin: { contents: `import "../../${entry}";\n${study.sharing}`, resolveDir: "src/study" },
+    stdin: { contents: `import "../../${entry}";\n${sharing()}`, resolveDir: "src/study" },
     plugins: [plainDescriptors],
   });
   const [script, style] = scriptAndStyle(built);
@@ -103,7 +122,7 @@ for (const { entry, file, policy, mostGzippedBytes } of PAGES) {
   writeFileSync(`${folder}/${file}`, page);
   writeFileSync(
     `${folder}/${policy}`,
-    `script-src ${hash(script)} ${hash(study.script)}; style-src ${hash(style)} ${hash(study.style)}\n`,
+    `script-src ${hashes([script, ...later.map((each) => each.script)])}; style-src ${hashes([style, ...later.map((each) => each.style)])}\n`,
   );
   console.log(`Built ${file}: ${size} bytes gzipped`);
 }

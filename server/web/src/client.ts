@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { rememberedToken, rememberToken } from "./browser/login";
 import { randomHex } from "./browser/random";
 import { redraw } from "./browser/redraw";
-import { reloadPage, replaceRoute, route } from "./browser/router";
+import { isBigScreenRoute, reloadPage, replaceRoute } from "./browser/router";
 import { ReconnectingSocket, shouldReconnect } from "./browser/socket";
 import { load, save } from "./browser/storage";
 import { onWaking } from "./browser/waking";
@@ -23,7 +23,7 @@ type Answers = { [R in pb.Reply["result"] as NonNullable<R["case"]>]: R["value"]
 type Listener = (event: SessionEvent) => void;
 
 /** A big screen never logs in: that would take the account from the organiser's own tab. */
-export const isBigScreen = route()[0] === "screen";
+export const isBigScreen = isBigScreenRoute();
 
 const listeners = new Set<Listener>();
 let loginWaiter: { resolve(): void; reject(error: Error): void } | undefined;

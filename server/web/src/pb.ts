@@ -13,3 +13,4 @@ export * from "./generated/teahouse_protocol/v1/records_pb";
 export * from "./generated/teahouse_protocol/v1/room_pb";
 export * from "./generated/teahouse_protocol/v1/study_pb";
 export * from "./generated/teahouse_protocol/v1/table_pb";
+export * from "./generated/teahouse_protocol/v1/tournament_pb";

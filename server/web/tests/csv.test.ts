@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { asText, csv } from "../src/screens/organiser/csv";
+import { asText, csv } from "../src/browser/csv";
 
 test("text that could be a formula, a number or a date is marked", () => {
   const formulas = ["=1+1", "+86", "-2", "@SUM(A1)", "＝1", " =1", "'x", "#N/A"];

@@ -14,6 +14,9 @@ export function route(): string[] {
   }
 }
 
+/** The party's, or a tournament's. */
+export const isBigScreenRoute = () => ["screen", "standings"].includes(route()[0] ?? "");
+
 export function href(...parts: (string | number)[]): string {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }

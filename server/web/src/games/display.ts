@@ -35,5 +35,4 @@ export interface Display {
   /** One entry of the history, as a sentence. */
   narrate(view: pb.GameView, index: number, nameOf: NameOf): string;
   /** The rules in short, with pictures. */
-  Rules: ComponentType;
 }

@@ -49,3 +49,5 @@ export function costOf({ points, coins }: pb.Quote): string {
 export function signed(number: number): string {
   return number > 0 ? `+${number}` : number < 0 ? `−${-number}` : "0";
 }
+
+export const percent = (value: number) => `${value.toFixed(1)}%`;

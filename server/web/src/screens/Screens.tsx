@@ -1,9 +1,10 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { rememberedToken } from "../browser/login";
-import { reloadPage, replaceRoute, route } from "../browser/router";
+import { isBigScreenRoute, reloadPage, replaceRoute, route } from "../browser/router";
 import { isBigScreen, session } from "../client";
 import { partyTable } from "../games/bobing/offer";
+import { Later, laterScreen } from "../later";
 import { Account } from "./account/Account";
 import { DeleteAccount } from "./account/DeleteAccount";
 import { LoginLink, linkedLoginCode } from "./account/LoginLink";
@@ -19,9 +20,9 @@ import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
 import { Leaderboards, Ledger, Results } from "./records/lists";
 import { Profile } from "./records/Profile";
-import { studyScreen } from "./Study";
 import { useBackButtonStays } from "./table/backButton";
 import { TableScreen } from "./table/TableScreen";
+import { followedCode } from "./tournaments";
 import "./lobby/lobby.css";
 import "./records/records.css";
 
@@ -55,11 +56,14 @@ const ROUTES = new Map<string, Route>([
   ["leaders", { Screen: Leaderboards }],
   ["results", { Screen: Results }],
   ["ledger", { Screen: Ledger }],
-  ["game", { Screen: studyScreen("game"), betweenGames: true }],
-  ["review", { Screen: studyScreen("review"), betweenGames: true }],
-  ["practice", { Screen: studyScreen("practice"), betweenGames: true }],
-  ["puzzle", { Screen: studyScreen("puzzle"), betweenGames: true }],
+  ["game", { Screen: laterScreen("study", "game"), betweenGames: true }],
+  ["review", { Screen: laterScreen("study", "review"), betweenGames: true }],
+  ["practice", { Screen: laterScreen("study", "practice"), betweenGames: true }],
+  ["puzzle", { Screen: laterScreen("study", "puzzle"), betweenGames: true }],
   ["party", { Screen: OwnPage }],
+  ["tournaments", { Screen: laterScreen("tournament", "list") }],
+  ["tournament", { Screen: laterScreen("tournament", "one"), withoutAccount: true }],
+  ["standings", { Screen: laterScreen("tournament", "standings"), withoutAccount: true }],
 ]);
 
 /** Chooses the screen, by the account, the table and the route. */
@@ -71,13 +75,13 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   const [name = "", id = ""] = route();
   const routes = new Map([...ROUTES, ...Object.entries(staffRoutes)]);
   const { Screen, withoutAccount, betweenGames, overTable }: Route = routes.get(name) ?? { Screen: Lobby };
-  const givesWay = betweenGames && table?.game !== undefined;
+  const givesWay = betweenGames && table?.game !== undefined && !table.status?.heldScores.length;
   useLayoutEffect(() => {
     if (givesWay) replaceRoute();
   }, [givesWay]);
 
   // Whether a page logs in is settled when it loads.
-  const wrongKind = !code && isBigScreen !== (name === "screen");
+  const wrongKind = !code && isBigScreen !== isBigScreenRoute();
   useLayoutEffect(() => {
     if (wrongKind) reloadPage();
   }, [wrongKind]);
@@ -93,12 +97,18 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
     return seatLink || partyLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
+  const tournament = followedCode();
   useBackButtonStays(shown === null, Boolean(table?.game && table.yourSeat));
   return (
     <>
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
       {shown}
       <SeatRefusal />
+      {tournament && (
+        <div hidden>
+          <Later name="tournament">{({ Follow }) => <Follow key={tournament} id={tournament} />}</Later>
+        </div>
+      )}
       {account && name !== "organise" && (partyTable() > 0 || (name === "party" && !partyLink)) && (
         <FollowParty key={account.id} />
       )}

@@ -1,7 +1,7 @@
 // Telling a player what happened while the page was closed, hidden or offline, and why they lost a seat.
 
 import { redraw } from "../browser/redraw";
-import { route } from "../browser/router";
+import { replaceRoute, route } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { onSessionEvent, session } from "../client";
 import { gameOf } from "../games";
@@ -30,6 +30,7 @@ const READING_A_RESULT_MS = 7000;
 interface Seen {
   tableId: number;
   code?: string;
+  tournament?: string;
   gameId: string;
   moves: number;
 }
@@ -45,6 +46,8 @@ interface Notice {
 
 let notices: Notice[] = [];
 let atParty = false;
+/** The code of the one whose table the player last sat at. */
+let tournament: string | undefined;
 let loggingIn = false;
 /** The last update was the last timeout that the player was allowed. */
 let timedOut = false;
@@ -126,6 +129,7 @@ function onEvent(event: SessionEvent): void {
       else noteTold(event.result);
       break;
     case "synced":
+      tournament = event.table.room?.tournament;
       atParty = partyTable() > 0;
       if (atParty) tellNewSeat(event.table);
       noteSeen(event.table, loggingIn ? "resumed" : "returned");
@@ -183,6 +187,7 @@ function tellNewSeat(table: pb.TableSnapshot): void {
 }
 
 function tellResult(result: pb.GameResult): void {
+  if (result.game?.duplicate) noteTold(result); // its tournament shows it, without covering the next deal
   if (!wasTold(result) && !notices.some((each) => each.result?.game?.id === result.game?.id)) {
     notices = [...notices.slice(-9), { title: whileAway, result }];
   }
@@ -193,7 +198,13 @@ function noteSeen(table: pb.TableSnapshot, how: "live" | "resumed" | "returned")
   const { view, game, lastResult } = table;
   const before = load<Seen>("seen");
   const moves = (view && gameOf(view)?.historyLength(view)) ?? 0;
-  save("seen", { tableId: table.tableId, code: table.code, gameId: game?.id ?? "", moves } satisfies Seen);
+  save("seen", {
+    tableId: table.tableId,
+    code: table.code,
+    tournament: table.room?.tournament,
+    gameId: game?.id ?? "",
+    moves,
+  } satisfies Seen);
   if (how === "live" || before?.tableId !== table.tableId) return;
   if (lastResult?.game?.id === before.gameId && seatIn(lastResult.game, session.account?.id))
     tellResult(lastResult);
@@ -220,6 +231,13 @@ function noteLostSeat(): void {
 }
 
 function onLeftTable(reason: pb.SeatVacated_Reason, seated: boolean): void {
+  tournament ??= load<Seen>("seen")?.tournament;
+  if (tournament) {
+    // Its own page says how things stand.
+    save("seen", undefined);
+    if (!route().length) replaceRoute("tournament", tournament);
+    return;
+  }
   const Reason = pb.SeatVacated_Reason;
   const key = (
     {
@@ -253,7 +271,13 @@ function keepResultInSight(table: pb.TableSnapshot, update: pb.TableUpdate): voi
   if (latestResult) endedAt = performance.now();
   const begun = update.events.some(({ kind }) => kind.case === "game");
   const unread = performance.now() - endedAt < READING_A_RESULT_MS && result?.ending === pb.Ending.PLAYED;
-  if (begun && unread && !room?.startsWhenReady && seatIn(result.game, session.account?.id)) {
+  if (
+    begun &&
+    unread &&
+    !room?.startsWhenReady &&
+    !room?.tournament &&
+    seatIn(result.game, session.account?.id)
+  ) {
     notices = [...notices.filter((each) => !each.result), { title: () => t.table.previousGame, result }];
     endedAt = -Infinity;
   }

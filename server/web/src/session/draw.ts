@@ -2,19 +2,44 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import type * as pb from "../pb";
 
 /** Returns the stream's next number from 0 to `bound` - 1. */
 export type Stream = (bound: number) => number;
 
+interface Added {
+  seat: number;
+  entropy: Uint8Array;
+}
+
+function joined(added: Added[]): Uint8Array {
+  const parts = added
+    .filter(({ entropy }) => entropy.length > 0)
+    .sort((a, b) => a.seat - b.seat)
+    .map(({ seat, entropy }) => concatBytes(Uint8Array.of(seat, entropy.length), entropy));
+  return concatBytes(...parts);
+}
+
+/** What one table adds to a deal that several play. */
+export const tableDigest = (added: Added[]): Uint8Array => sha256(joined(added));
+
+/** A finished game's. `starters` are those who were there when it was fixed. */
+export function drawOf(
+  seed: Uint8Array,
+  { duplicate, participants }: pb.GameInfo,
+  starters = participants,
+): Draw {
+  return new Draw(
+    seed,
+    duplicate ? [{ seat: 1, entropy: sha256(concatBytes(...duplicate.tableDigests)) }] : starters,
+  );
+}
+
 export class Draw {
   readonly key: Uint8Array;
 
-  constructor(seed: Uint8Array, added: { seat: number; entropy: Uint8Array }[]) {
-    const parts = added
-      .filter(({ entropy }) => entropy.length > 0)
-      .sort((a, b) => a.seat - b.seat)
-      .map(({ seat, entropy }) => concatBytes(Uint8Array.of(seat, entropy.length), entropy));
-    this.key = hmac(sha256, seed, concatBytes(utf8ToBytes("teahouse-draw-v1"), ...parts));
+  constructor(seed: Uint8Array, added: Added[]) {
+    this.key = hmac(sha256, seed, concatBytes(utf8ToBytes("teahouse-draw-v1"), joined(added)));
   }
 
   stream(label: string): Stream {

@@ -4,6 +4,8 @@ export type SessionEvent =
   /** On a new connection, which has not logged in yet. */
   | { kind: "greeted" }
   | { kind: "party"; party: pb.Party }
+  | { kind: "tournament"; tournament: pb.Tournament }
+  | { kind: "tournamentProgress"; progress: pb.Tournament_Progress }
   | { kind: "loggedIn"; welcome: pb.Welcome }
   | { kind: "loginRefused"; error: pb.Error }
   /** The table was replaced by a snapshot: nothing should be animated. */

@@ -3,7 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { gameOf } from "../games";
 import type * as pb from "../pb";
-import { Draw } from "./draw";
+import { drawOf, tableDigest } from "./draw";
 import { seatAt } from "./snapshot";
 
 const MOST_RECEIPTS = 50;
@@ -56,8 +56,14 @@ export function draftFor(receipts: Receipt[], table: pb.TableSnapshot): Receipt 
 
 export function receiptOf(receipts: Receipt[], result: pb.GameResult): Receipt | undefined {
   const hash = bytesToHex(sha256(result.seed));
+  const { game } = result;
+  // A tournament's tables share their seeds, and a stand-in may have been dealt in for the player.
+  const satThere = ({ tableId, seat }: Receipt) =>
+    !game?.duplicate ||
+    (game.id.startsWith(`${tableId}-`) &&
+      game.participants.some((each) => each.seat === seat && each.accountId));
   return (
-    receipts.find((each) => each.seedHash === hash) ??
+    receipts.find((each) => each.seedHash === hash && satThere(each)) ??
     receipts.find((each) => each.gameId === result.game?.id)
   );
 }
@@ -82,7 +88,12 @@ export function verify(result: pb.GameResult, receipt: Receipt | undefined): Ver
   const game = gameOf(view);
   if (info && view && game && !info.scripted) {
     const starters = info.participants.slice(0, info.participants.length - game.lateJoiners(view));
-    verdict.draw = game.followsDraw(result, new Draw(result.seed, starters), receipt?.drawerBefore);
+    const { duplicate } = info;
+    const listed = duplicate?.tableDigests[duplicate.table - 1];
+    const added =
+      !duplicate || (listed !== undefined && bytesToHex(listed) === bytesToHex(tableDigest(starters)));
+    const drawerBefore = duplicate ? 0 : receipt?.drawerBefore;
+    verdict.draw = added && game.followsDraw(result, drawOf(result.seed, info, starters), drawerBefore);
   }
   return verdict;
 }

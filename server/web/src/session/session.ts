@@ -24,6 +24,7 @@ const NOT_RETRIED = [
   "administer",
   "reportPlayer",
   "deleteAccount",
+  "createTournament",
 ];
 
 interface Pending {
@@ -195,6 +196,12 @@ export class Session {
         break;
       case "party":
         this.emit({ kind: "party", party: event.value });
+        break;
+      case "tournament":
+        this.emit({ kind: "tournament", tournament: event.value });
+        break;
+      case "tournamentProgress":
+        this.emit({ kind: "tournamentProgress", progress: event.value });
         break;
       case "serverStatus":
         this.status = event.value;

@@ -36,7 +36,7 @@ export function FinishedGame({ id }: { id: string }) {
                 <ReviewButton result={result} />
               </section>
               <FromTheStart result={result} />
-              <DrawCheck result={result} />
+              {result.seed.length > 0 && <DrawCheck result={result} />}
             </>
           )
         }

@@ -1,7 +1,7 @@
-import { useMemo, useRef } from "preact/hooks";
-import { encode } from "uqr";
+import { useRef } from "preact/hooks";
 import { session } from "../client";
 import { t } from "../i18n";
+import { Later } from "../later";
 import { Button } from "./Button";
 import { toast } from "./toasts";
 
@@ -11,22 +11,7 @@ export function linkTo(route: string): string {
 }
 
 export function QrCode({ text }: { text: string }) {
-  const { size, path } = useMemo(() => {
-    const { size, data } = encode(text, { ecc: "M", border: 3 });
-    const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
-    return { size, path: squares.join("") };
-  }, [text]);
-  return (
-    <svg
-      class="qr-code"
-      viewBox={`0 0 ${size} ${size}`}
-      role="img"
-      aria-label={t.common.qrCode}
-      shape-rendering="crispEdges"
-    >
-      <path d={path} />
-    </svg>
-  );
+  return <Later name="qr">{(part) => <part.QrCode text={text} />}</Later>;
 }
 
 /** A link as a QR code and as text to copy. */

@@ -10,7 +10,6 @@ import { isolated, narrate } from "./names";
 import { Play } from "./Play";
 import { positionAt } from "./position";
 import { Result } from "./Result";
-import { Rules } from "./Rules";
 import { LeadingClaim, Players, Stock } from "./Standing";
 import { Caption, LatestDice } from "./Throw";
 
@@ -24,7 +23,6 @@ export const bobingDisplay: Display = {
   Result,
   Replay,
   narrate: (view, index, nameOf) => narrate(bobingView(view), index, isolated(nameOf)),
-  Rules,
 };
 
 function Replay({ result, step }: { result: pb.GameResult; step: number }) {

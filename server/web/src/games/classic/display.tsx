@@ -2,15 +2,10 @@ import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
 import { AutoPassButton } from "../landlord/AutoPass";
-import { Emblem, Rules } from "../landlord/pictures";
+import { Emblem } from "../landlord/pictures";
 import { Play, Replay, Result } from "./screens";
 import { variant } from "./variant";
 import { bidsIn, dealIn, MOST_DEALS, SEATS } from "./view";
-
-/** One for each kind of play, in the protocol's order. */
-const EXAMPLES = "A 55 TTT 7773 77722 56789 334455 777888 33344479 3334447799 555538 55553388 9999 SX".split(
-  " ",
-);
 
 export const classicDisplay: Display = {
   text: () => t.classic,
@@ -24,7 +19,7 @@ export const classicDisplay: Display = {
   Result,
   Replay,
   narrate(view, index, nameOf) {
-    const { history } = dealIn(view);
+    const { history, oneDeal } = dealIn(view);
     const action = history[index];
     if (!action) return "";
     const { deed } = action;
@@ -33,11 +28,11 @@ export const classicDisplay: Display = {
       return t.doudizhu.told.played(name, variant.deedName(action), spell(deed.value.cards));
     if (deed.case !== "bid") return t.doudizhu.told.passed(name);
     const told = t.classic.told;
-    const allPassed = (index + 1) % SEATS === 0 && !bidsIn(history.slice(0, index + 1)).some(Boolean);
+    const allPassed =
+      !oneDeal && (index + 1) % SEATS === 0 && !bidsIn(history.slice(0, index + 1)).some(Boolean);
     return (
       told.bid(name, deed.value) +
       (allPassed ? (index + 1 < SEATS * MOST_DEALS ? told.redeal : told.forced) : "")
     );
   },
-  Rules: () => <Rules words={t.classic} examples={EXAMPLES} />,
 };

@@ -30,12 +30,14 @@ function followsDraw(result: pb.GameResult, draw: Draw, bidderBefore: number | u
   // Only three passes bring another deal, so the server cannot choose among the three.
   const bids = bidsIn(deal.history);
   const passes = [...bids, 1].findIndex((bid) => bid > 0);
-  if (deal.deal !== Math.min(MOST_DEALS, 1 + Math.floor(passes / SEATS))) return false;
+  if (deal.oneDeal !== Boolean(result.game?.duplicate)) return false;
+  if (deal.deal !== Math.min(deal.oneDeal ? 1 : MOST_DEALS, 1 + Math.floor(passes / SEATS))) return false;
   const bidderAt = (place: number) => ((first - 1 + place + Math.floor(place / SEATS)) % SEATS) + 1;
   if (bids.some((_, place) => deal.history[place]?.seat !== bidderAt(place))) return false;
   const present = bids.slice((deal.deal - 1) * SEATS);
   const highest = Math.max(...present);
-  const settled = present.length === SEATS || highest === HIGHEST_BID;
+  const passedOut = deal.oneDeal && !highest;
+  const settled = (present.length === SEATS && !passedOut) || highest === HIGHEST_BID;
   const chosen = settled ? bidderAt(bids.length - present.length + present.indexOf(highest)) : 0;
   if (deal.landlord !== chosen) return false;
 

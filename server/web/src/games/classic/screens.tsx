@@ -1,6 +1,6 @@
 import { t } from "../../i18n";
 import * as pb from "../../pb";
-import { Draw } from "../../session/draw";
+import { drawOf } from "../../session/draw";
 import type { PlayProps } from "../display";
 import { Position, Scores } from "../landlord/records";
 import { Table } from "../landlord/Table";
@@ -29,6 +29,7 @@ export function Play({ table, view, info }: PlayProps) {
 
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
   const deal = variant.dealIn(result.view);
+  if (deal.oneDeal && !deal.landlord) return <p class="centred">{t.classic.passedOut}</p>;
   const bombs = deal.history.filter(isBomb).length;
   const { bid, cap } = deal;
   const ranAway = result.ending === pb.Ending.ESCAPE;
@@ -46,7 +47,7 @@ export function Result({ result, seat }: { result: pb.GameResult; seat: number }
 
 export function Replay({ result, step }: { result: pb.GameResult; step: number }) {
   const { game, seed, view } = result;
-  const draw = game && !game.scripted ? new Draw(seed, game.participants) : undefined;
+  const draw = game && !game.scripted ? drawOf(seed, game) : undefined;
   const deal = position(dealIn(view), step, draw);
   return (
     <Position {...{ result, deal, variant }}>

@@ -2,14 +2,11 @@ import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
 import { AutoPassButton } from "../landlord/AutoPass";
-import { Emblem, Rules } from "../landlord/pictures";
+import { Emblem } from "../landlord/pictures";
 import { Play } from "./Play";
 import { Replay, Result } from "./Result";
 import { variant } from "./variant";
 import { dealIn } from "./view";
-
-/** One for each kind of play, in the protocol's order. */
-const EXAMPLES = ["A", "55", "TTT", "33344", "334455", "777888", "3334447799", "9999", "SSXX"];
 
 export const doudizhuDisplay: Display = {
   text: () => t.doudizhu,
@@ -33,5 +30,4 @@ export const doudizhuDisplay: Display = {
     if (deed.case === "yielded") return (deed.value ? told.yielded : told.kept)(name);
     return told.passed(name);
   },
-  Rules: () => <Rules words={t.doudizhu} examples={EXAMPLES} />,
 };

@@ -49,7 +49,7 @@ export function Seat({ table, deal, variant, hand, player, side, children }: Pro
   const deciding = table.decision?.seats.includes(seat);
   const over = variant.stage(deal) === "over";
   const action = deciding && !over && deal.landlord ? undefined : lastAction(deal, seat);
-  const left = over && count > 0 && seat !== table.yourSeat;
+  const left = over && hand.cards.length > 0 && seat !== table.yourSeat;
   const standing = action && (over || (deal.toBeat?.seat === seat && playIn(action)));
   const { ref, width, height } = useSize<HTMLDivElement>();
   const shown = left ? count : playIn(action)?.cards.length;

@@ -64,24 +64,4 @@ export const bobing = {
   skipped: (name: string) => `${name}'s turn is skipped.`,
   joined: (name: string) => `${name} joins the game.`,
   wentOut: (name: string, why: string) => `${name} is out of the game (${why}).`,
-  rules: {
-    cakes:
-      "Take turns to roll six dice, and hope for red 4s. Each roll below wins its cake, while any are left.",
-    claims:
-      "These claim the one Champion (状元) cake, from lowest to highest. Only your latest claim counts, even if it is lower. Of equal claims the earlier leads.",
-    end: "The game ends when the other cakes are gone and a claim stands. The best claim is Champion.",
-    notes: {
-      ONE_FOUR: "一秀",
-      TWO_FOURS: "二举",
-      FOUR_ALIKE: "四进 · any face but 4; 4s beside it win too",
-      THREE_FOURS: "三红",
-      STRAIGHT: "对堂",
-      FOUR_FOURS: "四王 · ranked by the other two dice's sum",
-      FIVE_ALIKE: "五子 · ranked by the odd die",
-      FIVE_FOURS: "五王 · ranked by the odd die",
-      SIX_RED: "六勃红 · six 4s or 1s. Ends the game",
-      GOLDEN_FLOWER: "状元插金花 · Champion for good, and takes all the Straights",
-      SIX_BLACK: "六勃黑 · six 2s, 3s, 5s or 6s. You are out",
-    },
-  },
 };

@@ -1,4 +1,5 @@
 export const classic = {
+  passedOut: "All three passed, so the deal scores 0.",
   title: "Classic Dou Dizhu",
   tagline: "One deck, for three: bids, straights and rockets",
   kinds: [
@@ -36,22 +37,4 @@ export const classic = {
     redeal: " The cards are dealt again.",
     forced: " The first to speak is landlord at 1.",
   },
-  rules: [
-    [
-      "Bidding",
-      "Each gets 17 cards and speaks once: no bid, or 1, 2 or 3, above any earlier bid. The highest is landlord and takes the three cards of the kitty. If nobody bids, the cards are dealt again, twice at most.",
-    ],
-    [
-      "Playing",
-      "The landlord leads. In turn, beat the last play with a higher one of the same kind and size, or pass. A straight has five cards or more; no run holds a 2 or a joker. Attached cards do not count. A bomb beats other kinds, and the rocket everything.",
-    ],
-    [
-      "The score",
-      "Each farmer wins or loses the stake times the bid, and the landlord the sum. It doubles, up to the room's cap, for each bomb or rocket, for a spring (the farmers never played) and for an anti-spring (the landlord played only once). Leaving or timing out three times is running away, and you pay for it.",
-    ],
-    [
-      "Your cards",
-      "Tap a stack to take what you need, and again for another number. For a straight, swipe across its stacks or tap each.",
-    ],
-  ],
 };

@@ -70,23 +70,4 @@ export const doudizhu = {
     yielded: (name: string) => `${name} yields to the next player.`,
     kept: (name: string) => `${name} is landlord.`,
   },
-  aim: "One landlord plays against the farmers. The first to run out of cards wins for their side. Suits never count; ranks go from high to low:",
-  rules: [
-    [
-      "Playing",
-      "The landlord leads. In turn, beat the last play with a higher one of the same kind and size, or pass. A bomb (four to eight of a rank) beats other kinds, a longer bomb a shorter, and four jokers everything. There are no straights, triples with a single, or two-joker rockets.",
-    ],
-    [
-      "The landlord",
-      "Whoever draws the marked card is landlord and takes the eight cards of the kitty, unless another player grabs open and plays face up. The marked player may yield to the next, and can then play no bombs.",
-    ],
-    [
-      "The score",
-      "Each farmer wins or loses one stake, and the landlord the sum. Grabbing open triples it. A landlord who plays four jokers wins double, or loses nothing. Leaving or timing out three times is running away: you pay for your whole side.",
-    ],
-    [
-      "Your cards",
-      "Tap a stack to take what you need, and again for another number. Swipe across stacks for a run.",
-    ],
-  ],
 };

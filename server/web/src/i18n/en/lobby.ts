@@ -1,4 +1,7 @@
 export const lobby = {
+  tournaments: "Tournaments",
+  duplicate: "Duplicate Dou Dizhu: every table plays the same cards",
+  entrants: (count: number) => `${count} entered`,
   withPeople: "Play with people",
   todaysPuzzle: "Today's puzzle",
   nextPuzzle: "Next puzzle",

@@ -1,4 +1,7 @@
 export const records = {
+  periods: { "": "All time", week: "This week", month: "This month" },
+  peopleBeaten: "By the number of people finished ahead of",
+  meanPercent: (percent: string) => `Mean ${percent}`,
   board: "Message board",
   post: "Post",
   postPlaceholder: "Leave a message",

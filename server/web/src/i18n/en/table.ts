@@ -1,4 +1,5 @@
 export const table = {
+  leaveTournament: "A bot plays for you until you take your seat back. That limits each deal to 40%.",
   privateTable: (code: string) => `Table ${code}`,
   watching: "Watching",
   leave: "Leave the table",

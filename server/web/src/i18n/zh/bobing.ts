@@ -64,23 +64,4 @@ export const bobing: typeof en = {
   skipped: (name) => `${name} 这一轮被跳过。`,
   joined: (name) => `${name} 加入了本局。`,
   wentOut: (name, why) => `${name} 退出了本局（${why}）。`,
-  rules: {
-    cakes: "大家轮流掷六粒骰子，红四越多越好。掷中什么就拿什么饼，先到先得，博完为止。",
-    claims:
-      "状元只有一个，下面几种从小到大，大的可以追过小的。每人只算最近一次，哪怕比上次小；一样大时先掷出的领先。",
-    end: "其他饼都博完、又有人博到状元时，本局结束，最大的当状元。",
-    notes: {
-      ONE_FOUR: "一个四",
-      TWO_FOURS: "两个四",
-      FOUR_ALIKE: "四以外的四粒同点；带四可兼得一秀或二举",
-      THREE_FOURS: "三个四",
-      STRAIGHT: "一到六各一粒",
-      FOUR_FOURS: "四个四，比另外两粒的点数之和",
-      FIVE_ALIKE: "四以外的五粒同点，比剩下的一粒",
-      FIVE_FOURS: "五个四，比剩下的一粒",
-      SIX_RED: "六个四或六个一，本局立即结束",
-      GOLDEN_FLOWER: "稳拿状元，所有对堂也一并归你",
-      SIX_BLACK: "六个二、三、五或六，掷中的人出局",
-    },
-  },
 };

@@ -1,6 +1,9 @@
 import type { lobby as en } from "../en/lobby";
 
 export const lobby: typeof en = {
+  tournaments: "复式赛",
+  duplicate: "斗地主复式赛：各桌打同样的牌",
+  entrants: (count: number) => `${count} 人报名`,
   withPeople: "找人玩",
   todaysPuzzle: "每日残局",
   nextPuzzle: "残局闯关",

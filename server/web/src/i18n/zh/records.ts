@@ -1,6 +1,9 @@
 import type { records as en } from "../en/records";
 
 export const records: typeof en = {
+  periods: { "": "总榜", week: "本周", month: "本月" },
+  peopleBeaten: "按名次超过的人数排名",
+  meanPercent: (percent: string) => `平均 ${percent}`,
   board: "留言板",
   post: "留言",
   postPlaceholder: "写点什么",

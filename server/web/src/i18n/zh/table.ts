@@ -1,6 +1,7 @@
 import type { table as en } from "../en/table";
 
 export const table: typeof en = {
+  leaveTournament: "回座之前由机器人代打，被代打的每副牌最多只得 40%。",
   privateTable: (code) => `好友桌 ${code}`,
   watching: "旁观中",
   leave: "离开这桌",

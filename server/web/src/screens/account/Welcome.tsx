@@ -13,9 +13,24 @@ import { DoorCodeField } from "../party/Guest";
 import { joining, linked } from "../party/joining";
 import { isRefusal, useInvitation } from "../party/party";
 
+/** What a link invites its guest to, other than the party. */
+interface Occasion {
+  name: string;
+  about: string;
+  action: string;
+}
+
 /** The teahouse's door: a moon gate with a bowl of tea. */
-export function Splash({ children, party }: { children?: ComponentChildren; party?: string }) {
-  const title = party ?? clubName();
+export function Splash({
+  children,
+  party,
+  event,
+}: {
+  children?: ComponentChildren;
+  party?: string;
+  event?: Occasion;
+}) {
+  const title = event?.name ?? party ?? clubName();
   const games = Object.values(DISPLAYS).map((display) => display.text().title);
   return (
     <main class={party ? "door festive" : "door"}>
@@ -32,21 +47,21 @@ export function Splash({ children, party }: { children?: ComponentChildren; part
           />
         </svg>
         <h1 class={title.length > 8 ? "long" : undefined}>{title}</h1>
-        <p>{party ? t.bobing.tagline : games.join(" · ")}</p>
+        <p>{event?.about ?? (party ? t.bobing.tagline : games.join(" · "))}</p>
       </header>
       {children && <div class="panel stack">{children}</div>}
     </main>
   );
 }
 
-export function Welcome({ invited }: { invited: boolean }) {
+export function Welcome({ invited, event }: { invited?: boolean; event?: Occasion }) {
   const [taken, setTaken] = useState("");
   const invitation = useInvitation();
   const [page, second] = route();
   const linkedCode = page === "invite" ? second : undefined;
   const toParty = page === "party";
   const party = toParty || !page ? invitation?.setup?.name : undefined;
-  const named = toParty || party !== undefined;
+  const named = toParty || party !== undefined || event !== undefined;
   async function enter(field: (name: string) => string) {
     const name = field("name").trim();
     joining.doorCode = field("code").trim();
@@ -66,11 +81,14 @@ export function Welcome({ invited }: { invited: boolean }) {
     if (linkedCode) replaceRoute();
   }
   return (
-    <Splash party={party}>
+    <Splash party={party} event={event}>
       {!party && session.greeting?.club?.welcome && (
         <p class="club-welcome">{session.greeting.club.welcome}</p>
       )}
-      <Form action={invited || toParty ? t.account.enterAndSit : t.account.enter} onSubmit={enter}>
+      <Form
+        action={event?.action ?? (invited || toParty ? t.account.enterAndSit : t.account.enter)}
+        onSubmit={enter}
+      >
         <label>
           {t.account.askName}
           <input

@@ -7,6 +7,20 @@ import { Button } from "../../ui/Button";
 
 const REFRESH_MS = 5000;
 
+const POLL_MS = 60_000;
+
+/** For what is shown only if there is any: undefined until an answer comes, and silent if none does. */
+export function usePolled<T>(load: () => Promise<T>): T | undefined {
+  const [answer, setAnswer] = useState<T>();
+  useEffect(() => {
+    const look = () => load().then(setAnswer, () => {});
+    const timer = setInterval(() => document.hidden || look(), POLL_MS);
+    look();
+    return () => clearInterval(timer);
+  }, []);
+  return answer;
+}
+
 interface Props<T> {
   /** Called on mounting: to ask something else, change the component's key. */
   load(): Promise<T>;

@@ -4,6 +4,7 @@ import { clubName, needsPassword } from "../../club";
 import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
+import { GameRules } from "../../later";
 import { playWithBots, playWithPeople, type RoomEntry } from "../../seating";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
@@ -14,6 +15,7 @@ import { toast } from "../../ui/toasts";
 import { KeepAccount } from "../account/KeepAccount";
 import { BotLevelChoice } from "../BotLevel";
 import { PartyCard } from "../party/Guest";
+import { TournamentsCard } from "../tournaments";
 import { Link, LinkRow } from "./Link";
 import { gameTitle, RoomList, WithRooms } from "./Rooms";
 
@@ -57,6 +59,7 @@ export function Lobby() {
           <KeepAccount />
           <PartyCard />
           <WithRooms>{(rooms) => <Games rooms={rooms} />}</WithRooms>
+          <TournamentsCard />
           <nav class="row">
             <Link to={["puzzle", "today"]} look="button grow">
               {t.lobby.todaysPuzzle}
@@ -145,10 +148,9 @@ function GameCard({ game, display, rooms }: { game: string; display: Display; ro
 }
 
 export function Rules({ id }: { id: string }) {
-  const Text = DISPLAYS[id]?.Rules;
   return (
     <Page title={`${gameTitle(id)} · ${t.table.rules}`}>
-      {Text ? <Text /> : <p class="state">{t.table.unknownGame}</p>}
+      {DISPLAYS[id] ? <GameRules id={id} /> : <p class="state">{t.table.unknownGame}</p>}
     </Page>
   );
 }

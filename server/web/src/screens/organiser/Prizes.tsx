@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { csv } from "../../browser/csv";
 import { saveFile } from "../../browser/download";
 import { Dice } from "../../games/bobing/Dice";
 import { rollName } from "../../games/bobing/names";
@@ -10,7 +11,6 @@ import { Button, useAction } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { FINAL, prizeLabel, rankName } from "../party/party";
 import { nameOfTable, type TabProps, useSearch } from "./acts";
-import { csv } from "./csv";
 
 const Rank = pb.Party_Rank;
 

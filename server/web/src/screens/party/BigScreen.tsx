@@ -10,9 +10,8 @@ import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
 import { shownName } from "../../i18n/names";
 import * as pb from "../../pb";
-import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { LanguageButton } from "../../ui/Preferences";
+import { Projected } from "../../ui/Projected";
 import { QrCode } from "../../ui/ShareLink";
 import { Splash } from "../account/Welcome";
 import { DoorCodeField } from "./Guest";
@@ -50,9 +49,8 @@ function Board({ party }: { party: pb.Party }) {
   const width = final ? 58 : party.open ? 68 : 96;
   const size = Math.min(7.4 / Math.ceil(count / columns), width / columns / 11.6, 4.4);
   const link = guestLink(setup);
-  const page = document.documentElement;
   return (
-    <main class="big-screen festive">
+    <Projected look="festive">
       <header class="row">
         <i class="moon" />
         <h1 class="grow one-line">{setup?.name}</h1>
@@ -112,16 +110,6 @@ function Board({ party }: { party: pb.Party }) {
           )
         )}
       </footer>
-      <nav class="row">
-        <LanguageButton />
-        <Button
-          onPress={() =>
-            document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen?.()
-          }
-        >
-          {t.party.fullScreen}
-        </Button>
-      </nav>
       {celebrated?.claim && (
         <Celebration
           key={celebrated}
@@ -131,7 +119,7 @@ function Board({ party }: { party: pb.Party }) {
           remark={tableName(celebrated)}
         />
       )}
-    </main>
+    </Projected>
   );
 }
 

@@ -1,6 +1,6 @@
 // Following the party, and naming its tables, prizes and links.
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { href } from "../../browser/router";
 import { ask, onSessionEvent, query } from "../../client";
 import { PARTY } from "../../facts";
@@ -9,6 +9,7 @@ import { t } from "../../i18n";
 import * as pb from "../../pb";
 import { Refusal } from "../../session/events";
 import { linkTo } from "../../ui/ShareLink";
+import { usePolled } from "../lobby/Loaded";
 
 /** The final table's number. */
 export const FINAL = PARTY.final_table;
@@ -18,18 +19,10 @@ export function isRefusal(problem: unknown, ...codes: pb.ErrorCode[]): boolean {
 }
 
 const RETRY_MS = 3000;
-const INVITATION_MS = 60_000;
 
 /** The party's name, if the server has one. */
 export function useInvitation(): pb.Party | undefined {
-  const [party, setParty] = useState<pb.Party>();
-  useEffect(() => {
-    const look = () => query({ case: "getParty", value: {} }, "party").then(setParty, () => {});
-    const timer = setInterval(() => document.hidden || look(), INVITATION_MS);
-    look();
-    return () => clearInterval(timer);
-  }, []);
-  return party;
+  return usePolled(() => query({ case: "getParty", value: {} }, "party"));
 }
 
 /**

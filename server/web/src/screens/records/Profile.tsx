@@ -1,6 +1,7 @@
 import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
+import { percent } from "../../i18n/names";
 import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
@@ -9,6 +10,7 @@ import { Link } from "../lobby/Link";
 import { Loaded } from "../lobby/Loaded";
 import { gameTitle } from "../lobby/Rooms";
 import { ReportButton } from "../Report";
+import { tournamentRow } from "../tournaments";
 import { ResultList } from "./lists";
 import { TITLES, talliesOf, titleName } from "./wording";
 
@@ -33,7 +35,7 @@ export function Profile({ id }: { id: string }) {
   return (
     <Page title={t.records.profile}>
       <Loaded key={id} load={() => query({ case: "getProfile", value: { name: id } }, "profile")}>
-        {({ account, tallies, nextTitle, pointsToNextTitle, puzzlesSolved }) =>
+        {({ account, tallies, nextTitle, pointsToNextTitle, puzzlesSolved, tournaments, meanPercent }) =>
           account && (
             <>
               <Standing account={account} />
@@ -46,6 +48,15 @@ export function Profile({ id }: { id: string }) {
                 <Tallies key={game} game={game} tallies={tallies} />
               ))}
               {puzzlesSolved > 0 && <p class="panel">{t.lobby.puzzlesSolved(puzzlesSolved)}</p>}
+              {tournaments.length > 0 && (
+                <section class="panel rows">
+                  <h3 class="row">
+                    <span class="grow">{t.lobby.tournaments}</span>
+                    <span class="faint">{t.records.meanPercent(percent(meanPercent))}</span>
+                  </h3>
+                  {tournaments.map(tournamentRow)}
+                </section>
+              )}
               <Titles held={account.title} />
               <ReportButton names={[account.name]} />
               {session.account?.admin && (

@@ -2,7 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
-import { replaceRoute } from "../../browser/router";
+import { replaceRoute, route } from "../../browser/router";
 import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
@@ -22,13 +22,19 @@ type Filter = MessageInitShape<typeof pb.ListResultsSchema>["filter"];
 export function Leaderboards({ id }: { id: string }) {
   const by = id || "points";
   const [game = ""] = by.split(".");
+  const period = (by === game && route()[2]) || "";
   const byGame = Object.keys(DISPLAYS).map((each): [string, string] => [`${each}.wins`, gameTitle(each)]);
   return (
     <Page title={t.records.leaders}>
       <Choices
         onChoose={(tab) => replaceRoute("leaders", tab)}
         chosen={by === game ? by : `${game}.wins`}
-        choices={{ points: t.records.points, coins: t.records.coins, ...Object.fromEntries(byGame) }}
+        choices={{
+          points: t.records.points,
+          coins: t.records.coins,
+          tournaments: t.lobby.tournaments,
+          ...Object.fromEntries(byGame),
+        }}
       />
       {by !== game && (
         <select
@@ -43,15 +49,27 @@ export function Leaderboards({ id }: { id: string }) {
           ))}
         </select>
       )}
-      <Ranking key={by} by={by} />
+      {by === game && (
+        <Choices
+          chosen={period}
+          choices={t.records.periods}
+          onChoose={(tab) => replaceRoute("leaders", by, tab)}
+        />
+      )}
+      {by === "tournaments" && <p class="faint centred">{t.records.peopleBeaten}</p>}
+      <Ranking
+        key={by + period}
+        by={by}
+        period={Math.max(0, Object.keys(t.records.periods).indexOf(period))}
+      />
     </Page>
   );
 }
 
-function Ranking({ by }: { by: string }) {
+function Ranking({ by, period }: { by: string; period: pb.GetLeaderboard_Period }) {
   const [own, setOwn] = useState<pb.Leaderboard_Entry>();
   async function load(page: Cursor) {
-    const board = await query({ case: "getLeaderboard", value: { by, page } }, "leaderboard");
+    const board = await query({ case: "getLeaderboard", value: { by, page, period } }, "leaderboard");
     if (!page.cursor && !board.entries.some(({ account }) => account?.id === board.own?.account?.id))
       setOwn(board.own);
     return board;

@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 
-/** Leaves at once where that is free. An escape (逃跑) is quoted by the server, and must be confirmed, as must leaving a party's table. */
+/** Leaves at once where that is free. An escape (逃跑) is quoted by the server, and must be confirmed, as must leaving an assigned seat. */
 export function LeaveButton() {
   const [quote, setQuote] = useState<pb.Quote>();
   const [asking, setAsking] = useState(false);
@@ -20,6 +20,8 @@ export function LeaveButton() {
   }
   const view = table?.game && table.view?.game.case === "bobing" ? table.view.game.value : undefined;
   const leads = Boolean(table?.yourSeat && view?.leader === table.yourSeat && !view.settled);
+  const inTournament = Boolean(table?.room?.tournament);
+  const atParty = leads ? t.party.leaveLead : table?.game ? t.party.leaveGame : t.party.leaveSeat;
   const cost = quote ? costOf(quote) : "";
   return (
     <>
@@ -27,14 +29,16 @@ export function LeaveButton() {
         look="quiet"
         label={t.table.leave}
         onPress={() =>
-          (partyTable() && table?.yourSeat) || (leads && table?.room?.party) ? setAsking(true) : leave()
+          inTournament || (partyTable() && table?.yourSeat) || (leads && table?.room?.party)
+            ? setAsking(true)
+            : leave()
         }
       >
         <Icon name="leave" />
       </Button>
       {asking && (
         <Sheet title={t.table.leave} onClose={() => setAsking(false)}>
-          <p>{leads ? t.party.leaveLead : table?.game ? t.party.leaveGame : t.party.leaveSeat}</p>
+          <p>{inTournament ? t.table.leaveTournament : atParty}</p>
           <div class="row">
             <Button look="grow" onPress={() => leave()}>
               {t.table.escapeYes}

@@ -7,6 +7,7 @@ import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { namesIn, roomName } from "../../i18n/names";
+import { GameRules, Later } from "../../later";
 import * as pb from "../../pb";
 import { seatAt } from "../../session/snapshot";
 import { Button } from "../../ui/Button";
@@ -24,7 +25,9 @@ import "./table.css";
 export function TableScreen({ table }: { table: pb.TableSnapshot }) {
   const display = DISPLAYS[table.room?.game ?? ""];
   const ended = useJustEnded(display);
-  const [view, info] = table.view ? [table.view, table.game] : [ended?.view, ended?.game];
+  const inTournament = Boolean(table.room?.tournament);
+  const waiting = useWaitingForOthers(table);
+  const [view, info] = table.view && !waiting ? [table.view, table.game] : [ended?.view, ended?.game];
   const name = partyTable()
     ? [nameOfTable(), own.party?.setup?.name].filter(Boolean).join(" · ")
     : roomName(table.room);
@@ -33,7 +36,11 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
     <div class="table-screen">
       <header class="top-bar">
         <LeaveButton />
-        <h1 class="grow one-line">{table.yourSeat ? title : `${t.table.watching} · ${title}`}</h1>
+        {inTournament ? (
+          <Later name="tournament">{({ Bar }) => <Bar table={table} />}</Later>
+        ) : (
+          <h1 class="grow one-line">{table.yourSeat ? title : `${t.table.watching} · ${title}`}</h1>
+        )}
         {view && table.status?.forNothing && <span class="for-nothing">{t.table.forNothing}</span>}
         <TrusteeButton table={table} />
         <Chat />
@@ -49,6 +56,8 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
               {latestMove(display, view, info)}
             </p>
           </>
+        ) : inTournament ? (
+          <Later name="tournament">{({ Break }) => <Break table={table} />}</Later>
         ) : (
           <BetweenGames table={table} display={display} />
         )}
@@ -64,7 +73,8 @@ function useJustEnded(display: Display | undefined): pb.GameResult | undefined {
     if (event.kind === "synced") setResult(undefined);
     if (event.kind !== "updated") return;
     for (const { kind } of event.update.events) {
-      if (kind.case === "result" && kind.value.ending === pb.Ending.PLAYED) setResult(kind.value);
+      const played = kind.case === "result" && kind.value.ending === pb.Ending.PLAYED;
+      if (played && !kind.value.game?.duplicate) setResult(kind.value);
     }
   });
   useEffect(() => {
@@ -74,6 +84,19 @@ function useJustEnded(display: Display | undefined): pb.GameResult | undefined {
   return result;
 }
 
+const LAST_MOVE_MS = 1500;
+
+/** In a tournament: this table has finished its deal, and its last move has been seen. */
+function useWaitingForOthers({ status, game }: pb.TableSnapshot): boolean {
+  const finished = status?.heldScores.length ? game?.id : undefined;
+  const [seen, setSeen] = useState(finished);
+  useEffect(() => {
+    const timer = setTimeout(() => setSeen(finished), LAST_MOVE_MS);
+    return () => clearTimeout(timer);
+  }, [finished]);
+  return finished !== undefined && seen === finished;
+}
+
 function latestMove(display: Display, view: pb.GameView, info: pb.GameInfo): string {
   const length = gameOf(view)?.historyLength(view);
   return length ? display.narrate(view, length - 1, namesIn(info)) : "";
@@ -81,7 +104,7 @@ function latestMove(display: Display, view: pb.GameView, info: pb.GameInfo): str
 
 function TrusteeButton({ table }: { table: pb.TableSnapshot }) {
   const seat = seatAt(table, table.yourSeat);
-  if (!seat || !table.game) return null;
+  if (!seat || !table.game || table.status?.heldScores.length) return null;
   const toggle = () =>
     ask({ case: "setTrustee", value: { on: !seat.trustee } }).catch(ignoring(pb.ErrorCode.NO_GAME));
   return (
@@ -114,7 +137,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
             </Button>
           )}
           <Button onPress={() => setOpen("rules")}>{t.table.rules}</Button>
-          <Button onPress={() => setOpen("invite")}>{t.table.invite}</Button>
+          {!table.room?.tournament && <Button onPress={() => setOpen("invite")}>{t.table.invite}</Button>}
           <ReportButton names={peopleSeated()} />
           {display?.Preferences && <display.Preferences />}
           <SoundButton />
@@ -123,7 +146,7 @@ function Menu({ table, display }: { table: pb.TableSnapshot; display: Display | 
       )}
       {open === "rules" && display && (
         <Sheet title={display.text().title} onClose={close}>
-          <display.Rules />
+          <GameRules id={table.room?.game ?? ""} />
         </Sheet>
       )}
       {open === "winnings" && (

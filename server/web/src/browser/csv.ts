@@ -1,6 +1,6 @@
 // A file for a spreadsheet, in which users' text stays text.
 
-import { SPREADSHEET } from "../../facts";
+import { SPREADSHEET } from "../facts";
 
 /** With an apostrophe before it, if a spreadsheet could take it for a formula, number or date. */
 export function asText(text: string): string {

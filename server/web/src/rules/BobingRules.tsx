@@ -1,9 +1,10 @@
-import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { Dice } from "./Dice";
-import { rollName } from "./names";
-import { giftName, inFinal, quantity } from "./offer";
-import { PRIZES, type Prize } from "./position";
+import { Dice } from "../games/bobing/Dice";
+import { rollName } from "../games/bobing/names";
+import { giftName, inFinal, quantity } from "../games/bobing/offer";
+import { PRIZES, type Prize } from "../games/bobing/position";
+import { t } from "../i18n";
+import * as pb from "../pb";
+import { words } from "./words";
 
 const Kind = pb.Bobing_Kind;
 
@@ -24,8 +25,8 @@ const CLAIMS: Example[] = [
   [Kind.GOLDEN_FLOWER, "444411"],
 ];
 
-export function Rules() {
-  const { rules } = t.bobing;
+export function BobingRules() {
+  const rules = words().bobing;
   return (
     <div class="stack">
       <p>{inFinal() ? t.bobing.finalRule : rules.cakes}</p>
@@ -39,7 +40,7 @@ export function Rules() {
 }
 
 function Examples({ examples, prizes }: { examples: Example[]; prizes?: readonly Prize[] }) {
-  const { notes } = t.bobing.rules;
+  const { notes } = words().bobing;
   return (
     <ul class="panel roll-examples">
       {examples.map(([kind, dice], place) => (

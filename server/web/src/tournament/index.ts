@@ -1,0 +1,10 @@
+// Tournaments: a bundle of its own, which uses the page's copy of every other module.
+import { parts } from "../later";
+import { Bar, Break } from "./AtTable";
+import { BigScreen } from "./BigScreen";
+import { Tournaments } from "./Create";
+import { Follow } from "./following";
+import { TournamentPage } from "./TournamentPage";
+import "./tournament.css";
+
+parts.tournament = { list: Tournaments, one: TournamentPage, standings: BigScreen, Follow, Bar, Break };
