@@ -13,10 +13,11 @@ import pytest
 import teahouse_client
 from teahouse_client import Backoff, Check, Client, ClientError, Fault, Refusal, events, pb
 from teahouse_client.admin import Admin
+from teahouse_client.errors import TEMPORARY
 from teahouse_client.games import classic, classic_following
 from teahouse_client.organiser import Organiser
 from teahouse_client.receipts import RECEIPTS_IN_MEMORY
-from teahouse_client.session import TEMPORARY
+from teahouse_client.tournaments import Tournaments
 from teahouse_server.table.room import Durations
 from tests.release.describe import is_ours, members
 from tests.support.checkout import read_manual
@@ -27,7 +28,12 @@ CLASSES = {
     name: each for name, each in EXPORTS.items() if is_ours(each) and each not in (Client, Check, Fault)
 }
 GAMES = SimpleNamespace(classic=classic, classic_following=classic_following)
-OWNERS = {"Call": "", "Call on `admin`": "admin.", "Call on `admin.party`": "admin.party."}
+OWNERS = {
+    "Call": "",
+    "Call on `admin`": "admin.",
+    "Call on `admin.party`": "admin.party.",
+    "Call on `tournaments`": "tournaments.",
+}
 
 
 def rows(page, header):
@@ -59,7 +65,12 @@ def inherited(kind):
 def real_calls(page):
     """Of the games' modules, only the functions that the page names are public."""
     calls = {name: each for name, each in EXPORTS.items() if inspect.isfunction(each)} | {"Backoff": Backoff}
-    calls |= methods(Client) | methods(Admin, "admin.") | methods(Organiser, "admin.party.")
+    calls |= (
+        methods(Client)
+        | methods(Admin, "admin.")
+        | methods(Organiser, "admin.party.")
+        | methods(Tournaments, "tournaments.")
+    )
     for name, kind in CLASSES.items():
         calls |= methods(kind, f"{name}.")
     return calls | {name: attrgetter(name)(GAMES) for name in re.findall(r"`(classic\w*\.\w+)\(", page)}
@@ -172,7 +183,12 @@ def test_the_messages_that_it_names_exist():
 
 def test_it_says_which_calls_are_awaited():
     listed = re.search(r"(?s)Await every method of `Client`, except(.*?)\.", PAGE)[1]
-    calls = methods(Client) | methods(Admin, "admin.") | methods(Organiser, "admin.party.")
+    calls = (
+        methods(Client)
+        | methods(Admin, "admin.")
+        | methods(Organiser, "admin.party.")
+        | methods(Tournaments, "tournaments.")
+    )
     plain = {name for name, each in calls.items() if not inspect.iscoroutinefunction(each)}
     assert set(re.findall(r"`(\w+)`", listed)) == plain
 

@@ -11,7 +11,7 @@ ROOMS = {"doudizhu": "doudizhu-3", "classic": "classic", "bobing": "bobing-1"}
 
 def game_cases(scenes):
     for name, scene in scenes.items():
-        if scene.spectator.events("result"):
+        if scene.spectator.events("result") and scene.result.seed:
             verdict = "unverifiable" if name in NO_DRAW_TO_CHECK else "fair"
             yield _case(name, play.SCENES[name].__doc__, scene, verdict)
     scene = scenes["doudizhu-landlord-escapes"]

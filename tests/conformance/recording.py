@@ -7,6 +7,7 @@ from hashlib import sha256
 from teahouse_protocol import pb
 from teahouse_server.settings.schema import Mode
 from teahouse_server.table.room import Room
+from tests.support.club_night import PLAYING, ClubNight
 from tests.support.world import Client, World, on_turn, step
 
 NAMES = ["Ada", "小明", "Chen", "Dara"]
@@ -56,6 +57,8 @@ class Viewer(Client):
             self.world.clock.callLater(0, self._check, ended)
 
     def _check(self, ended):
+        if ended and self.table.room.tournament:
+            return
         request = {"look": {"place": {"table_id": self.table.table_id}}} if ended else {"get_snapshot": {}}
         if self.session:
             self._checks.add(self._last_id + 1)
@@ -140,4 +143,32 @@ class Scene:
         self.world.wait()
         assert not self.table.HasField("game")
         assert (self.result.ending, sum(share.escaped for share in self.result.shares)) == (ending, escapes)
+        return self
+
+
+class TournamentScene(Scene):
+    """The first table of two. Nobody can watch it, so the viewer stands for the spectator."""
+
+    def __init__(self, game, *, seed=1):
+        self.world, self.game = World(seed=seed), game
+        self.night = ClubNight(self.world, 0, game=game, rounds=1, deals=3)
+        for name in (*NAMES, "Eve", "Finn"):
+            self.night.enter(Viewer(self.world, name))
+        self.night.act(begin=True)
+        self.players = sorted(self.night.at_table(1), key=lambda each: each.seat)
+        self.viewer = self.spectator = self.players[0]
+
+    def start(self):
+        self.night.at_table(2)[0].ask(
+            ready={"entropy": b"other table", "seed_hash": self.table.status.seed_hash}
+        )
+        super().start()
+        self.night.until(lambda progress: progress.phase == PLAYING)
+        return self
+
+    def play_out(self):
+        """This table finishes first."""
+        while self.table.decision.seats:
+            self.play(1)
+        self.night.play(self.night.entrants)
         return self

@@ -1,5 +1,6 @@
 """What is played for the kit. A scene's docstring is the sentence that its cases carry."""
 
+from functools import partial
 from unittest.mock import patch
 
 from twisted.internet.defer import Deferred
@@ -7,7 +8,8 @@ from twisted.internet.defer import Deferred
 from teahouse_protocol import pb
 from teahouse_protocol.draw import Draw
 from teahouse_server.games.doudizhu.game import DoudizhuGame
-from tests.conformance.recording import Scene
+from teahouse_server.table import inputs
+from tests.conformance.recording import Scene, TournamentScene
 from tests.support.dump import erase
 from tests.support.world import refused
 
@@ -258,7 +260,11 @@ def bobing_return():
         table.play(1)
     leaver, context = table.on_turn, table.world.context
     leaver.ask(leave={})
-    Deferred.fromCoroutine(context.seating.place(leaver.id, context.tables.runners[table.place.table_id]))
+    Deferred.fromCoroutine(
+        context.seating.place(
+            leaver.id, context.tables.runners[table.place.table_id], partial(inputs.Sit, may_return=True)
+        )
+    )
     table.world.wait()
     return table.play(3).administer(stop=True).ended(pb.ENDING_STOPPED)
 
@@ -310,3 +316,39 @@ def bobing_player_deleted():
     table.admin.administer(player=gone.account().name, delete_account=True)
     erase(table.world)
     return table.ended(pb.ENDING_STOPPED)
+
+
+# Tournaments
+
+
+@scene
+def tournament_played():
+    """A player leaves and takes the seat back. The deal is played, and held until the other table ends."""
+    table = TournamentScene("classic").start().move(bid=3).play(2)
+    table.players[1].ask(leave=pb.Leave())
+    table.players[1].steps.clear()
+    table.night.enter(table.players[1])
+    return table.play_out().ended(pb.ENDING_PLAYED)
+
+
+@scene
+def tournament_passed_out():
+    """In a tournament all three pass, and the cards are not dealt again."""
+    table = TournamentScene("classic", seed=2).start().move(bid=0).move(bid=0).move(bid=0)
+    return table.play_out().ended(pb.ENDING_PLAYED)
+
+
+@scene
+def tournament_later_deal():
+    """A tournament's second deal, whose first drawer is drawn like the first's."""
+    table = TournamentScene("doudizhu").start()
+    table.night.play(table.night.entrants)
+    return table.start().play_out().ended(pb.ENDING_PLAYED)
+
+
+@scene
+def tournament_void():
+    """A tournament's deal is void at this table while the other plays on, so no seed or view is shown."""
+    table = TournamentScene("classic", seed=3).start().move(bid=1)
+    table.night.act(void={"deal": 1, "table": 1})
+    return table.ended(pb.ENDING_VOID)

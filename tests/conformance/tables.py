@@ -23,6 +23,9 @@ FROM_A_SEAT = [
     "bobing-scripted",
     "bobing-player-deleted",
     "bobing-return",
+    "tournament-played",
+    "tournament-passed-out",
+    "tournament-void",
 ]
 WATCHED = [
     "doudizhu-four-seats-open",

@@ -127,3 +127,21 @@ def first_seat_changed(result, view):
 def not_marked(result, view):
     """The server fixed the cards or dice, and does not say so."""
     result.game.scripted = False
+
+
+@tampering("tournament-passed-out", "tournament-later-deal")
+def other_table_changed(result, view):
+    """The other table's digest is not the one that went into the draw."""
+    result.game.duplicate.table_digests[1] = bytes(32)
+
+
+@tampering("tournament-passed-out")
+def digest_left_out(result, view):
+    """This table's digest is not that of its players' bytes, so they had no part in the draw."""
+    result.game.participants[2].entropy = b"other bytes"
+
+
+@tampering("classic-escape-at-the-bid")
+def called_one_deal(result, view):
+    """The view says that the cards are never dealt again, in a game that is no tournament's."""
+    view.one_deal = True

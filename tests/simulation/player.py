@@ -4,7 +4,8 @@ from collections import deque
 from math import ceil
 
 from teahouse_client import events
-from teahouse_client.session import TEMPORARY, Session
+from teahouse_client.errors import TEMPORARY
+from teahouse_client.session import Session
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_protocol import pb
 from tests.simulation.complaint import Complaint

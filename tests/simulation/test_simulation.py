@@ -162,7 +162,9 @@ def give_cakes_that_have_run_out(monkeypatch):
 def call_every_stand_in_a_trustee(monkeypatch):
     note = Match.note_mover
     monkeypatch.setattr(
-        Match, "note_mover", lambda match, by: note(match, Mover.TRUSTEE if by is Mover.OFFLINE else by)
+        Match,
+        "note_mover",
+        lambda match, seat, by: note(match, seat, Mover.TRUSTEE if by is Mover.OFFLINE else by),
     )
 
 

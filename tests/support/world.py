@@ -373,3 +373,7 @@ def keep_playing(world, players, seconds):
         world.wait(min(left, 20))
         if left > 21 and (player := next((each for each in players if each.deciding), None)):
             player.move(PASS if player.table.view.doudizhu.HasField("to_beat") else player.hint())
+
+
+def refused_because(cause, field=None):
+    return pytest.raises(Refusal, check=lambda each: each.cause == cause and field in (None, each.field))

@@ -11,12 +11,14 @@ from websockets.asyncio.client import connect
 
 from teahouse_protocol import pb
 from teahouse_server.settings.schema import Rates
+from tests.benchmarks.request_costs.large_database import TOURNAMENT_CODE
 
 PAGE = {"page": {"size": 50}}
 LONG_GAME = {"place": {"room_id": "long-game"}}
 PASSWORD = "correct horse"
 BUSIEST = "p77777"
 """The large database has them in every game of Bo Bing."""
+TOURNAMENT = {"code": TOURNAMENT_CODE}
 LIGHT_KINDS = ("ping", "get_hints")
 AFTER_REFUSAL_S = 0.25
 """Any sooner, and the server would close the connection for going on."""
@@ -101,6 +103,22 @@ KINDS = {
     "watch": (None, _in_turn({"watch": LONG_GAME})),
     "get_party": (None, _in_turn({"get_party": {"detail": "DETAIL_PRIZE_LIST"}})),
     "join_party, leave": (None, _in_turn({"join_party": {}}, {"leave": {}})),
+    "create_tournament": (
+        None,
+        _fresh(lambda _: {"create_tournament": {"key": _key(), "setup": {"name": "茶", "game": "classic"}}}),
+    ),
+    "get_tournament": (None, _in_turn({"get_tournament": TOURNAMENT})),
+    "follow_tournament": (None, _in_turn({"follow_tournament": TOURNAMENT})),
+    "get_tournament_deal": (None, _in_turn({"get_tournament_deal": {"deal": 1, **TOURNAMENT}})),
+    "enter_tournament, withdraw_from_tournament": (
+        None,
+        _in_turn({"enter_tournament": TOURNAMENT}, {"withdraw_from_tournament": TOURNAMENT}),
+    ),
+    "direct_tournament": (
+        None,
+        _in_turn({"direct_tournament": {"void": {"deal": 1, "table": 1}, **TOURNAMENT}}),
+    ),
+    "list_tournaments": (None, _in_turn({"list_tournaments": {}})),
     "get_snapshot": (_watching, _in_turn({"get_snapshot": {}})),
     "say": (_watching, _in_turn({"say": {"text": "茶" * 200}})),
     "look": (None, _in_turn({"look": LONG_GAME})),

@@ -7,10 +7,11 @@ from teahouse_protocol import pb
 from teahouse_server.storage import database, schema
 from teahouse_server.table.room import Room
 from tests.benchmarks import scale
+from tests.support.club_night import ClubNight
 from tests.support.world import World, begun, play_out, step
 
 ACCOUNTS, OPEN_TABLES, BOBING_RESULTS, POSTS, SPARE_ROOMS = 100_000, 7500, 1000, 50_000, 200
-PARTY_GUESTS = 300
+PARTY_GUESTS, ENTRANTS, TOURNAMENT_CODE = 300, 230, "22222222"
 SETTINGS = f"""
 [[rooms]]
 id = "doudizhu-3"
@@ -44,8 +45,10 @@ def build(path, admins):
         _add_long_game(world)
         world.admin().administer("crowded", paused=True)
         _add_party(world)
+        _add_tournament(world)
         _add_open_tables(world)
         world.crash()
+        world.sql("UPDATE tournaments SET code = :code", code=TOURNAMENT_CODE)
 
 
 def _add_long_game(world):
@@ -83,6 +86,16 @@ def _add_party(world):
     organiser.administer(party={"finish": 0})
     while len(organiser.ask(get_party={"detail": "DETAIL_SCREEN"}).party.games) < 20:
         world.wait(5)
+
+
+def _add_tournament(world):
+    """Nearly full, and paused after a round that the server played for everyone."""
+    night = ClubNight(world, ENTRANTS, rounds=12, deals=12)
+    for each in night.entrants:
+        each.hang_up()
+    night.begin().until(lambda progress: progress.deal == 12)
+    night.act(paused=True)
+    world.wait(60)
 
 
 def _add_open_tables(world):

@@ -37,6 +37,7 @@
       Number(each.querySelector(".status").className.slice(-1)),
     ]),
     guestsListed: all(".organiser input[type=search]").length && location.hash.endsWith("guests") ? all(".organiser .rows bdi").map((each) => each.textContent) : null,
+    standings: all(".standings .share").length ? [...all(".standings").pop().querySelectorAll("li")].map((each) => [each.querySelector("bdi").textContent, parseFloat(each.querySelector(".share").textContent)]) : null,
     waiting: all(".banner, .loading").map((each) => each.textContent).join(),
   };
 };

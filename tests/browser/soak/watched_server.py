@@ -30,8 +30,9 @@ def screen_of(runner, seat):
         "table": table.table_id,
         "code": table.code,
         "seat": seat,
-        "playing": table.HasField("game"),
-        "hand": sorted(ranks_of(hands[0])) if hands else [],
+        "tournament": table.room.tournament,
+        "playing": (playing := table.HasField("game") and not table.status.held_scores),
+        "hand": sorted(ranks_of(hands[0])) if hands and playing else [],
         "turn": seat in table.decision.seats and not (table.status.pause or own.trustee),
         "clock": table.decision.remaining_ms / 1000 if table.decision.HasField("remaining_ms") else None,
         "ready_in": countdowns.ready_in_ms[seat] / 1000 if seat in countdowns.ready_in_ms else None,
@@ -45,8 +46,10 @@ def screens(context):
 
 
 def losses(accounts, was_playing, table, update):
-    """Each an account, and what befell it."""
+    """Each an account, and what befell it. A tournament deals everyone in, and closes its tables itself."""
     for event in update.events:
+        if table.state.room.policies.duplicate and not event.HasField("result"):
+            continue
         if event.HasField("timed_out"):
             yield accounts[event.timed_out.seat], "timeout"
         elif event.HasField("game") and not was_playing and table.rules.starts_when_ready:

@@ -127,7 +127,12 @@ def test_every_request_has_a_handler(world):
 
 
 @pytest.mark.parametrize(
-    "kind", sorted(set(RULES) - {"ping", "login", "list_rooms", "get_party", "follow_party", "provoke"})
+    "kind",
+    sorted(
+        set(RULES)
+        - {"ping", "login", "list_rooms", "get_party", "follow_party", "provoke"}
+        - {"get_tournament", "follow_tournament", "get_tournament_deal"}
+    ),
 )
 def test_requests_before_login_are_refused(world, kind):
     with refused(pb.ERROR_CODE_NOT_LOGGED_IN):

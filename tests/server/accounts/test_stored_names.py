@@ -18,13 +18,14 @@ NO_NAME_IN_FIELDS = """
 Announced.text AtTable.entry AtTable.game_id AtTable.key AtTable.room_id Begin.seed_hash GameStruck.game_id
 HandedOut.game_id Ready.entropy Ready.seed_hash Room.clocks Room.game Room.id Room.name Room.options
 Script.script Seat.entropy Seat.unconfirmed_game Switched.room_id Switched.room_ids Switched.values
-Disconnect.seen_game TableState.code TableState.script TableState.seed
+Disconnect.seen_game TableState.code TableState.script TableState.seed Deal.next_seed Deal.table_digests
+Policies.event_code
 """
 ERASED_COLUMNS = """
 accounts.name accounts.name_key accounts.password_hash accounts.ban_reason accounts.mute_reason
 former_names.name erasures.progress tables.listing headers.state journal.entry recent_entries.entry
 results.record transfers.note reports.text reports.note report_lines.text posts.text admin_acts.act
-admin_acts.reason notices.body accounts.untold_reason
+admin_acts.reason notices.body accounts.untold_reason tournaments.name
 """
 NO_NAME_IN_COLUMNS = """
 accounts.escaped_from accounts.standing accounts.guest_key_digest tokens.digest login_codes.digest
@@ -33,6 +34,8 @@ tables.game tables.audience tables.code bonds.game switches.room_id transfers.ke
 results.game_id results.game results.room_id results.audience tallies.name daily_gains.source daily_keys.key
 reports.key reports.room_id posts.key admin_acts.key admin_acts.reply party.setup party_struck_games.game_id
 party_handouts.game_id openings.room_id openings.audience admin_acts.relay solved_puzzles.puzzle_id
+tournaments.code tournaments.key tournaments.setup tournaments.progress tournaments.seed
+tournament_deals.tables
 """
 
 
