@@ -3,6 +3,7 @@ modules:
   - path: .
     excludes:
       - examples
+      - typescript
 lint:
   use:
     - STANDARD

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { NOTICES } from "../../protocol/typescript/notices.mjs";
 
 const PAGES = [
   { entry: "src/players.ts", file: "index.html", policy: "inline-policy.txt", mostGzippedBytes: 130_000 },
@@ -16,17 +17,8 @@ const folder = process.argv[2] ?? "../teahouse_server/page";
 const read = (path) => readFileSync(path, "utf8");
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-const leadingComment = (path) =>
-  read(path)
-    .match(/^(\/\/.*\n)+/)[0]
-    .replace(/^\/\/ ?/gm, "");
-const notices = [
-  ...["preact", "uqr", "@noble/hashes"].map((name) => `${name}\n\n${read(`node_modules/${name}/LICENSE`)}`),
-  // This package has its licences only at the head of its files.
-  ...["create.js", "wire/varint.js"].map(
-    (file) => `@bufbuild/protobuf\n\n${leadingComment(`node_modules/@bufbuild/protobuf/dist/esm/${file}`)}`,
-  ),
-].join("\n\n");
+const licence = (name) => `${name}\n\n${read(`node_modules/${name}/LICENSE`)}`;
+const notices = [licence("preact"), licence("uqr"), NOTICES].join("\n\n");
 
 /** Base64 hides the schema's words from gzip, so the page holds the bytes and encodes them as it starts. */
 const plainDescriptors = {
@@ -47,6 +39,7 @@ const OPTIONS = {
   write: false,
   bundle: true,
   minify: true,
+  conditions: ["teahouse-source"],
   charset: "utf8",
   legalComments: "none",
   target: ["chrome84", "safari14.1", "firefox90"],

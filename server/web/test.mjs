@@ -8,6 +8,7 @@ const { metafile } = await build({
   outdir,
   outExtension: { ".js": ".mjs" },
   bundle: true,
+  conditions: ["teahouse-source"],
   platform: "node",
   format: "esm",
   metafile: true,

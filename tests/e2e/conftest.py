@@ -1,5 +1,6 @@
-"""Node, for the JavaScript example."""
+"""Node, for the TypeScript package and its example."""
 
+import os
 import subprocess
 
 import pytest
@@ -12,11 +13,12 @@ EXAMPLE = ROOT / "protocol" / "examples" / "javascript"
 @pytest.fixture(scope="module")
 def node():
     program = require_program("node")
-    if not (EXAMPLE / "node_modules" / "protobufjs").is_dir():
-        unavailable("The JavaScript example needs `npm install` in protocol/examples/javascript")
+    if not (EXAMPLE / "node_modules" / "teahouse-client" / "dist").is_dir():
+        unavailable("The TypeScript package needs `make typescript`")
 
-    def run(*args):
-        command = [program, "--experimental-websocket", *args]
-        return subprocess.run(command, cwd=EXAMPLE, capture_output=True, encoding="utf-8", timeout=60)
+    def run(*args, cwd=EXAMPLE, **env):
+        return subprocess.run(
+            [program, *args], cwd=cwd, env=os.environ | env, capture_output=True, encoding="utf-8", timeout=90
+        )
 
     return run

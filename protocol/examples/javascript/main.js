@@ -1,15 +1,14 @@
 // node main.js [URL[,URL...] [ROOM]]
-import { fileURLToPath } from "node:url";
-import protobuf from "protobufjs";
-import { Player } from "./play.js";
-import { loadWire } from "./wire.js";
+import { pb, Refusal } from "teahouse-client";
+import { WebSocket } from "ws";
+import { play } from "./play.js";
 
-const [urls = "ws://127.0.0.1:8765/ws", roomId] = process.argv.slice(2);
+const [urls = "ws://127.0.0.1:8765/ws", room] = process.argv.slice(2);
 try {
-  if (!globalThis.WebSocket) throw new Error("Use Node 22 or later, or pass --experimental-websocket");
-  const wire = await loadWire(protobuf, fileURLToPath(new URL("../../", import.meta.url)));
-  await new Player(urls.split(","), wire, console.log).play(roomId);
+  await play(urls.split(","), { room, WebSocket, log: console.log });
 } catch (error) {
-  console.error(error.message);
+  console.error(
+    error instanceof Refusal ? `ERROR_CODE_${pb.ErrorCode[error.code]}: ${error.message}` : error.message,
+  );
   process.exitCode = 1;
 }

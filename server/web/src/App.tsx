@@ -14,7 +14,7 @@ import { ReportSheet } from "./screens/Report";
 import { Screens, type StaffRoutes } from "./screens/Screens";
 import { Trouble } from "./screens/Trouble";
 import { useTurnSignal } from "./screens/turn";
-import { addBytesToEveryDraw, watchAgainAfterReload } from "./seating";
+import { watchAgainAfterReload } from "./seating";
 import { Button } from "./ui/Button";
 import { trackChanges } from "./ui/motion";
 import { Sheet } from "./ui/Sheet";
@@ -54,7 +54,6 @@ export function start(staffRoutes: StaffRoutes): void {
   trackWhatIsMissed();
   sayWhetherAwake();
   watchAgainAfterReload();
-  addBytesToEveryDraw();
   connect();
   render(<App staffRoutes={staffRoutes} />, document.getElementById("app") as HTMLElement);
 }

@@ -1,7 +1,8 @@
 // Whose server this is, and whom it lets in.
+
+import { Access } from "teahouse-client/pb";
 import { session } from "./client";
 import { t } from "./i18n";
-import { Access } from "./pb";
 
 export function clubName(): string {
   return session.greeting?.club?.name || t.common.appName;

@@ -1,8 +1,8 @@
 // The parts of the page that are fetched when they are first needed. build.mjs joins them to the page.
 import type { ComponentType, VNode } from "preact";
+import type * as pb from "teahouse-client/pb";
 import { redraw } from "./browser/redraw";
 import { reloadUnlessJustDone } from "./client";
-import type * as pb from "./pb";
 import { Loaded } from "./screens/lobby/Loaded";
 
 type Screens<Name extends string> = Record<Name, ComponentType<{ id: string }>>;

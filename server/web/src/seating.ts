@@ -1,12 +1,13 @@
 // Getting to a table, and getting its game going.
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { MessageInitShape } from "teahouse-client";
+import { ignoring } from "teahouse-client";
+import { placeOf } from "teahouse-client/internal/session/snapshot";
+import * as pb from "teahouse-client/pb";
 import { load, save } from "./browser/storage";
-import { ask, getReady, ignoring, onSessionEvent, session } from "./client";
+import { ask, begin, getReady, onSessionEvent, session } from "./client";
 import { DISPLAYS } from "./games/displays";
-import * as pb from "./pb";
 import { botLevel } from "./screens/BotLevel";
-import { placeOf, seatAt } from "./session/snapshot";
 
 export type SitPlace = NonNullable<MessageInitShape<typeof pb.SitSchema>["place"]>;
 export type WatchPlace = NonNullable<MessageInitShape<typeof pb.PlaceSchema>["place"]>;
@@ -68,24 +69,6 @@ export async function addBots(count: number): Promise<void> {
   const value = { level: botLevel() };
   const addOne = () => ask({ case: "addBot", value }).catch(ignoring(pb.ErrorCode.TABLE_FULL));
   await Promise.all(Array.from({ length: count }, addOne));
-}
-
-export async function begin(): Promise<void> {
-  const value = { seedHash: session.table?.status?.seedHash };
-  await ask({ case: "begin", value }).catch(ignoring(pb.ErrorCode.GAME_IN_PROGRESS, pb.ErrorCode.STALE_SEED));
-}
-
-/** Where anyone may begin a game at any moment, this browser adds its bytes to each draw as soon as it can. */
-export function addBytesToEveryDraw(): void {
-  onSessionEvent((event) => {
-    const ended = event.kind === "updated" && event.update.events.some(({ kind }) => kind.case === "result");
-    if (!ended && event.kind !== "synced") return;
-    const { table } = event;
-    const own = seatAt(table, table.yourSeat);
-    if (own && !own.entropy.length && !table.game && !table.room?.startsWhenReady) {
-      getReady().catch(() => {}); // the game is as playable without them
-    }
-  });
 }
 
 /** A watch ends with its connection, and the server keeps no note of it. */

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { bobing, bobingView } from "../src/games/bobing/game";
+import { create, type MessageInitShape } from "teahouse-client";
+import { bobing, bobingView } from "teahouse-client/internal/games/bobing/game";
+import { Draw } from "teahouse-client/internal/session/draw";
+import * as pb from "teahouse-client/pb";
 import { playerAt, positionAt } from "../src/games/bobing/position";
-import * as pb from "../src/pb";
-import { Draw } from "../src/session/draw";
 
 const Kind = pb.Bobing_Kind;
 type View = MessageInitShape<typeof pb.Bobing_ViewSchema>;

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { create } from "@bufbuild/protobuf";
-import { countRanks, rankTyped } from "../src/games/cards/cards";
+import { create } from "teahouse-client";
+import { countRanks, rankTyped } from "teahouse-client/internal/games/cards";
+import { classic } from "teahouse-client/internal/games/classic/game";
+import { dealIn, dealt, position } from "teahouse-client/internal/games/classic/view";
+import { Draw } from "teahouse-client/internal/session/draw";
+import * as pb from "teahouse-client/pb";
 import { afterSwipe, afterTap } from "../src/games/cards/selection";
-import { classic } from "../src/games/classic/game";
-import { dealIn, dealt, position } from "../src/games/classic/view";
-import * as pb from "../src/pb";
-import { Draw } from "../src/session/draw";
 
 const draw = new Draw(new Uint8Array(32), []);
 const counts = (letters: string) => countRanks([...letters].map(rankTyped));

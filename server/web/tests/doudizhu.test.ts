@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { create } from "@bufbuild/protobuf";
-import { countRanks, rankTyped, sorted } from "../src/games/cards/cards";
+import { create } from "teahouse-client";
+import { countRanks, rankTyped, sorted } from "teahouse-client/internal/games/cards";
+import { lastAction, unseen } from "teahouse-client/internal/games/deal";
+import { doudizhu } from "teahouse-client/internal/games/doudizhu/game";
+import { DECK, dealIn, position } from "teahouse-client/internal/games/doudizhu/view";
+import { Draw, shuffled } from "teahouse-client/internal/session/draw";
+import * as pb from "teahouse-client/pb";
 import { afterSwipe, afterTap } from "../src/games/cards/selection";
-import { doudizhu } from "../src/games/doudizhu/game";
-import { DECK, dealIn, position } from "../src/games/doudizhu/view";
-import { lastAction, unseen } from "../src/games/landlord/deal";
-import * as pb from "../src/pb";
-import { Draw, shuffled } from "../src/session/draw";
 
 // The test vectors of docs/protocol.md.
 const draw = new Draw(

@@ -1,4 +1,4 @@
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { bytesToHex } from "teahouse-client/internal/random";
 
 /** For a request's key, or a player's bytes in a draw. */
 export function randomHex(bytes = 16): string {

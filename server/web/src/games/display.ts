@@ -1,5 +1,5 @@
 import type { ComponentType } from "preact";
-import type * as pb from "../pb";
+import type * as pb from "teahouse-client/pb";
 
 export type NameOf = (seat: number) => string;
 

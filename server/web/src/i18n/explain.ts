@@ -1,7 +1,6 @@
-import { create } from "@bufbuild/protobuf";
+import { create, Interrupted, Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { CAUSES } from "../facts";
-import * as pb from "../pb";
-import { Interrupted, Refusal } from "../session/events";
 import { language, t } from ".";
 
 const FOR_GOOD_S = 50 * 365 * 86_400;

@@ -1,5 +1,5 @@
+import type * as pb from "teahouse-client/pb";
 import type { NameOf } from "../games/display";
-import type * as pb from "../pb";
 import { t } from ".";
 
 /** A deleted account is left as "#" and its id, which no name can be. */

@@ -1,9 +1,9 @@
+import * as pb from "teahouse-client/pb";
 import { Dice } from "../games/bobing/Dice";
 import { rollName } from "../games/bobing/names";
 import { giftName, inFinal, quantity } from "../games/bobing/offer";
 import { PRIZES, type Prize } from "../games/bobing/position";
 import { t } from "../i18n";
-import * as pb from "../pb";
 import { words } from "./words";
 
 const Kind = pb.Bobing_Kind;

@@ -1,8 +1,9 @@
 // How well the bots play that this browser adds.
+
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../browser/redraw";
 import { load, save } from "../browser/storage";
 import { t } from "../i18n";
-import * as pb from "../pb";
 import { Choices } from "../ui/Choices";
 
 const LEVELS = [pb.BotLevel.EASY, pb.BotLevel.NORMAL, pb.BotLevel.EXPERT];

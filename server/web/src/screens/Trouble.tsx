@@ -1,9 +1,10 @@
 // What stands between the player and the game: a banner while it will pass, and a sheet once they must act.
+
+import * as pb from "teahouse-client/pb";
 import { go, route } from "../browser/router";
 import { connect, connection, forgetAccount, session } from "../client";
 import { t } from "../i18n";
 import { explainError, explainRestriction, term } from "../i18n/explain";
-import * as pb from "../pb";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
 

@@ -1,18 +1,18 @@
 // Telling a player what happened while the page was closed, hidden or offline, and why they lost a seat.
 
+import type { SessionEvent } from "teahouse-client";
+import { gameOf } from "teahouse-client/internal/games/index";
+import { seatIn } from "teahouse-client/internal/session/snapshot";
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../browser/redraw";
 import { replaceRoute, route } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { onSessionEvent, session } from "../client";
-import { gameOf } from "../games";
 import { partyTable } from "../games/bobing/offer";
 import { DISPLAYS } from "../games/displays";
 import { t } from "../i18n";
 import { explainRestriction } from "../i18n/explain";
 import { costOf, erasedNames, namesIn } from "../i18n/names";
-import * as pb from "../pb";
-import type { SessionEvent } from "../session/events";
-import { seatIn } from "../session/snapshot";
 import { AdminMark } from "../ui/AdminMark";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";

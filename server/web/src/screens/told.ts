@@ -1,9 +1,9 @@
 // The results that this browser's player has seen, so that none is shown as news twice.
 
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { bytesToHex } from "teahouse-client/internal/random";
+import type * as pb from "teahouse-client/pb";
 import { load, save } from "../browser/storage";
 import { session } from "../client";
-import type * as pb from "../pb";
 
 const MOST_KEPT = 20;
 

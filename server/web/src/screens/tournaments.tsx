@@ -1,10 +1,11 @@
 // What the page itself has of tournaments. Their screens are in `tournament/`, which is fetched on need.
+
+import type * as pb from "teahouse-client/pb";
 import { route } from "../browser/router";
 import { load } from "../browser/storage";
 import { query, session } from "../client";
 import { t } from "../i18n";
 import { percent } from "../i18n/names";
-import type * as pb from "../pb";
 import { Icon } from "../ui/Icon";
 import { LinkRow } from "./lobby/Link";
 import { usePolled } from "./lobby/Loaded";

@@ -1,9 +1,9 @@
 import { useEffect } from "preact/hooks";
+import { ownDecision, seatAt } from "teahouse-client";
 import { playNotes } from "../browser/sound";
 import { session } from "../client";
 import { clubName } from "../club";
 import { t } from "../i18n";
-import { ownDecision, seatAt } from "../session/snapshot";
 
 /** Signals the player's turn by a chime, and in the tab's title. */
 export function useTurnSignal(): void {

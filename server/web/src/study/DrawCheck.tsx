@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
+import { type Receipt, receiptOf, verify } from "teahouse-client/internal/session/receipts";
+import type * as pb from "teahouse-client/pb";
 import { saveFile } from "../browser/download";
+import { protobufJson } from "../browser/json";
 import { receipts } from "../client";
 import { t } from "../i18n";
-import type * as pb from "../pb";
-import { protobufJson } from "../session/json";
-import { type Receipt, receiptOf, verify } from "../session/receipts";
 import { Button } from "../ui/Button";
 
 const CHECKS = ["seed", "seen", "ownBytes", "draw"] as const;
 
 export function DrawCheck({ result }: { result: pb.GameResult }) {
   const [receipt] = useState(() => receiptOf(receipts(), result));
-  const [verdict] = useState(() => verify(result, receipt));
+  const [verdict] = useState(() => verify(result, receipt).checks);
   const outcomes = CHECKS.map((check) => verdict[check]);
   const failed = outcomes.includes(false);
   const { verdicts } = t.records;

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { query, session } from "../client";
 import { t } from "../i18n";
-import type * as pb from "../pb";
 import { Loaded } from "../screens/lobby/Loaded";
 import { when } from "../screens/records/wording";
 import { Outcome, ReviewButton } from "../screens/table/Outcome";

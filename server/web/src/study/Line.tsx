@@ -1,7 +1,7 @@
+import type * as pb from "teahouse-client/pb";
 import { Cards, cardsOf } from "../games/cards/Card";
 import type { NameOf } from "../games/display";
 import { t } from "../i18n";
-import type * as pb from "../pb";
 
 export function Ranks({ ranks }: { ranks: number[] }) {
   return ranks.length ? <Cards cards={cardsOf(ranks)} played /> : <b>{t.doudizhu.pass}</b>;

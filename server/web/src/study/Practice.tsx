@@ -1,15 +1,15 @@
 // A puzzle, or playing on from a finished deal, at the game's own table.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { Deal } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
 import { back, href, replaceRoute, route } from "../browser/router";
 import { session } from "../client";
 import { rankName } from "../games/cards/Card";
 import { DISPLAYS } from "../games/displays";
-import type { Deal } from "../games/landlord/deal";
 import { Practising } from "../games/landlord/turn";
 import { t } from "../i18n";
 import { namesIn } from "../i18n/names";
-import type * as pb from "../pb";
 import { Loaded } from "../screens/lobby/Loaded";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";

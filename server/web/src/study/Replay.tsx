@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { gameOf } from "../games";
+import { gameOf } from "teahouse-client/internal/games/index";
+import type * as pb from "teahouse-client/pb";
 import { DISPLAYS } from "../games/displays";
 import { t } from "../i18n";
 import { namesIn } from "../i18n/names";
-import type * as pb from "../pb";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 

@@ -1,10 +1,10 @@
 import { useRef, useState } from "preact/hooks";
+import { rankOf } from "teahouse-client";
+import { type Deal, playIn } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
 import { go, replaceRoute, route } from "../browser/router";
 import { query } from "../client";
-import { rankOf } from "../games/cards/cards";
-import { type Deal, playIn } from "../games/landlord/deal";
 import { namesIn } from "../i18n/names";
-import type * as pb from "../pb";
 import { Loaded } from "../screens/lobby/Loaded";
 import { Button } from "../ui/Button";
 import { Choices } from "../ui/Choices";

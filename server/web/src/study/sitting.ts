@@ -1,11 +1,11 @@
 // One sitting at a practice table: the positions so far, with the others' moves shown one at a time.
 import { useEffect, useState } from "preact/hooks";
+import { sorted } from "teahouse-client/internal/games/cards";
+import { type Deal, playedBy, playIn } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
+import { Classic_Phase, Doudizhu_Phase } from "teahouse-client/pb";
 import { query } from "../client";
-import { sorted } from "../games/cards/cards";
-import { type Deal, playedBy, playIn } from "../games/landlord/deal";
 import type { Move } from "../games/landlord/variant";
-import type * as pb from "../pb";
-import { Classic_Phase, Doudizhu_Phase } from "../pb";
 import { noteChange } from "../ui/motion";
 
 const MOVE_MS = 750;

@@ -1,10 +1,10 @@
 // The tournament as it is seen from one of its tables.
 import { useLayoutEffect, useState } from "preact/hooks";
+import { ownDecision } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { t } from "../i18n";
 import { playerName, signed } from "../i18n/names";
-import * as pb from "../pb";
 import { Outcome, ReviewButton } from "../screens/table/Outcome";
-import { ownDecision } from "../session/snapshot";
 import { Sheet } from "../ui/Sheet";
 import { Comparison } from "./Comparison";
 import { followed, mayDirect, ownEntry, Phase } from "./following";

@@ -1,10 +1,10 @@
 // One deal's results among those who held the same cards.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { go } from "../browser/router";
 import { session } from "../client";
 import { percent, signed } from "../i18n/names";
-import * as pb from "../pb";
 import { Link } from "../screens/lobby/Link";
 import { Loaded } from "../screens/lobby/Loaded";
 import { Button } from "../ui/Button";

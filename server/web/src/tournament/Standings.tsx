@@ -1,9 +1,9 @@
 // How far a tournament has got, and who leads.
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { session } from "../client";
 import { t } from "../i18n";
 import { percent, playerName, signed } from "../i18n/names";
-import type * as pb from "../pb";
 import { gameTitle } from "../screens/lobby/Rooms";
 import { when } from "../screens/records/wording";
 import { Avatar } from "../ui/Avatar";

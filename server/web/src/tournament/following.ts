@@ -1,13 +1,14 @@
 // The one tournament that this page follows, and what can be read from it.
-import type { MessageInitShape } from "@bufbuild/protobuf";
+
 import { useLayoutEffect } from "preact/hooks";
+import type { MessageInitShape } from "teahouse-client";
+import { Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../browser/redraw";
 import { href } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { ask, onSessionEvent, query, session } from "../client";
 import { playerName } from "../i18n/names";
-import * as pb from "../pb";
-import { Refusal } from "../session/events";
 import { linkTo } from "../ui/ShareLink";
 
 export const Phase = pb.Tournament_Phase;

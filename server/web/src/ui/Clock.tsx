@@ -1,9 +1,9 @@
 import { useEffect, useReducer } from "preact/hooks";
+import { ownDecision } from "teahouse-client";
 import { playNotes } from "../browser/sound";
 import { session } from "../client";
 import { clocksRun, secondsLeft } from "../clocks";
 import { t } from "../i18n";
-import { ownDecision } from "../session/snapshot";
 
 const URGENT_S = 5;
 

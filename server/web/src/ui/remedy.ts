@@ -1,7 +1,8 @@
 // Refusals that the player can put right on the spot: by registering, or by claiming relief (救济金).
+
+import { Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../browser/redraw";
-import * as pb from "../pb";
-import { Refusal } from "../session/events";
 
 export let remediable: { error: pb.Error; retry(): unknown } | undefined;
 

@@ -1,4 +1,4 @@
-import type * as pb from "../../pb";
+import type * as pb from "teahouse-client/pb";
 import { Dice } from "./Dice";
 import { rollName } from "./names";
 import "./pieces.css";

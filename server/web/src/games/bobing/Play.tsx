@@ -1,15 +1,15 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { ownDecision, seatAt } from "teahouse-client";
+import { bobingView } from "teahouse-client/internal/games/bobing/game";
+import type * as pb from "teahouse-client/pb";
 import { makeMove } from "../../client";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import type * as pb from "../../pb";
-import { ownDecision, seatAt } from "../../session/snapshot";
 import { Button } from "../../ui/Button";
 import { Clock } from "../../ui/Clock";
 import { Sheet } from "../../ui/Sheet";
 import type { NameOf, PlayProps } from "../display";
 import { CELEBRATION_MS, Celebration, Confetti } from "./Celebration";
-import { bobingView } from "./game";
 import { useLanding } from "./landing";
 import { gong, grade } from "./moments";
 import { championTitle, consequence, isolated } from "./names";

@@ -1,10 +1,10 @@
+import { bobingView } from "teahouse-client/internal/games/bobing/game";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import * as pb from "../../pb";
 import type { NameOf } from "../display";
 import { Cake } from "./Cake";
 import { Plaque } from "./Celebration";
-import { bobingView } from "./game";
 import { championTitle, outName, prizeName, rollName } from "./names";
 import { giftName } from "./offer";
 import { PRIZES, playerAt, prizesIn } from "./position";

@@ -1,7 +1,7 @@
 // How a game stands: the cakes left, the leading claim, and everyone's cakes.
 
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import type { NameOf } from "../display";
 import { Cake } from "./Cake";

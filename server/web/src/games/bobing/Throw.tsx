@@ -1,5 +1,5 @@
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
 import type { NameOf } from "../display";
 import { Bowl } from "./Bowl";
 import { grade } from "./moments";

@@ -1,10 +1,10 @@
+import { bobingView } from "teahouse-client/internal/games/bobing/game";
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import type * as pb from "../../pb";
 import type { Display } from "../display";
 import { Bowl } from "./Bowl";
 import { CELEBRATION_MS } from "./Celebration";
-import { bobingView } from "./game";
 import { TUMBLE_MS } from "./landing";
 import { isolated, narrate } from "./names";
 import { Play } from "./Play";

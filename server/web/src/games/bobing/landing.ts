@@ -1,7 +1,7 @@
 // The screen follows the server by at most one tumble, so that nothing is told before the dice land.
 import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { useSessionEvent } from "../../client";
-import type * as pb from "../../pb";
 import { isLiveChange } from "../../ui/motion";
 import { chime, rattle } from "./moments";
 import { rollOf } from "./position";

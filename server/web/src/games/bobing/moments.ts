@@ -1,6 +1,7 @@
 // How much is made of a roll, and how it sounds.
+
+import * as pb from "teahouse-client/pb";
 import { playNotes } from "../../browser/sound";
-import * as pb from "../../pb";
 import { isClaim, PRIZES, prizesIn, rollOf } from "./position";
 
 /** 0 for a roll that won nothing, then 1 for a 一秀 up to 6 for a claim to 状元. */

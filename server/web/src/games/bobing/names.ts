@@ -1,7 +1,7 @@
 // Prizes, rolls and deeds in the reader's language.
 
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
 import type { NameOf } from "../display";
 import { giftName, inFinal } from "./offer";
 import { isClaim, offered, type Prize, positionAt, prizesIn, rollOf } from "./position";

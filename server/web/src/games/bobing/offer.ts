@@ -1,7 +1,8 @@
 // What is played for at the reader's table: a party's organiser names the prizes.
+
+import type * as pb from "teahouse-client/pb";
 import { session } from "../../client";
 import { PARTY } from "../../facts";
-import type * as pb from "../../pb";
 import { PRIZES, type Prize } from "./position";
 
 /** The party as this guest last heard of it. */

@@ -1,6 +1,6 @@
 // Reading a view: the prizes in it, the order of play, and how things stood earlier.
-import { create } from "@bufbuild/protobuf";
-import * as pb from "../../pb";
+import { create } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 
 /** From the least to the greatest. */
 export const PRIZES = ["yixiu", "erju", "sijin", "sanhong", "duitang", "zhuangyuan"] as const;

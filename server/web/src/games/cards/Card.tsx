@@ -1,5 +1,5 @@
+import { BIG_JOKER, groupsOf, letterOf, rankOf, SMALL_JOKER } from "teahouse-client/internal/games/cards";
 import { t } from "../../i18n";
-import { BIG_JOKER, groupsOf, letterOf, rankOf, SMALL_JOKER } from "./cards";
 import "./cards.css";
 
 /** Spade, heart, club, diamond and the jokers' crown, on a grid of 10. */

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
+import { type Counts, countRanks, groupsOf, rankOf } from "teahouse-client/internal/games/cards";
 import { t } from "../../i18n";
 import { Card, rankName } from "./Card";
-import { type Counts, countRanks, groupsOf, rankOf } from "./cards";
 import { afterSwipe, afterTap, type Trick } from "./selection";
 
 const STACKS_IN_A_ROW = 8;

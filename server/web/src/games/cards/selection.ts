@@ -1,5 +1,5 @@
 // What a tap or a swipe selects. It goes by the play to beat and the server's hints, and judges nothing.
-import { ACE, type Counts, SMALL_JOKER } from "./cards";
+import { ACE, type Counts, SMALL_JOKER } from "teahouse-client/internal/games/cards";
 
 export interface Trick {
   /** Empty for a lead, and before one's turn. */

@@ -1,3 +1,4 @@
+import { bidsIn, dealIn, MOST_DEALS, SEATS } from "teahouse-client/internal/games/classic/view";
 import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
@@ -5,7 +6,6 @@ import { AutoPassButton } from "../landlord/AutoPass";
 import { Emblem } from "../landlord/pictures";
 import { Play, Replay, Result } from "./screens";
 import { variant } from "./variant";
-import { bidsIn, dealIn, MOST_DEALS, SEATS } from "./view";
 
 export const classicDisplay: Display = {
   text: () => t.classic,

@@ -1,11 +1,11 @@
+import { type Deal, dealIn, isBomb, MOST_DEALS, position } from "teahouse-client/internal/games/classic/view";
+import { drawOf } from "teahouse-client/internal/session/draw";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { drawOf } from "../../session/draw";
 import type { PlayProps } from "../display";
 import { Position, Scores } from "../landlord/records";
 import { Table } from "../landlord/Table";
 import { variant } from "./variant";
-import { type Deal, dealIn, isBomb, MOST_DEALS, position } from "./view";
 
 export function Play({ table, view, info }: PlayProps) {
   const words = t.classic;

@@ -1,9 +1,9 @@
+import { type Deal, dealIn, present } from "teahouse-client/internal/games/classic/view";
+import { ONE_DECK, playIn } from "teahouse-client/internal/games/deal";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { ONE_DECK, playIn } from "../landlord/deal";
 import type { MomentKind } from "../landlord/Moment";
 import type { Variant } from "../landlord/variant";
-import { type Deal, dealIn, present } from "./view";
 
 const { PLAY, OVER } = pb.Classic_Phase;
 const Kind = pb.Classic_Kind;

@@ -1,11 +1,11 @@
+import { dealIn } from "teahouse-client/internal/games/doudizhu/view";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import * as pb from "../../pb";
 import { Card, Cards, spell } from "../cards/Card";
 import type { PlayProps } from "../display";
 import { Table } from "../landlord/Table";
 import { variant } from "./variant";
-import { dealIn } from "./view";
 
 export function Play({ table, view, info }: PlayProps) {
   const words = t.doudizhu;

@@ -1,10 +1,10 @@
+import { dealIn, position } from "teahouse-client/internal/games/doudizhu/view";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import * as pb from "../../pb";
 import { Cards } from "../cards/Card";
 import { Position, Scores } from "../landlord/records";
 import { variant } from "./variant";
-import { dealIn, position } from "./view";
 
 export function Result({ result, seat }: { result: pb.GameResult; seat: number }) {
   const words = t.doudizhu;

@@ -1,3 +1,4 @@
+import { dealIn } from "teahouse-client/internal/games/doudizhu/view";
 import { t } from "../../i18n";
 import { spell } from "../cards/Card";
 import type { Display } from "../display";
@@ -6,7 +7,6 @@ import { Emblem } from "../landlord/pictures";
 import { Play } from "./Play";
 import { Replay, Result } from "./Result";
 import { variant } from "./variant";
-import { dealIn } from "./view";
 
 export const doudizhuDisplay: Display = {
   text: () => t.doudizhu,

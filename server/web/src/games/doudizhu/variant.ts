@@ -1,9 +1,9 @@
+import { playIn } from "teahouse-client/internal/games/deal";
+import { DECK, type Deal, dealIn } from "teahouse-client/internal/games/doudizhu/view";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { playIn } from "../landlord/deal";
 import type { MomentKind } from "../landlord/Moment";
 import type { Move, Variant } from "../landlord/variant";
-import { DECK, type Deal, dealIn } from "./view";
 
 const { GRAB, PLAY, OVER } = pb.Doudizhu_Phase;
 const Kind = pb.Doudizhu_Kind;

@@ -1,10 +1,10 @@
 import { useLayoutEffect } from "preact/hooks";
+import { rankTyped } from "teahouse-client/internal/games/cards";
+import type { Deal } from "teahouse-client/internal/games/deal";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
-import { rankTyped } from "../cards/cards";
 import { afterTap } from "../cards/selection";
-import type { Deal } from "./deal";
 import type { Turn } from "./turn";
 import type { Variant } from "./variant";
 

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
+import { seatAt } from "teahouse-client";
+import { type Action, type Deal, lastAction, playIn } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { playerName } from "../../i18n/names";
-import type * as pb from "../../pb";
-import { seatAt } from "../../session/snapshot";
 import { AdminMark } from "../../ui/AdminMark";
 import { Clock } from "../../ui/Clock";
 import { useSize } from "../../ui/size";
 import { Cards, fittingFont } from "../cards/Card";
-import { type Action, type Deal, lastAction, playIn } from "./deal";
 import { Face } from "./Face";
 import type { Variant } from "./variant";
 

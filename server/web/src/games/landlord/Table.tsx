@@ -1,14 +1,14 @@
 import type { ComponentChildren } from "preact";
+import { seatAt } from "teahouse-client";
+import { RANKS } from "teahouse-client/internal/games/cards";
+import { type Deal, lastAction, playedBy, playIn, unseen } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn } from "../../i18n/names";
-import type * as pb from "../../pb";
-import { seatAt } from "../../session/snapshot";
 import { isLiveChange } from "../../ui/motion";
 import { Cards, rankMark, rankName } from "../cards/Card";
-import { RANKS } from "../cards/cards";
 import { Hand } from "../cards/Hand";
 import { Controls } from "./Controls";
-import { type Deal, lastAction, playedBy, playIn, unseen } from "./deal";
 import { Moment } from "./Moment";
 import { Seat } from "./Seat";
 import { useSounds } from "./sounds";

@@ -1,5 +1,5 @@
+import { rankTyped } from "teahouse-client/internal/games/cards";
 import { Cards, cardsOf } from "../cards/Card";
-import { rankTyped } from "../cards/cards";
 import "./landlord.css";
 
 export function cardsFor(letters: string): number[] {

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
+import { type Deal, lastAction } from "teahouse-client/internal/games/deal";
+import * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { namesIn, signed } from "../../i18n/names";
-import * as pb from "../../pb";
 import { Cards } from "../cards/Card";
-import { type Deal, lastAction } from "./deal";
 import { Face } from "./Face";
 import { Deed, Role } from "./Seat";
 import type { Variant } from "./variant";

@@ -1,6 +1,6 @@
+import { type Action, playIn } from "teahouse-client/internal/games/deal";
 import { type Note, playNotes } from "../../browser/sound";
 import { useSessionEvent } from "../../client";
-import { type Action, playIn } from "./deal";
 import { FEW_CARDS } from "./Seat";
 import type { Variant } from "./variant";
 

@@ -1,15 +1,15 @@
 // The player's selection, hints and moves.
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { ask, ignoring, makeMove, session } from "../../client";
+import { ignoring, ownDecision, seatAt } from "teahouse-client";
+import { type Counts, countRanks, rankOf } from "teahouse-client/internal/games/cards";
+import { type Deal, playIn } from "teahouse-client/internal/games/deal";
+import * as pb from "teahouse-client/pb";
+import { ask, makeMove, session } from "../../client";
 import { explain } from "../../i18n/explain";
-import * as pb from "../../pb";
-import { ownDecision, seatAt } from "../../session/snapshot";
 import { useAction } from "../../ui/Button";
-import { type Counts, countRanks, rankOf } from "../cards/cards";
 import { stillHeld, type Trick } from "../cards/selection";
 import { passesByItself } from "./AutoPass";
-import { type Deal, playIn } from "./deal";
 import type { Move, Variant } from "./variant";
 
 /** The buttons rest this long after a move, so that a double tap cannot answer the next question too. */

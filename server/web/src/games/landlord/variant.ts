@@ -1,6 +1,6 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
-import type * as pb from "../../pb";
-import type { Action, Deal } from "./deal";
+import type { MessageInitShape } from "teahouse-client";
+import type { Action, Deal } from "teahouse-client/internal/games/deal";
+import type * as pb from "teahouse-client/pb";
 import type { MomentKind } from "./Moment";
 
 export type Move = MessageInitShape<typeof pb.GameMoveSchema>;

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../../pb";
+import type { ErrorCode } from "teahouse-client/pb";
 
 /** What came with an error. Each is 0 or empty if it did not. */
 export interface Figures {

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { href } from "../../browser/router";
 import { query } from "../../client";
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import { linkTo, ShareLink } from "../../ui/ShareLink";

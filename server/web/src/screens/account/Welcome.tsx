@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { replaceRoute, route } from "../../browser/router";
 import { logIn, loginKey, session } from "../../client";
 import { clubName, needsInvitation } from "../../club";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { LanguageButton } from "../../ui/Preferences";
 import { Link } from "../lobby/Link";

@@ -1,6 +1,6 @@
 import { saveFile } from "../../browser/download";
+import { protobufJson } from "../../browser/json";
 import { query } from "../../client";
-import { protobufJson } from "../../session/json";
 
 /** Saves all that the server keeps about an account, as one file. Only an admin may name a player. */
 export async function downloadAccountData(player = ""): Promise<string> {

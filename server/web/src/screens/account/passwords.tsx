@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
+import { ErrorCode } from "teahouse-client/pb";
 import { back, replaceRoute } from "../../browser/router";
 import { ask, connection, logIn, loginKey, session } from "../../client";
 import { t } from "../../i18n";
-import { ErrorCode } from "../../pb";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";

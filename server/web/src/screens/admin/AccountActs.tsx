@@ -1,9 +1,10 @@
 // What an admin can do to one account.
+
+import type * as pb from "teahouse-client/pb";
 import { back } from "../../browser/router";
 import { t } from "../../i18n";
 import { signed } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toasts";
 import { downloadAccountData } from "../account/accountData";

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { query } from "../../client";
 import { t } from "../../i18n";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Choices } from "../../ui/Choices";
 import { Form } from "../../ui/Form";

@@ -1,10 +1,10 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { MessageInitShape } from "teahouse-client";
+import type * as pb from "teahouse-client/pb";
 import { randomHex } from "../../browser/random";
 import { ask, session } from "../../client";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Sheet } from "../../ui/Sheet";

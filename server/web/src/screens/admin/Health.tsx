@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { query } from "../../client";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { Link } from "../lobby/Link";
 import { Loaded } from "../lobby/Loaded";
 import { when } from "../records/wording";

@@ -1,10 +1,10 @@
 // "#/inspect/NAME": one account, as an admin sees it.
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { query } from "../../client";
 import { t } from "../../i18n";
 import { signed } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Loaded } from "../lobby/Loaded";
 import { LedgerList } from "../records/lists";
 import { Standing } from "../records/Profile";

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { href } from "../../browser/router";
 import { query } from "../../client";
 import { needsInvitation } from "../../club";
 import { t } from "../../i18n";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 

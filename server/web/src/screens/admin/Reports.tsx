@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { query } from "../../client";
 import { shownName } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Choices } from "../../ui/Choices";
 import type { Cursor } from "../lobby/Loaded";
 import { Listing } from "../lobby/Loaded";

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { href } from "../../browser/router";
 import { query } from "../../client";
 import { t } from "../../i18n";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { linkTo, ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";
 import { ActButton } from "./ActButton";

@@ -1,8 +1,9 @@
 // How an account appears on several of the admin's screens.
+
+import type * as pb from "teahouse-client/pb";
 import { term } from "../../i18n/explain";
 import { isDeleted, shownName } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Link } from "../lobby/Link";
 
 export function kindOf({ account, test }: pb.AccountDetails): string {

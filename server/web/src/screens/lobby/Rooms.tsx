@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
+import * as pb from "teahouse-client/pb";
 import { query } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { playerName, roomName } from "../../i18n/names";
-import * as pb from "../../pb";
 import { hasSeat, playWithBots, type RoomEntry, suitsBots, watch } from "../../seating";
 import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";

@@ -1,13 +1,13 @@
 // Links that lead to a seat, and what to do when the seat is refused.
 import { useLayoutEffect } from "preact/hooks";
+import { Interrupted, Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../../browser/redraw";
 import { href, replaceRoute, route } from "../../browser/router";
 import { session } from "../../client";
 import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
-import * as pb from "../../pb";
 import { sit, type WatchPlace, watch } from "../../seating";
-import { Interrupted, Refusal } from "../../session/events";
 import { Button } from "../../ui/Button";
 import { offerRemedy } from "../../ui/remedy";
 import { Sheet } from "../../ui/Sheet";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { shownName } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";

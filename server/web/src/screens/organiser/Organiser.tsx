@@ -1,11 +1,11 @@
 // "#/organise", which may be followed by a tab.
 
 import { useLayoutEffect } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { replaceRoute } from "../../browser/router";
 import { session } from "../../client";
 import { explain } from "../../i18n/explain";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { Choices } from "../../ui/Choices";
 import { Page } from "../../ui/Page";
 import { LanguageButton } from "../../ui/Preferences";

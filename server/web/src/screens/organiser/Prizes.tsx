@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { csv } from "../../browser/csv";
 import { saveFile } from "../../browser/download";
 import { Dice } from "../../games/bobing/Dice";
@@ -6,7 +7,6 @@ import { rollName } from "../../games/bobing/names";
 import { PRIZES } from "../../games/bobing/position";
 import { shownName } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { Button, useAction } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { FINAL, prizeLabel, rankName } from "../party/party";

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { randomHex } from "../../browser/random";
 import { redraw } from "../../browser/redraw";
 import { replaceRoute } from "../../browser/router";
@@ -7,7 +8,6 @@ import { session } from "../../client";
 import { PARTY } from "../../facts";
 import { explainError } from "../../i18n/explain";
 import { staff } from "../../i18n/staff";
-import type * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Form } from "../../ui/Form";

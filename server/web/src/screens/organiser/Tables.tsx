@@ -1,9 +1,9 @@
+import * as pb from "teahouse-client/pb";
 import { Dice } from "../../games/bobing/Dice";
 import { prizesIn } from "../../games/bobing/position";
 import { t } from "../../i18n";
 import { shownName } from "../../i18n/names";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { FINAL, tableName } from "../party/party";
 import { AskFirst, type TabProps } from "./acts";

@@ -1,16 +1,16 @@
 // What the tabs share: acting, asking first, one-time links and searching.
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { MessageInitShape } from "teahouse-client";
+import { Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { randomHex } from "../../browser/random";
 import { href, STAFF_PAGE } from "../../browser/router";
 import { ask, query } from "../../client";
 import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
 import { staff } from "../../i18n/staff";
-import * as pb from "../../pb";
-import { Refusal } from "../../session/events";
 import { Button } from "../../ui/Button";
 import { ShareLink } from "../../ui/ShareLink";
 import { Sheet } from "../../ui/Sheet";

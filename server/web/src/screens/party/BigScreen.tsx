@@ -1,5 +1,6 @@
 // The party on a projector. It never logs in, so it displaces nobody.
 
+import * as pb from "teahouse-client/pb";
 import { replaceRoute } from "../../browser/router";
 import { Cake } from "../../games/bobing/Cake";
 import { Celebration, Plaque } from "../../games/bobing/Celebration";
@@ -9,7 +10,6 @@ import { PRIZES, prizesIn } from "../../games/bobing/position";
 import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
 import { shownName } from "../../i18n/names";
-import * as pb from "../../pb";
 import { Form } from "../../ui/Form";
 import { Projected } from "../../ui/Projected";
 import { QrCode } from "../../ui/ShareLink";

@@ -1,5 +1,6 @@
 // The party as a guest sees it: the way in, the prizes, their winnings, and what to do without a seat.
 import { useLayoutEffect } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { redraw } from "../../browser/redraw";
 import { session } from "../../client";
 import { Bowl } from "../../games/bobing/Bowl";
@@ -10,7 +11,6 @@ import { giftName, inFinal, own, partyTable, quantity } from "../../games/bobing
 import { PRIZES } from "../../games/bobing/position";
 import { t } from "../../i18n";
 import { explain } from "../../i18n/explain";
-import * as pb from "../../pb";
 import { watch } from "../../seating";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";

@@ -1,7 +1,7 @@
 // What is new to a big screen, which is not told of every roll.
 import { useEffect, useMemo, useState } from "preact/hooks";
+import * as pb from "teahouse-client/pb";
 import { CELEBRATION_MS } from "../../games/bobing/Celebration";
-import * as pb from "../../pb";
 
 const TICKER_LENGTH = 3;
 

@@ -1,13 +1,13 @@
 // Following the party, and naming its tables, prizes and links.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Refusal } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
 import { href } from "../../browser/router";
 import { ask, onSessionEvent, query } from "../../client";
 import { PARTY } from "../../facts";
 import { PRIZES } from "../../games/bobing/position";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { Refusal } from "../../session/events";
 import { linkTo } from "../../ui/ShareLink";
 import { usePolled } from "../lobby/Loaded";
 

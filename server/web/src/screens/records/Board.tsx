@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { randomHex } from "../../browser/random";
 import { ask, query, session } from "../../client";
 import { t } from "../../i18n";
-import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";
 import { LineForm } from "../../ui/LineForm";

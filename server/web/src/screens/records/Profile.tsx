@@ -1,8 +1,8 @@
+import type * as pb from "teahouse-client/pb";
 import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { percent } from "../../i18n/names";
-import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Avatar } from "../../ui/Avatar";
 import { Page } from "../../ui/Page";

@@ -1,14 +1,14 @@
 // Leaderboards, results and the ledger. The choice of list is in the route, so that going back returns to it.
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
+import type { MessageInitShape } from "teahouse-client";
+import { seatIn } from "teahouse-client/internal/session/snapshot";
+import * as pb from "teahouse-client/pb";
 import { replaceRoute, route } from "../../browser/router";
 import { query, session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { namesIn, signed } from "../../i18n/names";
-import * as pb from "../../pb";
-import { seatIn } from "../../session/snapshot";
 import { AdminMark } from "../../ui/AdminMark";
 import { Choices } from "../../ui/Choices";
 import { Page } from "../../ui/Page";

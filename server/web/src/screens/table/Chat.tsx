@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
+import type * as pb from "teahouse-client/pb";
 import { ask, session, useSessionEvent } from "../../client";
 import { t } from "../../i18n";
 import { erasedNames } from "../../i18n/names";
-import type * as pb from "../../pb";
 import { AdminMark } from "../../ui/AdminMark";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";

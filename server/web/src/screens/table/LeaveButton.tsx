@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
-import { ask, ignoring, session, useSessionEvent } from "../../client";
+import { ignoring } from "teahouse-client";
+import * as pb from "teahouse-client/pb";
+import { ask, session, useSessionEvent } from "../../client";
 import { partyTable } from "../../games/bobing/offer";
 import { t } from "../../i18n";
 import { costOf, signed } from "../../i18n/names";
-import * as pb from "../../pb";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";

@@ -1,9 +1,9 @@
+import { seatIn } from "teahouse-client/internal/session/snapshot";
+import * as pb from "teahouse-client/pb";
 import { go } from "../../browser/router";
 import { session } from "../../client";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
-import * as pb from "../../pb";
-import { seatIn } from "../../session/snapshot";
 import { Button } from "../../ui/Button";
 
 /** Nothing for one who left, since they were asked. */

@@ -1,6 +1,6 @@
+import type * as pb from "teahouse-client/pb";
 import { t } from "../../i18n";
 import { shownName, signed } from "../../i18n/names";
-import type * as pb from "../../pb";
 
 /** A private table's scores, added up over its games. */
 export function RunningScores({ scores }: { scores: pb.RunningScore[] }) {

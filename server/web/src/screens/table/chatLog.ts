@@ -1,6 +1,7 @@
 // The chat at the present table. It is kept apart from the screen, since a login brings it before there is one.
+
+import type * as pb from "teahouse-client/pb";
 import { onSessionEvent, session } from "../../client";
-import type * as pb from "../../pb";
 
 const MOST_LINES = 100;
 
