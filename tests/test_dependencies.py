@@ -12,7 +12,7 @@ from tests.support.checkout import ROOT
 def test_every_import_is_declared():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     extras = settings["project"]["optional-dependencies"]
-    needs = settings["project"]["dependencies"] + extras["postgresql"] + extras["train"]
+    needs = settings["project"]["dependencies"] + extras["postgresql"] + extras["train"] + extras["rl"]
     declared = {plain(re.match(r"[\w.-]+", each)[0]) for each in needs}
     imported = set()
     for package in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:

@@ -1,20 +1,25 @@
 """Finished games as JSON Lines, in one format for the arena's and a server's."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from teahouse_arena.errors import ArenaError
 from teahouse_arena.game import Game
 from teahouse_arena.games import notation_of
+from teahouse_arena.games.exported import FORMAT, Export
 from teahouse_arena.games.notation import EVENT, Step
+from teahouse_arena.games.replaying import final_view
 from teahouse_arena.players import LEVELS
 from teahouse_protocol import pb
 
-FORMAT = 1
 UNKNOWN = "unknown"
+MAX_LINE_BYTES = 1 << 22
 
 Record = dict[str, Any]
 
@@ -65,6 +70,56 @@ def record_file(path: Path | None, *, force: bool) -> Iterator[Callable[[Record]
         if not existed and not written:
             path.unlink(missing_ok=True)
         raise
+
+
+def read_games(path: Path | str) -> Iterator[Record]:
+    """The games of an exported file, one at a time."""
+    return (record_on(path, number, line) for number, line in numbered_lines(path))
+
+
+def numbered_lines(path: Path | str) -> Iterator[tuple[int, bytes]]:
+    """Those that are not blank, counted from 1."""
+    with Path(path).open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+            if len(line) == MAX_LINE_BYTES:
+                raise ArenaError(f"{path}, line {number}: it is too long to be a game")
+            if line := line.removeprefix(BOM_UTF8).strip():
+                yield number, line
+
+
+def record_on(path: Path | str, number: int, line: bytes) -> Record:
+    with on_line(path, number):
+        try:
+            record: Record = msgspec.json.decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise ArenaError("it is cut off, or is not JSON") from None
+        Export.read(record)
+        return record
+
+
+@contextmanager
+def on_line(path: Path | str, number: int) -> Iterator[None]:
+    """Has an error say where it is."""
+    try:
+        yield
+    except ArenaError as error:
+        raise ArenaError(f"{path}, line {number}: {error}") from None
+
+
+def result_of(record: Mapping[str, Any]) -> pb.GameResult:
+    """As much of the server's result as an export holds. The cards' suits are made up."""
+    export = Export.read(record)
+    result = pb.GameResult(
+        game=pb.GameInfo(id=export.id, scripted=export.scripted),
+        room_id=export.room,
+        ending=export.ending_number,
+        seed=bytes.fromhex(export.seed),
+        view=final_view(export),
+    )
+    for each in export.players:
+        result.game.participants.add(seat=each.seat, name=each.name, declared_bot=each.kind == "declared_bot")
+        result.shares.add(seat=each.seat, score=each.score, won=each.won, escaped=each.escaped)
+    return result
 
 
 def _record(result: pb.GameResult, source: str, ended_at: int | None, mover: Callable[[int], str]) -> Record:

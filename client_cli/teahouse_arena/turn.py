@@ -11,11 +11,15 @@ from teahouse_protocol import pb
 class Turn:
     """It does not change as the game goes on."""
 
-    def __init__(self, game: str, game_id: str, seat: int, view: pb.GameView, *, asked: bool = True) -> None:
+    def __init__(
+        self, game: str, game_id: str, seat: int, view: pb.GameView, *, asked: bool = True, gone: str = ""
+    ) -> None:
         self.game = game
         self.game_id = game_id
         self.seat = seat
         self.view = view
+        self.gone = gone
+        """In a game that was set up, the cards that were in no hand."""
         self.notation = notation_of(game)
         self._asked = asked
         self._legal: list[str] | None = None

@@ -15,7 +15,7 @@ from teahouse_command.flags import invitation_of, server_of
 from teahouse_command.logging_in import log_in, visitor_beside
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
-from teahouse_terminal.finished_games import finished_game, read_saved_game, save_game
+from teahouse_terminal.finished_games import finished_game, is_export, read_saved_game, save_game
 from teahouse_terminal.i18n import CliSay, Say, explain
 from teahouse_terminal.i18n.study import StudySay
 from teahouse_terminal.players.identity import Identity
@@ -37,14 +37,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="FILE", help=CliSay.FLAG_SAVE())
 
 
+def named_file(args: argparse.Namespace) -> Path | None:
+    names_a_file = any(mark in (args.game_id or "") for mark in "./\\")
+    return Path(args.game_id) if names_a_file else args.file
+
+
 def named_game(
     args: argparse.Namespace, also: Also | None = None
 ) -> tuple[pb.GameResult, Callable[[], list[Receipt]]]:
     """With a way to get the receipts that count: the account's, the browser's, or any on this machine."""
     server, profiles = server_of(args)
     account_id = enclosed = None
-    names_a_file = any(mark in (args.game_id or "") for mark in "./\\")
-    if path := Path(args.game_id) if names_a_file else args.file:
+    if path := named_file(args):
+        if is_export(path):
+            raise ClientError(StudySay.EXPORT_NOT_VERIFIED())
         result, enclosed = read_saved_game(path)
     else:
         result, account_id = _fetch_game(args, server, profiles, also)

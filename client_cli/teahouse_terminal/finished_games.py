@@ -1,5 +1,6 @@
 """Fetches a finished game from the server, saves it to a file, and reads it back."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,6 +58,14 @@ def save_game(result: pb.GameResult, path: Path) -> None:
             file.write(text_format.MessageToString(result, as_utf8=True, use_short_repeated_primitives=True))
     except FileExistsError:
         raise ClientError(Say.SAVED_GAME_EXISTS(path=path)) from None
+
+
+def is_export(path: Path) -> bool:
+    """Whether it begins as the arena's JSON Lines do. A pipe is not read, since that would empty it."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb'(?s)(\xef\xbb\xbf)?\s*\{.*?"format"\s*:', file.read(MAX_SAVED_GAME_BYTES)))
 
 
 def read_saved_game(path: Path) -> tuple[pb.GameResult, list[Receipt] | None]:

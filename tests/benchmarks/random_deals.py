@@ -41,8 +41,8 @@ def our_seconds(seeds, chance):
     return time.process_time() - start
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def compare(our_seconds, description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--environment", type=Path, default=HERE.parents[2] / ".rlcard_cache", metavar="DIR")
     parser.add_argument("--deals", type=int, default=200, help="in each round")
     parser.add_argument("--rounds", type=int, default=5, help="after one that warms both up")
@@ -64,4 +64,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    compare(our_seconds, __doc__)

@@ -28,13 +28,12 @@ class BobingNotation(Notation):
         return {
             "phase": _ROLL,
             "history": [[step.seat, step.dice or step.move] for step in self.steps(view)],
-            "stock": _counts(view.bobing.stock),
             **self.summary(view),
         }
 
     def summary(self, final: pb.GameView) -> dict[str, Any]:
         cakes = {str(player.seat): _counts(player.cakes) for player in final.bobing.players}
-        return {"leader": final.bobing.leader, "cakes": cakes}
+        return {"stock": _counts(final.bobing.stock), "leader": final.bobing.leader, "cakes": cakes}
 
 
 def _step(deed: pb.Bobing.Deed) -> Step:

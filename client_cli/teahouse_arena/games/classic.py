@@ -1,12 +1,17 @@
 """Classic Dou Dizhu as text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
+from teahouse_arena.games.exported import Export
 from teahouse_arena.games.notation import (
     PASS,
     PLAY,
+    CardGame,
     CardNotation,
+    Dealt,
     Step,
     ranks_of,
     scripted_hands,
@@ -16,10 +21,22 @@ from teahouse_arena.games.notation import (
 )
 from teahouse_protocol import pb
 from teahouse_protocol.cards import read_ranks
-from teahouse_protocol.classic_deal import SEATS, random_first_bidder
+from teahouse_protocol.classic_deal import (
+    DECK,
+    KITTY_SIZE,
+    MOST_DEALS,
+    SEATS,
+    Deal,
+    deal,
+    random_first_bidder,
+)
 from teahouse_protocol.plays.classic import classify, legal_plays, play_to_beat
 from teahouse_server.games.classic import RULES
 from teahouse_server.games.classic.bot.plan import PLANNER
+from teahouse_server.games.classic.game import ClassicGame
+from teahouse_server.games.classic.rules import USUAL_CAP
+from teahouse_server.games.classic.scoring import NO_CAP, Contract
+from teahouse_server.games.classic.study import ClassicStudy
 from teahouse_server.table.game_api import Setup
 
 _BID = "bid"
@@ -29,6 +46,30 @@ _BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
 class ClassicNotation(CardNotation):
     rules = RULES
     planner = PLANNER
+    kit = ClassicStudy()
+    deck = DECK
+    kitty_size = KITTY_SIZE
+    role_answers = _BIDS
+
+    def every_play(self) -> Iterable[Sequence[int]]:
+        return (play.ranks for play in legal_plays(ranks_of(DECK), None))
+
+    def begin(self, dealt: Dealt, setup: Setup) -> CardGame:
+        seat, plain = setup.landlord or self.usual_landlord(setup), bool(setup.landlord)
+        contract = Contract(1, NO_CAP if plain else USUAL_CAP)
+        return ClassicGame(Deal(*dealt), partial(deal, setup.draw), seat, contract, plain=plain)
+
+    def begin_export(self, dealt: Dealt, export: Export) -> CardGame:
+        if not export.has_roles:
+            return self.begin(dealt, export.setup())
+        first_bidder = export.moves[0].seat if export.moves else SEATS[0]
+        contract = Contract(1, USUAL_CAP if export.cap is None else export.cap)
+        if export.ending == "played" and not export.landlord:  # passed out, in a tournament
+            return ClassicGame(Deal(*dealt), None, first_bidder, contract)
+        passes = len(list(takewhile(lambda move: move.move == _BIDS[0], export.moves)))
+        deals = [deal(export.draw(), number) for number in range(1, MOST_DEALS + 1)]
+        deals[min(passes // len(SEATS), MOST_DEALS - 1)] = Deal(*dealt)  # only the last deal is exported
+        return ClassicGame(deals[0], partial(_nth, deals), first_bidder, contract)
 
     def part(self, view: pb.GameView) -> pb.Classic.View:
         return view.classic
@@ -83,7 +124,7 @@ class ClassicNotation(CardNotation):
         }
 
     def summary(self, final: pb.GameView) -> dict[str, Any]:
-        return super().summary(final) | {"bid": final.classic.bid}
+        return super().summary(final) | {"bid": final.classic.bid, "cap": final.classic.cap}
 
     def script(self, hands: Mapping[int, Sequence[int]], kitty: Sequence[int]) -> pb.GameScript:
         script = pb.Classic.Script(hands=scripted_hands(hands), kitty=kitty)
@@ -91,6 +132,10 @@ class ClassicNotation(CardNotation):
 
     def usual_landlord(self, setup: Setup) -> int:
         return random_first_bidder(setup.draw)
+
+
+def _nth(deals: Sequence[Deal], number: int) -> Deal:
+    return deals[number - 1]
 
 
 NOTATION = ClassicNotation()

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from teahouse_arena.games.exported import Export
 from teahouse_protocol import pb
 from teahouse_protocol.cards import rank_of, write_ranks
 from teahouse_server.games.landlord.bot.planner import Planner
+from teahouse_server.games.landlord.game import LandlordGame
+from teahouse_server.games.landlord.study.replay import Kit
 from teahouse_server.table.game_api import Rules, Setup
 
 PASS = "pass"
@@ -15,6 +18,7 @@ PLAY = "play"
 EVENT = "event"
 
 CardView = pb.Doudizhu.View | pb.Classic.View
+CardGame = LandlordGame[Any]
 
 write_play = lru_cache(maxsize=1 << 15)(write_ranks)
 """For a sorted tuple of ranks. It has room for every classic play."""
@@ -28,6 +32,13 @@ class Step(NamedTuple):
     """`EVENT` for what answers no decision, such as a player's leaving."""
     move: str
     dice: str = ""
+
+
+class Dealt(NamedTuple):
+    """Cards that were given, not drawn. The kitty is in no hand."""
+
+    hands: Mapping[int, tuple[int, ...]]
+    kitty: tuple[int, ...]
 
 
 class Notation(ABC):
@@ -61,6 +72,34 @@ class CardNotation(Notation):
     """Either kind of Dou Dizhu."""
 
     planner: Planner
+    kit: Kit
+    deck: Sequence[int]
+    kitty_size: int
+    role_answers: Sequence[str]
+    """Every answer that comes before the first play."""
+
+    def hand_sizes(self, seats: int) -> list[int]:
+        """As dealt, from the smallest."""
+        return [(len(self.deck) - self.kitty_size + each) // seats for each in range(seats)]
+
+    def largest_hand(self, seats: int) -> int:
+        return self.hand_sizes(seats)[-1] + self.kitty_size
+
+    @abstractmethod
+    def every_play(self) -> Iterable[Sequence[int]]:
+        """The ranks of all that the whole deck could lead."""
+
+    @abstractmethod
+    def begin(self, dealt: Dealt, setup: Setup) -> CardGame:
+        """As `rules.start`, with these cards."""
+
+    @abstractmethod
+    def begin_export(self, dealt: Dealt, export: Export) -> CardGame:
+        """The exported game before its first move."""
+
+    def begin_position(self, dealt: Dealt, setup: Setup, yielder: int | None) -> CardGame:
+        """At the landlord's first lead."""
+        return self.begin(dealt, setup)
 
     @abstractmethod
     def part(self, view: pb.GameView) -> CardView: ...

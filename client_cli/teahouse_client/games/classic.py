@@ -113,12 +113,13 @@ def positions(final: pb.Classic.View) -> Iterator[pb.Classic.View]:
     )
     view.hands.extend(pb.Doudizhu.Hand(seat=hand.seat, count=HAND_SIZE) for hand in final.hands)
     held = hands.unplayed(final)
+    given = 0 if present_bids(final) else final.landlord  # the arena can leave out the bidding
     for action in (None, *final.history):
         if action:
             _apply(view, action)
         view.deal = deal_number(view)
         if view.deal == final.deal and not view.landlord:
-            view.landlord, view.kitty[:] = _landlord(view), final.kitty
+            view.landlord, view.kitty[:] = given or _landlord(view), final.kitty
             for hand in view.hands:
                 awaited = Counter(final.kitty if hand.seat == final.landlord != view.landlord else ())
                 hand.cards[:] = (Counter(held[hand.seat]) - awaited).elements()

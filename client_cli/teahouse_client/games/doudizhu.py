@@ -92,6 +92,8 @@ def positions(final: pb.Doudizhu.View) -> Iterator[pb.Doudizhu.View]:
         held[holder] -= kitty
     view = pb.Doudizhu.View(kitty=final.kitty, marked_card=final.marked_card, marked_seat=final.marked_seat)
     view.hands.extend(pb.Doudizhu.Hand(seat=hand.seat) for hand in final.hands)
+    if not any(action.HasField("grabbed") for action in final.history):  # the arena can leave that out
+        view.landlord = final.landlord
     for action in (None, *final.history):
         if action:
             view.history.append(action)

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from teahouse_arena import games
+from teahouse_arena.errors import ArenaError
 from teahouse_arena.records import Record, record_file, server_record
 from teahouse_client.client import Client, connect
 from teahouse_client.net.dial import Dial
@@ -70,7 +71,18 @@ async def _newest_first(client: Client, args: argparse.Namespace) -> AsyncIterat
         page = await client.results(
             game=args.game, room_id=args.room, player=args.name, game_id=args.id, cursor=cursor, size=size
         )
+        if args.room is not None and not cursor and not page.entries:
+            await _check_room(client, args.room)
         for entry in page.entries:
             yield entry
         if not (cursor := page.next):
             return
+
+
+async def _check_room(client: Client, room_id: str) -> None:
+    """Only for a room with no games: one that has been closed may still have some."""
+    rooms = [entry.room.id for entry in await client.rooms()]
+    if room_id not in rooms:
+        raise ArenaError(
+            f"there is no room {room_id[:40]!r}, and no public game from one; the rooms are {', '.join(rooms)}"
+        )

@@ -8,6 +8,7 @@ from teahouse_client.snapshot import share_of
 from teahouse_command import named_game
 from teahouse_protocol import pb
 from teahouse_terminal.commands.replay import replay_steps
+from teahouse_terminal.finished_games import is_export, save_game
 from teahouse_terminal.i18n.study import StudySay
 from teahouse_terminal.study.review import add_review
 from teahouse_terminal.ui.screen import at_terminal, print_line
@@ -16,6 +17,9 @@ from teahouse_terminal.ui.screen import at_terminal, print_line
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     named_game.add_arguments(parser)
     parser.add_argument("--review", action="store_true", help=StudySay.FLAG_REVIEW())
+    export = parser.add_mutually_exclusive_group()
+    export.add_argument("--line", type=int, metavar="N", help=StudySay.FLAG_LINE())
+    export.add_argument("--list", action="store_true", help=StudySay.FLAG_LIST())
 
 
 def run(args: argparse.Namespace) -> None:
@@ -25,7 +29,20 @@ def run(args: argparse.Namespace) -> None:
         share = share_of(result, account_id)
         reviews.append(await client.review(result.game.id, seat=share.seat if share else 0))
 
-    result, _ = named_game.named_game(args, ask_for_review if args.review else None)
+    if (path := named_game.named_file(args)) and is_export(path):
+        from teahouse_command.exported_games import exported_game, listing  # slow to load
+
+        if args.list:
+            for entry in listing(path):
+                print(entry)
+            return
+        result = exported_game(path, args.line)
+        if args.save:
+            save_game(result, args.save)
+    elif args.list or args.line is not None:
+        raise ClientError(StudySay.NOT_AN_EXPORT())
+    else:
+        result, _ = named_game.named_game(args, ask_for_review if args.review else None)
     steps = replay_steps(result)
     if args.review:
         if not reviews:

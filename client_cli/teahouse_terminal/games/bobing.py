@@ -64,6 +64,8 @@ class BobingDisplay:
 
     def stage(self, view: pb.GameView, names: Names) -> str:
         game = view.bobing
+        if not game.opening_dice:  # an export does not have them
+            return BobingSay.STARTS(name=names(game.first_seat))
         dice = " + ".join(map(str, game.opening_dice))
         return BobingSay.OPENING(thrower=names(game.players[0].seat), dice=dice, name=names(game.first_seat))
 

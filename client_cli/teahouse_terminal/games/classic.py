@@ -118,6 +118,8 @@ class ClassicDisplay(LandlordGameDisplay[Classic.View]):
                 told = self.action(pb.GameAction(classic=deal.history[-1]), names)
                 if not (deal.landlord or present_bids(deal)):
                     told.append(f" {self.stage(pb.GameView(classic=deal), names)}")
+            elif deal.landlord:
+                told = Text(DdzSay.LANDLORD_IS(name=names(deal.landlord)))
             kitty = _kitty_and_multiplier(deal) if deal.kitty else Text(ClassicSay.NOT_KEPT(), "dim")
             yield self._replay_step(deal, kitty, told, names)
 

@@ -102,7 +102,9 @@ class DoudizhuDisplay(LandlordGameDisplay[Ddz.View]):
 
     def replay(self, view: pb.GameView, names: Names) -> Iterator[list[Text]]:
         for deal in positions(view.doudizhu):
-            told = Text(_marked(deal, names))
+            told = Text(
+                DdzSay.LANDLORD_IS(name=names(deal.landlord)) if deal.landlord else _marked(deal, names)
+            )
             if deal.history:
                 told = self.action(pb.GameAction(doudizhu=deal.history[-1]), names)
             yield self._replay_step(deal, grouped(deal.kitty), told, names)
@@ -155,4 +157,6 @@ class DoudizhuDisplay(LandlordGameDisplay[Ddz.View]):
 
 
 def _marked(deal: Ddz.View, names: Names) -> str:
+    if not deal.marked_card:  # an export does not have it
+        return DdzSay.HAS_MARKED(name=names(deal.marked_seat))
     return DdzSay.MARKED(card=card_name(deal.marked_card), name=names(deal.marked_seat))

@@ -23,6 +23,7 @@ class BobingSay(Sentence):
     GOLDEN_FLOWER = "状元插金花"
     NOTHING = "nothing"
     OPENING = "{thrower} throws {dice}, so {name} starts."
+    STARTS = "{name} starts."
     ASK_ROLL = "Your turn. Press Enter, or type bp, to roll."
     THEN = ": {gain}"
     TAKES = "takes {cakes}"

@@ -79,7 +79,9 @@ class CliSay(Sentence):
     FLAG_CODE = "sit at the private table with this code"
     FLAG_WATCH = "watch a room, table '#7' or a private table's code; without one, any game"
     FLAG_GAME_ID = "such as 17-3 (default: your latest game), or a file that the browser or --save wrote"
-    FLAG_SAVED_GAME = "read the game from a file that --save wrote, not from a server"
+    FLAG_SAVED_GAME = (
+        "read the game from a file that --save, --export or export-games wrote, not from a server"
+    )
     FLAG_SAVE = "also write the game to a new file, as protobuf text"
     NEEDS_SEAT = "--private and --code take a seat; to watch a private table, use --watch CODE"
     FLAG_WEB = "play in your web browser, as the same player"

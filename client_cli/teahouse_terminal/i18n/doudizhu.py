@@ -8,6 +8,7 @@ from teahouse_terminal.i18n.sentence import Sentence
 @unique
 class DdzSay(Sentence):
     MARKED = "The marked card is {card}, and {name} drew it."
+    HAS_MARKED = "{name} drew the marked card."
     TAKES_KITTY = "Nobody grabs. {name} takes the kitty (底牌)."
     LANDLORD_IS = "{name} is the landlord (地主)."
     OPEN_LANDLORD_IS = "{name} is the landlord (地主) and plays open: scores triple."

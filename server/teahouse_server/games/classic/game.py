@@ -3,9 +3,12 @@
 Every check comes before the first change, so a refusal leaves the game as it was.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self
+
 from teahouse_protocol import pb
-from teahouse_protocol.classic_deal import MOST_DEALS, SEATS, Deal, deal
-from teahouse_protocol.draw import Draw
+from teahouse_protocol.classic_deal import MOST_DEALS, SEATS, Deal
 from teahouse_protocol.plays.classic import LARGEST_PLAY, Play
 from teahouse_protocol.refusal import Refusal
 from teahouse_server.games.classic import messages, refusals
@@ -17,6 +20,9 @@ from teahouse_server.table.game_api import NOBODY, TURN, GameEvents, Question, S
 
 BID_CLOCK = "bid"
 
+Redeal = Callable[[int], Deal]
+"""Gives a later deal, by its number."""
+
 _PHASES = {BID_CLOCK: pb.Classic.PHASE_BID, TURN: pb.Classic.PHASE_PLAY}
 _EXPECTED_MOVES = {BID_CLOCK: "bid, with 0 to pass", TURN: "play cards or pass"}
 _HISTORY_TAG = history_tag(pb.Classic.View)
@@ -27,18 +33,24 @@ class ClassicGame(LandlordGame[Play]):
         "_bidder",
         "_contract",
         "_deal",
-        "_draw",
         "_farmers_plays",
         "_kitty",
         "_landlords_plays",
         "_plain",
+        "_redeal",
         "_spoken",
     )
 
     def __init__(
-        self, first: Deal, draw: Draw | None, first_bidder: int, contract: Contract, *, plain: bool = False
+        self,
+        first: Deal,
+        redeal: Redeal | None,
+        first_bidder: int,
+        contract: Contract,
+        *,
+        plain: bool = False,
     ) -> None:
-        """Without a draw the cards are never dealt again.
+        """Without `redeal` the cards are never dealt again.
 
         In a `plain` game the first bidder is landlord at once, at a bid of 1, and no spring counts.
         """
@@ -46,7 +58,7 @@ class ClassicGame(LandlordGame[Play]):
             first.hands, first_bidder, History(_HISTORY_TAG), Question(1, (first_bidder,), BID_CLOCK)
         )
         self._kitty = bytes(first.kitty)
-        self._draw = draw
+        self._redeal = redeal
         self._contract = contract
         self._plain = plain
         self._deal = 1
@@ -55,6 +67,11 @@ class ClassicGame(LandlordGame[Play]):
         self._landlords_plays = self._farmers_plays = 0
         if plain:
             self._set_landlord(first_bidder, 1)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._contract = replace(self._contract)
+        return twin
 
     def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
         contract, over = self._contract, self.question is None and not sealed
@@ -69,7 +86,7 @@ class ClassicGame(LandlordGame[Play]):
         view.multiplier = contract.multiplier
         view.spring = contract.spring
         view.cap = contract.cap
-        view.one_deal = self._draw is None
+        view.one_deal = self._redeal is None
         for seat, hand in self._hands.items():
             shown = over or seat == viewer
             hand.copy_to(view.hands.add(), seat, shown=shown)
@@ -101,17 +118,17 @@ class ClassicGame(LandlordGame[Play]):
             self._ask(following, BID_CLOCK)
         elif self._bidder:
             self._set_landlord(self._bidder, self._contract.bid)
-        elif self._draw is None:
+        elif self._redeal is None:
             self._end(pb.ENDING_PLAYED, {})
         elif self._deal == MOST_DEALS:
             self._set_landlord(following, 1)
         else:
-            self._deal_again(self._draw, self._next(following))
+            self._deal_again(self._redeal, self._next(following))
         return self._history.add(messages.bid(seat, amount), new_views=ends_bidding)
 
-    def _deal_again(self, draw: Draw, first_bidder: int) -> None:
+    def _deal_again(self, redeal: Redeal, first_bidder: int) -> None:
         self._deal += 1
-        dealt = deal(draw, self._deal)
+        dealt = redeal(self._deal)
         self._hands = {seat: Hand(dealt.hands[seat]) for seat in SEATS}
         self._kitty = bytes(dealt.kitty)
         self._spoken = 0

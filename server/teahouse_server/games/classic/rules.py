@@ -1,6 +1,7 @@
 """Classic Dou Dizhu as a table sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from teahouse_protocol import pb
 from teahouse_protocol.classic_deal import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Deal, deal, random_first_bidder
@@ -50,8 +51,8 @@ class ClassicRules:
             first_bidder = setup.script.classic.first_bidder or first_bidder
         plain = setup.landlord != NOBODY
         contract = scoring.Contract(setup.stake, scoring.NO_CAP if plain else _cap(setup.options))
-        redraw = None if setup.duplicate else setup.draw
-        return ClassicGame(first, redraw, setup.landlord or first_bidder, contract, plain=plain)
+        redeal = None if setup.duplicate else partial(deal, setup.draw)
+        return ClassicGame(first, redeal, setup.landlord or first_bidder, contract, plain=plain)
 
     def memo_after_void(self, view: pb.GameView) -> int:
         return view.classic.first_bidder

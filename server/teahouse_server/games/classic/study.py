@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from teahouse_protocol import pb
 from teahouse_protocol.classic_deal import Deal
-from teahouse_protocol.draw import SEED_BYTES, Draw
 from teahouse_server.games.classic import advice, moves
 from teahouse_server.games.classic.bot.plan import PLANNER
 from teahouse_server.games.classic.game import ClassicGame
@@ -27,4 +26,4 @@ class ClassicStudy(CardStudy):
 
     def begin(self, hands: Hands, landlord: int, like: pb.GameView | None) -> ClassicGame:
         deal = Deal(hands, tuple(like.classic.kitty) if like else ())
-        return ClassicGame(deal, Draw(bytes(SEED_BYTES), {}), landlord, Contract(1, NO_CAP), plain=True)
+        return ClassicGame(deal, None, landlord, Contract(1, NO_CAP), plain=True)

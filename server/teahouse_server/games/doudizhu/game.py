@@ -3,6 +3,9 @@
 Every check comes before the first change, so a refusal leaves the deal as it was.
 """
 
+from dataclasses import replace
+from typing import Self
+
 from teahouse_protocol import pb
 from teahouse_protocol.deal import Deal
 from teahouse_protocol.plays.doudizhu import LARGEST_HAND, Kind, Play, classify
@@ -47,6 +50,11 @@ class DoudizhuGame(LandlordGame[Play]):
         if plain:
             self._hands[deal.marked_seat].add(self._kitty)
             self._set_landlord(deal.marked_seat)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._contract = replace(self._contract)
+        return twin
 
     def view(self, viewer: int, *, sealed: bool = False) -> pb.GameView:
         contract, over = self._contract, self.question is None and not sealed

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Generic, TypeVar
+from copy import copy
+from typing import Generic, Self, TypeVar
 
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -41,6 +42,13 @@ class LandlordGame(ABC, Generic[PlayT]):
     @property
     def playing(self) -> range:
         return range(1, len(self._hands) + 1)
+
+    def copy(self) -> Self:
+        """A deal that goes on by itself from here."""
+        twin = copy(self)
+        twin._hands = {seat: Hand(hand.cards) for seat, hand in self._hands.items()}
+        twin._history = copy(self._history)
+        return twin
 
     def give_lead(self, seat: int) -> None:
         """Before the first play, for a deal that is set up in its endgame."""

@@ -41,16 +41,27 @@ def position_in(view: View, variant: Variant) -> Position:
     """From the view of the seat on turn, in play."""
     moves, seats = moves_in(view, variant), len(view.hands)
     hands = [view.hands[(view.landlord - 1 + place) % seats] for place in range(seats)]
-    played = [sum([move.cards for move in moves[place::seats]]) for place in range(seats)]
+    first = (_first_to_lead(view) - view.landlord) % seats
+    played = [sum([move.cards for move in moves[(place - first) % seats :: seats]]) for place in range(seats)]
     shown, void_place = pack(ranks_of(view.kitty)), NO_PLACE
     if isinstance(view, pb.Doudizhu.View):
         shown = played[LANDLORD] + pack(ranks_of(hands[LANDLORD].cards)) if view.open else shown
         void_place = (view.yielder - view.landlord) % seats if view.yielder else NO_PLACE
     sizes = [hand.count + (cards & SIZE) for hand, cards in zip(hands, played, strict=True)]
     course = Course(sizes, shown, void_place)
+    course.turn = first
     for move in moves:
         course.play(move)
     return Position(variant, course, pack(ranks_of(hands[course.turn].cards)))
+
+
+def _first_to_lead(view: View) -> int:
+    """The landlord, unless the deal was set up in its middle. Before any play it is the viewer."""
+    for action in view.history:
+        if action.played.cards:
+            return action.seat
+    shown = [hand.seat for hand in view.hands if hand.cards and hand.seat != view.landlord]
+    return shown[0] if len(shown) == 1 else view.landlord
 
 
 def moves_in(view: View, variant: Variant) -> list[Move]:

@@ -1,13 +1,12 @@
 """The puzzles that are shipped. `python -m teahouse_training.puzzles` writes their files."""
 
 import hashlib
-from collections import Counter
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from teahouse_protocol.cards import SMALL_JOKER, read_ranks
-from teahouse_server.games.landlord.study.replay import Kit, Replay
+from teahouse_protocol.cards import read_ranks
+from teahouse_server.games.landlord.study.replay import Kit, Replay, with_suits
 
 LANDLORDS_SEAT = 1
 
@@ -38,22 +37,12 @@ class Puzzle(NamedTuple):
         return hashlib.sha256(f"{self.game} {self.line().partition(' ')[2]}".encode()).hexdigest()[:8]
 
     def set_up(self, kit: Kit) -> Replay:
-        dealt: Counter[int] = Counter()
-
-        def card(rank: int) -> int:
-            dealt[rank] += 1
-            return rank * 4 + (rank + dealt[rank]) % 4 * (rank < SMALL_JOKER)
-
-        hands = {
-            seat: tuple(map(card, read_ranks(hand + self.to_beat * (seat == self.by))))
+        cards = with_suits(
+            read_ranks(hand + self.to_beat * (seat == self.by))
             for seat, hand in enumerate(self.hands, LANDLORDS_SEAT)
-        }
-        replay = Replay(kit, kit.begin(hands, LANDLORDS_SEAT, None))
-        replay.game.give_lead(self.by)
-        if self.to_beat:
-            replay.play(read_ranks(self.to_beat))
-        while replay.seat != self.seat:
-            replay.play(())
+        )
+        replay = Replay(kit, kit.begin(dict(enumerate(cards, LANDLORDS_SEAT)), LANDLORDS_SEAT, None))
+        replay.open_trick(self.by, read_ranks(self.to_beat), self.seat)
         return replay
 
 

@@ -1,11 +1,12 @@
 """A deal that is played again away from a table, by the game's own rules."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from teahouse_protocol import pb
-from teahouse_protocol.cards import ranks_of
+from teahouse_protocol.cards import SMALL_JOKER, ranks_of
 from teahouse_protocol.refusal import because
 from teahouse_server.games.landlord.bot.planner import Planner
 from teahouse_server.games.landlord.bot.position import Position, moves_in, position_in
@@ -17,6 +18,17 @@ from teahouse_server.games.landlord.search.solver import Layout
 
 Hands = Mapping[int, tuple[int, ...]]
 """Cards, by seat."""
+
+
+def with_suits(piles: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
+    """Cards for piles of ranks that are all from one game."""
+    dealt: Counter[int] = Counter()
+
+    def card(rank: int) -> int:
+        dealt[rank] += 1
+        return rank * 4 + (rank + dealt[rank]) % 4 * (rank < SMALL_JOKER)
+
+    return [tuple(map(card, pile)) for pile in piles]
 
 
 class Kit(ABC):
@@ -67,6 +79,14 @@ class Replay:
     def play(self, ranks: Sequence[int]) -> None:
         """Raises `Refusal`."""
         self.game.move(self.seat, self.kit.message(ranks))
+
+    def open_trick(self, by: int, to_beat: Sequence[int], seat: int) -> None:
+        """Before the first play: `by` leads those ranks, if any, and all pass until `seat` is on turn."""
+        self.game.give_lead(by)
+        if to_beat:
+            self.play(to_beat)
+        while self.seat != seat:
+            self.play(())
 
     def position(self) -> Position:
         return position_in(self.kit.part(self.game.view(self.seat)), self.kit.planner.variant)
