@@ -1,7 +1,7 @@
 """Two players on the same deals, from both sides."""
 
 import statistics
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +19,15 @@ def play_out(game: Game, seat: int, player: Player, others: Player) -> None:
     turn: Turn | None = game.view(game.seat)
     while turn:
         turn = game.step((player if turn.seat == seat else others)(turn))
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """How the player did in one game."""
+
+    side: str
+    won: bool
+    points: int
 
 
 @dataclass
@@ -43,21 +52,18 @@ class Match:
         """The figures. Deal n is that of `game.reset(f"{seed}/{n}")`."""
         if deals < 1:
             raise ArenaError(f"a match has at least one deal, not {deals}")
-        wins: dict[str, list[float]] = {side: [] for side in self._sides()}
-        points: dict[str, list[float]] = {side: [] for side in wins}
-        for number in range(first_deal, first_deal + deals):
-            for side in wins:
+        return figures_of(self.play(range(first_deal, first_deal + deals), seed))
+
+    def play(self, deals: Iterable[int], seed: int | str) -> Iterator[Score]:
+        """Each game's score, as soon as it is played."""
+        sides = self._sides()
+        for number in deals:
+            for side in sides:
                 try:
-                    won, score = self._play(seed, number, alone=side in (SIDES[0], SIDES_WITH_ROLES[0]))
+                    score = self._play(seed, number, side)
                 except (PlayerFailed, IllegalMove) as error:
                     raise type(error)(f"deal {number} of seed {seed}: {error}") from None
-                wins[side].append(won)
-                points[side].append(score)
-        # A deal's two games share their cards, so the deal is the sample. That errs on the wide side.
-        figures = _figures("", _by_deal(wins.values()), _by_deal(points.values()))
-        for side in wins:
-            figures |= _figures(f"{side}_", wins[side], points[side])
-        return figures
+                yield score
 
     def _sides(self) -> tuple[str, ...]:
         if self.side is None:
@@ -68,14 +74,28 @@ class Match:
             raise ArenaError(f"the sides are {' and '.join(SIDES)}, not {self.side!r}")
         return (self.side,)
 
-    def _play(self, seed: int | str, number: int, *, alone: bool) -> tuple[bool, int]:
-        game = self.game
+    def _play(self, seed: int | str, number: int, side: str) -> Score:
+        game, alone = self.game, side in (SIDES[0], SIDES_WITH_ROLES[0])
         game.reset(f"{seed}/{number}", landlord=self.landlord, hands=self.hands, kitty=self.kitty)
         seat = game.seats[number % len(game.seats)] if game.roles else game.landlord
         play_out(game, seat, *((self.player, self.against) if alone else (self.against, self.player)))
         if self.on_game:
             self.on_game(game, [each for each in game.seats if (each == seat) == alone])
-        return (seat in game.winners) == alone, game.scores[seat] * (1 if alone else -1)
+        return Score(side, (seat in game.winners) == alone, game.scores[seat] * (1 if alone else -1))
+
+
+def figures_of(scores: Iterable[Score]) -> dict[str, Any]:
+    """The scores are those of whole deals, in order."""
+    wins: dict[str, list[float]] = {}
+    points: dict[str, list[float]] = {}
+    for score in scores:
+        wins.setdefault(score.side, []).append(score.won)
+        points.setdefault(score.side, []).append(score.points)
+    # A deal's two games share their cards, so the deal is the sample. That errs on the wide side.
+    figures = _figures("", _by_deal(wins.values()), _by_deal(points.values()))
+    for side in wins:
+        figures |= _figures(f"{side}_", wins[side], points[side])
+    return figures
 
 
 def _by_deal(sides: Iterable[list[float]]) -> list[float]:

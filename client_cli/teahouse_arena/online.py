@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from teahouse_arena.errors import PlayerEnded, PlayerFailed
-from teahouse_arena.outside import OutsidePlayer, ask_in_thread
+from teahouse_arena.outside import OutsidePlayer
 from teahouse_arena.turn import Player, Turn
 from teahouse_client.client import Client
 from teahouse_client.errors import Interrupted
 from teahouse_client.snapshot import own_decision, seat_at
+from teahouse_client.thinking import Thinker
 from teahouse_protocol import pb
 
 CLOCK_MARGIN_S = 1
@@ -24,6 +25,7 @@ class OnlinePlayer:
         self._client = client
         self._player = player
         self._timeout_s = player.timeout_s if isinstance(player, OutsidePlayer) else 0
+        self._thinker = Thinker()
         self._warn = warn
         self._reported: set[type[PlayerFailed]] = set()
 
@@ -55,7 +57,7 @@ class OnlinePlayer:
             if turn.table.decision.HasField("remaining_ms"):
                 left_s = turn.table.decision.remaining_ms / 1000
                 self._player.timeout_s = min(self._timeout_s, max(left_s - CLOCK_MARGIN_S, left_s / 2))
-        return await asyncio.wrap_future(ask_in_thread(self._player, turn))
+        return await asyncio.wrap_future(self._thinker.submit(self._player, turn))
 
     async def _leave_to_trustee(self, decision_id: int) -> None:
         if not self._is_under_trustee():

@@ -1,103 +1,128 @@
-"""Players that users write: each answer is awaited for a limited time, and checked."""
+"""Players that users write: each runs in its own process, and its answers are timed and checked."""
 
-import asyncio
-import inspect
-import threading
+import os
+import signal
+import subprocess
+import sys
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from pathlib import Path
 from time import monotonic
+from typing import IO, Any
 
 from teahouse_arena.cards import read_cards, write_cards
-from teahouse_arena.errors import ArenaError, PlayerFailed, TooSlow
-from teahouse_arena.turn import Player, Turn
-from teahouse_client.errors import ClientError
-from teahouse_client.strategy import describe_error, load_strategy
-from teahouse_protocol import pb
+from teahouse_arena.errors import ArenaError, PlayerEnded, PlayerFailed, TooSlow
+from teahouse_arena.turn import Turn
+from teahouse_client.thinking import Thinker
 from teahouse_protocol.cards import Unreadable
 
 DEFAULT_TIMEOUT_S = 10.0
 MAX_TIMEOUT_S = 3600
-_QUOTED_CHARS = 60
+EXIT_WAIT_S = 2
+QUOTED_CHARS = 60
+MAX_NOTES = 10
 _QUOTED_ANSWERS = 8
 
 
-def ask_in_thread(player: Player, turn: Turn) -> Future[str]:
-    """Not in an executor, whose threads would keep the process from ending."""
-    answer: Future[str] = Future()
-    answer.set_running_or_notify_cancel()
-
-    def ask() -> None:
-        try:
-            answer.set_result(player(turn))
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=ask, daemon=True).start()
-    return answer
+def legal_form(answer: str, turn: Turn) -> str | None:
+    """The answer as `turn.legal` has it, if it does."""
+    if answer in turn.legal:
+        return answer
+    with suppress(Unreadable):
+        if (cards := write_cards(read_cards(answer))) in turn.legal:
+            return cards
+    return None
 
 
 class OutsidePlayer(ABC):
+    """A subclass opens `_questions` and `_answers`, and gives their other ends to `_start`."""
+
+    _questions: IO[bytes]
+    _answers: IO[bytes]
+    _exit_wait_s: float = EXIT_WAIT_S
+
     def __init__(self, name: str, timeout_s: float) -> None:
         self.name = name
         self.timeout_s = timeout_s
+        self._thinker = Thinker()
         self._asking: Future[str] | None = None
+        """Until its answer has been taken."""
+        self._notes = 0
 
     @abstractmethod
-    def _ask(self, turn: Turn) -> str:
+    def _ask(self, turn: Turn, deadline: float) -> str:
         """May take for ever. Raises `PlayerFailed`."""
 
     def __call__(self, turn: Turn) -> str:
         """A late answer to an earlier turn is awaited first and dropped, so that it answers no other."""
         deadline = monotonic() + self.timeout_s
-        if self._asking is None or wait([self._asking], self.timeout_s).done:
-            self._asking = asking = ask_in_thread(self._ask, turn)
+        if (late := self._asking) is None or wait([late], self.timeout_s).done:
+            if late and not late.exception():
+                self._note_ignored(late.result(), "came too late")
+            self._asking = asking = self._thinker.submit(self._ask, turn, deadline)
             if wait([asking], deadline - monotonic()).done:
-                return self._checked(asking.result(), turn)
-        raise TooSlow(self._why_slow())
+                self._asking = None
+                if (answer := legal_form(asking.result(), turn)) is None:
+                    raise PlayerFailed(self._why_illegal(asking.result(), turn))
+                return answer
+        if self._process.poll() is not None:  # and a child of its own holds the pipes open
+            raise self._ended()
+        raise TooSlow(self._why_slow(turn))
 
-    def _why_slow(self) -> str:
+    def close(self) -> None:
+        """The end of its input tells it to exit. One that does not, or is still thinking, is killed."""
+        try:
+            if self._asking is None or self._asking.done():
+                self._close_pipes()
+                self._exit_status(self._exit_wait_s)
+        finally:
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            self._close_pipes()
+
+    def _start(self, command: str | Sequence[str], **options: Any) -> None:
+        """In a session of its own, so that Ctrl-C is ours to handle and its children end with it."""
+        try:
+            self._process = subprocess.Popen(command, start_new_session=True, **options)
+        except OSError as error:
+            self._close_pipes()
+            raise ArenaError(f"{self.name} cannot be started: {error.strerror}") from None
+
+    def _close_pipes(self) -> None:
+        self._questions.close()
+        self._answers.close()
+
+    def _note_ignored(self, line: str, why: str) -> None:
+        self._notes += 1
+        if self._notes <= MAX_NOTES:
+            last = " No more of these are reported." * (self._notes == MAX_NOTES)
+            sys.stderr.write(f"Ignored {line[:QUOTED_CHARS]!r} from {self.name}: it {why}.{last}\n")
+
+    def _why_slow(self, turn: Turn) -> str:
         return f"{self.name} did not answer within {round(self.timeout_s, 3):g} s"
 
-    def _checked(self, answer: str, turn: Turn) -> str:
-        if answer in turn.legal:
-            return answer
-        with suppress(Unreadable):
-            if (cards := write_cards(read_cards(answer))) in turn.legal:
-                return cards
+    def _why_illegal(self, answer: str, turn: Turn) -> str:
         legal = ", ".join(turn.legal[:_QUOTED_ANSWERS])
         if (more := len(turn.legal) - _QUOTED_ANSWERS) > 0:
             legal += f" and {more} more"
-        raise PlayerFailed(
-            f"{self.name} answered {answer[:_QUOTED_CHARS]!r} for seat {turn.seat}, "
+        return (
+            f"{self.name} answered {answer[:QUOTED_CHARS]!r} for seat {turn.seat}, "
             f"where the legal answers are {legal}"
         )
 
+    def _ended(self) -> PlayerEnded:
+        if (status := self._exit_status(EXIT_WAIT_S)) is None:
+            how = "closed its output"
+        else:
+            how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        return PlayerEnded(f"{self.name} {how} before it answered")
 
-class Script(OutsidePlayer):
-    """A file with `choose(table, hints)`."""
-
-    def __init__(self, path: Path, timeout_s: float) -> None:
-        super().__init__(str(path), timeout_s)
-        self._path = path
-        try:
-            self._choose = load_strategy(path)
-        except ClientError as error:
-            raise ArenaError(str(error)) from None
-
-    def _ask(self, turn: Turn) -> str:
-        hints = turn.notation.rules.hints(turn.view, turn.seat)
-        hints.decision_id = turn.table.decision.id
-        try:
-            move: object = self._choose(turn.table, hints)
-            if inspect.iscoroutine(move):  # this is a thread of its own, with no loop
-                move = asyncio.run(move)
-        except (Exception, SystemExit) as error:
-            raise PlayerFailed(describe_error(error, self._path)) from None
-        if isinstance(move, str):
-            return move
-        if isinstance(move, pb.GameMove) and (answer := turn.notation.write(move)):
-            return answer
-        returned = " ".join(repr(move).split())[:_QUOTED_CHARS] or "an empty GameMove"
-        raise PlayerFailed(f"{self.name}: choose returned {returned}, which is no move in {turn.game}")
+    def _exit_status(self, wait_s: float) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(wait_s)
+        return None

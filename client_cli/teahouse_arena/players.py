@@ -6,8 +6,9 @@ from pathlib import Path
 from random import Random
 
 from teahouse_arena.errors import ArenaError
-from teahouse_arena.outside import DEFAULT_TIMEOUT_S, Script
+from teahouse_arena.outside import DEFAULT_TIMEOUT_S
 from teahouse_arena.program import Program
+from teahouse_arena.script import Script
 from teahouse_arena.turn import Player, Turn
 from teahouse_protocol import pb
 
@@ -49,14 +50,16 @@ CHOICES = f"{', '.join(BUILT_IN)}, FILE.py, FILE.npz or {_EXEC}COMMAND"
 
 @contextmanager
 def open_player(name: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Iterator[Player]:
-    """The player that the command line would mean by this name. A program ends with the block."""
+    """The player that the command line would mean by this name. Its process ends with the block."""
     if name in BUILT_IN:
         yield BUILT_IN[name]
     elif name.startswith(_EXEC):
         with closing(Program(name, name.removeprefix(_EXEC), timeout_s)) as program:
             yield program
     elif name.endswith(".py"):
-        yield Script(Path(name), timeout_s)
+        with closing(Script(Path(name), timeout_s)) as script:
+            script.await_loading()
+            yield script
     elif name.endswith(".npz"):
         yield _fitted_player(Path(name))
     else:

@@ -1,84 +1,138 @@
-"""A player that is a program: it reads a line of JSON for each decision, and writes a line."""
+"""A player that is a program: it reads a line of JSON for each decision, and writes a line.
+
+Nothing in an answer says which question it is for. So a question's first byte is sent alone, and the rest
+once the program has taken that byte. It has then finished with all that went before, and whatever it has
+written so far is no answer to this question.
+"""
 
 import json
-import os
 import shlex
-import signal
-import subprocess
 import sys
-from contextlib import suppress
+import time
+from collections import deque
 
-from teahouse_arena.errors import ArenaError, PlayerEnded
-from teahouse_arena.outside import OutsidePlayer
+from teahouse_arena.errors import ArenaError, PlayerEnded, PlayerFailed, TooSlow
+from teahouse_arena.outside import EXIT_WAIT_S, OutsidePlayer, legal_form
+from teahouse_arena.pipes import is_readable, open_pipe, write_all
 from teahouse_arena.turn import Turn
+from teahouse_protocol.cards import Unreadable
 
 MAX_LINE_BYTES = 1024
-EXIT_WAIT_S = 2
+CORRECTION_WAIT_S = 0.25
+"""For another move, after one that is in doubt. An illegal one may have been a print of the hand."""
+_READ_BYTES = 1 << 16
+_FIRST_POLL_S, _LONGEST_POLL_S = 0.00002, 0.01
+_UNASKED = "answers no question"
 
 
 class Program(OutsidePlayer):
     def __init__(self, name: str, command: str, timeout_s: float) -> None:
         super().__init__(name, timeout_s)
         self._has_answered = False
+        self._unfinished = b""  # the beginning of a line
+        self._lines: deque[str] = deque()
+        self._stray: str | None = None  # the last line since a question that has had no legal answer
         try:
             if not (words := shlex.split(command)):
                 raise ValueError("it names no command")
-            # In a session of its own, so that Ctrl-C is ours to handle and its children end with it.
-            self._process = subprocess.Popen(
-                command if sys.platform == "win32" else words,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise ArenaError(f"{name} cannot be started: {cause}") from None
-        assert self._process.stdin and self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
+        except ValueError as error:
+            raise ArenaError(f"{name} cannot be started: {error}") from None
+        self._unread, self._questions = open_pipe()  # the program's end, kept to see what it has taken
+        self._answers, output = open_pipe()
+        with output:
+            self._start(command if sys.platform == "win32" else words, stdin=self._unread, stdout=output)
 
-    def close(self) -> None:
-        """The end of its input tells it to exit. One that does not, or is still thinking, is killed."""
-        try:
-            if self._asking is None or self._asking.done():
-                with suppress(OSError):
-                    self._input.close()
-                self._output.close()
-                self._exit_status()
-        finally:
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
+    def _close_pipes(self) -> None:
+        self._unread.close()
+        super()._close_pipes()
 
-    def _ask(self, turn: Turn) -> str:
-        try:
-            self._input.write(json.dumps(turn.state).encode() + b"\n")
-            self._input.flush()
-        except OSError:
-            raise self._ended("closed its input") from None
-        if not (line := self._output.readline(MAX_LINE_BYTES + 1)):
-            raise self._ended("closed its output")
-        if len(line) > MAX_LINE_BYTES:
-            raise PlayerEnded(f"{self.name} wrote a line of more than {MAX_LINE_BYTES} bytes")
+    def _ask(self, turn: Turn, deadline: float) -> str:
+        unanswered, self._stray = self._stray is not None, None
+        question = json.dumps(turn.state).encode() + b"\n"
+        write_all(self._questions, question[:1])
+        self._await_reading()
+        write_all(self._questions, question[1:])
+        answer = self._await_move(turn, deadline)
+        # A wrapper such as `docker run -i` takes input early, so the first move may be for the last turn.
+        while unanswered or not legal_form(answer, turn):
+            now = time.monotonic()
+            if (later := self._next_move(turn, min(now + CORRECTION_WAIT_S, (now + deadline) / 2))) is None:
+                break
+            self._note_ignored(answer, "was followed by another move")
+            answer, unanswered = later, False
         self._has_answered = True
-        return line.decode(errors="replace").strip()
+        self._stray = None if legal_form(answer, turn) else answer
+        if others := {legal_form(line, turn) for line in self._lines} - {None, legal_form(answer, turn)}:
+            raise PlayerFailed(f"{self.name} answered both {answer!r} and {min(map(str, others))!r}")
+        return answer
 
-    def _why_slow(self) -> str:
-        advice = (
-            "" if self._has_answered else "; it must end each answer with a newline, and flush its output"
-        )
-        return super()._why_slow() + advice
+    def _await_reading(self) -> None:
+        """Drops all that it writes until then. No system tells when a pipe is emptied, so this polls."""
+        poll_s, reading = _FIRST_POLL_S, False
+        while not reading:
+            time.sleep(poll_s)
+            poll_s = min(2 * poll_s, _LONGEST_POLL_S)
+            reading = not is_readable(self._unread)
+            while self._lines or is_readable(self._answers):
+                if not self._lines:
+                    self._read()
+                elif line := self._lines.popleft():
+                    self._note_ignored(line, _UNASKED)
+        if line := _text(self._unfinished):
+            self._note_ignored(line, _UNASKED)
+        self._unfinished = b""
 
-    def _ended(self, otherwise: str) -> PlayerEnded:
-        if (status := self._exit_status()) is None:
-            how = otherwise
-        else:
-            how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-        return PlayerEnded(f"{self.name} {how} before it answered")
+    def _await_move(self, turn: Turn, deadline: float) -> str:
+        """A silent program owes its answer for ever. One that has written a line may have meant that."""
+        while not self._lines:
+            self._read()
+        if (move := self._next_move(turn, deadline)) is not None:
+            return move
+        raise TooSlow(self._why_slow(turn)) if self._process.poll() is None else self._ended()
 
-    def _exit_status(self) -> int | None:
-        with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(EXIT_WAIT_S)
-        return None
+    def _next_move(self, turn: Turn, until: float) -> str | None:
+        """The next line that is a move, legal or not, if one comes by then."""
+        while True:
+            while self._lines:
+                if _is_move(line := self._lines.popleft(), turn):
+                    return line
+                self._stray = line or self._stray or ""
+                if line:
+                    self._note_ignored(line, "is no move")
+            if (wait_s := until - time.monotonic()) <= 0 or not is_readable(self._answers, wait_s):
+                return None
+            if not self._take_output():
+                self._exit_status(EXIT_WAIT_S)
+                return None
+
+    def _read(self) -> None:
+        if not self._take_output():
+            raise self._ended()
+
+    def _take_output(self) -> bool:
+        """Waits for some. False at its end."""
+        if not (output := self._answers.read(_READ_BYTES)) and not self._unfinished:
+            return False
+        lines = (self._unfinished + (output or b"\n")).split(b"\n")
+        if max(map(len, lines)) > MAX_LINE_BYTES:
+            raise PlayerEnded(f"{self.name} wrote a line of more than {MAX_LINE_BYTES} bytes")
+        self._unfinished = lines.pop()
+        self._lines += map(_text, lines)
+        return True
+
+    def _why_slow(self, turn: Turn) -> str:
+        if stray := self._stray:
+            return self._why_illegal(stray, turn) + f"; none came within {round(self.timeout_s, 3):g} s"
+        advice = "; it must end each answer with a newline, and flush its output"
+        return super()._why_slow(turn) + ("" if self._has_answered else advice)
+
+
+def _text(line: bytes) -> str:
+    return line.decode(errors="replace").replace("\N{BYTE ORDER MARK}", "").strip()
+
+
+def _is_move(line: str, turn: Turn) -> bool:
+    try:
+        return bool(line and turn.notation.write(turn.notation.read(line)))
+    except Unreadable:
+        return False

@@ -20,7 +20,8 @@ from teahouse_client.queries import Queries, new_key, place_of
 from teahouse_client.receipts import Receipt, ReceiptTracker
 from teahouse_client.snapshot import own_decision, seat_at
 from teahouse_client.strategy import Strategy as Strategy
-from teahouse_client.strategy import ask
+from teahouse_client.strategy import ask, off_the_loop
+from teahouse_client.thinking import Thinker
 from teahouse_client.tournaments import Tournaments
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
@@ -64,6 +65,7 @@ class Client(Queries):
         self.last_result = pb.GameResult()
         """The last game of yours to end, and empty before any. Unlike the table's, it outlasts your seat."""
         self._game_over = False
+        self._thinker = Thinker()
         self.admin = Admin(self)
         self.tournaments = Tournaments(self, self._decider)
         self._offered_for = b""  # a seed hash
@@ -293,7 +295,7 @@ class Client(Queries):
         async def decide(decision_id: int) -> None:
             hints = await self.hints()
             if (table := self.table) and table.decision.id == hints.decision_id == decision_id:
-                move = await ask(strategy, self, table, hints)
+                move = await ask(off_the_loop(strategy, self._thinker), self, table, hints)
                 if move is not None:
                     await self.move(move, decision_id)
 

@@ -3,21 +3,36 @@
 import asyncio
 import inspect
 import reprlib
-import runpy
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Sequence
+from copy import deepcopy
+from importlib.machinery import PathFinder
 from pathlib import Path
+from types import ModuleType
 
 from google.protobuf.message import Message
 
 from teahouse_client import events
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.errors import ClientError
+from teahouse_client.thinking import Thinker
 from teahouse_protocol import pb
 
 Strategy = Callable[[pb.TableSnapshot, pb.Hints], pb.GameMove | Awaitable[pb.GameMove]]
 """Chooses a move, given the table and the server's hints. It may be `async`."""
+
+
+def off_the_loop(strategy: Strategy, thinker: Thinker) -> Strategy:
+    """A plain function is called in the thinker's thread, so that the connection is served meanwhile."""
+    if inspect.iscoroutinefunction(strategy):
+        return strategy
+
+    async def think(table: pb.TableSnapshot, hints: pb.Hints) -> pb.GameMove:
+        answer = await asyncio.wrap_future(thinker.submit(strategy, deepcopy(table), hints))
+        return await answer if inspect.isawaitable(answer) else answer
+
+    return think
 
 
 async def ask(
@@ -81,16 +96,38 @@ def _described(answer: object) -> str:
 
 
 def load_strategy(path: Path) -> Strategy:
+    """For a process that has other work: the file is its main module only while it loads."""
+    main, arguments = sys.modules["__main__"], sys.argv
+    try:
+        return load_as_main(path)
+    finally:
+        sys.modules["__main__"], sys.argv = main, arguments
+
+
+def load_as_main(path: Path) -> Strategy:
+    """Runs the file as `python FILE` would, but for its `if __name__ == "__main__":` block."""
     if not path.is_file():
         raise ClientError(f"there is no script file {path}")
-    sys.path.insert(0, str(path.resolve().parent))  # it may import its neighbours, as under `python FILE`
+    module = ModuleType(_module_name(path.resolve()))
+    module.__file__ = str(path.absolute())
+    sys.modules["__main__"] = sys.modules[module.__name__] = module  # pickles name its classes by either
+    sys.argv = [str(path)]
+    sys.path.insert(0, str(path.resolve().parent))
     try:
-        choose: Strategy | None = runpy.run_path(str(path)).get("choose")
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise ClientError(f"the script cannot be loaded: {describe_error(error, path)}") from None
+    choose: Strategy | None = vars(module).get("choose")
     if not callable(choose):
         raise ClientError(f"{path} must define choose(table, hints), which returns a GameMove")
     return choose
+
+
+def _module_name(file: Path) -> str:
+    """The name that imports it, so that `python FILE` can read what it pickles; or multiprocessing's."""
+    taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names
+    found = None if taken else PathFinder.find_spec(file.stem, [str(file.parent)])
+    return file.stem if found and found.origin == str(file) else "__mp_main__"
 
 
 def describe_error(error: BaseException, path: Path | None) -> str:

@@ -3,13 +3,11 @@ import re
 import shlex
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
 
 from teahouse_arena import ArenaError, Game, PlayerFailed, open_player
-from teahouse_arena.outside import OutsidePlayer
 from teahouse_arena.records import server_record
 from teahouse_command.main import main
 from teahouse_protocol import pb
@@ -22,7 +20,6 @@ PYTHON = shlex.quote(sys.executable)
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
 
 
 def arena(*words):
@@ -119,22 +116,6 @@ def test_a_failing_script_is_named(body, message):
     Path("bad.py").write_text(f"def choose(table, hints):\n    {body}\n")
     with open_player("bad.py") as player, pytest.raises(PlayerFailed, match=message):
         player(Game("classic").reset(1))
-
-
-def test_a_late_answer_is_not_taken_for_the_next():
-    go = threading.Event()
-
-    class Late(OutsidePlayer):
-        def _ask(self, turn):
-            go.wait()
-            return turn.state["hand"][0]
-
-    player, game = Late("late", 0.01), Game("classic")
-    with pytest.raises(PlayerFailed, match="late did not answer"):
-        player(game.reset(1, landlord=1, hands={1: "3"}))
-    go.set()
-    player.timeout_s = 60
-    assert player(game.reset(1, landlord=1, hands={1: "444455556666777SX"}, kitty="222")) == "4"
 
 
 def test_a_record_names_who_moved_or_says_unknown():

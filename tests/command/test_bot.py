@@ -2,13 +2,17 @@
 
 import json
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from teahouse_arena.online import OnlinePlayer
 from teahouse_command.main import main
-from tests.support.real.processes import Server
+from teahouse_protocol import pb
+from tests.support.busy_bot import stop_while_busy
+from tests.support.real.processes import Server, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +31,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     config = folder / "teahouse.toml"
     config.write_text("".join(ROOM.format(game=game) for game in ("classic", "doudizhu", "bobing")))
-    with Server(folder, "--config", config) as server:
+    with Server(folder, "--config", config, "--dev") as server:
         yield server
 
 
@@ -63,10 +67,11 @@ def test_a_bot_plays_under_one_login_and_the_server_exports_the_same_games(teaho
     ("source", "status", "message"),
     [
         ("input()", 1, "exited with status 0 before it answered. The trustee finishes this game."),
-        ("import sys\nfor _ in sys.stdin: print('what', flush=True)", 0, "answered 'what' for seat"),
+        ("import sys\nfor _ in sys.stdin: print('SSS', flush=True)", 0, "answered 'SSS' for seat"),
     ],
 )
-def test_the_trustee_moves_for_a_failing_program(teahouse, capsys, source, status, message):
+def test_the_trustee_moves_for_a_failing_program(teahouse, capsys, monkeypatch, source, status, message):
+    monkeypatch.setattr("teahouse_arena.program.CORRECTION_WAIT_S", 0)
     Path("bad").write_text(source)
     player = f"exec:{shlex.quote(sys.executable)} bad"
     flags = ["--bots", "--fast", "--games", "1", "--export", "games", "--timeout", "60"]
@@ -80,3 +85,54 @@ def test_a_persons_login_is_refused(teahouse, capsys):
     assert teahouse("export-games", "none", "--game", "classic") == 0
     assert teahouse("bot", "classic", "--profile", "visitor-1") == 1
     assert "is a person's account" in capsys.readouterr().err
+
+
+def test_a_program_with_a_banner_makes_every_move_itself(teahouse, capsys):
+    Path("greets").write_text(
+        "import json, sys\nprint('Bot 1.0', flush=True)\n"
+        "for line in sys.stdin: print(json.loads(line)['legal'][0], flush=True)"
+    )
+    player = f"exec:{shlex.quote(sys.executable)} greets"
+    flags = ["--bots", "--easy", "--fast", "--games", "1", "--export", "games"]
+    assert teahouse("bot", "classic", "--player", player, *flags) == 0
+    assert set(own_movers(records("games")[0])) == {"player"}
+    assert capsys.readouterr().err == f"Ignored 'Bot 1.0' from {player}: it answers no question.\n"
+
+
+@pytest.mark.usefixtures("teahouse")
+def test_a_signal_ends_a_busy_program(server):
+    stop_while_busy(["bot", "classic", "--bots", "--fast", "--server", server.url], "SIGTERM", "program")
+
+
+def test_a_bot_tells_of_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEAHOUSE_HOME", str(tmp_path))
+    log = tmp_path / "log"
+    with Server(tmp_path) as server, log.open("w") as output:
+        command = [sys.executable, "-m", "teahouse_command", "bot", "classic", "--server", server.url]
+        bot = subprocess.Popen(command, stdout=output, stderr=output)
+        try:
+            wait_for(lambda: "sits at" in log.read_text())
+            server.kill()
+            wait_for(lambda: "The connection is lost; reconnecting." in log.read_text(), 10)
+            server.start()
+            wait_for(lambda: "Reconnected." in log.read_text())
+        finally:
+            bot.kill()
+            bot.wait()
+
+
+def test_a_bot_tells_of_a_pause(teahouse, monkeypatch, capsys):
+    decide, paused = OnlinePlayer.decide, []
+
+    async def pause_first(player, decision_id):
+        if not paused:
+            paused.append(await player._client.provoke(pb.Provoke(recovery_pause_ms=50)))
+            await player._client.until(lambda: not player._client.table.status.pause)
+        await decide(player, decision_id)
+
+    monkeypatch.setattr(OnlinePlayer, "decide", pause_first)
+    assert teahouse("bot", "classic", "--player", "easy", "--bots", "--easy", "--fast", "--games", "1") == 0
+    assert capsys.readouterr().err.splitlines() == [
+        "Play is paused: the server has restarted, and waits for the players.",
+        "Play goes on.",
+    ]

@@ -1,19 +1,24 @@
-"""`teahouse arena`: two players against each other, in process."""
+"""`teahouse arena`: two players against each other, with no server."""
 
 import argparse
 import json
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Generator
+from contextlib import closing, redirect_stdout
+from functools import partial
 from typing import Any
 
 from teahouse_arena import games
 from teahouse_arena.errors import ArenaError
 from teahouse_arena.game import Game
-from teahouse_arena.match import SIDES, Match
+from teahouse_arena.match import SIDES, Match, Score, figures_of
 from teahouse_arena.players import open_player
-from teahouse_arena.records import arena_record, record_file
+from teahouse_arena.records import Record, arena_record, record_file
 from teahouse_command import flags
 from teahouse_command.bot_flags import add_hands, add_player_flags, hands_in, whole_number
+from teahouse_command.jobs import MAX_JOBS, shared_out
+from teahouse_command.progress import Progress
+from teahouse_command.stopping import orderly_stop
 from teahouse_protocol.cards import Unreadable
 
 _LABELS = {
@@ -43,32 +48,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--landlord", type=int, metavar="SEAT", help="make this seat the landlord of every deal")
     add_hands(parser, "deal these cards to a seat, as in 1=3333SX; the rest are random")
     add("--kitty", default="", metavar="CARDS", help="put these cards in the kitty")
+    add(
+        "--jobs",
+        type=whole_number(1, MAX_JOBS),
+        default=1,
+        metavar="N",
+        help=f"share the deals among this many processes, up to {MAX_JOBS} (default: 1)",
+    )
     add("--json", action="store_true", help="print the figures as one JSON object")
 
 
 def run(args: argparse.Namespace) -> None:
     game = Game(args.game, seats=args.seats, roles=args.roles)
-    hands = hands_in(args)
+    numbers = range(args.first_deal, args.first_deal + args.deals)
+    sides = 1 if args.side else len(SIDES)
+    scores: list[Score] = []
     with (
+        orderly_stop(),
         record_file(args.export, force=args.force) as write,
-        redirect_stdout(sys.stderr),  # what a script prints is not among the figures
-        open_player(args.player, args.timeout) as player,
-        open_player(args.against, args.timeout) as against,
+        closing(Progress(args.deals, "deals")) as progress,
+        closing(shared_out(partial(_play, args), numbers, args.jobs, items_each=sides)) as played,
     ):
-
-        def export(game: Game, own: list[int]) -> None:
-            write(
-                arena_record(
-                    game, {seat: args.player if seat in own else args.against for seat in game.seats}
-                )
-            )
-
-        match = Match(game, player, against, args.side, args.landlord, hands, args.kitty)
-        match.on_game = export if args.export else None
-        try:
-            figures = match.run(args.deals, args.seed, args.first_deal)
-        except Unreadable as error:
-            raise ArenaError(str(error)) from None
+        for score, record in played:
+            scores.append(score)
+            if record:
+                write(record)
+            progress.show(len(scores) // sides)
+    figures = figures_of(scores)
     if args.json:
         print(
             json.dumps({name: getattr(args, name) for name in _ECHOED} | {"seats": len(game.seats)} | figures)
@@ -81,6 +87,31 @@ def run(args: argparse.Namespace) -> None:
         if f"{prefix}win_rate" in figures and (prefix or not args.side):
             print(f"{label:12} {_describe(figures, prefix)}")
     print("Brackets hold 95% intervals.")
+
+
+def _play(args: argparse.Namespace, numbers: range) -> Generator[tuple[Score, Record | None], None, None]:
+    """One job's deals, with players of its own."""
+    game, hands = Game(args.game, seats=args.seats, roles=args.roles), hands_in(args)
+    record = None
+
+    def export(game: Game, own: list[int]) -> None:
+        nonlocal record
+        record = arena_record(
+            game, {seat: args.player if seat in own else args.against for seat in game.seats}
+        )
+
+    with (
+        redirect_stdout(sys.stderr),  # what a script prints is not among the figures
+        open_player(args.player, args.timeout) as player,
+        open_player(args.against, args.timeout) as against,
+    ):
+        match = Match(game, player, against, args.side, args.landlord, hands, args.kitty)
+        match.on_game = export if args.export else None
+        try:
+            for score in match.play(numbers, args.seed):
+                yield score, record
+        except Unreadable as error:
+            raise ArenaError(str(error)) from None
 
 
 def _describe(figures: dict[str, Any], prefix: str) -> str:

@@ -8,6 +8,7 @@ from itertools import count
 
 from teahouse_arena import games
 from teahouse_arena.errors import ArenaError
+from teahouse_arena.holdups import Holdups
 from teahouse_arena.online import OnlinePlayer
 from teahouse_arena.players import open_player
 from teahouse_arena.records import Record, record_file, server_record
@@ -21,6 +22,7 @@ from teahouse_command import flags
 from teahouse_command.asking import warn
 from teahouse_command.bot_flags import add_player_flags, whole_number
 from teahouse_command.flags import invitation_of, server_of
+from teahouse_command.stopping import orderly_stop
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.i18n import sanitised
@@ -66,6 +68,7 @@ def run(args: argparse.Namespace) -> int:
     server, profiles = server_of(args)
     profile = _claim_profile(args, profiles)
     with (
+        orderly_stop(),
         record_file(args.export, force=args.force) as write,
         open_player(args.player, args.timeout) as player,
     ):
@@ -137,6 +140,7 @@ async def _run(
 ) -> int:
     options = PlayOptions(game=args.game, room=args.room, seats=args.seats, local=not args.servers, bots=True)
     async with await connect(server) as client:
+        client.listen(Holdups(client, warn).on_event)
         await _log_in(client, args, profiles, profile)
         if args.tournament:
             return await _play_tournament(client, args, player, write)
