@@ -15,6 +15,7 @@ MOST_PROCESSES = 60  # Windows cannot wait on more
 LONGEST_RUN_S = 30 * 86_400
 MOST_STAGES = 100
 CONNECTIONS_PER_S = 250  # in the default ramp-up
+STANDARD_OUTPUT = "-"
 _NOT_IN_A_TOURNAMENT = (
     *("mix", "stages", "search", "seconds", "room", "ramp_up", "wind_down", "processes", "spectators"),
     *("escape_rate", "timeout_rate", "chat_rate", "lobby_rate", "min_rate", "csv"),
@@ -116,8 +117,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="fail below N moves a second; or, as in 95%%, below that share of the rate asked for",
     )
     add("--json", action="store_true", help="print one JSON object instead of the summary")
-    add("--report", type=Path, metavar="FILE", help="write the report as one HTML page, with charts")
-    add("--csv", type=Path, metavar="FILE", help="write the figures of each second")
+    file = partial(add, type=_file_name, metavar="FILE")
+    file("--report", help="write the report as one HTML page, with charts; - is standard output")
+    file("--csv", help="write the figures of each second; - is standard output")
+    add("--force", action="store_true", help="replace those files if they exist")
 
 
 def settings_of(args: argparse.Namespace) -> argparse.Namespace:
@@ -142,6 +145,8 @@ def _conflict(args: argparse.Namespace) -> str | None:
         return "--stages gives the tables and the times, so it goes with neither --seconds nor --search"
     if not (args.stages or args.seconds or args.tournament):
         return "--tables needs --seconds"
+    if args.json + [args.report, args.csv].count(STANDARD_OUTPUT) > 1:
+        return "standard output takes only one of --json, --report - and --csv -"
     if args.mix and args.room:
         return "a room has one game, so --room does not go with --mix"
     if args.min_rate and args.min_rate.percent and not args.think:
@@ -164,6 +169,13 @@ def _tournament_conflict(args: argparse.Namespace, parser: argparse.ArgumentPars
     if args.tables * seats > MOST_ENTRANTS:
         return f"a tournament takes {MOST_ENTRANTS} entrants, which is {MOST_ENTRANTS // seats} such tables"
     return None
+
+
+def _file_name(text: str) -> str:
+    """Not a Path, which would turn the file `./-` into `-`."""
+    if not text:
+        raise argparse.ArgumentTypeError("the file's name is empty")
+    return text
 
 
 def _tables(text: str) -> int:

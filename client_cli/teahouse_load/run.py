@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import signal
 import sys
 from collections.abc import Sequence
@@ -20,10 +19,9 @@ from teahouse_load import limits
 from teahouse_load.arguments import settings_of
 from teahouse_load.course import Course
 from teahouse_load.plan import CannotRun, make_plan, with_rooms
-from teahouse_load.reports.report import Report
+from teahouse_load.reports.report import Failed, Report
 from teahouse_load.reports.report_files import ReportFiles
-from teahouse_load.reports.text_report import text_report
-from teahouse_load.stop_signals import on_stop_signal
+from teahouse_load.stop_signals import on_stop_signal, until_stop_signal
 from teahouse_load.strategy import first_hint
 from teahouse_load.temporary_server import temporary_server
 from teahouse_load.tournament.evening import Evening
@@ -39,28 +37,29 @@ _FETCH_ROOMS_BACKOFF = Backoff(retry_s=FETCH_ROOMS_TIMEOUT_S / 4)
 
 def run(args: argparse.Namespace) -> int:
     args = settings_of(args)
-    report, files = Report(make_plan(args), settings=vars(args)), ReportFiles()
+    report, files = Report(make_plan(args), settings=vars(args)), ReportFiles(args)
     try:
-        files.claim(args)
+        files.claim()
         _make_run(args, report)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, asyncio.CancelledError):
         report.interrupted = True
     except (ClientError, OSError) as error:
         report.setup_failures.append(str(error))
         files.write(figures := report.figures())
-        if args.json:
-            print(json.dumps(figures), flush=True)
+        files.show(figures, summary=False)
         if (cause := report.without_passwords(str(error))) != str(error):
             raise CannotRun(cause) from None
         raise
     if problems := files.write(figures := report.figures()):
         report.setup_failures += problems
         files.write(figures := report.figures())  # or the page would say that the run passed
-    print(json.dumps(figures) if args.json else text_report(figures), flush=True)
+    files.show(figures, summary=True)
     for label, lines in (("warning", figures["warnings"]), ("failed", figures["failures"])):
         for line in lines:
             print(f"teahouse load: {label}: {line}", file=sys.stderr)
-    return 1 if report.failures else INTERRUPTED if report.interrupted else 0
+    if report.failed not in (None, Failed.INTERRUPTED):
+        return 1
+    return INTERRUPTED if report.interrupted else 0
 
 
 def _make_run(args: argparse.Namespace, report: Report) -> None:
@@ -78,7 +77,7 @@ def _make_run(args: argparse.Namespace, report: Report) -> None:
         report.server_version = sanitised(greeting.server_version)
         if workers is None:
             with redirect_stdout(sys.stderr):
-                asyncio.run(Evening(report, strategy).run(args.rounds, args.deals))
+                asyncio.run(until_stop_signal(Evening(report, strategy).run(args.rounds, args.deals)))
             return
         report.plan = with_rooms(plan, args, greeting.load_test, rooms)
         if reason := report.plan.cannot_start_reason:

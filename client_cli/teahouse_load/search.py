@@ -15,7 +15,10 @@ class Search:
         judged = [each for each in results if not each.cut_short]
         self._most = most
         self._missed = min((each for each in judged if not each.ok), key=lambda r: r.tables, default=None)
-        self.highest_tables = max((each.tables for each in judged if each.ok), default=0)
+        best = max((each for each in judged if each.ok), key=lambda r: r.tables, default=None)
+        self.highest_tables = best.tables if best else 0
+        self.stage = next((number for number, each in enumerate(results, 1) if each is best), None)
+        """The one that held `highest_tables`, from 1."""
 
     @property
     def next_tables(self) -> int | None:

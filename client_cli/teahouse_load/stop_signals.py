@@ -1,7 +1,8 @@
 """The signals that end a run early."""
 
+import asyncio
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -17,3 +18,17 @@ def on_stop_signal(handler: Callable[..., object]) -> Iterator[None]:
     finally:
         for each, earlier in before.items():
             signal.signal(each, earlier)
+
+
+async def until_stop_signal(work: Awaitable[None]) -> None:
+    """The first signal cancels only `work`, whose connections can then still be used to clear up."""
+    task = asyncio.ensure_future(work)
+
+    def stop(*_: object) -> None:
+        if task.cancelling():
+            raise KeyboardInterrupt
+        task.cancel()
+        task.get_loop().call_soon_threadsafe(lambda: None)  # wakes the loop
+
+    with on_stop_signal(stop):
+        await task

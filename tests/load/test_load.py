@@ -12,7 +12,7 @@ from teahouse_client import connect
 from teahouse_load.limits import MORE_FILES
 from teahouse_protocol import pb
 from tests.support.real.commands import load, loading, outcome
-from tests.support.real.processes import Server
+from tests.support.real.processes import Server, wait_for
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or resource limits")
 
@@ -157,7 +157,8 @@ def test_a_search_goes_up_to_the_most_tables():
 @posix_only
 @pytest.mark.slow
 def test_a_server_that_is_still_frozen_at_the_end_has_stalled(tmp_path):
-    flags = "--game doudizhu --tables 2 --seconds 4 --think 0 --wind-down 0 --max-wait-ms 1000 --server"
+    flags = "--game doudizhu --tables 2 --seconds 4 --think 0 --wind-down 0 --max-wait-ms 1000"
+    flags += " --max-p99-ms 1000 --server"
     with Server(tmp_path, "--load-test") as server, loading(flags, server.address) as process:
         await_tables(server, lambda _, games: games == 2)
         time.sleep(0.5)
@@ -165,7 +166,8 @@ def test_a_server_that_is_still_frozen_at_the_end_has_stalled(tmp_path):
         status, report, errors = outcome(process)
     assert (status, report["failed"], report["stalls"][-1]["unfinished"]) == (1, "server", True)
     assert "was stalled when measuring ended" in errors
-    assert "over --max-wait-ms 1000" in errors
+    assert "over --max-wait-ms 1000" in errors and "over --max-p99-ms 1000" in errors
+    assert report["moves"] < report["timed_moves"]
 
 
 @posix_only
@@ -238,3 +240,38 @@ def test_too_few_file_descriptors():
     status, _, errors = load("--game doudizhu --tables 100 --seconds 1", preexec_fn=lower)
     assert status == 1
     assert f"need 364 file descriptors in one process, and this system allows 200; {MORE_FILES}" in errors
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_run_that_is_stopped_in_its_ramp_up_has_not_passed(tmp_path):
+    flags = "--game doudizhu --tables 4 --seconds 1 --think 0.05 --ramp-up 600 --processes 2 --server"
+    with Server(tmp_path, "--load-test") as server, loading(flags, server.address) as process:
+        await_tables(server, lambda tables, _: tables > 0)
+        process.terminate()
+        status, report, errors = outcome(process)
+    assert (status, report["ok"], report["failed"]) == (130, False, "interrupted")
+    assert "the run ended before it timed a move" in errors
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_tournament_that_is_frozen_and_then_stopped(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import itertools, pathlib\n"
+        "turns = itertools.count()\n"
+        "def choose(table, hints):\n"
+        "    if next(turns) == 10:\n"
+        "        pathlib.Path(__file__).with_name('playing').touch()\n"
+        "    return hints.moves[0]\n"
+    )
+    flags = "--tournament --game classic --tables 2 --think 0.02 --server"
+    with Server(tmp_path, "--load-test") as server, loading(flags, server.address, "--script", script) as run:
+        wait_for((tmp_path / "playing").exists)
+        server.process.send_signal(signal.SIGSTOP)
+        time.sleep(2)
+        run.terminate()
+        server.process.send_signal(signal.SIGCONT)
+        status, report, errors = outcome(run)
+    assert (status, report["ok"], report["failed"]) == (130, False, "interrupted"), errors
+    assert report["stalls"] and report["held_back_moves"]

@@ -92,6 +92,7 @@ def test_the_search(capacity, cpu_share, tried, highest, limited_by):
     while tables := (search := Search(800, results)).next_tables:
         assert search.limited_by is None
         stats = Stats(tables=tables, longest_stall_s=1 + (tables > capacity), cpu_share=cpu_share)
+        stats.latency.add_sample(0.001)
         results.append(StageResult(PLAN, tables, stats))
     assert [each.tables for each in results] == tried
     assert (search.highest_tables, search.limited_by) == (highest, limited_by)
@@ -146,6 +147,4 @@ def test_a_file_that_cannot_be_written_is_found_out_first(tmp_path):
     (script := tmp_path / "script.py").write_text("mine")
     with pytest.raises(ClientError, match="another flag names the same file"):
         load.run(parsed(flags, "--script", script, "--report", script))
-    with pytest.raises(ClientError, match="another flag names the same file"):
-        load.run(parsed(flags, "--csv", script, "--report", script))
     assert script.read_text() == "mine"

@@ -14,10 +14,10 @@ class Histogram:
     def __len__(self) -> int:
         return self._counts.total()
 
-    def add_sample(self, seconds: float) -> None:
+    def add_sample(self, seconds: float, count: int = 1) -> None:
         micros = max(0, round(seconds * 1e6))
         dropped_bits = max(0, micros.bit_length() - self._kept_bits)
-        self._counts[micros | ((1 << dropped_bits) - 1)] += 1
+        self._counts[micros | ((1 << dropped_bits) - 1)] += count
 
     def add(self, other: "Histogram") -> None:
         self._counts.update(other._counts)

@@ -1,11 +1,13 @@
 """Files what one process measures under the run, the stage and the second. It is told the time."""
 
-from math import inf
+from math import ceil, inf
 
 from teahouse_load.figures.series import Interval, Slot
 from teahouse_load.figures.stalls import SHORTEST_STALL_S, Stall, joined
 from teahouse_load.figures.stats import Stats
 from teahouse_load.plan import Phase
+
+_MOST_SAMPLES = 200  # for one run of held-back moves, so that counting them does not hold the driver up
 
 
 class Recorder:
@@ -39,11 +41,24 @@ class Recorder:
 
     def move_took(self, due: float, sent: float, now: float, *, dropped: bool = False) -> None:
         if not dropped:
-            self.interval.latency.add_sample(now - due)
-            self.interval.longest_s = max(self.interval.longest_s, now - due)
+            self.interval.add_latency(now - due)
         if self.is_measured(due, sent):
             for stats in (self.total, self.stage):
                 (stats.dropped_latency if dropped else stats.latency).add_sample(now - max(due, self.since))
+
+    def moves_held_back(self, first_due: float, end: float, gap_s: float, now: float) -> None:
+        """Moves fell due `gap_s` apart until `end`, and none could be made before `now`."""
+        first_due, end = max(first_due, self.since), min(end, self.until)
+        if first_due >= end:
+            return
+        moves = ceil((end - first_due) / gap_s)
+        step = ceil(moves / _MOST_SAMPLES)
+        for number in range(0, moves, step):
+            seconds, count = now - first_due - number * gap_s, min(step, moves - number)
+            self.interval.add_latency(seconds, count)
+            for stats in (self.total, self.stage):
+                stats.latency.add_sample(seconds, count)
+                stats.held_back_moves += count
 
     def waited(self, since: float, now: float, closing_since: float = inf) -> None:
         """A table waited for the server. Tables that close overload it on purpose, which is no stall."""

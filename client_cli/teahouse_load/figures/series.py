@@ -41,6 +41,10 @@ class Interval:
     latency: Histogram = field(default_factory=lambda: Histogram(_KEPT_BITS))
     longest_s: float = 0
 
+    def add_latency(self, seconds: float, count: int = 1) -> None:
+        self.latency.add_sample(seconds, count)
+        self.longest_s = max(self.longest_s, seconds)
+
     def add(self, other: "Interval") -> None:
         self.start_s, self.end_s = min(self.start_s, other.start_s), max(self.end_s, other.end_s)
         self.moves += other.moves

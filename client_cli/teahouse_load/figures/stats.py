@@ -51,6 +51,8 @@ class Stats:
     moves: int = 0
     """Acknowledged while measuring."""
     all_moves: int = 0
+    held_back_moves: int = 0
+    """Never made, because the server kept their table waiting. They count in `latency`, and in no rate."""
     games: int = 0
     drops: int = 0
     resumes: int = 0
@@ -76,6 +78,10 @@ class Stats:
     @property
     def moves_per_s(self) -> float:
         return self.moves / self.measured_s if self.measured_s else 0
+
+    @property
+    def any_move_timed(self) -> bool:
+        return bool(self.latency or self.dropped_latency)
 
     @property
     def longest_wait_ms(self) -> float | None:

@@ -1,17 +1,18 @@
 """When one table's moves are due, and how long each took. It is told the time, and has no clock.
 
 Moves fall due one think time apart, however long the server takes over them. So a stall is charged to
-every move that it held up, not only to the one in flight: there is no coordinated omission.
+every move that it held up, not only to the one in flight: there is no coordinated omission. The time in
+which the table has no schedule is left to `HeldBack`.
 """
 
 from collections import deque
 from dataclasses import dataclass
-from math import ceil, inf
+from math import inf
 from random import Random
 
+from teahouse_load.figures.held_back import HeldBack
 from teahouse_load.figures.recorder import Recorder
-
-_MOST_UNMADE_MOVES = 1000  # that a table is charged with at the end of a stage
+from teahouse_load.figures.stalls import SHORTEST_STALL_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +33,18 @@ class Schedule:
         self._recorder = recorder
         self._spread_s = spread_s
         self._next_due: float | None = None
+        self._unscheduled_since = -inf  # while there is no `_next_due`, as there never is when flat out
+        self._held_back = HeldBack(recorder, think_s)
         self._connections_cut = 0
         self._cut_at = self._restored_at = float("-inf")
 
     def next_due(self, now: float) -> float:
         """Schedules the table's next move. Flat out, that is due as soon as its player can make it."""
         due = self._next_due
-        if due is None or not self._think_s:
+        if due is None:
+            self._end_unscheduled_time(now)
+            if not self._think_s:
+                return now
             due = now + self._think_s * self._rng.random()  # so that tables do not move in step
         self._next_due = due + self._think_s
         if self._spread_s:
@@ -51,7 +57,8 @@ class Schedule:
 
     def start_afresh(self) -> None:
         """After a wait of the players' own making."""
-        self._next_due = None
+        if self._next_due is not None:
+            self._unscheduled_since, self._next_due = self._next_due, None
 
     def forget_backlog(self, now: float) -> None:
         if self._next_due is not None and self._next_due < now:
@@ -67,7 +74,14 @@ class Schedule:
         self._connections_cut -= 1
         self._restored_at = now
         if not self._connections_cut and self._next_due is not None and self._next_due < now:
-            self._next_due = min(now, self._next_due + now - self._cut_at)
+            skipped_from, self._next_due = self._next_due, min(now, self._next_due + now - self._cut_at)
+            self._held_back.unscheduled(skipped_from, self._next_due)
+
+    def waited(self, since: float, now: float) -> None:
+        """For the server. A connection that was cut on purpose accounts for any wait short of a stall."""
+        self._recorder.waited(since, now, self.closing_since)
+        if since < self.closing_since and (now - since >= SHORTEST_STALL_S or not self._cut_since(since)):
+            self._held_back.waited(since, now)
 
     def accepted(self, seq: int, due: float, sent: float) -> None:
         self.pending.append(_PendingMove(seq, due, sent))
@@ -76,15 +90,26 @@ class Schedule:
         """Every seat has every update up to this one."""
         while self.pending and self.pending[0].seq <= seq:
             move = self.pending.popleft()
-            dropped = bool(self._connections_cut) or self._restored_at >= move.sent
-            self._recorder.move_took(move.due, move.sent, now, dropped=dropped)
-            self._recorder.waited(move.sent, now, self.closing_since)
+            self._recorder.move_took(move.due, move.sent, now, dropped=self._cut_since(move.sent))
+            self.waited(move.sent, now)
+            self._count_held_back()
 
     def close_stage(self, now: float) -> None:
         """Times what the stage is still owed as having taken until now. The next inherits no backlog."""
         self.delivered(inf, now)
-        if self._next_due is not None and self._think_s and self._next_due < self._recorder.until < inf:
-            unmade = ceil((self._recorder.until - self._next_due) / self._think_s)
-            for number in range(min(unmade, _MOST_UNMADE_MOVES)):
-                self._recorder.move_took(self._next_due + number * self._think_s, now, now)
-            self.start_afresh()
+        if self._next_due is None:
+            self._end_unscheduled_time(now)
+        elif self._next_due < self._recorder.until < inf:
+            self._recorder.moves_held_back(self._next_due, now, self._think_s, now)
+            self._unscheduled_since, self._next_due = now, None
+        self._count_held_back()
+
+    def _cut_since(self, moment: float) -> bool:
+        return bool(self._connections_cut) or self._restored_at >= moment
+
+    def _end_unscheduled_time(self, now: float) -> None:
+        self._held_back.unscheduled(self._unscheduled_since, now)
+        self._unscheduled_since = now
+
+    def _count_held_back(self) -> None:
+        self._held_back.count(self._unscheduled_since if self._next_due is None else self._next_due)

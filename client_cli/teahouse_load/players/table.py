@@ -37,13 +37,13 @@ class Table:
 
     def close_stage(self, now: float) -> None:
         """Whatever the server still owes has taken at least until now."""
-        self.group.schedule.close_stage(now)
         self._time_open_waits(now)
+        self.group.schedule.close_stage(now)
 
     def count_unfinished(self, now: float, *, interrupted: bool) -> None:
         group, stats = self.group, self.group.run.stats
-        group.schedule.close_stage(group.last_message_at if self.gone else now)
         self._time_open_waits(now)
+        group.schedule.close_stage(group.last_message_at if self.gone else now)
         if staying := [player for player in self.players if not player.gone]:
             stats.tables_left_behind += 1
             since = min(

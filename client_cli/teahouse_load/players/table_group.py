@@ -86,7 +86,7 @@ class TableGroup:
         return bool(rate) and self.activity is Activity.PLAYING and self.rng.random() < rate
 
     def waited(self, since: float, now: float) -> None:
-        self.run.recorder.waited(since, now, self.schedule.closing_since)
+        self.schedule.waited(since, now)
 
     def game_ended(self, result: pb.GameResult) -> None:
         if result.game.id in self._counted:

@@ -1,6 +1,6 @@
-"""A line chart over a run's time, as SVG that needs no script."""
+"""A line chart against a run's time or its load, as SVG that needs no script."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -16,26 +16,35 @@ _MOST_TIME_MARKS = 10
 class Line(NamedTuple):
     name: str
     points: Sequence[tuple[float, float | None]]
-    """Times and values. The line breaks where there is no value."""
+    """Places on the horizontal axis, and values. The line breaks where there is no value."""
+    style: str = ""
+    """Further classes in the style sheet. With `dots`, each point is marked."""
 
 
 class Band(NamedTuple):
-    """A stretch of time, shaded in every chart. `kind` is its class in the style sheet."""
+    """A shaded stretch of the horizontal axis. `kind` is its class in the style sheet."""
 
     kind: str
     label: str
-    start_s: float
-    end_s: float
+    start: float
+    end: float
+
+
+class Scale(NamedTuple):
+    """The horizontal axis, from 0."""
+
+    end: float
+    labels: Mapping[float, str]
 
 
 @dataclass(frozen=True, slots=True)
 class _Axes:
-    end_s: float
+    scale: Scale
     marks: Sequence[float]
     logarithmic: bool
 
-    def x(self, seconds: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * min(seconds / self.end_s, 1), 1)
+    def x(self, place: float) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * min(place / self.scale.end, 1), 1)
 
     def y(self, value: float) -> float:
         low, high = self.marks[0], self.marks[-1]
@@ -43,15 +52,27 @@ class _Axes:
         return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
 
 
+def time_scale(end_s: float) -> Scale:
+    step = next((each for each in _TIME_STEPS_S if each * _MOST_TIME_MARKS >= end_s), _TIME_STEPS_S[-1])
+    unit_s, unit = (3600, "h") if step >= 3600 else (60, "min") if step >= 60 else (1, "s")
+    return Scale(end_s, {each: f"{each // unit_s} {unit}" for each in range(0, floor(end_s) + 1, step)})
+
+
+def count_scale(most: int) -> Scale:
+    marks = _even_marks([most])
+    return Scale(marks[-1], {mark: f"{mark:,}" for mark in marks})
+
+
 def chart(
-    title: str, lines: Sequence[Line], bands: Sequence[Band], end_s: float, *, logarithmic: bool = False
+    title: str, lines: Sequence[Line], bands: Sequence[Band], scale: Scale, *, logarithmic: bool = False
 ) -> str:
     values = [value for line in lines for _, value in line.points if value is not None]
-    axes = _Axes(end_s, _powers_of_ten(values) if logarithmic else _even_marks(values), logarithmic)
+    axes = _Axes(scale, _powers_of_ten(values) if logarithmic else _even_marks(values), logarithmic)
     shapes = [shape for band in bands for shape in _band(band, axes)]
     shapes += _grid(axes)
-    shapes += (f'<path class="line n{n}" d="{_path(line, axes)}"/>' for n, line in enumerate(lines))
-    legend = "".join(f'<span class="key n{n}">{escape(line.name)}</span>' for n, line in enumerate(lines))
+    styled = [(line, f"n{number} {line.style}".strip()) for number, line in enumerate(lines)]
+    shapes += (shape for line, classes in styled for shape in _line(line, classes, axes))
+    legend = "".join(f'<span class="key {classes}">{escape(line.name)}</span>' for line, classes in styled)
     return (
         f"<figure><figcaption><b>{escape(title)}</b>{legend if len(lines) > 1 else ''}</figcaption>"
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{escape(title)}">'
@@ -74,8 +95,8 @@ def _powers_of_ten(values: Sequence[float]) -> list[float]:
 
 
 def _band(band: Band, axes: _Axes) -> Iterator[str]:
-    left, label = axes.x(band.start_s), escape(band.label)
-    width = max(1, axes.x(band.end_s) - left)
+    left, label = axes.x(band.start), escape(band.label)
+    width = max(1, axes.x(band.end) - left)
     box = f'x="{left}" y="{_TOP}" width="{width:.1f}" height="{_BOTTOM - _TOP}"'
     yield f'<rect class="{band.kind}" {box}><title>{label}</title></rect>'
     if width > 6.5 * len(band.label):  # about what it needs
@@ -88,16 +109,24 @@ def _grid(axes: _Axes) -> Iterator[str]:
         y = axes.y(mark)
         yield f'<path class="grid" d="M{_LEFT} {y}H{_RIGHT}"/>'
         yield f'<text class="value" x="{_LEFT - 8}" y="{y + 4:.1f}">{mark:,.10g}</text>'
-    step = next((each for each in _TIME_STEPS_S if each * _MOST_TIME_MARKS >= axes.end_s), _TIME_STEPS_S[-1])
-    unit_s, unit = (3600, "h") if step >= 3600 else (60, "min") if step >= 60 else (1, "s")
-    for seconds in range(0, floor(axes.end_s) + 1, step):
-        yield f'<text x="{axes.x(seconds)}" y="{_BOTTOM + 17}">{seconds // unit_s} {unit}</text>'
+    for place, label in axes.scale.labels.items():
+        yield f'<text x="{axes.x(place)}" y="{_BOTTOM + 17}">{label}</text>'
+
+
+def _line(line: Line, classes: str, axes: _Axes) -> Iterator[str]:
+    yield f'<path class="line {classes}" d="{_path(line, axes)}"/>'
+    if line.style == "dots":
+        for place, value in line.points:
+            if value is not None:
+                tip = f"<title>{escape(line.name)} at {place:,}: {value:,.1f}</title>"
+                centre = f'cx="{axes.x(place)}" cy="{axes.y(value)}"'
+                yield f'<circle class="{classes}" {centre} r="3.5">{tip}</circle>'
 
 
 def _path(line: Line, axes: _Axes) -> str:
     """A stretch ends with a step of no length, so that a lone point shows as a dot."""
     stretches = (
-        [f"{axes.x(seconds)} {axes.y(value)}" for seconds, value in points if value is not None]
+        [f"{axes.x(place)} {axes.y(value)}" for place, value in points if value is not None]
         for _, points in groupby(line.points, lambda point: point[1] is None)
     )
     return "".join(f"M{'L'.join(stretch)}h0" for stretch in stretches if stretch)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,15 @@ Figures = Mapping[str, Any]
 PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
 
 _ROUNDING_S = 0.01  # of the series' times
+
+
+class Failed(StrEnum):
+    """The values of the report's `failed`."""
+
+    SETUP = auto()
+    SERVER = auto()
+    INTERRUPTED = auto()
+    """Nothing went wrong, but the run was stopped too early to have passed."""
 
 
 @dataclass(slots=True)
@@ -44,6 +54,25 @@ class Report:
 
     @property
     def failures(self) -> list[str]:
+        if faults := self._faults:
+            return faults
+        return [f"the run ended before {left}"] if (left := self._left_undone) else []
+
+    @property
+    def _left_undone(self) -> str | None:
+        timed = sum(stage.stats.any_move_timed for stage in self.stages)
+        if not timed:
+            return "it timed a move"
+        if search := self.search:
+            return None if search.limited_by else "the search had its answer"
+        if timed < len(self.plan.stages):
+            return f"it measured stage {timed + 1} of {len(self.plan.stages)}"
+        if self.settings.get("tournament") and not self.tournament:
+            return "the tournament could be checked"
+        return None
+
+    @property
+    def _faults(self) -> list[str]:
         found = [*self.setup_failures]
         found += (
             f"{kind} ({count}): {self.stats.examples[kind]}" for kind, count in self.stats.errors.items()
@@ -58,10 +87,12 @@ class Report:
         return [self.without_passwords(line) for line in found]
 
     @property
-    def failed(self) -> str | None:
+    def failed(self) -> Failed | None:
         if self.setup_failures or SETUP_ERRORS & self.stats.errors.keys():
-            return "setup"
-        return "server" if self.failures else None
+            return Failed.SETUP
+        if not self.failures:
+            return None
+        return Failed.INTERRUPTED if self.interrupted and not self._faults else Failed.SERVER
 
     @property
     def warnings(self) -> list[str]:
@@ -132,12 +163,14 @@ class Report:
                     **_measurements(stage.stats, plan.target_moves_per_s(stage.tables)),
                     "ok": stage.ok,
                     "misses": stage.misses,
+                    "cut_short": stage.cut_short,
                 }
                 for stage in self.stages
             ],
             "search": search
             and {
                 "highest_tables": search.highest_tables,
+                "stage": search.stage,
                 "limited_by": search.limited_by,
                 "summary": search.summary,
             },
@@ -176,14 +209,14 @@ class Report:
         often = f"{len(stalls)} times, the longest " if len(stalls) > 1 else ""
         text = f"the server stalled {often}for {longest['seconds']:.1f} s, "
         text += f"{longest['at_s']:.1f} s into the run"
+        if not longest["measured"]:
+            text += "; that was outside the measured time"
         if not any(stall["measured"] for stall in stalls):
-            return f"{text}; that was outside the measured time, and a longer --ramp-up may avoid it"
+            return f"{text}, and a longer --ramp-up may avoid it"
         if any(stall["unfinished"] for stall in stalls):
-            text += ", and was stalled when measuring ended"
+            text += "; it was stalled when measuring ended"
         if (lag_s := (self.stats.lag.percentile_ms(100) or 0) / 1000) > SHORTEST_STALL_S / 2:
             text += f"; the driver itself was held up for {lag_s:.1f} s, which may be the cause"
-        if not self.plan.think_s:
-            text += "; flat out, a stall delays only one move at each table, so percentiles can hide it"
         if self.plan.thresholds.max_wait_ms is None:
             text += "; set --max-wait-ms to fail on a stall"
         return text
@@ -219,6 +252,7 @@ def _measurements(stats: Stats, target_moves_per_s: float | None) -> Figures:
         "moves_per_s": round(stats.moves_per_s, 1),
         "target_moves_per_s": target_moves_per_s and round(target_moves_per_s, 1),
         "timed_moves": len(stats.latency),
+        "held_back_moves": stats.held_back_moves,
         **_percentiles(stats.latency),
         "longest_wait_ms": stats.longest_wait_ms,
         "errors": stats.errors.total(),

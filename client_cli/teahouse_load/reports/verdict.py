@@ -22,11 +22,11 @@ class StageResult:
 
     @property
     def ok(self) -> bool:
-        return not (self.misses or self.stats.errors)
+        return self.stats.any_move_timed and not (self.misses or self.stats.errors)
 
     @property
     def misses(self) -> list[str]:
-        if self.cut_short and not self.stats.measured_s:
+        if self.cut_short and not (self.stats.any_move_timed or self.stats.longest_stall_s):
             return []
         stats, limits, found = self.stats, self.plan.thresholds, []
         if stats.tables < self.tables and not self.cut_short:
@@ -50,6 +50,8 @@ class StageResult:
                 found.append(
                     f"the rate is {stats.moves_per_s:.1f} moves a second, under --min-rate {rate}{share}"
                 )
+        if not (found or stats.any_move_timed or self.cut_short):
+            found.append("no move was timed; measure for longer, or lower --think")
         return found
 
     @property

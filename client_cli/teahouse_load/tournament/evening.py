@@ -18,18 +18,20 @@ from teahouse_client.queries import new_key
 from teahouse_client.snapshot import share_of
 from teahouse_client.strategy import Strategy, ask, describe_error
 from teahouse_load import limits
-from teahouse_load.figures.stalls import SHORTEST_STALL_S, Stall, joined
+from teahouse_load.figures.stalls import SHORTEST_STALL_S
 from teahouse_load.figures.stats import ErrorKind
 from teahouse_load.plan import CannotRun
 from teahouse_load.players.checks import PlayerChecks, Position, check_result
 from teahouse_load.reports.report import Report
 from teahouse_load.reports.verdict import StageResult
 from teahouse_load.tournament import audit
+from teahouse_load.tournament.stopwatch import Stopwatch
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 
 CONNECTING_AT_ONCE = 20
 TICK_S = 0.02
+PING_EVERY_S = 0.25
 SILENCE_S = 90
 """With no message for so long, the server has stalled. A restarted one waits 30 s for its players."""
 
@@ -44,7 +46,7 @@ class Evening:
         self._results: dict[str, pb.GameResult] = {}
         self._dealt_at: defaultdict[int, dict[Client, float]] = defaultdict(dict)
         self._checks: dict[Client, PlayerChecks] = {}
-        self._began = self._heard_at = perf_counter()
+        self._heard_at = perf_counter()
 
     async def run(self, rounds: int | None, deals: int | None) -> None:
         kind = self._plan.kinds[0]
@@ -97,18 +99,23 @@ class Evening:
 
     async def _play(self, organiser: Client, code: str, entrants: list[Client]) -> None:
         stats, began, cpu_s = self._stats, perf_counter(), process_time()
+        stopwatch, cut_short = Stopwatch(stats, self._plan.tables), True
         try:
             async with asyncio.TaskGroup() as group:
                 watch = group.create_task(self._watch())
-                playing = [group.create_task(self._take_part(each, code)) for each in entrants]
+                ping = group.create_task(self._ping(organiser, stopwatch))
+                playing = [group.create_task(self._take_part(each, code, stopwatch)) for each in entrants]
                 await organiser.tournaments.begin(code)
                 await asyncio.wait(playing)
                 watch.cancel()
+                ping.cancel()
+            cut_short = False
         finally:
+            self._report.stalls = stopwatch.stop()
             stats.measured_s, stats.cpu_s = perf_counter() - began, process_time() - cpu_s
             stats.cpu_share = stats.cpu_s / stats.measured_s
             stats.tables = max(map(len, self._dealt_at.values()), default=0) // self._plan.kinds[0].seats
-            self._report.stages.append(StageResult(self._plan, self._plan.tables, stats))
+            self._report.stages.append(StageResult(self._plan, self._plan.tables, stats, cut_short))
 
     async def _watch(self) -> None:
         self._heard_at = perf_counter()
@@ -117,44 +124,51 @@ class Evening:
             self._stats.lag.add_sample(max(0, perf_counter() - before - TICK_S))
         self._stop(ErrorKind.STALLED, f"the tournament has stood still for {SILENCE_S} s")
 
+    async def _ping(self, organiser: Client, stopwatch: Stopwatch) -> None:
+        """Between deals no entrant asks for anything, so a stall there would go unseen."""
+        with suppress(Refusal, ClientError):  # the entrants report a server that turns them away
+            while True:
+                with stopwatch.waiting(SHORTEST_STALL_S):
+                    await organiser.request(pb.ClientMessage(ping=pb.Ping()))
+                await asyncio.sleep(PING_EVERY_S)
+
     def _stop(self, kind: ErrorKind, cause: str) -> NoReturn:
         self._stats.add_error(kind, cause)
         raise _Stopped
 
-    async def _take_part(self, client: Client, code: str) -> None:
+    async def _take_part(self, client: Client, code: str, stopwatch: Stopwatch) -> None:
         try:
-            await client.tournaments.play_through(code, partial(self._decide, client))
+            await client.tournaments.play_through(code, partial(self._decide, client, stopwatch))
         except (Refusal, ClientError) as error:
             self._stop(ErrorKind.REFUSED, str(error))
 
-    async def _decide(self, client: Client, decision_id: int) -> None:
+    async def _decide(self, client: Client, stopwatch: Stopwatch, decision_id: int) -> None:
         plan, stats = self._plan, self._stats
         if plan.think_s:
             await asyncio.sleep(plan.think_s + self._rng.uniform(-1, 1) * plan.think_spread_s)
         table = client.table
-        if table is None or table.decision.id != decision_id or (move := await self._choose(client)) is None:
+        if table is None or table.decision.id != decision_id:
+            return
+        if (move := await self._choose(client, stopwatch)) is None:
             return
         dropped = self._rng.random() < plan.drop_rate
         if dropped:
             stats.drops += 1
             client.drop_link()
-        asked, sent = Position.of(self._game, table), perf_counter()
-        accepted = await client.move(move, decision_id)
-        waited_s = perf_counter() - sent
+        asked = Position.of(self._game, table)
+        with stopwatch.moving(dropped=dropped):
+            accepted = await client.move(move, decision_id)
         self._checks[client].accepted(asked, move, accepted.seq, client.table)
-        (stats.dropped_latency if dropped else stats.latency).add_sample(waited_s)
-        if waited_s >= SHORTEST_STALL_S and not dropped:
-            stall = Stall(sent - self._began, sent + waited_s - self._began)
-            self._report.stalls = joined([*self._report.stalls, stall])
         stats.moves += 1
         stats.all_moves += 1
 
-    async def _choose(self, client: Client) -> pb.GameMove | None:
+    async def _choose(self, client: Client, stopwatch: Stopwatch) -> pb.GameMove | None:
         table = client.table
         assert table is not None
         if not self._plan.hints:
             return self._game.simple_move(table, self._rng)
-        hints = await client.hints()
+        with stopwatch.waiting():
+            hints = await client.hints()
         try:
             return await ask(self._strategy, client, table, hints)
         except Exception as error:
