@@ -51,8 +51,9 @@ VERIFY_EACH = """
 import { fromBinary } from "@bufbuild/protobuf";
 import { create, pb, verify } from "teahouse-client";
 import { observe } from "teahouse-client/internal/session/receipts";
+const decoded = (text) => fromBinary(pb.GameResultSchema, Buffer.from(text, "base64"));
 for (const pair of JSON.parse(process.argv[1])) {
-  const [lastResult, result] = pair.map((each) => fromBinary(pb.GameResultSchema, Buffer.from(each, "base64")));
+  const [lastResult, result] = pair.map(decoded);
   const table = create(pb.TableSnapshotSchema, { lastResult, status: { seedHash: result.game.seedHash } });
   console.log(verify(result, observe([], table, () => "")[0]).fair);
 }
