@@ -11,7 +11,7 @@ from teahouse_load.reports.headline import headline, stage_verdict, verdict
 from teahouse_load.reports.report import Figures
 
 _LATENCIES = {"p50_ms": "p50", "p90_ms": "p90", "p99_ms": "p99", "max_ms": "longest"}
-_AGAINST_LOAD = {"p50_ms": "p50", "p99_ms": "p99", "longest_wait_ms": "longest wait"}
+_AGAINST_LOAD = {"p50_ms": "p50", "p99_ms": "p99", "p999_ms": "p99.9", "longest_wait_ms": "longest wait"}
 _LIMITS = ("max-p50-ms", "max-p99-ms", "max-p999-ms", "max-wait-ms")
 _HEADLINE = {
     "moves_per_s": "moves a second",
