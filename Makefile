@@ -4,7 +4,7 @@ PROTOS := $(wildcard protocol/teahouse_protocol/v1/*.proto)
 GENERATED ?= protocol
 RELEASE := 707b7e6eaf542b27320ad288491747026acbc54f
 
-.PHONY: play serve party test test-release test-browser lint lint-web proto web bench
+.PHONY: play serve party test test-release test-browser lint lint-web proto typescript web bench
 
 play: .venv/.run
 	@$(BIN)/teahouse play $(ARGS)
@@ -24,11 +24,15 @@ test-release: .venv/.dev .venv/release/.$(RELEASE)
 test-browser: .venv/.dev .venv/.browser
 	BROWSER_TESTS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist worksteal tests/browser $(ARGS)
 
-web: .venv/.dev server/web/node_modules/.installed
+typescript: protocol/examples/javascript/node_modules/.installed
+	cd protocol/typescript && npm run --silent prepack
+
+web: typescript server/web/node_modules/.installed
 	cd server/web && npm run --silent build -- $(PAGE)
 
-lint-web: .venv/.dev server/web/node_modules/.installed
-	cd server/web && npm run --silent generate && npm run --silent lint && npm run --silent test
+lint-web: typescript server/web/node_modules/.installed
+	cd protocol/typescript && npm run --silent test
+	cd server/web && npm run --silent lint && npm run --silent test
 
 lint: .venv/.dev .venv/.train
 	$(BIN)/ruff check
@@ -68,8 +72,8 @@ $(BIN)/pip:
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[train]' torch==2.13.0
 	@touch $@
 
-server/web/node_modules/.installed: server/web/package.json
-	cd server/web && npm install --no-audit --no-fund --ignore-scripts --loglevel=error
+%/node_modules/.installed: %/package.json
+	cd $* && npm install --no-audit --no-fund --ignore-scripts --loglevel=error
 	@touch $@
 
 # An environment of its own: the development tools bring click, and Autobahn is slower where it finds that.

@@ -6,7 +6,7 @@ import { type Move, RETRY_MS } from "./net/link.js";
 import * as pb from "./pb.js";
 import { type Receipt, receiptOf } from "./session/receipts.js";
 import type { Login, Request } from "./session/session.js";
-import { ownDecision } from "./session/snapshot.js";
+import { ownDecision, seatIn } from "./session/snapshot.js";
 
 const KEY_BYTES = 16;
 
@@ -48,6 +48,11 @@ export class Client extends Connection {
 
   get watching(): boolean {
     return this.table?.yourSeat === 0;
+  }
+
+  /** The id of the decision that you may answer now: none during a pause, or without a connection. */
+  get turn(): number | undefined {
+    return this.online && this.table ? ownDecision(this.table)?.id : undefined;
   }
 
   override async logIn(login: Login): Promise<pb.Welcome> {
@@ -180,10 +185,10 @@ export class Client extends Connection {
     return this.query({ case: "makeMove", value }, "moveAccepted");
   }
 
-  /** The seconds left for the table's open decision, or undefined if no clock runs. */
+  /** The seconds left for the table's open decision, or undefined if there is no clock or no connection. */
   timeLeft(): number | undefined {
     const toldMs = this.table?.decision?.remainingMs;
-    if (toldMs === undefined) return undefined;
+    if (toldMs === undefined || !this.online) return undefined;
     return Math.max(0, toldMs - (this.table?.status?.pause ? 0 : Date.now() - this.toldAt)) / 1000;
   }
 
@@ -277,6 +282,9 @@ export class Client extends Connection {
 
   private note(event: ClientEvent): void {
     if (event.kind === "synced" || event.kind === "updated") this.toldAt = Date.now();
+    if (event.kind === "synced" && seatIn(event.table.lastResult?.game, this.account?.id)) {
+      this.lastResult ??= event.table.lastResult;
+    }
     if (event.kind === "gameEnded") {
       this.lastResult = event.result;
       this.gameOver = true;

@@ -1,5 +1,5 @@
 // A link as a program wants it: promises, events once the state is current, and an end.
-import { type ClientError, Closed, Refusal, Unreachable } from "./errors.js";
+import { ClientError, Closed, Refusal, Unreachable } from "./errors.js";
 import { type Answers, Link, type ReceiptStore } from "./net/link.js";
 import { isDowngrade, shouldReconnect, type WebSocketClass } from "./net/socket.js";
 import * as pb from "./pb.js";
@@ -33,6 +33,8 @@ export type ClientEvent =
   | { kind: "disconnected"; code: number | undefined }
   | { kind: "ended"; error: ClientError };
 
+type Truthy<T> = Exclude<T, false | 0 | "" | null | undefined>;
+
 function inMemory(): ReceiptStore {
   let kept: Receipt[] = [];
   return {
@@ -43,10 +45,18 @@ function inMemory(): ReceiptStore {
   };
 }
 
+const CLOSE_REASONS: Record<number, string> = {
+  [pb.CloseCode.SERVER_FULL]: "The server is full.",
+  [pb.CloseCode.TOO_MANY_CONNECTIONS]: "Too many connections have come from this address.",
+  [pb.CloseCode.REPLACED]: "This account has logged in somewhere else.",
+  [pb.CloseCode.KICKED]: "An admin has disconnected you.",
+  [pb.CloseCode.BANNED]: "This account is banned.",
+  [pb.CloseCode.DELETED]: "This account has been deleted.",
+  [pb.CloseCode.BAD_ORIGIN]: "This page's origin is not among the server's `origins`.",
+};
+
 function closeReason(code: number): string {
-  const name = pb.CloseCode[code];
-  const advice = code === pb.CloseCode.BAD_ORIGIN ? ": add this page's origin to the server's `origins`" : "";
-  return `The server closed the connection with code ${code}${name ? ` (${name})` : ""}${advice}.`;
+  return CLOSE_REASONS[code] ?? `The server closed the connection: ${pb.CloseCode[code] ?? code}.`;
 }
 
 export class Connection {
@@ -61,6 +71,7 @@ export class Connection {
   private lostAt?: number;
   private failedDials = 0;
   private redirects = 0;
+  private lastChatId = 0;
 
   /** Use `connect`. */
   constructor(
@@ -118,14 +129,14 @@ export class Connection {
   }
 
   /** Waits until the condition gives something truthy, trying it now and after each message. */
-  until<T>(condition: () => T): Promise<NonNullable<T>> {
+  until<T>(condition: () => T): Promise<Truthy<T>> {
     return new Promise((resolve, reject) => {
       const waiter = () => {
         try {
           if (this.ended) throw this.ended;
           const value = condition();
           if (!value) return;
-          resolve(value);
+          resolve(value as Truthy<T>);
         } catch (error) {
           reject(error);
         }
@@ -150,8 +161,8 @@ export class Connection {
     return this.unlessEnded(
       () =>
         new Promise((resolve, reject) => {
-          if (this.session.identified)
-            throw new Error("This client has logged in already: call logOut first.");
+          if (this.loginOutcome) throw new ClientError("A login is under way already.");
+          if (this.session.identified) throw new ClientError("This client has logged in already.");
           this.loginOutcome = (outcome) => (outcome instanceof Refusal ? reject(outcome) : resolve(outcome));
           this.session.logIn(login);
         }),
@@ -192,7 +203,13 @@ export class Connection {
     if (event.kind === "loggedIn" || (event.kind === "greeted" && !this.session.identified)) {
       this.lostAt = undefined;
     }
-    if (event.kind === "loggedIn") this.settleLogin(event.welcome);
+    if (event.kind === "chat") this.lastChatId = Number(event.chat.id);
+    if (event.kind === "loggedIn") {
+      this.settleLogin(event.welcome);
+      for (const chat of event.welcome.chat) {
+        if (Number(chat.id) > this.lastChatId) this.onEvent({ kind: "chat", chat });
+      }
+    }
     if (event.kind === "loginRefused") {
       if (!this.loginOutcome)
         this.end(new Closed(`The session could not be resumed. ${event.error.message}`));

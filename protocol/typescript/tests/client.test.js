@@ -183,3 +183,29 @@ test("a strategy that returns no move is told so", async (context) => {
     { name: "TypeError", message: /must return a move/ },
   );
 });
+
+test("chat that was said meanwhile is told once", async (context) => {
+  const { client, socket, sockets, tick } = await loggedIn(context);
+  const heard = [];
+  client.listen((event) => event.kind === "chat" && heard.push(event.chat.text));
+  const chat = ["one", "two"].map((text, place) => ({ id: BigInt(place + 1), text }));
+  socket.tell({ event: { case: "chat", value: chat[0] } });
+  socket.onclose({ code: 1006 });
+  tick(250);
+  sockets[1].greet();
+  sockets[1].answer("welcome", { account: { id: 7 }, chat });
+  assert.deepEqual(heard, ["one", "two"]);
+});
+
+test("without a connection there is no turn and no clock", async (context) => {
+  const { client, socket } = await loggedIn(context, { table: MY_TURN });
+  assert.deepEqual([client.turn, client.timeLeft()], [9, 20]);
+  socket.onclose({ code: pb.CloseCode.REPLACED });
+  assert.deepEqual([client.turn, client.timeLeft()], [undefined, undefined]);
+});
+
+test("after a reload the last result is the table's, if you played in it", async (context) => {
+  const lastResult = { game: { id: "4-1", participants: [{ seat: 1, accountId: 7 }] } };
+  const { client } = await loggedIn(context, { table: { tableId: 4, yourSeat: 1, lastResult } });
+  assert.equal(client.lastResult.game.id, "4-1");
+});

@@ -1,7 +1,7 @@
 // Against the development server at TEAHOUSE_URL, which tests/e2e/test_typescript.py starts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connect, pb, toJson, verify } from "teahouse-client";
+import { cardsOf, connect, pb, toJson, verify } from "teahouse-client";
 import { WebSocket } from "ws";
 
 const firstHint = (_table, hints) => hints.moves[0];
@@ -97,7 +97,9 @@ test("friends meet by a code, chat, and are watched", async (context) => {
 test("a refused login may be tried again, and an account comes back by its password", async (context) => {
   const client = await opened(context);
   await assert.rejects(client.logInAsGuest("<Ada>"), { name: "Refusal" });
-  await client.logInAsGuest("Ada");
+  const login = client.logInAsGuest("Ada");
+  await assert.rejects(client.logInAsGuest("Ada"), /under way/);
+  await login;
   await assert.rejects(client.logInAsGuest("Bea"), /logged in already/);
   await assert.rejects(client.sit("mahjong"), { code: pb.ErrorCode.NO_SUCH_ROOM });
   await assert.rejects(client.playGame(firstHint), { code: pb.ErrorCode.NOT_SEATED });
@@ -120,4 +122,20 @@ test("leaving a game for points is quoted first", async (context) => {
   assert.ok(quote.points > 0 && first.table);
   assert.equal(await first.leave(quote), undefined);
   assert.equal(first.table, undefined);
+});
+
+test("a hint's cards are those that the server takes for it", async (context) => {
+  const client = await guest(context);
+  await client.sit("doudizhu-3", { alone: true });
+  await client.fillWithBots({ fast: true });
+  const meant = [];
+  const result = await client.playGame((table, { moves }) => {
+    meant.push(...cardsOf(table, moves[0]).sort());
+    return moves[0];
+  });
+  const own = result.view.game.value.history.filter(({ seat }) => seat === client.table.yourSeat);
+  assert.deepEqual(
+    meant,
+    own.flatMap(({ deed }) => (deed.case === "played" ? deed.value.cards.sort() : [])),
+  );
 });
