@@ -101,6 +101,12 @@ class Game:
 
     def step(self, answer: str) -> Turn | None:
         """Answers for the seat on turn. Returns the next turn, or None once the game is over."""
+        if not (seat := self.advance(answer)):
+            return None
+        return Turn(self.name, self._id, seat, self._dealt().view(seat), gone=self._gone)
+
+    def advance(self, answer: str) -> int:
+        """As `step`, but quicker, for it returns only the seat on turn, or 0."""
         game = self._dealt()
         if game.question is None:
             raise IllegalMove("the game is over; reset(seed) deals another")
@@ -111,9 +117,7 @@ class Game:
             game.move(seat, _read(self.name, answer))
         except Refusal as refusal:
             raise IllegalMove(f"seat {seat} cannot answer {answer[:60]!r}: {refusal.message}") from None
-        if not (seat := self.seat):
-            return None
-        return Turn(self.name, self._id, seat, game.view(seat), gone=self._gone)
+        return game.question.seats[0] if game.question else NOBODY
 
     def view(self, seat: int) -> Turn:
         """What any seat may know now."""

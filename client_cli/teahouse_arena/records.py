@@ -111,7 +111,7 @@ def result_of(record: Mapping[str, Any]) -> pb.GameResult:
     export = Export.read(record)
     result = pb.GameResult(
         game=pb.GameInfo(id=export.id, scripted=export.scripted),
-        room_id=export.room,
+        room_id=export.room or "",
         ending=export.ending_number,
         seed=bytes.fromhex(export.seed),
         view=final_view(export),

@@ -74,7 +74,7 @@ class Position(NamedTuple):
 def whole_deal(
     notation: CardNotation, seats: int, hands: Mapping[int, Ranks], kitty: Ranks
 ) -> tuple[Dealt, int] | None:
-    """The deal, and the seat whose hand was given with the kitty in it, if any. None if cards are left open."""
+    """The deal, and any seat whose hand was given with the kitty in it. None if cards are left open."""
     held = sum(map(len, hands.values()))
     if len(hands) < seats or len(kitty) != notation.kitty_size:
         return None

@@ -1,6 +1,6 @@
 """Every answer of a game, numbered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from operator import index
 from typing import Any
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from teahouse_arena.errors import IllegalMove
 from teahouse_arena.games import card_notation_of
 from teahouse_arena.games.notation import PASS
-from teahouse_arena.rl.card_rows import Bits, card_columns, count_by_rank
+from teahouse_arena.rl.layout import Bits, card_columns
 from teahouse_protocol.cards import write_ranks
+from teahouse_server.games.landlord.search.packed import BYTES, counts_of, pack
 
 Numbers = NDArray[np.int64]
 
@@ -31,8 +32,11 @@ class Actions:
         self._game = game
         self.answers = (PASS, *map(write_ranks, plays), *notation.role_answers)
         self.numbers = {answer: number for number, answer in enumerate(self.answers)}
-        rows = [b"", *plays, *[b""] * len(notation.role_answers)]
-        counts = np.frombuffer(b"".join(map(count_by_rank, rows)), np.uint8).reshape(len(rows), -1)
+        self.cards = [0, *map(pack, plays)]
+        """By number, for the pass and the plays."""
+        self.numbers_by_cards = {cards: number for number, cards in enumerate(self.cards)}
+        rows = [*self.cards, *[0] * len(notation.role_answers)]
+        counts = np.frombuffer(b"".join(map(counts_of, rows)), np.uint8).reshape(-1, BYTES)
         ranks, floors = card_columns(notation.deck)
         cards = counts[:, ranks] > np.array(floors, np.uint8)
         roles = np.eye(len(rows), len(notation.role_answers), -1 - len(plays), dtype=bool)
@@ -43,8 +47,8 @@ class Actions:
     def __reduce__(self) -> tuple[Any, ...]:
         return actions_of, (self._game,)
 
-    def info(self, legal: Sequence[str]) -> dict[str, Any]:
-        numbers = np.array([self.numbers[answer] for answer in legal], np.int64)
+    def info(self, legal: Iterable[int]) -> dict[str, Any]:
+        numbers = np.array(sorted(legal), np.int64)
         return {"legal_actions": numbers, "legal_features": self.features.take(numbers, axis=0)}
 
     def mask(self, legal: Numbers) -> Bits:
@@ -52,11 +56,11 @@ class Actions:
         mask[legal] = 1
         return mask
 
-    def answer(self, action: Any) -> str:
+    def number(self, action: Any) -> int:
         try:
-            if (number := index(action)) >= 0:
-                return self.answers[number]
-        except (TypeError, IndexError):
+            if 0 <= (number := index(action)) < len(self.answers):
+                return number
+        except TypeError:
             pass
         raise IllegalMove(
             f"an action is a whole number from 0 to {len(self.answers) - 1}, not {action!r:.60}"

@@ -11,16 +11,15 @@ from pettingzoo import AECEnv
 from teahouse_arena.errors import ArenaError, IllegalMove
 from teahouse_arena.game import Game
 from teahouse_arena.rl.actions import actions_of
-from teahouse_arena.rl.card_rows import Bits
-from teahouse_arena.rl.observations import Observer, layout_of
-from teahouse_arena.turn import Turn
+from teahouse_arena.rl.layout import Bits, layout_of
+from teahouse_arena.rl.observer import Observer
 
 REWARDS = ("points", "win")
 RENDER_MODES = ("ansi", "human")
 _DEAL_OPTIONS = ("landlord", "hands", "kitty")
 
 
-class Environment(AECEnv[str, dict[str, Bits], Any]):
+class Environment(AECEnv[str, Any, Any]):
     """It checks the order of calls itself, which is quicker than PettingZoo's wrappers."""
 
     def __init__(self, game: Game, reward: str, render_mode: str | None) -> None:
@@ -33,7 +32,7 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
-        self.game = game
+        self._game = game
         self.render_mode = render_mode
         self._reward = reward
         self._actions = actions_of(game.name)
@@ -47,9 +46,14 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
         }
         self.state_space = _bits(self._layout.size * len(game.seats))
         self._seed, self._deals = secrets.randbits(64), 0
-        self._turn: Turn | None = None
         self._observer: Observer | None = None
         self._nothing_legal = self._actions.info(())
+        self._legal = self._nothing_legal["legal_actions"]
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game as it stands."""
+        return self._game.copy()
 
     @property
     def answers(self) -> tuple[str, ...]:
@@ -81,44 +85,44 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
         options = options or {}
         fixed = {name: options[name] for name in _DEAL_OPTIONS if name in options}
         if "game" in options:
-            self.game = self._copy_of(options["game"], fixed)
-            turn = self.game.view(self.game.seat)
+            self._game = self._copy_of(options["game"], fixed)
         else:
-            game = self.game.copy()  # so that whoever kept the last game still has it
-            turn, self.game = game.reset(f"{seed}/{deals}", **fixed), game
+            self._game.reset(f"{seed}/{deals}", **fixed)
             deals += 1
         self._seed, self._deals = seed, deals
-        self._observer = Observer(turn)
+        self._read_views()
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: self._nothing_legal.copy() for agent in self.agents}
-        self._ask(turn)
+        self._ask(self._game.seat)
 
     def step(self, action: Any) -> None:
         """An illegal action raises `IllegalMove`, and changes nothing."""
-        self._dealt()
+        observer = self._dealt()
         if not self.agents:
             raise IllegalMove("the game is over; reset() deals another")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        turn = self.game.step(self._actions.answer(action))
+        number = self._actions.number(action)
+        following = self._game.advance(self._actions.answers[number])
+        if observer.landlord:
+            observer.follow(self._seats[agent], self._actions.cards[number])
+        else:
+            self._read_views()
         self.infos[agent] = self._nothing_legal.copy()
-        if turn is None:
+        if not following:
             self._pay()
-        self._ask(turn)
+        self._ask(following)
 
     def observe(self, agent: str) -> dict[str, Bits]:
-        observer, turn, seat = self._dealt(), self._turn, self._seats[agent]
-        if turn is None or turn.seat != seat:
-            turn, legal = self.game.view(seat), self._nothing_legal["legal_actions"]
-        else:
-            legal = self._legal
-        return {"observation": observer.observe(turn), "action_mask": self._actions.mask(legal)}
+        observation = self._dealt().observe(self._seats[agent])
+        legal = self._legal if agent == self.agent_selection else self._legal[:0]
+        return {"observation": observation, "action_mask": self._actions.mask(legal)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._dealt()
@@ -132,7 +136,7 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
         """With all hands open."""
         if self.render_mode is None:
             raise ArenaError(f"to render, give env() a render_mode: {' or '.join(RENDER_MODES)}")
-        text = "\n".join(map(self._line, self.game.seats))
+        text = "\n".join(map(self._line, self._game.seats))
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")
@@ -142,23 +146,33 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
         """It holds nothing that must be freed."""
 
     def _line(self, seat: int) -> str:
-        state = self.game.view(seat).state
+        turn = self._game.view(seat)
+        state, steps = turn.state, turn.notation.steps(turn.view)
         role = "landlord" if seat == state["landlord"] else "farmer" if state["landlord"] else ""
-        steps = self.game.view(seat).notation.steps(self.game.view(seat).view)
         latest = next((f"  last: {step.move}" for step in reversed(steps) if step.seat == seat), "")
-        return f"{'>' if seat == self.game.seat else ' '} seat_{seat} {role:8} {state['hand'] or '-'}{latest}"
+        return (
+            f"{'>' if seat == self._game.seat else ' '} seat_{seat} {role:8} {state['hand'] or '-'}{latest}"
+        )
 
-    def _ask(self, turn: Turn | None) -> None:
-        self._turn = turn
-        if turn:
-            self.agent_selection = self.possible_agents[turn.seat - 1]
-            info = self.infos[self.agent_selection] = self._actions.info(turn.legal)
-            self._legal = info["legal_actions"]
+    def _read_views(self) -> None:
+        self._observer = Observer([self._game.view(seat) for seat in self._game.seats])
+
+    def _ask(self, seat: int) -> None:
+        """Seat 0, at the end, is nobody."""
+        observer, actions, info = self._dealt(), self._actions, self._nothing_legal
+        if seat:
+            if observer.landlord:
+                info = actions.info([actions.numbers_by_cards[cards] for cards in observer.legal(seat)])
+            else:
+                info = actions.info(actions.numbers[answer] for answer in self._game.view(seat).legal)
+            self.agent_selection = self.possible_agents[seat - 1]
+            self.infos[self.agent_selection] = info
+        self._legal = info["legal_actions"].copy()  # a learner may shuffle its own
         if self.render_mode == "human":
             self.render()
 
     def _pay(self) -> None:
-        scores, winners = self.game.scores, self.game.winners
+        scores, winners = self._game.scores, self._game.winners
         if self._reward == "win":
             scores = {seat: 1 if seat in winners else -bool(winners) for seat in scores}
         self.rewards = {agent: float(scores[seat]) for agent, seat in self._seats.items()}
@@ -166,7 +180,7 @@ class Environment(AECEnv[str, dict[str, Bits], Any]):
         self._accumulate_rewards()
 
     def _copy_of(self, game: object, fixed: Mapping[str, Any]) -> Game:
-        own = self.game
+        own = self._game
         if not isinstance(game, Game) or (game.name, game.seats) != (own.name, own.seats):
             raise ArenaError(f"the option `game` must be a Game of {own.name} with {len(own.seats)} seats")
         if fixed:

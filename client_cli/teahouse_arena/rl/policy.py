@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from teahouse_arena.rl.actions import actions_of
-from teahouse_arena.rl.observations import Observer
+from teahouse_arena.rl.observer import Observer
 from teahouse_arena.turn import Turn
 
 
@@ -15,9 +15,9 @@ class PolicyPlayer:
 
     def __call__(self, turn: Turn) -> str:
         actions = actions_of(turn.game)
-        info = actions.info(turn.legal)
+        info = actions.info(actions.numbers[answer] for answer in turn.legal)
         seen = {
-            "observation": Observer(turn).observe(turn),
+            "observation": Observer([turn]).observe(turn.seat),
             "action_mask": actions.mask(info["legal_actions"]),
         }
-        return actions.answer(self.policy(seen, info))
+        return actions.answers[actions.number(self.policy(seen, info))]

@@ -84,5 +84,5 @@ async def _check_room(client: Client, room_id: str) -> None:
     rooms = [entry.room.id for entry in await client.rooms()]
     if room_id not in rooms:
         raise ArenaError(
-            f"there is no room {room_id[:40]!r}, and no public game from one; the rooms are {', '.join(rooms)}"
+            f"there is no room {room_id[:40]!r}, nor a game from one; the rooms are {', '.join(rooms)}"
         )

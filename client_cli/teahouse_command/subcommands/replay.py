@@ -40,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
         if args.save:
             save_game(result, args.save)
     elif args.list or args.line is not None:
+        if path:
+            path.stat()  # a missing file has an error of its own
         raise ClientError(StudySay.NOT_AN_EXPORT())
     else:
         result, _ = named_game.named_game(args, ask_for_review if args.review else None)
