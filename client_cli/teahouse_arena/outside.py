@@ -22,7 +22,16 @@ MAX_TIMEOUT_S = 3600
 EXIT_WAIT_S = 2
 QUOTED_CHARS = 60
 MAX_NOTES = 10
+WAKE_S = 0.1
+"""The longest single wait. A signal that the system gives to another thread wakes no other."""
 _QUOTED_ANSWERS = 8
+
+
+def is_done_by(work: Future[Any], deadline: float) -> bool:
+    while not wait([work], min(WAKE_S, deadline - monotonic())).done:
+        if monotonic() >= deadline:
+            return False
+    return True
 
 
 def legal_form(answer: str, turn: Turn) -> str | None:
@@ -57,11 +66,11 @@ class OutsidePlayer(ABC):
     def __call__(self, turn: Turn) -> str:
         """A late answer to an earlier turn is awaited first and dropped, so that it answers no other."""
         deadline = monotonic() + self.timeout_s
-        if (late := self._asking) is None or wait([late], self.timeout_s).done:
+        if (late := self._asking) is None or is_done_by(late, deadline):
             if late and not late.exception():
                 self._note_ignored(late.result(), "came too late")
             self._asking = asking = self._thinker.submit(self._ask, turn, deadline)
-            if wait([asking], deadline - monotonic()).done:
+            if is_done_by(asking, deadline):
                 self._asking = None
                 if (answer := legal_form(asking.result(), turn)) is None:
                     raise PlayerFailed(self._why_illegal(asking.result(), turn))

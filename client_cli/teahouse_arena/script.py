@@ -3,10 +3,11 @@
 import json
 import pickle
 import sys
+from math import inf
 from pathlib import Path
 
 from teahouse_arena.errors import ArenaError, PlayerFailed
-from teahouse_arena.outside import QUOTED_CHARS, OutsidePlayer
+from teahouse_arena.outside import QUOTED_CHARS, OutsidePlayer, is_done_by
 from teahouse_arena.pipes import bequeath, open_pipe, write_all
 from teahouse_arena.turn import Turn
 from teahouse_protocol import pb
@@ -32,8 +33,9 @@ class Script(OutsidePlayer):
 
     def await_loading(self) -> None:
         """For however long that takes."""
+        is_done_by(loading := self._thinker.submit(self._receive), inf)
         try:
-            self._receive()
+            loading.result()
         except PlayerFailed as failure:
             raise ArenaError(str(failure)) from None
         self._exit_wait_s = EXIT_WAIT_S

@@ -10,6 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from teahouse_arena.errors import ArenaError
+from teahouse_arena.outside import WAKE_S
 from teahouse_command.stopping import orderly_stop
 
 MAX_JOBS = 64
@@ -51,6 +52,8 @@ def shared_out(work: Work[T], numbers: range, jobs: int, *, items_each: int) -> 
 
 def _receive(worker: BaseProcess, pipe: Connection) -> Any:
     try:
+        while not pipe.poll(WAKE_S):
+            pass
         item = pipe.recv()
     except (EOFError, OSError):
         worker.join()

@@ -1,13 +1,16 @@
 """No line of a program's is played but its answer to the question in hand."""
 
 import shlex
+import signal
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from teahouse_arena import Game, PlayerFailed, open_player
+from teahouse_load.stop_signals import on_stop_signal
 from tests.support.real.processes import wait_for
 
 # Each seat holds 3 to 6, so that the answer to any of these turns is legal in all of them.
@@ -105,3 +108,18 @@ def test_only_so_many_lines_are_reported(capsys):
         assert player(TURNS[0]) == "3"
     *others, last = capsys.readouterr().err.splitlines()
     assert len(others) == 9 and last.endswith("No more of these are reported.")
+
+
+def test_a_signal_that_another_thread_gets_ends_the_wait():
+    def interrupt():
+        wait_for(Path("waiting").exists)
+        signal.raise_signal(signal.SIGTERM)
+
+    with (
+        on_stop_signal(signal.default_int_handler),
+        program(turn="wait()") as player,
+        pytest.raises(KeyboardInterrupt),
+    ):
+        player.timeout_s = 3600
+        threading.Thread(target=interrupt).start()
+        player(TURNS[0])
