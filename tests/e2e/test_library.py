@@ -50,7 +50,7 @@ def test_the_examples(run, capsys):
         client.listen(example["show_chat"])
         await sit_with_bots(client)
         await client.say("你好")
-        result = await client.play_game(example["in_a_thread"], 2)
+        result = await client.play_game(example["most_cards"], 2)
         assert capsys.readouterr().out == "你好\n"
         assert verify(result, client.receipt(result.game.id)).fair
         final = result.view.classic
