@@ -1,10 +1,11 @@
 """How far a long run has come, on standard error."""
 
-import shutil
 import sys
 from contextlib import suppress
 from datetime import timedelta
 from time import monotonic
+
+from teahouse_load.status_line import redraw
 
 REDRAW_S = 1
 LOG_S = 10
@@ -31,16 +32,11 @@ class Progress:
         self._shown = now
         line = how_far(done, self._total, self._noun, now - self._began)
         if self._at_terminal:
-            _draw(line)
+            redraw(line)
         else:
             print(line, file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if self._at_terminal and self._shown != self._began:
             with suppress(OSError):  # after a hang-up there is no terminal
-                _draw("")
-
-
-def _draw(line: str) -> None:
-    width = shutil.get_terminal_size().columns - 1
-    print(f"\r{line[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
+                redraw("")

@@ -1,6 +1,5 @@
 """Takes the workers through a run's stages together, and stops them on Ctrl-C or a fatal error."""
 
-import shutil
 import signal
 import sys
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from teahouse_load.reports.report import Report
 from teahouse_load.reports.text_report import progress_line
 from teahouse_load.reports.verdict import StageResult
 from teahouse_load.search import Search
+from teahouse_load.status_line import redraw
 from teahouse_load.stop_signals import on_stop_signal
 from teahouse_load.workers import Workers
 
@@ -47,7 +47,7 @@ class Course:
                 workers.send(StopRequest.WIND_DOWN)
             self._follow(lambda: workers.phase is Phase.OVER)
         if sys.stderr.isatty():
-            _show("")
+            redraw("")
         report.stats, report.series, report.stalls = workers.stats(), workers.series, workers.stalls
         report.interrupted = bool(self._interrupts)
 
@@ -91,9 +91,4 @@ class Course:
                 self._stop = stop
                 workers.send(stop)
             if sys.stderr.isatty():
-                _show(progress_line(self._tables, workers.phase, stats, monotonic() - self._began))
-
-
-def _show(line: str) -> None:
-    width = shutil.get_terminal_size().columns - 1
-    print(f"\r{line[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
+                redraw(progress_line(self._tables, workers.phase, stats, monotonic() - self._began))

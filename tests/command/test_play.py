@@ -245,7 +245,7 @@ def test_the_library_plays_through_lost_links(server):
         async with asyncio.timeout(PATIENCE_S), await connect(server.address) as client:
             turns = []
 
-            async def drop_at_times(table, hints):
+            def drop_at_times(table, hints):
                 turns.append(hints.decision_id)
                 if len(turns) in (1, 3):
                     client.drop_link()

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,6 +57,7 @@ class ReconnectingSocket:
         self._failures = 0  # since the last login, so that a server that drops us at once is not hammered
         self._redirect: str | None = None  # still to be followed
         self._redirects = 0  # since a server last did something for us
+        self._thread = threading.get_ident()
         self._use_socket(socket)
         self._task = asyncio.create_task(self._run())
 
@@ -72,7 +74,11 @@ class ReconnectingSocket:
                 self._trace(trace_line(data, sent=True))
 
     def drop(self) -> None:
-        self._websocket.transport.abort()
+        """From any thread, such as a plain strategy's."""
+        if threading.get_ident() == self._thread:
+            self._websocket.transport.abort()
+        else:
+            self._task.get_loop().call_soon_threadsafe(self.drop)
 
     async def close(self) -> None:
         self._deliver(self._session.end(Closed("the client is closed")))

@@ -6,7 +6,6 @@ import signal
 import statistics
 import time
 from collections import deque
-from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from filelock import FileLock, Timeout
 from teahouse_arena.errors import ArenaError
 from teahouse_command import flags
 from teahouse_command.bot_flags import whole_number
+from teahouse_command.progress import how_far
 from teahouse_terminal.options import INTERRUPTED
 
 if TYPE_CHECKING:
@@ -98,7 +98,5 @@ def _train(training: "Run", games: int) -> None:
 
 
 def _describe(progress: "Progress", games: int, wins: deque[bool]) -> str:
-    spent = timedelta(seconds=round(progress.seconds))
-    left = timedelta(seconds=round(progress.seconds * (games / progress.games - 1)))
     won = f"; won {statistics.fmean(wins):.1%} of its last {len(wins):,} against normal" if wins else ""
-    return f"{progress.games:,} of {games:,} games in {spent}, {left} left{won}"
+    return how_far(progress.games, games, "games", progress.seconds) + won
