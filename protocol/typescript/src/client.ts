@@ -154,7 +154,12 @@ export class Client extends Connection {
   /** Gets ready, adding random bytes to the draw. It does nothing if the game has begun. */
   async ready(): Promise<void> {
     this.gameOver = false;
-    await this.unlessEnded(() => this.link.ready());
+    for (let meant = ""; !this.gameOver && !this.seated().game; ) {
+      const shown = `hash ${this.table?.status?.seedHash}`;
+      if (shown === meant) return;
+      meant = shown; // a request that names an earlier seed is refused
+      await this.unlessEnded(() => this.link.ready());
+    }
   }
 
   /** Begins a game of Bo Bing. */
@@ -228,7 +233,7 @@ export class Client extends Connection {
   private async getGameGoing(beginWith: number): Promise<true> {
     const begun = () => this.gameOver || this.seated().game;
     await this.until(() => this.online || !this.session.identified);
-    if (!begun()) await this.unlessEnded(() => this.link.ready());
+    if (!begun()) await this.ready();
     const room = this.table?.room;
     if (!beginWith || room?.startsWhenReady || room?.party || room?.tournament) return true;
     await this.until(() => begun() || this.seated().seats.length >= beginWith);

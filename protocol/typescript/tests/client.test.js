@@ -209,3 +209,21 @@ test("after a reload the last result is the table's, if you played in it", async
   const { client } = await loggedIn(context, { table: { tableId: 4, yourSeat: 1, lastResult } });
   assert.equal(client.lastResult.game.id, "4-1");
 });
+
+test("it gets ready again if the seed changed meanwhile", async (context) => {
+  const waiting = (byte) => ({
+    tableId: 4,
+    yourSeat: 1,
+    room: { startsWhenReady: true },
+    seats: [{ number: 1 }],
+    status: { seedHash: Uint8Array.of(byte) },
+  });
+  const { client, socket } = await loggedIn(context, { table: waiting(1) });
+  client.ready();
+  socket.answer("error", { code: pb.ErrorCode.STALE_SEED }, { case: "snapshot", value: waiting(2) });
+  await settle();
+  assert.deepEqual(
+    socket.sent.slice(1).map(({ request }) => request.value.seedHash[0]),
+    [1, 2],
+  );
+});
