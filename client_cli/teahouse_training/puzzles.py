@@ -15,8 +15,6 @@ from random import Random
 from teahouse_arena.games import card_notation_of
 from teahouse_protocol import pb
 from teahouse_protocol.cards import write_ranks
-from teahouse_server.games.classic.study import ClassicStudy
-from teahouse_server.games.doudizhu.study import DoudizhuStudy
 from teahouse_server.games.landlord.bot.position import Position
 from teahouse_server.games.landlord.search.course import LANDLORD, NO_PLACE
 from teahouse_server.games.landlord.search.packed import SIZE, Packed, unpack
@@ -34,7 +32,6 @@ _FEWEST_OWN_PLAYS = 3
 _MOST_STEPS = 3000
 _HARDER_FROM = 10.5, 13
 """The least hardness of the second and third difficulties."""
-_KITS = {"classic": ClassicStudy(), "doudizhu": DoudizhuStudy()}
 
 
 def puzzles(game: str, seed: int) -> Iterator[tuple[float, Puzzle]]:
@@ -97,7 +94,7 @@ def _hardness(variant: Variant, layout: Layout) -> float:
 
 def _obvious(game: str, layout: Layout) -> list[list[int]]:
     """The first hint, the easy bot's move, and the highest answer in kind."""
-    replay = _puzzle(game, layout, 0).set_up(_KITS[game])
+    replay = _puzzle(game, layout, 0).set_up(card_notation_of(game).kit)
     view, rules = replay.game.view(replay.seat), card_notation_of(game).rules
     moves = [*rules.hints(view, replay.seat).moves, rules.bot_move(view, replay.seat, pb.BOT_LEVEL_EASY)]
     first, *others = [list(getattr(move, game).play.ranks) for move in moves]
@@ -123,7 +120,7 @@ def _written(cards: Packed) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("game", choices=_KITS)
+    parser.add_argument("game", choices=("classic", "doudizhu"))
     parser.add_argument("count", type=int)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()

@@ -47,7 +47,7 @@ export class Client extends Connection {
   }
 
   get watching(): boolean {
-    return this.table?.yourSeat === 0;
+    return this.session.watching;
   }
 
   /** The id of the decision that you may answer now: none during a pause, or without a connection. */

@@ -162,9 +162,7 @@ class Host(TableObserver):
     # Showing one
 
     def show(self, tournament: Tournament) -> pb.Tournament:
-        message = pb.ServerMessage.FromString(self._whole(tournament)).tournament
-        message.progress.CopyFrom(self._progress(tournament))
-        return message
+        return _with_progress(self._whole(tournament), self._progress(tournament)).tournament
 
     def follow(self, client: ConnectionState, tournament: Tournament) -> None:
         """The caller shows it as it is now."""
@@ -191,10 +189,10 @@ class Host(TableObserver):
     async def _news_for(self, due: Sequence[Follower[Tournament]]) -> list[News[Tournament]]:
         @cache
         def now(tournament: Tournament) -> tuple[tuple[bytes, bytes], bytes, bytes]:
-            progress = self._progress(tournament)
+            whole, progress = self._whole(tournament), self._progress(tournament)
             return (
-                (self._whole(tournament), progress.SerializeToString()),
-                pb.ServerMessage(tournament=self.show(tournament)).SerializeToString(),
+                (whole, progress.SerializeToString()),
+                _with_progress(whole, progress).SerializeToString(),
                 pb.ServerMessage(tournament_progress=progress).SerializeToString(),
             )
 
@@ -207,3 +205,9 @@ class Host(TableObserver):
                     (each, None if each.wish.is_over else told, only_progress if same_standings else whole)
                 )
         return news
+
+
+def _with_progress(whole: bytes, progress: pb.Tournament.Progress) -> pb.ServerMessage:
+    message = pb.ServerMessage.FromString(whole)
+    message.tournament.progress.CopyFrom(progress)
+    return message

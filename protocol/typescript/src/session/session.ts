@@ -74,7 +74,7 @@ export class Session {
     return this.login?.method?.case === "token" ? this.login.method.value : undefined;
   }
 
-  private get watching(): boolean {
+  get watching(): boolean {
     return this.table?.yourSeat === 0;
   }
 

@@ -20,22 +20,22 @@ _SHORT_HAND = 8
 def sensible_options(planner: Planner, position: Position, steps: int) -> list[Option]:
     """The moves that are left to weigh. `steps` bounds the search for a certain win."""
     _, course, hand = position
-    to_beat, void = course.to_beat, position.void
-    if win := sure_win(position, steps):
+    to_beat, void, hidden = course.to_beat, position.void, Hidden.of(position)
+    if win := sure_win(position, hidden, steps):
         return [(win, (0, b""))]
     if feed := _feed(position):
         return [(feed, (0, b""))]
     options = planner.options(hand, to_beat, void)
     if to_beat:
         options.append((PASS, planner.plan(hand, void)))
-    if stops := _stops(position, Hidden.of(position)):
+    if stops := _stops(position, hidden):
         kept = [option for option in options if option[0] in stops]
         bodies = {(move.pattern, move.strength): move for move in reversed(stops)}
         options = kept or [(move, planner.plan(hand - move.cards, void)) for move in bodies.values()]
         if PASS not in stops:
             return options
     if to_beat and not are_opponents(course.turn, course.owner):
-        if _plainly_holds(position) or _feeds_partner(position, PASS):
+        if _plainly_holds(position, hidden) or _feeds_partner(position, PASS):
             return [option for option in options if option[0] is PASS]
         return [option for option in options if _may_overtake(position, option)]
     if to_beat and _must_contest(position) and any(move.pattern == to_beat.pattern for move, _ in options):
@@ -43,9 +43,8 @@ def sensible_options(planner: Planner, position: Position, steps: int) -> list[O
     return options
 
 
-def sure_win(position: Position, steps: int) -> Move | None:
+def sure_win(position: Position, hidden: Hidden, steps: int) -> Move | None:
     """A move that wins however the hidden cards lie."""
-    hidden = Hidden.of(position)
     if win := run_out(position, hidden):
         return win
     course = position.course
@@ -71,9 +70,8 @@ def _probably_beats(position: Position, place: int, rank: int) -> bool:
     return 2 * sum(may_be[rank + 1 :]) > sum(may_be[THREE:])
 
 
-def _plainly_holds(position: Position) -> bool:
+def _plainly_holds(position: Position, hidden: Hidden) -> bool:
     """Whether the landlord cannot beat a partner's play, going by what both farmers have seen."""
-    hidden = Hidden.of(position)
     in_common = hidden._replace(unseen=hidden.unseen + position.hand)
     return not in_common.plays(position.variant, LANDLORD, position.course.to_beat)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from teahouse_protocol import pb
 from teahouse_server.games.landlord.bot.endgame import is_certain_win
+from teahouse_server.games.landlord.bot.hidden import Hidden
 from teahouse_server.games.landlord.bot.position import Position
 from teahouse_server.games.landlord.bot.sense import sure_win
 from teahouse_server.games.landlord.search.move import Move
@@ -73,7 +74,7 @@ def _advice(
     weighed: list[tuple[float, int, Move]] = []
     missed: list[pb.Review.Advice] = []
     for step, position, made in decisions:
-        if win := sure_win(position, EXPERTS_CERTAINTY_STEPS):
+        if win := sure_win(position, Hidden.of(position), EXPERTS_CERTAINTY_STEPS):
             kept = not lost or win == made or is_certain_win(position, made, EXPERTS_CERTAINTY_STEPS)
             missed = [] if kept else [_advise(step, seat, win, certain=True)]
         elif preference(planner, position, expert, favourite(planner, position, expert), made) >= _MATTERS:
