@@ -72,11 +72,16 @@ async def arrive(server, stack, number):
     return guest
 
 
+def is_playing(table):
+    """Six dice alike end the game, or put their roller out of it. Among 200 guests that is not rare."""
+    out = [player.seat for player in table.view.bobing.players if player.out]
+    return not table.HasField("last_result") and table.your_seat not in out
+
+
 async def roll(guest):
-    """Until they have had their turns, or a rare roll has ended the game."""
     await guest.party("GUEST")  # as the page does when a game begins
     answered = set()
-    while len(answered) < OWN_ROLLS and not guest.table.HasField("last_result"):
+    while len(answered) < OWN_ROLLS and is_playing(guest.table):
         decision = guest.table.decision
         if guest.table.your_seat in decision.seats and decision.id not in answered:
             answered.add(decision.id)
