@@ -75,6 +75,7 @@ class Client(Queries):
         self.listen(self._note_result)
         self.listen(self._confirm_news)
         self.listen(self._offer_entropy)
+        self.listen(self._stop_thinking)
 
     async def log_in(self, login: pb.Login) -> pb.Welcome:
         with_hints = pb.Login(hints=True)
@@ -382,6 +383,10 @@ class Client(Queries):
         if isinstance(event, events.GameEnded):
             self.last_result = event.result
             self._game_over = True
+
+    def _stop_thinking(self, event: events.Event) -> None:
+        if isinstance(event, events.Ended):
+            self._thinker.rest()
 
     def _confirm_news(self, event: events.Event) -> None:
         if isinstance(event, events.GameEnded | events.Restricted | events.AccountChanged):

@@ -31,6 +31,12 @@ class Thinker:
         self._calls.put(partial(_settle, answer, partial(contextvars.copy_context().run, think, *arguments)))
         return answer
 
+    def rest(self) -> None:
+        """Lets the thread end after the calls so far. A later call gets a new one."""
+        if self._calls is not None:
+            self._calls.put(None)
+            self._calls = None
+
 
 def _serve(calls: _Calls) -> None:
     while call := calls.get():

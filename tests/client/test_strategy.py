@@ -55,3 +55,25 @@ def test_what_it_raises_reaches_the_caller(strategy, error):
 
     with pytest.raises(error):
         run(lambda client, _: client.play_game(strategy), server)
+
+
+def test_its_thread_ends_with_the_session():
+    threads = []
+
+    def strategy(table, hints):
+        threads.append(threading.current_thread())
+        return {"classic": {"bid": 1}}
+
+    async def server(peer):
+        await admit(peer, table_at(1))
+        await give_hints(peer, 1)
+        await hear(peer)
+        await peer.close(pb.CLOSE_CODE_REPLACED)
+
+    async def play(client, _):
+        with pytest.raises(Closed):
+            await client.play_game(strategy)
+        await asyncio.to_thread(threads[0].join, PATIENCE_S)
+        return threads[0].is_alive()
+
+    assert not run(play, server)

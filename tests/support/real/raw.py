@@ -1,5 +1,7 @@
 """A blocking client on a real socket that does only as it is told."""
 
+import ssl
+
 from websockets.sync.client import connect
 
 from teahouse_client.snapshot import apply_update
@@ -10,6 +12,10 @@ from teahouse_protocol.refusal import Refusal
 class Raw:
     def __init__(self, server, token="", guest=None, **options):
         self.server = server
+        if trust := options.get("ssl"):
+            # This client reads in one thread while it writes in another, which OpenSSL does not allow for.
+            # It can hang when TLS 1.3's session tickets arrive as the request is being sent.
+            trust.maximum_version = ssl.TLSVersion.TLSv1_2
         self.socket = connect(
             options.pop("url", server.url), proxy=None, max_queue=None, close_timeout=0.1, **options
         ).__enter__()
