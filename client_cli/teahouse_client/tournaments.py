@@ -6,6 +6,7 @@ from typing import Any
 
 from teahouse_client.async_session import AsyncSession
 from teahouse_client.deciding import Decide, attempt
+from teahouse_client.errors import ClientError
 from teahouse_client.queries import UNLESS_RATE_LIMITED, new_key
 from teahouse_client.snapshot import own_decision
 from teahouse_client.strategy import Strategy
@@ -36,6 +37,7 @@ class Tournaments:
     def __init__(self, session: AsyncSession, decider: Callable[[Strategy], Decide]) -> None:
         self._session = session
         self._decider = decider
+        self._playing = ""
 
     async def create(self, name: str, game: str, **settings: Any) -> pb.Tournament:
         """You are its organiser. `settings` are other fields of `pb.Tournament.Setup`, as `rounds`."""
@@ -52,7 +54,16 @@ class Tournaments:
 
     async def follow(self, code: str) -> pb.Tournament:
         """Keeps `client.tournament` current, with a `TournamentChanged` for each change. "" stops that."""
+        self._check_free_for(code)
         return (await self._ask("follow_tournament", code)).tournament
+
+    def _is_free_for(self, code: str) -> bool:
+        """A connection follows one tournament, and `play` needs its own to be that one."""
+        return self._playing in ("", code_in(code))
+
+    def _check_free_for(self, code: str) -> None:
+        if not self._is_free_for(code):
+            raise ClientError(f"this client is playing tournament {self._playing}, and can follow no other")
 
     async def deals(self, code: str) -> list[pb.Tournament.Deal]:
         """Every result of every deal that has ended."""
@@ -72,7 +83,7 @@ class Tournaments:
     async def enter(self, code: str) -> pb.Tournament:
         """And follows it. The server seats you each round; if you left your table, this takes you back."""
         await self._ask("enter_tournament", code)
-        return await self.follow(code)
+        return await (self.follow if self._is_free_for(code) else self.get)(code)
 
     async def withdraw(self, code: str) -> None:
         await self._ask("withdraw_from_tournament", code)
@@ -83,6 +94,14 @@ class Tournaments:
 
     async def play_through(self, code: str, decide: Decide) -> pb.Tournament:
         """As `play`, for a player that makes its own requests."""
+        self._check_free_for(code)
+        self._playing = code_in(code)
+        try:
+            return await self._play(code, decide)
+        finally:
+            self._playing = ""
+
+    async def _play(self, code: str, decide: Decide) -> pb.Tournament:
         session = self._session
         if not _is_over(await self.follow(code)):
             await self.enter(code)

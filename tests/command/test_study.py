@@ -93,7 +93,8 @@ def test_a_puzzle_is_failed_and_then_solved(terminal, server):
             practise={"puzzle": position.puzzle.id, "moves": [*position.moves, {"ranks": best}]}
         ).practice
     assert re.search(r"You win!\nYou have solved 1 of \d+", player.finish())
-    assert "no puzzle 'zzz'" in terminal("puzzle", "zzz", "--server", server.address).finish(1)
+    link = "http://tea.example/#/puzzle/zzz?from=timeline"
+    assert "no puzzle 'zzz'" in terminal("puzzle", link, "--server", server.address).finish(1)
 
 
 def test_a_game_against_experts_is_reviewed_and_played_on(terminal, server, tmp_path):
@@ -113,6 +114,9 @@ def test_a_game_against_experts_is_reviewed_and_played_on(terminal, server, tmp_
     player.type("review").expect("Review")
     player.type("try 9").expect(f"Playing on from game {game_id}")
     player.type("stop").type("try x").expect("Type try GAME STEP")
+    player.type("try 9999").expect(f"between 1 and {len(entry.result.view.classic.history) + 1}")
+    player.type(f"review {game_id} 2").expect("Review.*Bot 2")
+    player.type("review 7").expect("seat")
     player.finish()
 
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from teahouse_client import connect, events, pb, verify
+from teahouse_client import ClientError, connect, events, pb, verify
 from teahouse_client.tournaments import code_in
 from tests.support.real.processes import Server
 
@@ -40,6 +40,24 @@ async def organiser_at(server):
 )
 def test_a_code_is_found_in_what_is_pasted(typed):
     assert code_in(typed) == "ABCD2345"
+
+
+def test_a_client_that_plays_one_follows_no_other(server):
+    async def evening():
+        async with await organiser_at(server) as olga:
+            own, other = [(await olga.tournaments.create(name, "classic")).code for name in "AB"]
+            playing = asyncio.create_task(olga.tournaments.play(own, first_hint))
+            await olga.until(lambda: olga.tournament and olga.tournament.entrants)
+            for code in (other, "MISTYPED", ""):
+                with pytest.raises(ClientError, match=f"is playing tournament {own}"):
+                    await olga.tournaments.follow(code)
+            assert len((await olga.tournaments.enter(other)).entrants) == 1
+            await olga.tournaments.end(other)
+            await olga.tournaments.end(own)
+            assert (await playing).code == own
+            assert (await olga.tournaments.follow(other)).code == other
+
+    asyncio.run(evening())
 
 
 @pytest.mark.slow

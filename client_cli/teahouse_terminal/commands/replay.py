@@ -1,12 +1,12 @@
 """Going over games: `replay` and `review`, one step at a time; `try`; and `puzzle`."""
 
 import re
-from functools import partial
 
 from rich.text import Text
 
 from teahouse_client.client import Client
 from teahouse_client.errors import ClientError
+from teahouse_client.tournaments import code_in
 from teahouse_protocol import pb
 from teahouse_terminal.finished_games import finished_game, why_no_history
 from teahouse_terminal.games import GAME_ALIASES, display_of
@@ -26,32 +26,50 @@ class ReplayCommands:
         self._client = client
         self._screen = screen
         self._pager = pager
-        self._last_id = ""
+        self._last = pb.Practise.Point()
+        """The game that was last shown, and the seat that was reviewed."""
         self.commands: dict[str, Command] = {
             "replay": self._replay,
-            "review": partial(self._replay, reviewed=True),
+            "review": self._review,
             "try": self._try,
             "puzzle": lambda name: practise(client, screen, puzzle_named(name)),
         }
 
-    async def _replay(self, game_id: str, *, reviewed: bool = False) -> None:
+    async def _replay(self, game_id: str) -> None:
         result = await finished_game(self._client, game_id)
-        steps, self._last_id = replay_steps(result), result.game.id
-        if reviewed:
-            add_review(steps, result, await self._client.review(result.game.id))
+        self._pager.show_steps(replay_steps(result))
+        self._last = pb.Practise.Point(game_id=result.game.id)
+
+    async def _review(self, words: str) -> None:
+        game_id, seat = _game_and_number(words)
+        result = await finished_game(self._client, game_id)
+        steps = replay_steps(result)
+        add_review(steps, result, await self._client.review(result.game.id, seat=seat or 0))
         self._pager.show_steps(steps)
+        self._last = pb.Practise.Point(game_id=result.game.id, seat=seat)
 
     async def _try(self, words: str) -> None:
-        if not (typed := re.fullmatch(r"(?:([^ ]+) )?([0-9]{1,4})", normalised(words))):
+        game_id, step = _game_and_number(words)
+        if step is None:
             raise ClientError(StudySay.USAGE_TRY())
-        game_id = typed[1] or self._last_id or (await finished_game(self._client, "")).game.id
-        point = pb.Practise.Point(game_id=game_id, step=max(0, int(typed[2]) - FIRST_MOVES_STEP))
+        result = await finished_game(self._client, game_id or self._last.game_id)
+        if not 1 <= step <= (last := len(replay_steps(result)) - 1):
+            raise ClientError(StudySay.NO_SUCH_STEP(last=last))
+        point = pb.Practise.Point(game_id=result.game.id, step=max(0, step - FIRST_MOVES_STEP))
+        if point.game_id == self._last.game_id:
+            point.seat = self._last.seat
         await practise(self._client, self._screen, pb.Practise(point=point))
+
+
+def _game_and_number(words: str) -> tuple[str, int | None]:
+    """Either may be left out."""
+    typed = re.fullmatch(r"(?:(.+) )?([0-9]{1,6})", normalised(words))
+    return (typed[1] or "", int(typed[2])) if typed else (words, None)
 
 
 def puzzle_named(name: str) -> pb.Practise:
     """By its id or link, a game's name, or nothing for today's."""
-    name = normalised(name).rpartition("/")[2]
+    name = code_in(name).lower()
     return pb.Practise(
         puzzle={"": "today", "今日": "today", "next": "classic", **GAME_ALIASES}.get(name, name)
     )

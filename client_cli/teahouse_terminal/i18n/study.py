@@ -25,6 +25,7 @@ class StudySay(Sentence):
     TURN = "With all hands open, this move changed the winner. {name} may have had no way to know."
     LINE = "Best play: {line}"
     TRY = "To play on from before a step, against bots: try {id} STEP"
+    NO_SUCH_STEP = "Play can go on from a step between 1 and {last}."
     USAGE_TRY = "Type try GAME STEP, with a step of the replay, or just try STEP."
     PUZZLE = "Puzzle (残局) {id}, difficulty {difficulty} of 3. Win against best defence."
     PLAYING_ON = "Playing on from game {id}, against expert bots. Nothing is scored."

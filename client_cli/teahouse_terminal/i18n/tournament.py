@@ -16,6 +16,7 @@ class TournamentSay(Sentence):
     ASKING = "You are out of this tournament. The organiser can see that you ask to come back."
     OUT = "You are no longer in the tournament. To ask to come back, type tournament {code}"
     SEATED = "Round {round} of {rounds}: you have seat {direction} at table {table}."
+    TIME_IS_UP = "This deal's time is up, so the server finishes it."
     SCORED = "You scored {score}. The comparison comes when every table has finished."
     HELD = "You scored {score}. Tables still playing: {count}."
     WAITING = "Waiting for the tournament. Type tournament for the standings."

@@ -21,7 +21,7 @@ _MOST_HINTS = 10
 _WORDS = {
     word: command
     for command, words in {
-        "hint": "hint hints h 提示",
+        "hint": "hint hints h clue 提示 线索",
         "solution": "solution 答案",
         "undo": "undo 悔棋",
         "retry": "retry 重来",

@@ -140,7 +140,7 @@ def status_line(client: Client) -> Text:
             return Text(Say.WATCHED_WAITS())
         return _between_games(table) if table.room.starts_when_ready else _before_beginning(table, client)
     if table.status.auto_play:
-        return Text(PartySay.AUTO_PLAY(), "yellow")
+        return Text((TournamentSay.TIME_IS_UP if table.room.tournament else PartySay.AUTO_PLAY)(), "yellow")
     line = Text()
     if (left_s := client.time_left()) is not None:
         line.append(Say.COUNTDOWN(seconds=ceil(left_s)), "bold red" if left_s <= _HURRY_S else "")

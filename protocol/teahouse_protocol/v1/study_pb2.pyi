@@ -97,7 +97,7 @@ class Review(_message.Message):
         step: _builtins.int
         """The decision."""
         certain: _builtins.bool
-        """That move wins however the hidden cards lie, and the seat's side went on to lose."""
+        """That move wins however the hidden cards lie, and the move that was made let the win go."""
         @_builtins.property
         def better(self) -> Global___Ply:
             """What the expert would have played."""

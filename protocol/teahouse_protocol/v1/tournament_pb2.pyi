@@ -620,7 +620,7 @@ class DirectTournament(_message.Message):
     admit: _builtins.int
     """The account of an entrant who is out. They are seated from the next round."""
     remove: _builtins.int
-    """The account of an entrant. The easy bot plays the rest of their round."""
+    """The account of an entrant. The easy bot plays the rest of their round. If fewer than two are left, it pauses."""
     end: _builtins.bool
     """True: the standings are final as they are. A deal that is being played does not count."""
     @_builtins.property

@@ -20,6 +20,9 @@ def send(connection: Connection, node_id: int, notice: Notice) -> None:
         case notices.Granted(account_id):  # a seat taken later has the coins already
             if table_id := _table_elsewhere(connection, node_id, account_id):
                 to_table(connection, replace(notice, table_id=table_id), table_id)
+        case notices.Awaited(account_id):
+            if table_id := _table_elsewhere(connection, node_id, account_id):
+                to_table(connection, notice, table_id)
         case notices.BalanceChanged(account_id):  # a later login reads the balance itself
             if (login := _login(connection, account_id)) and login[0] != node_id:
                 to_nodes(connection, notice, nodes.c.id == login[0])

@@ -88,6 +88,10 @@ class Cluster:
         if (other := routing.node_of(connection, account_id)) not in (None, self._node_id):
             broadcasts.to_nodes(connection, notices.SeatedElsewhere(account_id), nodes.c.id == other)
 
+    def call_from_table(self, account_id: int) -> None:
+        if self._node.lease is not None:
+            self._store.run_until_stored(broadcasts.send, self._node_id, notices.Awaited(account_id))
+
     async def is_online(self, account_id: int) -> bool:
         return await self._store.run(routing.node_of, account_id) is not None
 

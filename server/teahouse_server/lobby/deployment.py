@@ -65,6 +65,9 @@ class Deployment(Protocol):
     def call_to_seat(self, connection: Connection, account_id: int) -> None:
         """Part of seating an account that did not ask, and may be online at another server."""
 
+    def call_from_table(self, account_id: int) -> None:
+        """That failed, perhaps because it sits at another server."""
+
     async def is_online(self, account_id: int) -> bool: ...
 
     # Going to a table: these may refuse, or redirect

@@ -79,6 +79,12 @@ class SeatedElsewhere(_Notice):
     account_id: int
 
 
+class Awaited(_Notice):
+    """For the account's seat: a tournament at another node has one ready for it."""
+
+    account_id: int
+
+
 class Kicked(_Notice):
     account_id: int
     login_number: int | None = None
@@ -141,6 +147,7 @@ Notice = (
     | Announced
     | Replaced
     | SeatedElsewhere
+    | Awaited
     | Kicked
     | Muted
     | Banned
@@ -167,6 +174,8 @@ def apply(notice: Notice, presence: Presence, tables: OpenTables) -> None:
             presence.close(account_id, *REPLACED)
         case SeatedElsewhere(account_id):
             presence.close(account_id, pb.CLOSE_CODE_RELOAD, "You have been given a seat on another server.")
+        case Awaited(account_id):
+            tables.account_awaited(account_id)
         case Kicked(account_id):
             presence.close(account_id, *with_reason(pb.CLOSE_CODE_KICKED))
         case Muted():

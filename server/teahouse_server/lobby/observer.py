@@ -19,5 +19,8 @@ class TableObserver:
     def account_changed(self, account_id: int) -> None:
         """It has been renamed, banned or deleted."""
 
+    def account_awaited(self, account_id: int) -> None:
+        """It may sit here, and is due at a table of another node."""
+
     def paid(self, account_id: int, coins: int) -> None:
         """A game has just paid an account that has no seat on this server."""

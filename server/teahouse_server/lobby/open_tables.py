@@ -196,6 +196,10 @@ class OpenTables:
         for observer in self._observers:
             observer.account_changed(account_id)
 
+    def account_awaited(self, account_id: int) -> None:
+        for observer in self._observers:
+            observer.account_awaited(account_id)
+
     def excuse(self, account_id: int) -> None:
         """The server may be what keeps this player from their seat."""
         place = self._presence.seats.get(account_id)

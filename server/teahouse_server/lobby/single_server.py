@@ -51,6 +51,9 @@ class SingleServer:
     def call_to_seat(self, connection: Connection, account_id: int) -> None:
         pass
 
+    def call_from_table(self, account_id: int) -> None:
+        pass
+
     async def is_online(self, account_id: int) -> bool:
         return account_id in self._presence.online
 

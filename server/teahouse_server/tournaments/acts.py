@@ -60,9 +60,7 @@ async def direct(director: Director, body: pb.DirectTournament) -> None:
         case "admit":
             await _admit(director, body.admit)
         case "remove":
-            if _entrant(tournament, body.remove).status != _WITHDRAWN:
-                director.tables.unseat(body.remove, put_out=True)
-                director.set_status(body.remove, pb.Tournament.STATUS_REMOVED)
+            _remove(director, body.remove)
         case "void":
             _void(director, body.void)
         case "end" if body.end:
@@ -86,6 +84,17 @@ async def _admit(director: Director, account_id: int) -> None:
         _check_room_for(director.tournament, account_id)
         director.set_status(account_id, ENTERED)
         await director.tables.seat(account_id)
+
+
+def _remove(director: Director, account_id: int) -> None:
+    """A slip must not end the tournament before it can be undone."""
+    tournament = director.tournament
+    if _entrant(tournament, account_id).status != _WITHDRAWN:
+        director.tables.unseat(account_id, put_out=True)
+        director.set_status(account_id, pb.Tournament.STATUS_REMOVED)
+        if tournament.progress.round and len(tournament.entered) < FEWEST_ENTRANTS:
+            tournament.progress.paused = True
+            director.save()
 
 
 def _void(director: Director, wish: pb.DirectTournament.Void) -> None:

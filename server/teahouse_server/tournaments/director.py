@@ -135,7 +135,6 @@ class Director:
 
     async def next_round(self) -> None:
         tournament, progress = self.tournament, self.tournament.progress
-        self._drop_absentees()
         entered = set(tournament.entered)
         if progress.round == tournament.setup.rounds or len(entered) < FEWEST_ENTRANTS:
             self.finish()
@@ -155,6 +154,7 @@ class Director:
         await self._open_tables()
 
     def _drop_absentees(self) -> None:
+        """Before the break, in which the organiser may admit one who has come back."""
         tournament, last = self.tournament, self.tournament.progress.round
         if last >= 2:
             twice = tournament.scoreboard.absentees(last) & tournament.scoreboard.absentees(last - 1)
@@ -185,6 +185,8 @@ class Director:
         tournament = self.tournament
         self.record(tournament.deal, self.tables.reveal())
         tournament.progress.phase, tournament.progress.struck = Phase.BREAK, set()
+        if tournament.round_is_over:
+            self._drop_absentees()
         self._break_ends = self._services.clock.seconds() + tournament.setup.break_seconds
         self.save()
 
@@ -192,7 +194,9 @@ class Director:
         tournament, progress = self.tournament, self.tournament.progress
         if progress.phase is Phase.PLAYING and not self.tables.playing:
             self._end_deal()
-        self._drop_absentees()
+        for account_id, entrant in tournament.entrants.items():
+            if entrant.status == pb.Tournament.STATUS_ASKING:
+                self.set_status(account_id, pb.Tournament.STATUS_REMOVED)
         self.tables.close()
         progress.phase, progress.paused, tournament.seed = Phase.FINISHED, False, None
         progress.seating, progress.table_ids, progress.struck = [], [], set()

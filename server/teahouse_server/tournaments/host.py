@@ -23,7 +23,7 @@ from teahouse_server.lobby.table_pool import TablePool
 from teahouse_server.table.effects import Settlement
 from teahouse_server.tournaments import setup, stored, views
 from teahouse_server.tournaments.director import RETRY_S, Director, moving
-from teahouse_server.tournaments.tables import TournamentTables
+from teahouse_server.tournaments.tables import TournamentTables, fetch
 from teahouse_server.tournaments.tournament import Tournament
 
 FINISHED_KEPT = 8
@@ -51,6 +51,8 @@ class Host(TableObserver):
         self._finished: OrderedDict[str, Tournament] = OrderedDict()
         self._shown: dict[str, bytes] = {}
         """By code, each as a ServerMessage, until it changes."""
+        self._awaited: dict[int, str] = {}
+        """The accounts that another node's tournament waits for, each with the game that keeps it here."""
         self._followers: Followers[Tournament] = Followers(services, presence, self._news_for)
         self.stop_following = self._followers.stop
 
@@ -91,7 +93,9 @@ class Host(TableObserver):
         room = setup.room_of(
             tournament.id, tournament.code, tournament.setup, self._rooms.games[tournament.setup.game]
         )
-        running = TournamentTables(tournament, room, self._presence, self._tables, self._seating)
+        running = TournamentTables(
+            tournament, room, self._presence, self._tables, self._seating, self._deployment
+        )
         director = Director(
             self._services, self._presence, tournament, running, self._random_bytes, self._changed
         )
@@ -128,7 +132,7 @@ class Host(TableObserver):
         """They are another node's now."""
         for director in self._directors.values():
             director.stopped = True
-        for kept in (self._directors, self._finished, self._shown):
+        for kept in (self._directors, self._finished, self._shown, self._awaited):
             kept.clear()
 
     def table_changed(self, runner: Runner, pool: TablePool) -> None:
@@ -137,12 +141,27 @@ class Host(TableObserver):
             self._followers.changed()
 
     def work_with_game(self, runner: Runner, settlement: Settlement, now: int) -> None:
-        if self._directors and not runner.table.state.room.policies.seats_assigned:
+        if (self._directors or self._awaited) and not runner.table.state.room.policies.seats_assigned:
             self._services.clock.callLater(0, self._fetch_entrants, runner)
 
     def _fetch_entrants(self, runner: Runner) -> None:
         for director in list(self._directors.values()):
             director.tables.fetch_from(runner)
+        for account_id, game_id in list(self._awaited.items()):
+            if self._game_of(account_id) != game_id:
+                del self._awaited[account_id]
+                fetch(account_id, self._presence, self._tables)
+
+    def account_awaited(self, account_id: int) -> None:
+        if game_id := self._game_of(account_id):
+            self._awaited[account_id] = game_id
+        else:
+            fetch(account_id, self._presence, self._tables)
+
+    def _game_of(self, account_id: int) -> str:
+        place = self._presence.seats.get(account_id)
+        match = self._tables.runners[place.table_id].table.match if place else None
+        return match.info.id if match else ""
 
     def account_changed(self, account_id: int) -> None:
         for tournament in [*(each.tournament for each in self._directors.values()), *self._finished.values()]:

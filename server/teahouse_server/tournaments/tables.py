@@ -1,7 +1,6 @@
 """A tournament's tables as they run: opening and filling them, dealing, and collecting the results."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from teahouse_protocol.draw import table_digest
 from teahouse_protocol.refusal import Refusal
+from teahouse_server.lobby.deployment import Deployment
 from teahouse_server.lobby.open_tables import OpenTables
 from teahouse_server.lobby.presence import Presence
 from teahouse_server.lobby.runner import Runner
@@ -35,17 +35,32 @@ def new_ids(connection: Connection, count: int) -> list[int]:
     return [journal.new_table_id(connection) for _ in range(count)]
 
 
+def fetch(account_id: int, presence: Presence, tables: OpenTables) -> None:
+    """From an ordinary table at which they are passing the time, between its games."""
+    if place := presence.seats.get(account_id):
+        other = tables.runners[place.table_id]
+        if other.table.match is None and not other.table.state.room.policies.seats_assigned:
+            other.tell(inputs.Leave(place.seat))
+
+
 class TournamentTables:
     """Tables go by their numbers in the round. One that has failed is gone, until it is opened again."""
 
     def __init__(
-        self, tournament: Tournament, room: Room, presence: Presence, tables: OpenTables, seating: Seating
+        self,
+        tournament: Tournament,
+        room: Room,
+        presence: Presence,
+        tables: OpenTables,
+        seating: Seating,
+        deployment: Deployment,
     ) -> None:
         self._tournament = tournament
         self._room = room
         self._presence = presence
         self._tables = tables
         self._seating = seating
+        self._deployment = deployment
 
     def runner(self, number: int) -> Runner | None:
         return self._tables.runners.get(self._tournament.progress.table_ids[number - 1])
@@ -98,7 +113,7 @@ class TournamentTables:
         """An ordinary game has ended, and the next must not keep an entrant from their seat here."""
         for place in self._places(seat.player.account_id for seat in other.table.people):
             if not place.seat.left:
-                self._fetch(place.account_id)
+                fetch(place.account_id, self._presence, self._tables)
 
     def unseat(self, account_id: int, *, put_out: bool) -> None:
         place = self._presence.seats.get(account_id)
@@ -121,16 +136,11 @@ class TournamentTables:
     async def _seat(self, place: _Place) -> None:
         account_id, runner, seat = place
         if duplicate.may_relieve(runner.table, account_id, seat.number):
-            self._fetch(account_id)
-            with suppress(Refusal):  # they sit elsewhere
+            fetch(account_id, self._presence, self._tables)
+            try:
                 await self._seating.place(account_id, runner, partial(inputs.Relieve, seat=seat.number))
-
-    def _fetch(self, account_id: int) -> None:
-        """From an ordinary table at which they are passing the time, between its games."""
-        if place := self._presence.seats.get(account_id):
-            other = self._tables.runners[place.table_id]
-            if other.table.match is None and not other.table.state.room.policies.seats_assigned:
-                other.tell(inputs.Leave(place.seat))
+            except Refusal:  # they sit elsewhere
+                self._deployment.call_from_table(account_id)
 
     # A deal
 

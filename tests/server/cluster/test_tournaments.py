@@ -5,7 +5,7 @@ import pytest
 from teahouse_protocol import pb
 from tests.support.club_night import FINISHED, PLAYING, ClubNight
 from tests.support.nodes import A_SYNC, at, owner, sent_to
-from tests.support.world import refused
+from tests.support.world import play_out, refused
 
 
 def test_other_nodes_show_it_and_send_its_entrants_on(nodes):
@@ -60,3 +60,24 @@ def test_an_entrant_who_has_wandered_to_another_node_is_called_back(nodes):
     a.wait(2 * A_SYNC)
     assert wanderer.close_code == pb.CLOSE_CODE_RELOAD
     assert sent_to(b.connect(), login={"token": wanderer.token}) == a.url
+
+
+@pytest.mark.parametrize("playing", [False, True])
+def test_an_entrant_at_a_table_of_another_node_is_fetched_between_its_games(nodes, playing):
+    a, b, _ = nodes
+    night = ClubNight(a, deals=3)
+    busy = [at(b, night.entrants.pop()) for _ in range(3)]
+    for each in busy:
+        each.ask(sit={"room_id": "doudizhu-3"})
+        if playing:
+            each.ask(ready={})
+    night.begin()
+    assert [bool(each.seat) for each in busy] == [playing] * 3
+    if playing:
+        play_out(busy)
+        a.wait(A_SYNC)
+        assert not any(each.seat for each in busy)
+        night.until(lambda progress: progress.deal == 2, night.entrants)
+    a.wait(2 * A_SYNC)
+    assert [each.close_code for each in busy] == [pb.CLOSE_CODE_RELOAD] * 3
+    assert [at(a, each).table.room.tournament for each in busy] == [night.code] * 3

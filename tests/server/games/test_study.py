@@ -37,6 +37,18 @@ def test_a_certain_win_that_was_missed_is_both_advice_and_the_turn():
     ]
 
 
+def test_a_certain_win_that_was_let_go_is_shown_though_the_others_gave_it_back():
+    review = reviewed(in_play("8888S", "X", "34"), "S pass pass 8888", 1)
+    assert [(each.step, write_ranks(each.better.ranks), each.certain) for each in review.advice] == [
+        (OPENING, "8888", True)
+    ]
+
+
+def test_a_hand_that_could_have_gone_out_at_once_is_advised_to_though_it_won():
+    [advice] = reviewed(in_play("55", "346", "347"), "5 pass pass 5", 1).advice
+    assert (advice.step, write_ranks(advice.better.ranks), advice.certain) == (OPENING, "55", False)
+
+
 def test_another_way_to_a_certain_win_is_no_miss_though_the_partner_spoils_it():
     review = reviewed(in_play("7K", "33445X", "3669"), "7 X pass pass 33 66 pass pass 3 K", 2)
     assert not any(each.certain and each.step > OPENING + 1 for each in review.advice)

@@ -6,6 +6,7 @@ from teahouse_protocol import pb
 from tests.support.club_night import (
     ABSENT,
     ASKING,
+    ENTERED,
     REMOVED,
     ClubNight,
 )
@@ -168,3 +169,35 @@ def test_an_ordinary_table_deals_no_second_game_to_an_entrant_who_is_awaited(wor
     night.begin()
     play_out(busy)
     assert not any(each.seat for each in busy)
+
+
+def test_someone_who_returns_as_they_are_dropped_can_be_admitted_before_the_next_round(world):
+    night = ClubNight(world, rounds=3, deals=1)
+    (away := night.entrants.pop(0)).drop()
+    night.begin().until(lambda progress: progress.deal == 2, night.entrants)
+    night.act(paused=True)
+    night.play_deal()
+    away = night.enter(away.again())
+    night.act(admit=away.id)
+    night.act(paused=False)
+    night.until(lambda progress: progress.deal == 3)
+    assert (night.entry(away).status, bool(away.seat)) == (ENTERED, True)
+
+
+def test_removing_one_of_the_last_two_pauses_so_that_it_can_be_undone(world):
+    night = ClubNight(world, 2, deals=1).begin()
+    night.play_deal()
+    night.act(remove=night.entrants[0].id)
+    world.wait(60)
+    night.act(admit=night.entrants[0].id)
+    night.act(paused=False)
+    assert night.play_out().last_deal.number == 2
+
+
+def test_nobody_still_asks_to_come_back_in_the_final_standings(world):
+    night = ClubNight(world).begin()
+    night.play_deal()
+    night.act(remove=night.entrants[0].id)
+    night.enter(night.entrants[0])
+    night.act(end=True)
+    assert night.entry(night.entrants[0]).status == REMOVED

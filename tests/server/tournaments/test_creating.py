@@ -20,7 +20,14 @@ from tests.support.world import EPOCH, UNHURRIED, World, refused, refused_becaus
 def test_the_usual_settings_are_filled_in_and_a_copy_creates_no_second(world):
     organiser, asked = registered(world), {"key": "k", "setup": {"name": " 周六 ", "game": "doudizhu"}}
     first, again = (organiser.ask(create_tournament=asked).tournament for _ in range(2))
-    usual = {"seats": 3, "rounds": 4, "deals": 3, "turn_seconds": 20, "deal_seconds": 600, "break_seconds": 8}
+    usual = {
+        "seats": 3,
+        "rounds": 4,
+        "deals": 3,
+        "turn_seconds": 20,
+        "deal_seconds": 1200,
+        "break_seconds": 8,
+    }
     assert first.setup == pb.Tournament.Setup(name="周六", game="doudizhu", **usual)
     assert (again, first.progress.phase, first.organiser_id) == (first, WAITING, organiser.id)
 

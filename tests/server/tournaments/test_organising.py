@@ -117,5 +117,5 @@ def test_ending_early_drops_the_deal_in_progress_and_frees_everyone(world):
 
 def test_it_ends_when_fewer_than_two_are_left(world):
     night = ClubNight(world, 2, rounds=3, deals=1).begin()
-    night.act(remove=night.entrants[0].id)
+    night.entrants[0].ask(withdraw_from_tournament={"code": night.code})
     assert night.play_out().last_deal.number == 1

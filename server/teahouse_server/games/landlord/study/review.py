@@ -1,7 +1,8 @@
 """A review of a finished deal: the expert's advice from what a seat could see, and the endgame solved."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from math import inf
 
 from teahouse_protocol import pb
 from teahouse_server.games.landlord.bot.endgame import is_certain_win
@@ -41,7 +42,7 @@ def review(kit: Kit, final: pb.GameView, seat: int) -> pb.Review:
         layouts.append(layouts[-1].after(move))
     outcome = replay.game.outcome
     lost = outcome is not None and not outcome.shares[seat].won
-    found = pb.Review(seat=seat, advice=_advice(kit, decisions, seat, lost=lost))
+    found = pb.Review(seat=seat)
     solver = Solver(kit.planner.variant, SOLVER_STEPS, void_place)
     verdicts = _verdicts(solver, layouts)
     unsolved = len(layouts) - len(verdicts)
@@ -55,6 +56,7 @@ def review(kit: Kit, final: pb.GameView, seat: int) -> pb.Review:
             with suppress(CutOff):
                 line = solver.best_line(layout)
         found.turns.add(step=first_step + unsolved + index, line=replay.plies(layout.turn, line))
+    found.advice.extend(_advice(kit, decisions, seat, {turn.step for turn in found.turns}, lost=lost))
     return found
 
 
@@ -68,21 +70,37 @@ def _verdicts(solver: Solver, layouts: Sequence[Layout]) -> list[bool]:
 
 
 def _advice(
-    kit: Kit, decisions: Sequence[tuple[int, Position, Move]], seat: int, *, lost: bool
+    kit: Kit,
+    decisions: Sequence[tuple[int, Position, Move]],
+    seat: int,
+    turns: Collection[int],
+    *,
+    lost: bool,
 ) -> list[pb.Review.Advice]:
+    """The search for certainty can miss a way to win, so a miss also needs a turn or a lost deal as proof."""
     planner, expert = kit.planner, shipped(kit.planner.variant.name, "expert")
     weighed: list[tuple[float, int, Move]] = []
-    missed: list[pb.Review.Advice] = []
+    passed_over: dict[int, Move] = {}
+    last_chance = None
     for step, position, made in decisions:
-        if win := sure_win(position, Hidden.of(position), EXPERTS_CERTAINTY_STEPS):
-            kept = not lost or win == made or is_certain_win(position, made, EXPERTS_CERTAINTY_STEPS)
-            missed = [] if kept else [_advise(step, seat, win, certain=True)]
+        if better := sure_win(position, Hidden.of(position), EXPERTS_CERTAINTY_STEPS):
+            last_chance = step
+            if better == made or is_certain_win(position, made, EXPERTS_CERTAINTY_STEPS):
+                continue
+            passed_over[step] = better
         elif preference(planner, position, expert, favourite(planner, position, expert), made) >= _MATTERS:
             better = choose(planner, position, expert)
-            weighed.append((preference(planner, position, expert, better, made), step, better))
+        else:
+            continue
+        gap = inf if better.cards == position.hand else preference(planner, position, expert, better, made)
+        weighed.append((gap, step, better))
+    missed = [step for step in passed_over if step in turns or (lost and step == last_chance)]
     weighed.sort(key=lambda each: -each[0])
-    advice = [_advise(step, seat, move) for gap, step, move in weighed[:_MOST_ADVICE] if gap >= _MATTERS]
-    return sorted(advice + missed, key=lambda each: each.step)
+    opinions = [
+        _advise(step, seat, move) for gap, step, move in weighed if gap >= _MATTERS and step not in missed
+    ]
+    certain = [_advise(step, seat, passed_over[step], certain=True) for step in missed]
+    return sorted(opinions[:_MOST_ADVICE] + certain[-_MOST_ADVICE:], key=lambda each: each.step)
 
 
 def _advise(step: int, seat: int, move: Move, *, certain: bool = False) -> pb.Review.Advice:
