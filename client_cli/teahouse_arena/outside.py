@@ -67,6 +67,8 @@ class OutsidePlayer(ABC):
         """A late answer to an earlier turn is awaited first and dropped, so that it answers no other."""
         deadline = monotonic() + self.timeout_s
         if (late := self._asking) is None or is_done_by(late, deadline):
+            if late and isinstance(ended := late.exception(), PlayerEnded):
+                raise ended
             if late and not late.exception():
                 self._note_ignored(late.result(), "came too late")
             self._asking = asking = self._thinker.submit(self._ask, turn, deadline)

@@ -20,6 +20,8 @@ from teahouse_protocol.cards import Unreadable
 MAX_LINE_BYTES = 1024
 CORRECTION_WAIT_S = 0.25
 """For another move, after one that is in doubt. An illegal one may have been a print of the hand."""
+LONGEST_SILENCE_S = 60
+"""Past its deadline, for a question that it has read. No other can be put until that one is answered."""
 _READ_BYTES = 1 << 16
 _FIRST_POLL_S, _LONGEST_POLL_S = 0.00002, 0.01
 _UNASKED = "answers no question"
@@ -83,8 +85,12 @@ class Program(OutsidePlayer):
         self._unfinished = b""
 
     def _await_move(self, turn: Turn, deadline: float) -> str:
-        """A silent program owes its answer for ever. One that has written a line may have meant that."""
+        """A silent program still owes its answer. One that has written a line may have meant that."""
         while not self._lines:
+            if not is_readable(self._answers, max(0, deadline + LONGEST_SILENCE_S - time.monotonic())):
+                raise PlayerEnded(
+                    f"{self.name} has left a question unanswered for over {LONGEST_SILENCE_S} s"
+                )
             self._read()
         if (move := self._next_move(turn, deadline)) is not None:
             return move

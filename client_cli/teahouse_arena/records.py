@@ -48,6 +48,8 @@ def record_file(path: Path | None, *, force: bool) -> Iterator[Callable[[Record]
     if path is None:
         yield lambda record: None
         return
+    if path == Path("-"):
+        raise ArenaError("games cannot be written to standard output; name a file")
     existed, written = path.exists(), False
     if existed and not force:
         raise ArenaError(f"{path} exists; choose another name, or replace it with --force")

@@ -125,8 +125,8 @@ def load_as_main(path: Path) -> Strategy:
 
 def _module_name(file: Path) -> str:
     """The name that imports it, so that `python FILE` can read what it pickles; or multiprocessing's."""
-    taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names
-    found = None if taken else PathFinder.find_spec(file.stem, [str(file.parent)])
+    unfit = "." in file.stem or file.stem in sys.modules or file.stem in sys.stdlib_module_names
+    found = None if unfit else PathFinder.find_spec(file.stem, [str(file.parent)])
     return file.stem if found and found.origin == str(file) else "__mp_main__"
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -39,7 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def named_file(args: argparse.Namespace) -> Path | None:
     names_a_file = any(mark in (args.game_id or "") for mark in "./\\")
-    return Path(args.game_id) if names_a_file else args.file
+    path: Path | None = Path(args.game_id) if names_a_file else args.file
+    if path and path.is_file():
+        with path.open("rb") as file:
+            if (start := file.read(2)) in (b"", BOM_UTF16_LE, BOM_UTF16_BE):
+                raise ClientError((StudySay.FILE_IN_UTF16 if start else StudySay.EMPTY_FILE)(path=path))
+    return path
 
 
 def named_game(

@@ -24,6 +24,7 @@ from teahouse_terminal.games.display import describe_quote
 from teahouse_terminal.i18n import AccountSay, PartySay, Say, explain
 from teahouse_terminal.options import INTERRUPTED, PlayOptions
 from teahouse_terminal.party.party_lookup import leads_at_a_party
+from teahouse_terminal.places.refill import Refill
 from teahouse_terminal.players.identity import Ask, Identity
 from teahouse_terminal.players.personal_data import delete_own_account
 from teahouse_terminal.typed.parsing import YES, normalised, split_command
@@ -63,6 +64,7 @@ class App:
     async def run(self, name: str, ask: Ask | None) -> int:
         """Returns the exit status."""
         self._client.listen(self._on_event)
+        self._client.listen(Refill(self._client, self._options).on_event)
         follow_balance(self._client)
         self._client.keep_receipts(self._keep_receipt)
         await self._identity.log_in(self._client, name, ask)

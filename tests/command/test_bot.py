@@ -1,6 +1,7 @@
 """`teahouse bot` and `teahouse export-games`, at a real server."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from teahouse_command.main import main
 from teahouse_protocol import pb
 from tests.support.busy_bot import stop_while_busy
 from tests.support.real.processes import Server, wait_for
+from tests.support.real.raw import Raw
 
 pytestmark = pytest.mark.slow
 
@@ -136,3 +138,20 @@ def test_a_bot_tells_of_a_pause(teahouse, monkeypatch, capsys):
         "Play is paused: the server has restarted, and waits for the players.",
         "Play goes on.",
     ]
+
+
+@pytest.mark.parametrize("command", [["bot", "classic"], ["play", "classic", "--auto"]])
+def test_a_bot_takes_the_place_of_a_neighbour_who_never_plays(server, tmp_path, command):
+    idler = Raw(server)
+    idler.ask(sit={"room_id": "classic"})
+    words = [*command, "--server", server.url, "--bots", "--fast", "--games", "1"]
+    home = os.environ | {"TEAHOUSE_HOME": str(tmp_path)}
+    with subprocess.Popen(
+        [sys.executable, "-m", "teahouse_command", *words], env=home, stdin=subprocess.DEVNULL
+    ) as player:
+        try:
+            idler.until(lambda table: sum(seat.ready for seat in table.seats) == 2)
+            idler.ask(leave={})
+            assert player.wait(60) == 0
+        finally:
+            player.kill()

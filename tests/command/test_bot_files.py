@@ -109,3 +109,9 @@ def test_a_file_that_fails_to_load_or_dies_is_named():
         pass
     with open_player("dies.py", 60) as player, pytest.raises(PlayerFailed, match="exited with status 3"):
         player(TURN)
+
+
+def test_a_files_name_may_have_a_dot():
+    write({"bot.v2.py": "def choose(_, hints): return hints.moves[0]", "v2/notes.txt": ""})
+    with open_player("bot.v2.py") as player:
+        assert player(TURN) in TURN.legal

@@ -4,12 +4,13 @@ import shlex
 import signal
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
 from teahouse_arena import Game, PlayerFailed, open_player
+from teahouse_arena.errors import PlayerEnded, TooSlow
 from teahouse_load.stop_signals import on_stop_signal
 from tests.support.real.processes import wait_for
 
@@ -123,3 +124,12 @@ def test_a_signal_that_another_thread_gets_ends_the_wait():
         player.timeout_s = 3600
         threading.Thread(target=interrupt).start()
         player(TURNS[0])
+
+
+def test_a_program_that_skips_an_answer_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("teahouse_arena.program.LONGEST_SILENCE_S", 0.2)
+    with program(turn="pass") as player, pytest.raises(PlayerEnded, match="has left a question unanswered"):
+        player.timeout_s = 0.1
+        for _ in range(100):
+            with suppress(TooSlow):
+                player(TURNS[0])

@@ -81,3 +81,22 @@ def test_an_unknown_room_is_refused_and_no_file_is_written(teahouse, tmp_path):
         assert status == 1 and "there is no room 'nowhere'" in printed and "doudizhu-3" in printed
         assert not file.exists()
         assert teahouse(server.url, "export-games", file, "--room", "doudizhu-3")[0] == 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--list"]])
+@pytest.mark.parametrize(("encoding", "cause"), [(None, "is empty"), ("utf-16", "save it as UTF-8")])
+def test_a_file_that_holds_no_readable_game_is_refused_with_the_cause(
+    exported, replay, encoding, cause, flags
+):
+    exported()
+    path = Path("games.jsonl")
+    path.write_bytes(path.read_text("utf-8").encode(encoding) if encoding else b"")
+    status, printed = replay(*flags)
+    assert status == 1 and cause in printed
+
+
+def test_a_dash_names_no_file(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["arena", "classic", "--player", "easy", "--deals", "1", "--export", "-"]) == 1
+    assert "name a file" in capsys.readouterr().err
+    assert not Path("-").exists()

@@ -183,6 +183,21 @@ def test_moves_that_a_frozen_server_never_took_are_timed(tmp_path):
     assert report["timed_moves"] >= 90
 
 
+@posix_only
+@pytest.mark.slow
+def test_a_freeze_is_seen_while_every_table_lets_its_turn_run_out(tmp_path):
+    flags = (
+        "--game classic --tables 1 --seconds 5 --think 0.1 --timeout-rate 1 --wind-down 0 --max-p99-ms 1000"
+    )
+    with Server(tmp_path, "--load-test") as server, loading(flags, "--server", server.address) as process:
+        await_tables(server, lambda _, games: games == 1)
+        time.sleep(0.5)
+        server.process.send_signal(signal.SIGSTOP)
+        status, report, errors = outcome(process)
+    assert status == 1 and "over --max-p99-ms 1000" in errors
+    assert report["stalls"] and report["held_back_moves"]
+
+
 @pytest.mark.slow
 def test_a_search_ends_when_the_server_has_gone(tmp_path):
     flags = "--game doudizhu --tables 64 --seconds 3 --think 0.2 --search --max-p99-ms 500 --wind-down 0"

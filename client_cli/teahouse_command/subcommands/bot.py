@@ -27,6 +27,7 @@ from teahouse_protocol import pb
 from teahouse_protocol.refusal import Refusal
 from teahouse_terminal.i18n import sanitised
 from teahouse_terminal.options import PlayOptions
+from teahouse_terminal.places.refill import Refill
 from teahouse_terminal.places.seating import players_wanted, sit_down
 from teahouse_terminal.players.profiles import Profile, Profiles, SavedPlayer
 from teahouse_terminal.typed.parsing import sendable
@@ -138,12 +139,23 @@ async def _run(
     player: Player,
     write: Callable[[Record], None],
 ) -> int:
-    options = PlayOptions(game=args.game, room=args.room, seats=args.seats, local=not args.servers, bots=True)
+    options = PlayOptions(
+        game=args.game,
+        room=args.room,
+        seats=args.seats,
+        local=not args.servers,
+        bots=True,
+        fast=args.fast,
+        easy=args.easy,
+        expert=args.expert,
+    )
     async with await connect(server) as client:
         client.listen(Holdups(client, warn).on_event)
         await _log_in(client, args, profiles, profile)
         if args.tournament:
             return await _play_tournament(client, args, player, write)
+        if args.bots:
+            client.listen(Refill(client, options).on_event)
         table = await _sit(client, args, options)
         place = f"table {table.table_id} of {table.room.id}"
         _say(f"{client.account.name} (profile {profile.name}) sits at {place}.")

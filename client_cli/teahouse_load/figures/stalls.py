@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 SHORTEST_STALL_S = 1.0
+PING_EVERY_S = 0.25
+"""Where nobody else is waiting for the server."""
 MOST_STALLS = 1000
 
 

@@ -12,6 +12,7 @@ from teahouse_client.games import game_named
 from teahouse_client.snapshot import seat_at, share_of
 from teahouse_client.strategy import as_move, describe_error
 from teahouse_load import limits
+from teahouse_load.figures.stalls import PING_EVERY_S
 from teahouse_load.figures.stats import ErrorKind, Timing
 from teahouse_load.players.checks import PlayerChecks, Position
 from teahouse_load.players.side_requests import SideRequests
@@ -44,6 +45,7 @@ class Turn:
     choosing: asyncio.Task[None] | None = None
     strategy_failed: bool = False
     sent: float = 0
+    next_ping: float = 0
 
 
 class Player(Visitor):
@@ -138,8 +140,10 @@ class Player(Visitor):
         if activity >= Activity.LEAVING and self._game.free_to_leave_on_turn:
             self._checks.expect_escape(table.game.id)
             self._request(pb.ClientMessage(leave=pb.Leave()))
-        elif turn.choosing or (activity is Activity.PLAYING and turn.will_time_out):
+        elif turn.choosing:
             return
+        elif activity is Activity.PLAYING and turn.will_time_out:
+            self._keep_pinging(turn, now)
         elif self._run.plan.hints and turn.hints is None:
             self._request(pb.ClientMessage(get_hints=pb.GetHints()))
         elif turn.hints is not None and turn.move is None:
@@ -154,6 +158,14 @@ class Player(Visitor):
             self._drop_if(turn, Drop.BEFORE)
             self._request(pb.ClientMessage(make_move=make))
             self._drop_if(turn, Drop.IN_FLIGHT)
+
+    def _keep_pinging(self, turn: Turn, now: float) -> None:
+        """Nobody at the table asks for anything else, so a stall would go unseen."""
+        if now < turn.next_ping:
+            self._wait(turn.next_ping - now)
+        else:
+            turn.next_ping = now + PING_EVERY_S
+            self._request(pb.ClientMessage(ping=pb.Ping()))
 
     def _ask_strategy(self, table: pb.TableSnapshot, turn: Turn, hints: pb.Hints) -> None:
         try:
@@ -216,6 +228,9 @@ class Player(Visitor):
 
     def _after_events(self, now: float) -> None:
         self._group.on_message(now)
+        turn, table = self._turn, self.session.table
+        if turn and turn.next_ping and table and table.decision.id != turn.decision_id:
+            self._stop_waiting()  # the turn has run out
 
     def _on_reply(self, event: events.Answered | events.Abandoned, now: float) -> None:
         waited_s, turn = self._request_ended(now), self._turn

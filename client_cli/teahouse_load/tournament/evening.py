@@ -18,7 +18,7 @@ from teahouse_client.queries import new_key
 from teahouse_client.snapshot import share_of
 from teahouse_client.strategy import Strategy, ask, describe_error
 from teahouse_load import limits
-from teahouse_load.figures.stalls import SHORTEST_STALL_S
+from teahouse_load.figures.stalls import PING_EVERY_S, SHORTEST_STALL_S
 from teahouse_load.figures.stats import ErrorKind
 from teahouse_load.plan import CannotRun
 from teahouse_load.players.checks import PlayerChecks, Position, check_result
@@ -31,7 +31,6 @@ from teahouse_protocol.refusal import Refusal
 
 CONNECTING_AT_ONCE = 20
 TICK_S = 0.02
-PING_EVERY_S = 0.25
 SILENCE_S = 90
 """With no message for so long, the server has stalled. A restarted one waits 30 s for its players."""
 

@@ -51,6 +51,8 @@ class StudySay(Sentence):
     FLAG_LINE = "in an export, the game on this line (default: the first)"
     FLAG_LIST = "list an export's games, with their lines"
     NOT_AN_EXPORT = "--line and --list are for a file that --export or export-games wrote."
+    EMPTY_FILE = "{path} is empty, so it holds no game"
+    FILE_IN_UTF16 = "{path} is in UTF-16: save it as UTF-8"
     NO_GAME_ON_LINE = "{path} has no game on line {line}"
     FIRST_OF_SEVERAL = "{path} has {games} games, and this is the first. See --list, and choose with --line."
     EXPORT_NOT_VERIFIED = "An export does not hold the draw. To verify a server's game, give its id."

@@ -19,7 +19,7 @@ export interface Options {
   /** How long to go on reconnecting: ten minutes by default, or `Infinity`. */
   giveUpMs?: number;
   /** Where to keep receipts, so that a draw can be checked after a reload. By default in memory. */
-  receipts?: ReceiptStore;
+  receipts?: { load(): Receipt[] | null | undefined; save(receipts: Receipt[]): void };
 }
 
 export interface Settings extends Options {
@@ -35,12 +35,16 @@ export type ClientEvent =
 
 type Truthy<T> = Exclude<T, false | 0 | "" | null | undefined>;
 
-function inMemory(): ReceiptStore {
-  let kept: Receipt[] = [];
+/** The caller's store is read once, and if it cannot be written the receipts last as long as the client. */
+function inMemory(behind: Settings["receipts"]): ReceiptStore {
+  let kept = behind?.load() ?? [];
   return {
     load: () => kept,
     save(receipts) {
       kept = receipts;
+      try {
+        behind?.save(receipts);
+      } catch {}
     },
   };
 }
@@ -78,7 +82,7 @@ export class Connection {
     private readonly urls: string[],
     protected readonly settings: Settings,
   ) {
-    this.receipts = settings.receipts ?? inMemory();
+    this.receipts = inMemory(settings.receipts);
     this.link = new Link(urls, {
       ...settings,
       receipts: this.receipts,

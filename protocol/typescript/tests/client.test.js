@@ -227,3 +227,25 @@ test("it gets ready again if the seed changed meanwhile", async (context) => {
     [1, 2],
   );
 });
+
+test("a request that cannot be sent is rejected at once, and harms nothing later", async (context) => {
+  const { client, socket, tick, resume } = await loggedIn(context);
+  await assert.rejects(client.say("茶".repeat(30_000)), { message: /at most 65536 bytes/ });
+  await assert.rejects(client.openPrivate("bobing", { seats: Number.NaN }), /cannot encode/);
+  socket.onclose({ code: 1006 });
+  await assert.rejects(client.look(Number.NaN), /cannot encode/);
+  tick(5000);
+  assert.deepEqual(resume().kinds, ["login"]);
+});
+
+test("a store of receipts that is new, or full, holds nothing up", async (context) => {
+  const receipts = { load: () => null, save: () => assert.fail("the quota is exceeded") };
+  const { client, socket } = await loggedIn(context, { receipts });
+  const sitting = client.sit("classic");
+  const table = { tableId: 4, yourSeat: 1, seats: [{ number: 1 }], room: { startsWhenReady: true } };
+  socket.answer("done", {}, { case: "snapshot", value: table });
+  await sitting;
+  client.ready();
+  await settle();
+  assert.equal(socket.sent.at(-1).request.value.entropy.length, 32);
+});

@@ -30,7 +30,9 @@ export function fakeNetwork({ mock }) {
       });
     }
     greet() {
-      this.tell({ event: { case: "greeting", value: { limits: { pendingRequests: 32 } } } });
+      this.tell({
+        event: { case: "greeting", value: { limits: { pendingRequests: 32, messageBytes: 65_536 } } },
+      });
     }
     answer(kind, value, event) {
       this.tell({ reply: { id: this.sent.at(-1).id, result: { case: kind, value } }, event });

@@ -4,7 +4,7 @@
 // - Requests go out in the order they were made, and none overtakes a login.
 // - A request is sent a second time only if that is safe, and then unchanged.
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { Interrupted, Refusal } from "../errors.js";
+import { ClientError, Interrupted, Refusal } from "../errors.js";
 import * as pb from "../pb.js";
 import type { SessionEvent } from "./events.js";
 import { isSafeToRepeat } from "./repeats.js";
@@ -31,6 +31,7 @@ const NOT_RETRIED = [
 
 interface Pending {
   message: pb.ClientMessage;
+  data: Uint8Array<ArrayBuffer>;
   resolve(reply: pb.Reply): void;
   reject(error: Error): void;
 }
@@ -95,7 +96,12 @@ export class Session {
 
   request(request: Request): Promise<pb.Reply> {
     return new Promise((resolve, reject) => {
-      this.unsent.push({ message: this.numbered(request), resolve, reject });
+      const message = this.numbered(request);
+      const data = toBinary(pb.ClientMessageSchema, message);
+      const limit = this.greeting?.limits?.messageBytes;
+      // The server would end the session.
+      if (limit && data.length > limit) throw new ClientError(`A request may have at most ${limit} bytes.`);
+      this.unsent.push({ message, data, resolve, reject });
       this.sendWaiting();
     });
   }
@@ -165,7 +171,7 @@ export class Session {
     const capacity = Math.max(1, (this.greeting?.limits?.pendingRequests ?? 0) - 2); // a snapshot and a ping
     for (const pending of this.unsent.splice(0, capacity - this.unanswered.size)) {
       this.unanswered.set(pending.message.id, pending);
-      this.write(toBinary(pb.ClientMessageSchema, pending.message));
+      this.write(pending.data);
     }
   }
 
