@@ -72,10 +72,9 @@ class Client(Queries):
         self._offers: set[asyncio.Task[None]] = set()
         self._receipt_tracker = ReceiptTracker()
         self.listen(self._receipt_tracker.on_event)
-        self.listen(self._note_result)
+        self.listen(self._note_ending)
         self.listen(self._confirm_news)
         self.listen(self._offer_entropy)
-        self.listen(self._stop_thinking)
 
     async def log_in(self, login: pb.Login) -> pb.Welcome:
         with_hints = pb.Login(hints=True)
@@ -379,13 +378,11 @@ class Client(Queries):
             await self.until(lambda: self.online)
             return None
 
-    def _note_result(self, event: events.Event) -> None:
+    def _note_ending(self, event: events.Event) -> None:
         if isinstance(event, events.GameEnded):
             self.last_result = event.result
             self._game_over = True
-
-    def _stop_thinking(self, event: events.Event) -> None:
-        if isinstance(event, events.Ended):
+        elif isinstance(event, events.Ended):
             self._thinker.rest()
 
     def _confirm_news(self, event: events.Event) -> None:

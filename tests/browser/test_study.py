@@ -12,12 +12,16 @@ from tests.support.browser.phone import LARGE, SIDEWAYS, SMALLEST
 from tests.support.real.raw import Raw
 
 PHONES = SMALLEST, LARGE, SIDEWAYS
+IS_ON_TOP = """(button) => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2) === button;
+}"""
 
 
 @pytest.fixture
 def settings():
     return """
-        durations = { turn = 99 }
+        durations = { turn = 99, ready = 99 }
         games.classic.clocks = { bid = 99 }
     """
 
@@ -25,14 +29,13 @@ def settings():
 def play(player, letters):
     """By the keyboard, which takes each rank round its sizes."""
     player.page.locator(".prompt").wait_for()
-    player.page.locator(
-        ".controls .button:enabled", has_text=re.compile("提示|Hint|不出|要不起|Pass")
-    ).first.wait_for()
     for letter in dict.fromkeys(letters):
         for _ in range(4):
             if stack(player, letter).locator(".taken").count() != letters.count(letter):
                 player.page.keyboard.press(letter)
     selects(player, letters)
+    name = re.compile("^(出牌|Play)$" if letters else "不出|要不起|Pass|Can't beat")
+    player.page.locator(".controls .button:enabled", has_text=name).wait_for()
     player.page.keyboard.press("Enter" if letters else "p")
     player.page.locator(".prompt").wait_for(state="detached")
 
@@ -97,6 +100,7 @@ def test_a_puzzle_is_failed_tried_again_solved_and_counted(server, phone):
     player.sees("请找出胜法")
     puzzle_id, raw = player.page.url.rpartition("/")[2], Raw(server)
     fits(player, "puzzle", PHONES)
+    assert not player.button("提示").count()  # the first hint is never the answer
     position = raw.ask(practise={"puzzle": puzzle_id}).practice
     right = list(position.puzzle.solution[0].ranks)
     play(
@@ -120,7 +124,7 @@ def test_a_puzzle_is_failed_tried_again_solved_and_counted(server, phone):
             practise={"puzzle": puzzle_id, "moves": [*position.moves, {"ranks": best}]}
         ).practice
     player.sees("解开了！已解 1/")
-    player.photograph("puzzle-solved")
+    fits(player, "puzzle-solved", PHONES)
     player.tap("下一题")
     player.sees("请找出胜法")
     assert not player.page.url.endswith(puzzle_id)
@@ -169,3 +173,47 @@ def test_the_level_of_the_bots_is_chosen_in_the_lobby_and_kept(server, phone):
     seats = raw.ask(look={"place": {"table_id": listed.table_id}}).table.seats
     assert sorted(seat.bot for seat in seats) == [0, pb.BOT_LEVEL_EXPERT, pb.BOT_LEVEL_EXPERT]
     fits(player, "bots", PHONES)
+
+
+def lose_a_quick_deal(server, player):
+    """Returns the others, who are ready for the next."""
+    hands = [{"seat": 1, "ranks": ranks("333444555666777JQ")}, {"seat": 3, "ranks": ranks("SX")}]
+    others = begin(server, player, pb.Classic.Script(first_bidder=1, hands=hands, kitty=ranks("KA2")))
+    move(others[0], bid=3)
+    move(others[0], play={"ranks": ranks("333444555666777JQKA2")})
+    for other in others:
+        other.ask(ready={})
+    return others
+
+
+def test_review_is_in_sight_and_a_reviewer_can_leave_before_being_dealt_in(server, phone):
+    player = phone(server, language="en-GB")
+    first, _ = lose_a_quick_deal(server, player)
+    player.sees("You lose")
+    for width, height in PHONES:
+        player.page.set_viewport_size({"width": width, "height": height})
+        player.photograph(f"result-{width}")
+        assert player.button("Review").evaluate(IS_ON_TOP)
+    player.page.set_viewport_size(dict(zip(("width", "height"), SMALLEST, strict=True)))
+    player.tap("Review")
+    player.sees("Before move")
+    player.photograph("review-at-a-table")
+    player.tap("Play from here")
+    player.page.locator(".practice .hand").wait_for()
+    player.photograph("practice-at-a-table")
+    player.page.locator(".still-seated").get_by_role("button", name="Leave the table").tap()
+    first.until(lambda table: len(table.seats) == 2)
+    player.page.locator(".still-seated").wait_for(state="detached")
+    assert "#/practice/" in player.page.url
+
+
+def test_a_spectators_review_outlasts_the_next_deal(server, phone):
+    player = phone(server)
+    lose_a_quick_deal(server, player)
+    watcher = phone(server).enter("看客", "#/tables/classic")
+    watcher.tap("旁观")
+    watcher.tap("复盘")
+    watcher.sees("按亮出的牌算")
+    player.tap("开始")
+    watcher.page.locator(".ddz-table").wait_for(state="attached")
+    assert "#/review/" in watcher.page.url and watcher.page.get_by_text("按亮出的牌算").is_visible()

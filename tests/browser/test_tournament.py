@@ -162,3 +162,72 @@ def test_a_whole_evening(server, phone, tmp_path):
 
 def test_a_wrong_link_says_so(server, phone):
     phone(server, language="en-GB").open("#/tournament/AAAAAAAA").sees("No tournament has the code")
+
+
+def with_entrants(server, count, **setup):
+    """The code, the organiser, and the entrants."""
+    olga, raws = Raw(server), [Raw(server) for _ in range(count)]
+    olga.ask(register={"password": "correct horse", "name": "Olga"})
+    asked = {"key": "k", "setup": {"name": "Saturday", "game": "classic", "turn_seconds": 99} | setup}
+    code = olga.ask(create_tournament=asked).tournament.code
+    for raw in raws:
+        raw.ask(enter_tournament={"code": code})
+    return code, olga, raws
+
+
+def test_a_player_in_a_bot_game_is_called_and_a_last_replay_leads_back_to_the_podium(server, phone):
+    code, olga, raws = with_entrants(server, 5, rounds=1, deals=2, break_seconds=1)
+    eve = phone(server, size=SMALLEST, language="en-GB").enter("Eve", f"#/tournament/{code}")
+    eve.sees("You are in")
+    eve.tap("Back")
+    eve.button("Play with bots").first.tap()
+    eve.page.locator(".hand").wait_for()
+    olga.ask(direct_tournament={"code": code, "begin": True})
+    eve.sees("Your tournament has begun")
+    eve.photograph("tournament-awaited")
+    raws[0].until(lambda table: table and table.HasField("game"))
+    eve.tap("Leave the table")
+    eve.page.locator("[role=dialog] .button.grow").first.tap()
+    eve.sees("A bot is playing your seat")
+    eve.photograph("tournament-called")
+    eve.tap("OK")
+
+    play_until(lambda: eve.page.locator(".hand").count(), [], raws)
+    olga.ask(direct_tournament={"code": code, "paused": True})
+    eve.tap("Auto-play")
+    eve.sees("at most 40%")
+    eve.photograph("tournament-trustee")
+    eve.button("Take over").first.tap()
+    play_until(lambda: olga.ask(get_tournament={"code": code}).tournament.last_deal.number == 2, [eve], raws)
+    eve.tap("Replay the best")
+    olga.ask(direct_tournament={"code": code, "paused": False})
+    eve.page.locator(".table-screen").wait_for(state="detached")
+    eve.tap("Back")
+    eve.page.locator(".podium").wait_for()
+
+
+def test_a_playing_organisers_dialog_outlasts_the_round(server, phone):
+    _, olga, raws = with_entrants(server, 5, rounds=2, deals=1, break_seconds=1)
+    organiser = phone(server, size=SMALLEST, language="en-GB")
+    organiser.open(f"#/login/{olga.ask(create_login_code={}).login_code.code}")
+    organiser.page.locator("button.primary").first.tap()
+    organiser.page.get_by_role("link", name=re.compile("^Saturday")).tap()
+    organiser.tap("Enter")
+    confirm(organiser, "Begin")
+    organiser.page.locator(".hand").wait_for()
+    organiser.page.locator(".tournament-bar").tap()
+    organiser.tap("Pause before the next deal")
+    organiser.tap("Close")
+    play_until(shows(organiser, "With the same cards"), [organiser], raws)
+    organiser.photograph("tournament-paused-organiser")
+    organiser.tap("Void a deal")
+    organiser.button("Void").first.tap()
+    organiser.page.locator(".between-games > footer").get_by_role("button", name="Go on").dispatch_event(
+        "click"
+    )
+    organiser.sees("Deal 2/2")
+    organiser.page.locator(".hand").wait_for()
+    organiser.sees("Deal 1 · Table 1")
+    organiser.photograph("tournament-void-question")
+    organiser.page.locator("[role=dialog]").last.get_by_role("button", name="Void", exact=True).tap()
+    organiser.button("Count again").wait_for()

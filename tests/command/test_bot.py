@@ -38,6 +38,13 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def fresh_server(tmp_path):
+    """With nobody left at a table by another test."""
+    with Server(tmp_path, "--dev") as server:
+        yield server
+
+
+@pytest.fixture
 def teahouse(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TEAHOUSE_HOME", str(tmp_path))
@@ -141,8 +148,8 @@ def test_a_bot_tells_of_a_pause(teahouse, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("command", [["bot", "classic"], ["play", "classic", "--auto"]])
-def test_a_bot_takes_the_place_of_a_neighbour_who_never_plays(server, tmp_path, command):
-    idler = Raw(server)
+def test_a_bot_takes_the_place_of_a_neighbour_who_never_plays(fresh_server, tmp_path, command):
+    idler = Raw(server := fresh_server)
     idler.ask(sit={"room_id": "classic"})
     words = [*command, "--server", server.url, "--bots", "--fast", "--games", "1"]
     home = os.environ | {"TEAHOUSE_HOME": str(tmp_path)}

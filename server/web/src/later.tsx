@@ -11,7 +11,7 @@ type Screens<Name extends string> = Record<Name, ComponentType<{ id: string }>>;
 interface Parts {
   study: Screens<"game" | "review" | "practice" | "puzzle">;
   tournament: Screens<"list" | "one" | "standings" | "Follow"> &
-    Record<"Bar" | "Break", ComponentType<{ table: pb.TableSnapshot }>>;
+    Record<"Bar" | "Break", ComponentType<{ table: pb.TableSnapshot }>> & { Awaited: ComponentType };
   rules: Screens<"Rules">;
   qr: { QrCode: ComponentType<{ text: string }> };
 }

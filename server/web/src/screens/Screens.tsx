@@ -4,7 +4,7 @@ import { rememberedToken } from "../browser/login";
 import { isBigScreenRoute, reloadPage, replaceRoute, route } from "../browser/router";
 import { isBigScreen, session } from "../client";
 import { partyTable } from "../games/bobing/offer";
-import { Later, laterScreen } from "../later";
+import { Later, laterScreen, parts } from "../later";
 import { Account } from "./account/Account";
 import { DeleteAccount } from "./account/DeleteAccount";
 import { LoginLink, linkedLoginCode } from "./account/LoginLink";
@@ -20,9 +20,10 @@ import { usePartyLink } from "./party/joining";
 import { Board } from "./records/Board";
 import { Leaderboards, Ledger, Results } from "./records/lists";
 import { Profile } from "./records/Profile";
+import { AutoStart } from "./table/AutoStart";
 import { useBackButtonStays } from "./table/backButton";
 import { TableScreen } from "./table/TableScreen";
-import { followedCode } from "./tournaments";
+import { followedCode, useOwedTournament } from "./tournaments";
 import "./lobby/lobby.css";
 import "./records/records.css";
 
@@ -75,7 +76,7 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
   const [name = "", id = ""] = route();
   const routes = new Map([...ROUTES, ...Object.entries(staffRoutes)]);
   const { Screen, withoutAccount, betweenGames, overTable }: Route = routes.get(name) ?? { Screen: Lobby };
-  const givesWay = betweenGames && table?.game !== undefined && !table.status?.heldScores.length;
+  const givesWay = betweenGames && !!table?.yourSeat && !!table.game && !table.status?.heldScores.length;
   useLayoutEffect(() => {
     if (givesWay) replaceRoute();
   }, [givesWay]);
@@ -97,15 +98,17 @@ export function Screens({ staffRoutes }: { staffRoutes: StaffRoutes }) {
     return seatLink || partyLink ? <Splash /> : <Screen id={id} />;
   }
   const shown = page();
+  useOwedTournament();
   const tournament = followedCode();
   useBackButtonStays(shown === null, Boolean(table?.game && table.yourSeat));
   return (
     <>
       <div hidden={shown !== null}>{table && <TableScreen key={table.tableId} table={table} />}</div>
+      {betweenGames && shown && <AutoStart covered />}
       {shown}
       <SeatRefusal />
       {tournament && (
-        <div hidden>
+        <div hidden={!parts.tournament}>
           <Later name="tournament">{({ Follow }) => <Follow key={tournament} id={tournament} />}</Later>
         </div>
       )}

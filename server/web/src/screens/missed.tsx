@@ -5,7 +5,7 @@ import { gameOf } from "teahouse-client/internal/games/index";
 import { seatIn } from "teahouse-client/internal/session/snapshot";
 import * as pb from "teahouse-client/pb";
 import { redraw } from "../browser/redraw";
-import { replaceRoute, route } from "../browser/router";
+import { route } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { onSessionEvent, session } from "../client";
 import { partyTable } from "../games/bobing/offer";
@@ -22,6 +22,7 @@ import { nameOfTable } from "./party/Guest";
 import { joining, showOwnPage } from "./party/joining";
 import { Outcome, whyEscaped } from "./table/Outcome";
 import { noteTold, wasTold } from "./told";
+import { leadToTournament } from "./tournaments";
 
 const MOST_MOVES_TOLD = 4;
 const READING_A_RESULT_MS = 7000;
@@ -235,7 +236,7 @@ function onLeftTable(reason: pb.SeatVacated_Reason, seated: boolean): void {
   if (tournament) {
     // Its own page says how things stand.
     save("seen", undefined);
-    if (!route().length) replaceRoute("tournament", tournament);
+    leadToTournament(tournament);
     return;
   }
   const Reason = pb.SeatVacated_Reason;

@@ -1,7 +1,8 @@
 // What the page itself has of tournaments. Their screens are in `tournament/`, which is fetched on need.
 
+import { useLayoutEffect } from "preact/hooks";
 import type * as pb from "teahouse-client/pb";
-import { route } from "../browser/router";
+import { replaceRoute, route } from "../browser/router";
 import { load } from "../browser/storage";
 import { query, session } from "../client";
 import { t } from "../i18n";
@@ -17,6 +18,22 @@ export function followedCode(): string {
   const [name, id = ""] = route();
   const shown = name === "tournament" || name === "standings" ? id.toUpperCase() : "";
   return session.table?.room?.tournament || shown || (session.account && load<string>("tournament")) || "";
+}
+
+let owed = "";
+
+/** In place of the lobby: now, or once the player has finished with the screen that they are on. */
+export function leadToTournament(code: string): void {
+  if (route().length) owed = code;
+  else replaceRoute("tournament", code);
+}
+
+export function useOwedTournament(): void {
+  useLayoutEffect(() => {
+    const [name] = route();
+    if (owed && !name && !session.table) replaceRoute("tournament", owed);
+    if (!name || name === "tournament" || session.table) owed = "";
+  });
 }
 
 export const listTournaments = () => query({ case: "listTournaments", value: {} }, "tournamentList");

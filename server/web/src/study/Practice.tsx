@@ -138,7 +138,7 @@ function Sitting({ start, first }: { start: Start; first: pb.Practice }) {
         </div>
       )}
       <main class="table-body">
-        <Practising.Provider value={{ hints: now.hints, makeMove }}>
+        <Practising.Provider value={{ hints: now.hints, inPuzzle: puzzle !== undefined, makeMove }}>
           {Play && <Play key={attempt} table={table} view={view} info={info} />}
         </Practising.Provider>
       </main>

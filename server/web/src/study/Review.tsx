@@ -112,6 +112,7 @@ function Findings({ result, review, setSeat }: Props) {
       </section>
       <div ref={board} class="findings">
         <Replay {...{ result, step, setStep }}>
+          {history[step] && <b>{said.before(step + 1, nameOf(history[step].seat))}</b>}
           {review.advice.filter((each) => each.step === step).map(advice)}
           <Button look="gold" disabled={step >= history.length} onPress={playFromHere}>
             {said.playFromHere}

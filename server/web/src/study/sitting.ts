@@ -55,7 +55,8 @@ function rewound({ view, seat, hints, puzzle }: pb.Practice, count: number) {
   const [history, undone] = [deal.history.slice(0, -count), deal.history.slice(-count)];
   const hands = deal.hands.map((hand) => {
     const back = playedBy(undone, hand.seat);
-    const cards = puzzle || hand.seat === seat || hand.cards.length ? sorted([...hand.cards, ...back]) : [];
+    const isOpen = "open" in deal && deal.open && hand.seat === deal.landlord;
+    const cards = puzzle || hand.seat === seat || isOpen ? sorted([...hand.cards, ...back]) : [];
     return { ...hand, cards, count: hand.count + back.length };
   });
   const toBeat = history[history.length - 1]?.endsTrick ? undefined : history.filter(playIn).pop();

@@ -7,8 +7,8 @@ import { playerName, signed } from "../i18n/names";
 import { Outcome, ReviewButton } from "../screens/table/Outcome";
 import { Sheet } from "../ui/Sheet";
 import { Comparison } from "./Comparison";
-import { followed, mayDirect, ownEntry, Phase } from "./following";
-import { Organiser } from "./Organiser";
+import { followed, hasSeatThere, mayDirect, ownEntry, Phase } from "./following";
+import { Organiser, PauseButton } from "./Organiser";
 import { dealText, progressText, Standings, stateText } from "./Standings";
 import { Overview } from "./TournamentPage";
 import { words } from "./words";
@@ -37,6 +37,15 @@ export function Bar({ table }: { table: pb.TableSnapshot }) {
   );
 }
 
+/** At an ordinary table, where an entrant has been passing the time. */
+export function Awaited() {
+  return hasSeatThere() ? (
+    <p class="awaited" role="alert">
+      {words().awaited}
+    </p>
+  ) : null;
+}
+
 /** While this table has no cards to play. */
 export function Break({ table }: { table: pb.TableSnapshot }) {
   const w = words();
@@ -49,7 +58,8 @@ export function Break({ table }: { table: pb.TableSnapshot }) {
     .map((seat) => playerName(seat, seat.number));
   const own = ownEntry(tournament);
   const ended = held === undefined && lastResult?.ending === pb.Ending.PLAYED ? lastResult : undefined;
-  const voided = held === undefined && lastResult?.ending === pb.Ending.VOID;
+  const struck = tournament.progress.voidTables.includes(own?.table ?? 0);
+  const voided = struck || (held === undefined && lastResult?.ending === pb.Ending.VOID);
   // The table's result comes a moment before the comparison.
   const behind = ended && tournament.progress.phase === Phase.PLAYING;
   return (
@@ -58,7 +68,7 @@ export function Break({ table }: { table: pb.TableSnapshot }) {
         <div class="stack">
           {!ended && (
             <section class="panel stack centred">
-              {held !== undefined ? (
+              {held !== undefined && !struck ? (
                 <>
                   <h2>{w.ownScore(signed(held))}</h2>
                   <p>{w.othersFirst}</p>
@@ -86,10 +96,11 @@ export function Break({ table }: { table: pb.TableSnapshot }) {
           {mayDirect(tournament) && <Organiser tournament={tournament} />}
         </div>
       </div>
-      <footer>
+      <footer class="stack">
         <p class="centred" role="status">
           {progressText(tournament)}
         </p>
+        {mayDirect(tournament) && tournament.progress.paused && <PauseButton tournament={tournament} />}
       </footer>
     </div>
   );

@@ -1,19 +1,50 @@
 // What the organiser can do.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { redraw } from "../browser/redraw";
 import { t } from "../i18n";
 import { playerName } from "../i18n/names";
 import { Button } from "../ui/Button";
 import { Sheet } from "../ui/Sheet";
 import { DealChoice, isVoid, WithDeal } from "./Comparison";
 import { Confirm } from "./Confirm";
-import { direct, nameIn, Phase, Status, stillIn, type Tournament } from "./following";
+import { direct, followed, mayDirect, nameIn, Phase, Status, stillIn, type Tournament } from "./following";
 import { outText } from "./Standings";
 import { words } from "./words";
+
+/** Kept here, since the screens that open it come and go with the deals. */
+let open: "entrants" | "void" | undefined;
+
+function setOpen(sheet?: typeof open): void {
+  open = sheet;
+  redraw();
+}
+
+export function OrganisersSheet() {
+  const w = words();
+  const { tournament } = followed;
+  useLayoutEffect(() => () => setOpen(), []);
+  if (!open || !tournament || !mayDirect(tournament)) return null;
+  return (
+    <Sheet title={open === "void" ? w.voiding : w.manage} onClose={() => setOpen()}>
+      {open === "void" ? <Voiding tournament={tournament} /> : <Entrants tournament={tournament} />}
+    </Sheet>
+  );
+}
+
+export function PauseButton({ tournament: { code, progress } }: { tournament: Tournament }) {
+  return (
+    <Button
+      look={progress.paused ? "gold" : ""}
+      onPress={() => direct(code, { case: "paused", value: !progress.paused })}
+    >
+      {progress.paused ? words().resume : words().pause}
+    </Button>
+  );
+}
 
 export function Organiser({ tournament }: { tournament: Tournament }) {
   const w = words();
   const { code, progress, entrants, setup } = tournament;
-  const [open, setOpen] = useState<"entrants" | "void">();
   const waiting = progress.phase === Phase.WAITING;
   const asking = entrants.filter(({ status }) => status === Status.ASKING).length;
   return (
@@ -27,14 +58,7 @@ export function Organiser({ tournament }: { tournament: Tournament }) {
           onConfirm={() => direct(code, { case: "begin", value: true })}
         />
       )}
-      {(!waiting || setup.startsAt > 0) && (
-        <Button
-          look={progress.paused ? "gold" : ""}
-          onPress={() => direct(code, { case: "paused", value: !progress.paused })}
-        >
-          {progress.paused ? w.resume : w.pause}
-        </Button>
-      )}
+      {(!waiting || setup.startsAt > 0) && <PauseButton tournament={tournament} />}
       {entrants.length > 0 && (
         <Button look={asking ? "gold" : ""} onPress={() => setOpen("entrants")}>
           {w.manage}
@@ -48,11 +72,6 @@ export function Organiser({ tournament }: { tournament: Tournament }) {
         question={w.endQuestion}
         onConfirm={() => direct(code, { case: "end", value: true })}
       />
-      {open && (
-        <Sheet title={open === "void" ? w.voiding : w.manage} onClose={() => setOpen(undefined)}>
-          {open === "void" ? <Voiding tournament={tournament} /> : <Entrants tournament={tournament} />}
-        </Sheet>
-      )}
     </section>
   );
 }
@@ -72,18 +91,17 @@ function Entrants({ tournament: { code, entrants, progress } }: { tournament: To
               <span class="faint">
                 {outText(each) || (progress.offline.includes(value) && t.table.offline)}
               </span>
-              {each.status === Status.ENTERED ? (
+              {[Status.ENTERED, Status.ASKING].includes(each.status) && (
                 <Confirm
                   action={w.remove}
                   question={w.removeQuestion(name)}
                   onConfirm={() => direct(code, { case: "remove", value })}
                 />
-              ) : (
-                each.status !== Status.WITHDRAWN && (
-                  <Button look="gold" onPress={() => direct(code, { case: "admit", value })}>
-                    {w.admit}
-                  </Button>
-                )
+              )}
+              {![Status.ENTERED, Status.WITHDRAWN].includes(each.status) && (
+                <Button look="gold" onPress={() => direct(code, { case: "admit", value })}>
+                  {w.admit}
+                </Button>
               )}
             </li>
           );
@@ -144,7 +162,8 @@ function Tables({ code, deal, tables }: { code: string; deal: number; tables: Ta
   const w = words();
   const strike = (table: number, undo = false) =>
     direct(code, { case: "void", value: { deal, table, undo } });
-  const question = (playing: boolean) => (playing ? w.stopQuestion : w.voidQuestion);
+  const question = (playing: boolean, table?: number) =>
+    `${w.deal(deal)}${table ? ` · ${w.table(table)}` : ""} — ${playing ? w.stopQuestion : w.voidQuestion}`;
   return (
     <>
       <ul class="scores">
@@ -156,7 +175,11 @@ function Tables({ code, deal, tables }: { code: string; deal: number; tables: Ta
               <p class="faint one-line">{t.common.list(names)}</p>
             </div>
             {!struck && (
-              <Confirm action={w.makeVoid} question={question(playing)} onConfirm={() => strike(table)} />
+              <Confirm
+                action={w.makeVoid}
+                question={question(playing, table)}
+                onConfirm={() => strike(table)}
+              />
             )}
             {struck && mayCount && <Button onPress={() => strike(table, true)}>{w.unvoid}</Button>}
           </li>

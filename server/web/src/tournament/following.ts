@@ -9,6 +9,7 @@ import { href } from "../browser/router";
 import { load, save } from "../browser/storage";
 import { ask, onSessionEvent, query, session } from "../client";
 import { playerName } from "../i18n/names";
+import { leadToTournament } from "../screens/tournaments";
 import { linkTo } from "../ui/ShareLink";
 
 export const Phase = pb.Tournament_Phase;
@@ -31,7 +32,7 @@ function forget(code: string): void {
 }
 
 /** Keeps `followed` current. */
-export function Follow({ id: code }: { id: string }) {
+export function useFollowing(code: string): void {
   useLayoutEffect(() => {
     let wanted = true;
     async function follow() {
@@ -48,6 +49,7 @@ export function Follow({ id: code }: { id: string }) {
     }
     const stopListening = onSessionEvent((event) => {
       if (event.kind === "greeted") follow();
+      if (event.kind === "leftTable" && hasSeatThere()) leadToTournament(code);
       if (event.kind === "tournament" && event.tournament.code === code) take(event.tournament);
       if (event.kind === "tournamentProgress" && followed.tournament?.code === event.progress.code) {
         followed.tournament.progress = event.progress;
@@ -61,7 +63,6 @@ export function Follow({ id: code }: { id: string }) {
       ask({ case: "followTournament", value: {} }).catch(() => {});
     };
   }, [code]);
-  return null;
 }
 
 /** So that the screen shows the act as soon as its button is free again. */
@@ -92,6 +93,12 @@ export const mayDirect = (tournament: Tournament) =>
 
 export const ownEntry = ({ entrants }: pb.Tournament) =>
   entrants.find(({ accountId }) => accountId === session.account?.id);
+
+/** In the tournament that is followed, whether or not the player sits in it. */
+export function hasSeatThere(): boolean {
+  const own = followed.tournament && ownEntry(followed.tournament);
+  return own?.status === Status.ENTERED && own.table > 0;
+}
 
 export const stillIn = ({ entrants }: Tournament) =>
   entrants.filter(({ status }) => status === Status.ENTERED);

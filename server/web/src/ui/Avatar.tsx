@@ -26,7 +26,7 @@ export function Avatar({ player, seat = 0 }: { player: Player; seat?: number }) 
   const [background, hairColour, hair] = BOTS[seat % BOTS.length] as string[];
   return accountId ? (
     <span class="avatar" aria-hidden="true" style={{ background: COLOURS[accountId % COLOURS.length] }}>
-      {declaredBot ? <Icon name="bot" /> : [...name][0]?.toUpperCase()}
+      {declaredBot ? <Icon name="bot" /> : [...name.replace(/^Guest-/, "")][0]?.toUpperCase()}
     </span>
   ) : (
     <svg class="avatar" aria-hidden="true" viewBox="0 0 20 20" style={{ background }}>

@@ -12,7 +12,8 @@ interface Props {
   turn: Turn;
   deal: Deal;
   variant: Variant;
-  trustee: boolean;
+  /** Who is playing for the player, if anyone. */
+  trustee: false | "trusteePlays" | "standInPlays" | "timeIsUp";
 }
 
 export function Controls({ turn, deal, variant, trustee }: Props) {
@@ -21,10 +22,12 @@ export function Controls({ turn, deal, variant, trustee }: Props) {
   if (trustee) {
     return (
       <div class="controls trustee" key="trustee">
-        <p>{words.trusteePlays}</p>
-        <Button look="gold" disabled={turn.busy} onPress={() => void turn.takeOver()}>
-          {t.table.trusteeOff}
-        </Button>
+        <p>{words[trustee]}</p>
+        {trustee !== "timeIsUp" && (
+          <Button look="gold" disabled={turn.busy} onPress={() => void turn.takeOver()}>
+            {t.table.trusteeOff}
+          </Button>
+        )}
       </div>
     );
   }
@@ -60,9 +63,11 @@ export function Controls({ turn, deal, variant, trustee }: Props) {
       <Button look={turn.onlyPassHinted ? "gold" : ""} disabled={!turn.can.pass} onPress={turn.pass}>
         {turn.nothingBeats ? words.cannotBeat : words.pass}
       </Button>
-      <Button disabled={!turn.can.hint} onPress={turn.hint}>
-        {words.hint}
-      </Button>
+      {!turn.inPuzzle && (
+        <Button disabled={!turn.can.hint} onPress={turn.hint}>
+          {words.hint}
+        </Button>
+      )}
       <Button look="gold" disabled={!turn.can.play} onPress={turn.play}>
         {words.play}
       </Button>

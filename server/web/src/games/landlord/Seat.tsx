@@ -86,7 +86,8 @@ export function Seat({ table, deal, variant, hand, player, side, children }: Pro
       <div class="laid" ref={ref}>
         {children ||
           (left ? (
-            <div style={style}>
+            <div class="unplayed" style={style}>
+              <small>{words.unplayed}</small>
               <Cards cards={hand.cards} />
             </div>
           ) : (

@@ -41,7 +41,7 @@ export function Table({ table, info, deal, variant, facts, notice, feat }: Props
   const out = deal.hands.find(({ count }) => !count)?.seat;
   const own = deal.hands.findIndex(({ seat }) => seat === table.yourSeat);
   const sides = deal.hands.length > 3 ? ["near", "right", "far", "left"] : ["near", "right", "left"];
-  const trustee = stage !== "over" && seatAt(table, table.yourSeat)?.trustee === true;
+  const trustee = stage !== "over" && playingFor(table);
   const latest = deal.history[deal.history.length - 1];
   const prompt = stage === "play" && turn.asked && !trustee && promptFor(deal, variant, turn);
   const handAt = (place: number) => deal.hands[(Math.max(0, own) + place) % sides.length];
@@ -57,13 +57,18 @@ export function Table({ table, info, deal, variant, facts, notice, feat }: Props
     .filter(({ seat, cards }) => stage !== "over" && seat !== table.yourSeat && cards.length)
     .reverse();
   const moment = live && latest && variant.moment(latest);
-  const isPuzzle = !table.tableId && deal.hands.every(({ cards, count }) => cards.length === count);
   const dealing = live && !latest;
+  const verdict = stage === "over" && out && (
+    <h2 class="verdict">
+      {feat && `${feat} · `}
+      {out === deal.landlord ? t.doudizhu.landlordWins : t.doudizhu.farmersWin}
+    </h2>
+  );
   return (
     <div
       class={`ddz ddz-table ${live ? "live" : ""} ${dealing ? "dealing" : ""} ${trustee ? "entrusted" : ""}`}
     >
-      {!isPuzzle && (
+      {!turn.inPuzzle && (
         <header>
           <Counter deal={deal} deck={variant.deck} />
           <Kitty deal={deal} size={variant.kittySize}>
@@ -107,12 +112,7 @@ export function Table({ table, info, deal, variant, facts, notice, feat }: Props
           );
         })}
         {stage === "before" && <div class="notice">{notice}</div>}
-        {stage === "over" && out && (
-          <h2 class="verdict">
-            {feat && `${feat} · `}
-            {out === deal.landlord ? t.doudizhu.landlordWins : t.doudizhu.farmersWin}
-          </h2>
-        )}
+        {own < 0 && verdict}
         {live && feat ? (
           <Moment kind="spring" word="" />
         ) : (
@@ -121,7 +121,11 @@ export function Table({ table, info, deal, variant, facts, notice, feat }: Props
       </div>
       {own >= 0 && (
         <footer>
-          <Controls turn={turn} deal={deal} variant={variant} trustee={trustee} />
+          {verdict ? (
+            <div class="controls">{verdict}</div>
+          ) : (
+            <Controls turn={turn} deal={deal} variant={variant} trustee={trustee} />
+          )}
           <Hand
             cards={turn.cards}
             spent={playedBy(deal.history, table.yourSeat)}
@@ -134,6 +138,12 @@ export function Table({ table, info, deal, variant, facts, notice, feat }: Props
       )}
     </div>
   );
+}
+
+function playingFor(table: pb.TableSnapshot) {
+  if (table.status?.autoPlay) return "timeIsUp";
+  if (!seatAt(table, table.yourSeat)?.trustee) return false;
+  return table.room?.tournament ? "standInPlays" : "trusteePlays";
 }
 
 function promptFor({ toBeat }: Deal, variant: Variant, turn: Turn): string {

@@ -19,7 +19,7 @@ const AUTO_PASS_MS = 1000;
 
 /** Where hints come from and moves go, at a table that is only for practice. */
 export const Practising = createContext<
-  { hints?: pb.Hints; makeMove(move: Move): Promise<void> } | undefined
+  { hints?: pb.Hints; inPuzzle: boolean; makeMove(move: Move): Promise<void> } | undefined
 >(undefined);
 
 export type Turn = ReturnType<typeof useTurn>;
@@ -61,10 +61,11 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal, variant: Variant) {
     });
 
   const ready = playing && !busy;
+  const inPuzzle = practice?.inPuzzle === true; // where the first hint is never the answer
   const can = {
     play: ready && selected.size > 0,
     pass: ready && !!deal.toBeat,
-    hint: ready && hints.length > 0,
+    hint: ready && !inPuzzle && hints.length > 0,
   };
   /** Cards that the player picked out stay selected; a hint does not. */
   function pass() {
@@ -91,7 +92,8 @@ export function useTurn(table: pb.TableSnapshot, deal: Deal, variant: Variant) {
     pass,
     /** Until the selection or the turn changes. */
     refusal: refused?.chosen === chosen && refused.decision === decision?.id ? explain(refused.problem) : "",
-    onlyPassHinted: answer !== undefined && !hints.length,
+    inPuzzle,
+    onlyPassHinted: inPuzzle ? nothingBeats : answer !== undefined && !hints.length,
     takeOver: () =>
       act(() => ask({ case: "setTrustee", value: { on: false } }).catch(ignoring(pb.ErrorCode.NO_GAME))),
     play() {

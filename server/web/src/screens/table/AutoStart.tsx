@@ -1,18 +1,27 @@
-import { useEffect } from "preact/hooks";
+import { seatAt } from "teahouse-client";
+import { session } from "../../client";
 import { secondsLeft } from "../../clocks";
 import { t } from "../../i18n";
 import { useTicking } from "../../ui/Clock";
-import { toast } from "../../ui/toasts";
+import { LeaveButton } from "./LeaveButton";
 
-const WARNING_S = 10;
+/** The server makes an idle player ready. This counts down to that, and over another screen offers to leave. */
+export function AutoStart({ covered = false }: { covered?: boolean }) {
+  const { table, readyInMs } = session;
+  const seat = table && seatAt(table, table.yourSeat);
+  const ms = seat && !seat.ready && !table.game ? readyInMs[seat.number] : undefined;
+  return ms === undefined ? null : <Countdown ms={ms} covered={covered} />;
+}
 
-/** The server makes an idle player ready. This counts down to that, and warns even over another screen. */
-export function AutoStart({ readyInMs }: { readyInMs: number }) {
+function Countdown({ ms, covered }: { ms: number; covered: boolean }) {
   useTicking();
-  const seconds = secondsLeft(readyInMs);
-  const soon = seconds <= WARNING_S;
-  useEffect(() => {
-    if (soon) toast(t.table.autoStart(seconds));
-  }, [soon]);
-  return <p class="centred auto-start">{t.table.autoStart(seconds)}</p>;
+  const text = t.table.autoStart(secondsLeft(ms));
+  return covered ? (
+    <aside class="row still-seated">
+      <p class="grow">{text}</p>
+      <LeaveButton />
+    </aside>
+  ) : (
+    <p class="centred auto-start">{text}</p>
+  );
 }

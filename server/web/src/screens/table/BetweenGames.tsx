@@ -42,12 +42,7 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
           {showResult && (
             <section class="panel stack">
               <Outcome result={lastResult} />
-              <div class="row">
-                <ReviewButton result={lastResult} />
-                <Button look="grow" onPress={() => go("game", lastResult.game?.id ?? "")}>
-                  {t.table.lastGame}
-                </Button>
-              </div>
+              <Button onPress={() => go("game", lastResult.game?.id ?? "")}>{t.table.lastGame}</Button>
             </section>
           )}
           {table.code && (
@@ -72,7 +67,13 @@ export function BetweenGames({ table, display }: { table: pb.TableSnapshot; disp
           </p>
         )}
         <FillSeats table={table} room={room} display={display} />
-        <NextStep table={table} room={room} />
+        <AutoStart />
+        <div class="row next-step">
+          {showResult && <ReviewButton result={lastResult} />}
+          <div class="stack">
+            <NextStep table={table} room={room} />
+          </div>
+        </div>
       </footer>
     </div>
   );
@@ -218,13 +219,9 @@ function NextStep({ table, room }: Props) {
       </p>
     );
   }
-  const readyInMs = session.readyInMs[seat.number];
   return (
-    <>
-      {readyInMs !== undefined && <AutoStart readyInMs={readyInMs} />}
-      <Button look="gold" onPress={getReady}>
-        {t.table.start}
-      </Button>
-    </>
+    <Button look="gold" onPress={getReady}>
+      {t.table.start}
+    </Button>
   );
 }

@@ -9,7 +9,7 @@ import type { Display } from "../../games/display";
 import { DISPLAYS } from "../../games/displays";
 import { t } from "../../i18n";
 import { namesIn, roomName } from "../../i18n/names";
-import { GameRules, Later } from "../../later";
+import { GameRules, Later, parts } from "../../later";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { LanguageButton, SoundButton } from "../../ui/Preferences";
@@ -26,6 +26,7 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
   const display = DISPLAYS[table.room?.game ?? ""];
   const ended = useJustEnded(display);
   const inTournament = Boolean(table.room?.tournament);
+  const Awaited = !inTournament && parts.tournament?.Awaited;
   const waiting = useWaitingForOthers(table);
   const [view, info] = table.view && !waiting ? [table.view, table.game] : [ended?.view, ended?.game];
   const name = partyTable()
@@ -46,6 +47,7 @@ export function TableScreen({ table }: { table: pb.TableSnapshot }) {
         <Chat />
         <Menu table={table} display={display} />
       </header>
+      {Awaited && <Awaited />}
       <main class="table-body">
         {!display ? (
           <p class="panel">{t.table.unknownGame}</p>
@@ -105,6 +107,7 @@ function latestMove(display: Display, view: pb.GameView, info: pb.GameInfo): str
 function TrusteeButton({ table }: { table: pb.TableSnapshot }) {
   const seat = seatAt(table, table.yourSeat);
   if (!seat || !table.game || table.status?.heldScores.length) return null;
+  if (table.room?.tournament && table.status?.autoPlay) return null;
   const toggle = () =>
     ask({ case: "setTrustee", value: { on: !seat.trustee } }).catch(ignoring(pb.ErrorCode.NO_GAME));
   return (
