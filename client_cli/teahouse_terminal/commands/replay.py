@@ -46,7 +46,7 @@ class ReplayCommands:
         steps = replay_steps(result)
         add_review(steps, result, await self._client.review(result.game.id, seat=seat or 0))
         self._pager.show_steps(steps)
-        self._last = pb.Practise.Point(game_id=result.game.id, seat=seat)
+        self._last = pb.Practise.Point(game_id=result.game.id, seat=seat or 0)
 
     async def _try(self, words: str) -> None:
         game_id, step = _game_and_number(words)
