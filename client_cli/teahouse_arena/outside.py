@@ -94,6 +94,9 @@ class OutsidePlayer(ABC):
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
+            # A read that is just beginning must not find another player's pipe under the same number.
+            is_done_by(self._thinker.submit(lambda: None), monotonic() + EXIT_WAIT_S)
+            self._thinker.rest()
             self._close_pipes()
 
     def _start(self, command: str | Sequence[str], **options: Any) -> None:

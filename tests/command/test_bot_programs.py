@@ -133,3 +133,12 @@ def test_a_program_that_skips_an_answer_is_given_up_on(monkeypatch):
         for _ in range(100):
             with suppress(TooSlow):
                 player(TURNS[0])
+
+
+def test_no_thread_outlives_a_player_to_read_the_next_ones_pipe():
+    """That pipe may be given the same number."""
+    for _ in range(5):
+        with program(turn="wait()") as player, pytest.raises(TooSlow):
+            player.timeout_s = 0.2
+            player(TURNS[0])
+        assert player._asking.done()

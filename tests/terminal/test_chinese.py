@@ -36,7 +36,7 @@ LITERAL = re.compile(
     r"\{.*?\}|%\(\w+\)|`.*?`|--profile default|--[a-z-]+|\w+://[!-~]*|\.[a-z]+|(?<![A-Za-z])[\dTJQKASX]+(?![A-Za-z])"
 )
 KEYS = {"Tab", "Esc", "PgUp", "Home", "End", "Ctrl"}
-PROPER = {"teahouse", "Excel", "CSV", "JSON", "PEM", "MiB", "protobuf", "en", "zh"}
+PROPER = {"teahouse", "Excel", "CSV", "JSON", "PEM", "MiB", "UTF", "protobuf", "en", "zh"}
 NAMES = ["Al", "欧阳小梅" * 4, "梅 2"]
 
 

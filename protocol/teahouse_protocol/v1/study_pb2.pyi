@@ -97,7 +97,9 @@ class Review(_message.Message):
         step: _builtins.int
         """The decision."""
         certain: _builtins.bool
-        """That move wins however the hidden cards lie, and the move that was made let the win go."""
+        """That move wins however the hidden cards lie. The move that was made is a Turn, or was the
+        seat's last such chance in a deal that it lost.
+        """
         @_builtins.property
         def better(self) -> Global___Ply:
             """What the expert would have played."""
