@@ -16,14 +16,20 @@ pytestmark = [
 ]
 
 
+# A resumed run must be shown past the rounds that fit only the critic, and one against its earlier self.
+WITH_SHORT_ROUNDS = """
+import os, runpy
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import teahouse_training.run
+teahouse_training.run.GAMES_A_ROUND = 40
+runpy.run_module("teahouse_command", run_name="__main__")
+"""
+
+
 def command(folder, *words):
-    return [
-        sys.executable,
-        "-m",
-        "teahouse_command",
-        *words,
-        *(["--folder", folder] if words[0] == "train" else []),
-    ]
+    if words[0] == "train":
+        return [sys.executable, "-c", WITH_SHORT_ROUNDS, *words, "--folder", folder]
+    return [sys.executable, "-m", "teahouse_command", *words]
 
 
 def run(folder, *words):
@@ -31,11 +37,11 @@ def run(folder, *words):
 
 
 def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_is_not(tmp_path):
-    words = "train", "classic", "--games", "2900", "--level", "normal", "--afresh"
+    words = "train", "classic", "--games", "410", "--level", "normal", "--afresh"
     whole, halves = tmp_path / "whole", tmp_path / "halves"
     whole.mkdir()
     with subprocess.Popen(command(halves, *words), stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout.readline().startswith("400 of 2,900 games")
+        assert process.stdout.readline().startswith("40 of 410 games")
         process.send_signal(signal.SIGINT)
         assert "The same command goes on from there." in process.stdout.read()
     assert process.returncode == 130
