@@ -123,6 +123,7 @@ def test_a_refused_set_up_is_explained_and_loses_nothing(phone, server, admin):
     assert host.page.get_by_role("link", name="打开大屏幕").get_attribute("href") == "#/screen/MOON8"
 
     host.page.emulate_media(media="print")
+    host.page.locator(".qr-code:visible").nth(4).wait_for()  # their script is fetched on need
     assert host.page.locator(".qr-code:visible").count() == 5
     assert host.page.locator("button:visible").count() == 0
     host.page.emulate_media(media="screen")

@@ -131,7 +131,7 @@ def test_prizes_names_are_shown_whole(server, admin, phone, size):
         page.sees(names[-1])
         page.photograph(f"slips-names-{size[0]}-{len(selector)}")
         assert page.page.evaluate(CUT, selector) == []
-    assert screen.page.locator(".qr-code").is_visible()
+    screen.page.locator(".qr-code").wait_for()
     other.ask(ping={})
 
 

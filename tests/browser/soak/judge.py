@@ -14,7 +14,10 @@ _CHINESE, _LATIN = r"[一-鿿]+", r"[A-Za-z]{3,}"
 
 def _catalogue(language):
     """The text of its sentences, which may have the other language's terms beside their own."""
-    source = "".join(each.read_text("utf-8") for each in (ROOT / "server/web/src/i18n" / language).iterdir())
+    page = ROOT / "server/web/src"
+    source = "".join(each.read_text("utf-8") for each in (page / "i18n" / language).iterdir())
+    for each in page.glob("*/words.ts"):  # of a part that is fetched later: English, and then Chinese
+        source += each.read_text("utf-8").split("const zh")[language == "zh"]
     source = re.sub(r'(?m)^(import .*| +"[^"]*": )', "", source)
     return re.sub(r"\$\{.*?\}", " ", " ".join(re.findall(r'"[^"\n]*"|`[^`]*`', source)))
 
