@@ -13,6 +13,7 @@
   }
   const ownRow = all(".seat-list li").find((row) => row.querySelector("bdi + .faint"));
   const ownStanding = location.hash === "#/account" ? all(".standing p").pop() : undefined;
+  const table = ".table-screen:not(.practice)"; // a puzzle has the look of one, and no seat
   window.offered = offered;
   return {
     language: document.documentElement.lang,
@@ -23,10 +24,10 @@
       inControls: each.closest(".controls, .bobing-turn, .between-games footer, .game-card") !== null,
     })),
     sheet: sheet?.getAttribute("aria-label") ?? "",
-    atTable: document.querySelector(".table-screen") !== null,
-    tableShown: all(".table-screen").length > 0,
+    atTable: document.querySelector(table) !== null,
+    tableShown: all(table).length > 0,
     playing: document.querySelector(".table-body > .for-screen-readers") !== null,
-    hand: [...document.querySelectorAll(".rank > span")].map((card) => Number(card.parentNode.dataset.rank)),
+    hand: [...document.querySelectorAll(`${table} .rank > span`)].map((card) => Number(card.parentNode.dataset.rank)),
     turn: document.title.startsWith("●"),
     clock: number(all("[role=timer]")[0]),
     readyIn: number(document.querySelector(".auto-start")),
