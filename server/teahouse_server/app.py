@@ -56,6 +56,7 @@ from teahouse_server.party.followers import PartyFollowers
 from teahouse_server.party.organiser import organise
 from teahouse_server.party.party import Party
 from teahouse_server.party.tables import PartyTables
+from teahouse_server.records import periods
 from teahouse_server.records import requests as record_requests
 from teahouse_server.runtime.counters import Counters
 from teahouse_server.runtime.days import DAY_S, Calendar
@@ -142,7 +143,7 @@ def assemble(
     )
     publisher = Publisher(services) if clustered else None
     observers = [publisher or TableObserver(), Tallies(fair_play.pace_lead_seconds)]
-    observers += [daily_figures.DayCounter(services), escape_wait, gain_limit]
+    observers += [daily_figures.DayCounter(services), periods.PeriodTotals(calendar), escape_wait, gain_limit]
     new_seed = partial(random_bytes, SEED_BYTES)
     environment = TableEnvironment(new_seed, lambda: node.draining, gain_limit.stakes_known)
     tables = OpenTables(
@@ -221,6 +222,7 @@ def upkeep_of(context: Context, retention: Retention) -> Upkeep:
             ("past days' gains", gains.prune, today),
             ("past days' escapes", escapes.prune, today),
             ("old daily figures", daily_figures.prune, today),
+            ("past weeks' and months' totals", periods.prune, today),
         ]
         await pruning.prune(context.store, context.clock, upkeep, now, due)
 

@@ -109,7 +109,7 @@ def _check_another_admin(connection: Connection, account_id: int) -> None:
 def _shut(connection: Connection, account_id: int) -> None:
     """Nobody can log in to it again; its name is freed and it leaves the leaderboards."""
     account_store.revoke_tokens(connection, account_id)
-    for table in schema.tallies, schema.solved_puzzles:
+    for table in schema.tallies, schema.period_totals, schema.solved_puzzles:
         connection.execute(delete(table).filter_by(account_id=account_id))
     name = account_store.retired_name(account_id)
     connection.execute(

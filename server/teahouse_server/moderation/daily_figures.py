@@ -34,10 +34,6 @@ _ADD_SHARE = Prepared(
     " DO UPDATE SET games = daily_totals.games + 1, escapes = daily_totals.escapes + excluded.escapes,"
     " points = daily_totals.points + excluded.points, coins = daily_totals.coins + excluded.coins"
 )
-_TAKE_SHARE = Prepared(
-    "UPDATE daily_totals SET points = points - :points, coins = coins - :coins"
-    " WHERE day = :day AND account_id = :account_id"
-)
 
 
 class DayCounter(TableObserver):
@@ -59,16 +55,6 @@ def _add_game(connection: Connection, day: int, shard: int, result: pb.GameResul
         for each, it in sorted(shares_by_account(result).items())
     ]
     _ADD_SHARE.run_each(connection, rows)
-
-
-def take_back(connection: Connection, games: Iterable[tuple[int, pb.GameResult]]) -> None:
-    """What these games, each with its day, moved: a reversed win is on no week's leaderboard."""
-    rows = [
-        {"day": day, "account_id": each, "points": share.points, "coins": share.coins}
-        for day, result in games
-        for each, share in sorted(shares_by_account(result).items())
-    ]
-    _TAKE_SHARE.run_each(connection, rows)
 
 
 def _first_day(connection: Connection, calendar: Calendar, today: int) -> int:

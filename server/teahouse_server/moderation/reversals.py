@@ -14,7 +14,7 @@ from sqlalchemy import Connection, or_, select, update
 from teahouse_protocol import pb
 from teahouse_protocol.refusal import because
 from teahouse_server.fair_play import tallies
-from teahouse_server.moderation import daily_figures
+from teahouse_server.records import periods
 from teahouse_server.runtime.days import DAY_S, Calendar
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage import ledger
@@ -70,7 +70,7 @@ def reverse(
     changes = ledger.transfer_together(connection, dict(_less(due, missing)), now, note)
     counted = [game for game in games if game.result.ending != pb.ENDING_VOID and not game.result.for_nothing]
     tallies.take_back(connection, [(rules[game.kind], game.result) for game in counted if game.public])
-    daily_figures.take_back(connection, [(calendar.day(game.ended_at), game.result) for game in games])
+    periods.take_back(connection, [(calendar.day(game.ended_at), game.result) for game in games])
     own = next((each for each in changes if each.account_id == player_id), ledger.Change(player_id))
     summary = pb.Reversal(
         games=len(counted), points=own.d_points, coins=own.d_coins, more=len(found) > GAMES_PER_ACT

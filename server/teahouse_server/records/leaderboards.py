@@ -18,12 +18,13 @@ from sqlalchemy import (
 )
 
 from teahouse_protocol import pb
+from teahouse_server.records import periods
 from teahouse_server.runtime.days import Calendar
 from teahouse_server.storage import accounts as account_store
 from teahouse_server.storage.accounts import Account, Standing
 from teahouse_server.storage.ledger import COINS, POINTS
 from teahouse_server.storage.paging import Paging
-from teahouse_server.storage.schema import accounts, daily_totals, tallies, tournament_entrants, tournaments
+from teahouse_server.storage.schema import accounts, period_totals, tallies, tournament_entrants, tournaments
 
 TOURNAMENTS = "tournaments"
 WITH_PERIODS = (POINTS, COINS, TOURNAMENTS)
@@ -44,6 +45,7 @@ class Page(NamedTuple):
 
 
 class Since(NamedTuple):
+    period: int
     day: int
     moment: int
 
@@ -51,9 +53,8 @@ class Since(NamedTuple):
 def start_of(period: pb.GetLeaderboard.Period.ValueType, calendar: Calendar, now: int) -> Since | None:
     if period == pb.GetLeaderboard.PERIOD_UNSPECIFIED:
         return None
-    first = calendar.monday if period == pb.GetLeaderboard.PERIOD_WEEK else calendar.first_of_month
-    day = first(calendar.day(now))
-    return Since(day, calendar.start(day))
+    day = periods.FIRST_DAY[period](calendar.day(now))
+    return Since(period, day, calendar.start(day))
 
 
 class _Board(NamedTuple):
@@ -72,18 +73,13 @@ def _exclusions(account: ColumnCollection[str, Any], now: int) -> list[ColumnEle
     return [account.banned_until > now, account.standing == Standing.BOT]
 
 
-def _sums(by: str, since: Since | None) -> Subquery:
-    """Each account and its total, for a board that has none stored."""
-    which: ColumnElement[bool]
-    if by == TOURNAMENTS:
-        source, amount = tournament_entrants, tournament_entrants.c.people_beaten
-        counted = select(tournaments.c.id).where(tournaments.c.ended_at >= (since.moment if since else 0))
-        which = amount.is_not(None) & source.c.tournament_id.in_(counted)
-    else:
-        assert since is not None
-        source, amount, which = daily_totals, daily_totals.c[by], daily_totals.c.day >= since.day
-    total = cast(func.sum(amount), BigInteger).label("total")
-    return select(source.c.account_id, total).where(which).group_by(source.c.account_id).subquery()
+def _people_beaten(since: Since | None) -> Subquery:
+    """Each account and its total. Tournaments are few enough to be added up when asked."""
+    entrant = tournament_entrants.c
+    counted = select(tournaments.c.id).where(tournaments.c.ended_at >= (since.moment if since else 0))
+    totals = select(entrant.account_id, cast(func.sum(entrant.people_beaten), BigInteger).label("total"))
+    placed = entrant.people_beaten.is_not(None), entrant.tournament_id.in_(counted)
+    return totals.where(*placed).group_by(entrant.account_id).subquery()
 
 
 def _board(by: str, now: int, since: Since | None) -> _Board:
@@ -91,11 +87,15 @@ def _board(by: str, now: int, since: Since | None) -> _Board:
     high_enough: ColumnElement[bool] = true()
     total: ColumnElement[int]
     account_id: ColumnElement[int]
-    if by == TOURNAMENTS or since:
-        sums = _sums(by, since)
+    if by == TOURNAMENTS:
+        sums = _people_beaten(since)
         total, account_id, query = sums.c.total, sums.c.account_id, account_store.SELECT
         listed = (accounts.c.id == account_id) & (accounts.c.standing == Standing.PLAYER)
-        high_enough = true() if by == TOURNAMENTS else total > 0
+    elif since:
+        kept = period_totals.c
+        total, account_id, query = kept.total, kept.account_id, account_store.SELECT.join(period_totals)
+        listed = (kept.day == since.day) & (kept.period == since.period) & (kept.currency == by)
+        high_enough = total > 0
     elif by in (POINTS, COINS):
         total, account_id, query = accounts.c[by], accounts.c.id, account_store.SELECT
         listed = (accounts.c.standing == Standing.PLAYER) & (accounts.c.played == true())

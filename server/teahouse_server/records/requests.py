@@ -49,7 +49,7 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
     one_of("period", body.period, pb.GetLeaderboard.Period.values())
     if body.period and body.by not in leaderboards.WITH_PERIODS:
         raise because(pb.CAUSE_LEADERBOARD_HAS_NO_PERIODS, choices=leaderboards.WITH_PERIODS)
-    if body.period or not body.page.cursor:  # adding up the days, or finding the asker's own place
+    if body.by == leaderboards.TOURNAMENTS or not body.page.cursor:  # adding up, or finding one's own place
         await request.queue_for(HEAVY)
     own_id, now = request.user.account_id, context.epoch()
     since = leaderboards.start_of(body.period, context.calendar, now)

@@ -283,6 +283,18 @@ daily_totals = Table(
     sqlite_with_rowid=False,
 )
 
+period_totals = Table(
+    "period_totals",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("day", Integer, primary_key=True, autoincrement=False),  # its first
+    Column("period", Integer, primary_key=True, autoincrement=False),  # a GetLeaderboard.Period
+    Column("currency", Text, primary_key=True),
+    Column("total", BigInteger, nullable=False),
+    Index(None, "day", "period", "currency", "total", "account_id"),
+    sqlite_with_rowid=False,
+)
+
 daily_gains = Table(
     "daily_gains",
     metadata,

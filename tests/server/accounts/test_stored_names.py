@@ -34,6 +34,7 @@ tables.game tables.audience tables.code bonds.game switches.room_id transfers.ke
 results.game_id results.game results.room_id results.audience tallies.name daily_gains.source daily_keys.key
 reports.key reports.room_id posts.key admin_acts.key admin_acts.reply party.setup party_struck_games.game_id
 party_handouts.game_id openings.room_id openings.audience admin_acts.relay solved_puzzles.puzzle_id
+period_totals.currency
 tournaments.code tournaments.key tournaments.setup tournaments.progress tournaments.seed
 tournament_deals.tables
 """

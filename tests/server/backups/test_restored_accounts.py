@@ -63,6 +63,17 @@ def test_a_deleted_account_stays_deleted_and_its_name_is_erased(path, saved, run
         assert (b"Ada" in record, world.sql("SELECT * FROM posts")) == (False, [])
 
 
+def test_a_deleted_account_comes_back_on_no_leaderboard(path, saved, run):
+    run("restore", saved)
+    with serving(path) as world:
+        upkeep_of(world.context, Retention()).start()
+        world.wait(5)
+        entries = world.guest().ask(get_leaderboard={"by": "doudizhu.games"}).leaderboard.entries
+        assert len(entries) == 2
+        totals = world.sql("SELECT DISTINCT account_id FROM period_totals")
+        assert {each for (each,) in totals} == {each.account.id for each in entries}
+
+
 def test_a_mistaken_deletion_can_be_undone(path, saved, run):
     run("restore", saved)
     run("restore", saved, "--exactly")

@@ -30,6 +30,7 @@ Names = defaultdict[int, set[str]]
 def upgrade() -> None:
     _add_columns()
     _add_tournaments()
+    _add_period_totals()
     _empty_the_cluster()
     _name_the_policies()
     _correct_memos()
@@ -143,6 +144,35 @@ def _add_tournaments() -> None:
         link("tournament_deals", "tournament_id", "tournaments"),
         sa.PrimaryKeyConstraint("tournament_id", "number", name=op.f("pk_tournament_deals")),
     )
+
+
+def _add_period_totals() -> None:
+    key = ["day", "period", "currency"]
+    op.create_table(
+        "period_totals",
+        sa.Column("account_id", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("day", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("period", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("currency", sa.Text, nullable=False),
+        sa.Column("total", sa.BigInteger, nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_period_totals_account_id")),
+        sa.PrimaryKeyConstraint("account_id", *key, name=op.f("pk_period_totals")),
+        sqlite_with_rowid=False,
+    )
+    last_days: dict[tuple[int, int], int] = {}
+    for (day,) in _sql("SELECT DISTINCT day FROM daily_totals ORDER BY day"):
+        date = time.gmtime(day * 86_400)
+        last_days[1, day - date.tm_wday] = last_days[2, day - date.tm_mday + 1] = day
+    for (period, first), last in last_days.items():
+        for currency in ("points", "coins"):
+            _sql(
+                "INSERT INTO period_totals (account_id, day, period, currency, total)"
+                f" SELECT account_id, {first}, {period}, '{currency}', sum(daily_totals.{currency})"
+                " FROM daily_totals JOIN accounts ON id = account_id WHERE standing <> 'retired'"
+                f" AND day BETWEEN {first} AND {last} AND daily_totals.{currency} <> 0 GROUP BY account_id"
+            )
+    name = op.f("ix_period_totals_day_period_currency_total_account_id")
+    op.create_index(name, "period_totals", [*key, "total", "account_id"])
 
 
 def _empty_the_cluster() -> None:
