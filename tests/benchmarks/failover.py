@@ -25,6 +25,7 @@ from tests.support.real.processes import Server
 
 ADOPTION_S = 15
 SET_UP_S = 60
+TOURNAMENT = " --tournament --rounds 2 --deals 1"
 
 
 def query(url, statement, *values):
@@ -105,14 +106,16 @@ def run(failure, postgres, args):
         for _ in range(3):
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             nodes.append(stack.enter_context(Server(folder, "--load-test", database=url)))
-        flags = (
-            f"--game {args.game} --tables {args.tables} --seats 3 --seconds {args.seconds} --think 0.5 --json"
-        )
-        flags += "".join(f" --server {node.address}" for node in nodes) + " --ramp-up 3 --drop-rate 0.005"
+        flags = f"--game {args.game} --tables {args.tables} --seats 3 --think 0.5 --drop-rate 0.005 --json"
+        flags += TOURNAMENT if args.tournament else f" --seconds {args.seconds} --ramp-up 3"
+        flags += "".join(f" --server {node.address}" for node in nodes)
         command = [sys.executable, "-m", "teahouse_command", "load", *flags.split()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as load:
             try:
                 until_steady(url, args.tables)
+                if args.tournament:  # the failure is to strike the node that runs it
+                    ((host,),) = query(url, "SELECT url FROM nodes JOIN tournaments ON node_id = nodes.id")
+                    nodes.sort(key=lambda node: node.url != host)
                 what = FAILURES[failure](nodes, postgres)
                 report = json.loads(load.communicate(timeout=args.seconds + 120)[0])
             finally:
@@ -137,6 +140,7 @@ def main():
     parser.add_argument("--game", default="doudizhu")
     parser.add_argument("--tables", type=int, default=90)
     parser.add_argument("--seconds", type=float, default=35)
+    parser.add_argument("--tournament", action="store_true", help="of two deals, with 80 tables at most")
     args = parser.parse_args()
     print("| Failure | What happened | Moves | Games | Resumes | Errors | Lost moves | Escapes | Audit |")
     print("|---" * 9 + "|")
