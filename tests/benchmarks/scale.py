@@ -20,6 +20,7 @@ from sqlalchemy import func, select, update
 
 from teahouse_protocol import pb
 from teahouse_server.records import leaderboards
+from teahouse_server.runtime.days import Calendar
 from teahouse_server.storage import accounts, database, journal, ledger, results, schema, seats
 from teahouse_server.storage.paging import USUAL_SIZE, Paging
 from teahouse_server.table.effects import Settlement
@@ -31,8 +32,15 @@ GAMES_PER_ACCOUNT = 3
 """Each has three entries, and opening an account two: eleven entries an account."""
 SCORES = (2, -1, -1)
 GAME, ROOM = "doudizhu", "doudizhu-3"
-BOARDS = (ledger.POINTS, ledger.COINS, f"{GAME}.wins")
 NOW = 1_800_000_000
+
+
+def month_of(now):
+    return leaderboards.start_of(pb.GetLeaderboard.PERIOD_MONTH, Calendar(8 * 3600), now)
+
+
+BOARDS = {by: (by, None) for by in (ledger.POINTS, ledger.COINS, f"{GAME}.wins")}
+BOARDS["points this month"] = ledger.POINTS, month_of(NOW)
 
 
 def digest_of(account_id):
@@ -107,6 +115,15 @@ def fill(connection, size, chance, games_per_account=GAMES_PER_ACCOUNT, played=b
     )
 
 
+def add_month(connection, now):
+    """Everyone's points were won in it."""
+    period, day, _ = month_of(now)
+    connection.exec_driver_sql(
+        "INSERT INTO period_totals (account_id, day, period, currency, total)"
+        f" SELECT id, {day}, {period}, 'points', points FROM accounts"
+    )
+
+
 def result_of(game_id, players):
     result = pb.GameResult(game=pb.GameInfo(id=game_id), room_id=ROOM, ending=pb.ENDING_PLAYED)
     for seat, (account_id, score) in enumerate(zip(players, SCORES, strict=True), 1):
@@ -126,13 +143,14 @@ class Database:
         self._serials = count(1)
         with engine.begin() as connection:
             fill(connection, size, self._chance)
+            add_month(connection, NOW)
             self.entries = connection.scalar(select(func.count()).select_from(schema.ledger))
-            self._deep = {by: self._deep_cursor(connection, by) for by in BOARDS}
+            self._deep = {name: self._deep_cursor(connection, *board) for name, board in BOARDS.items()}
 
-    def _deep_cursor(self, connection, by):
+    def _deep_cursor(self, connection, by, since):
         """Three quarters of the way down the list."""
-        listed = len(leaderboards.read(connection, by, 0, Paging(self.size, ""), NOW).placings)
-        cursor = leaderboards.read(connection, by, 0, Paging(listed * 3 // 4, ""), NOW).following
+        listed = len(leaderboards.read(connection, by, 0, Paging(self.size, ""), NOW, since).placings)
+        cursor = leaderboards.read(connection, by, 0, Paging(listed * 3 // 4, ""), NOW, since).following
         assert cursor
         return cursor
 
@@ -146,11 +164,11 @@ class Database:
         settlement = Settlement(GAME, Visibility.PUBLIC, result, {each: {} for each in players}, frozenset())
         self._time("settlement", results.settle, settlement, NOW)
         self._time("closing a table", journal.close_table, table_id, NOW)
-        for by in BOARDS:
-            for page, cursor in (("first", ""), ("deep", self._deep[by])):
-                label, paging = f"leaderboard by {by}, {page} page", Paging(USUAL_SIZE, cursor)
+        for name, (by, since) in BOARDS.items():
+            for page, cursor in (("first", ""), ("deep", self._deep[name])):
+                label, paging = f"leaderboard by {name}, {page} page", Paging(USUAL_SIZE, cursor)
                 # Nobody's own row: counting those ahead of it has a bound of its own, not a fixed cost.
-                placings = self._time(label, leaderboards.read, by, 0, paging, NOW).placings
+                placings = self._time(label, leaderboards.read, by, 0, paging, NOW, since).placings
                 assert len(placings) == USUAL_SIZE, label
 
     def _time(self, label, work, *args):

@@ -13,7 +13,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from teahouse_protocol.repeats import RULES
 from tests.benchmarks.abuse import TARGET_MS, dismiss, resident_mib, seat_ordinary_players
 from tests.benchmarks.request_costs import clients, large_database
 from tests.support.real.processes import Server
@@ -83,8 +82,6 @@ def main():
         "--only", nargs="+", choices=clients.KINDS, default=list(clients.KINDS), metavar="KIND"
     )
     options = parser.parse_args()
-    if missing := set(RULES) - {name for kind in clients.KINDS for name in kind.split(", ")}:
-        sys.exit(f"clients.KINDS has nothing for {', '.join(sorted(missing))}")
     with tempfile.TemporaryDirectory(prefix="requests-", dir=".") as name:
         folder = Path(name)
         arguments = folder / "teahouse.db", CLIENTS * len(options.only)

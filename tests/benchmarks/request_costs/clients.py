@@ -19,6 +19,7 @@ PASSWORD = "correct horse"
 BUSIEST = "p77777"
 """The large database has them in every game of Bo Bing."""
 TOURNAMENT = {"code": TOURNAMENT_CODE}
+BOARDS = {"by": "doudizhu.wins"}, {"by": "points", "period": "PERIOD_MONTH"}, {"by": "tournaments"}
 LIGHT_KINDS = ("ping", "get_hints")
 AFTER_REFUSAL_S = 0.25
 """Any sooner, and the server would close the connection for going on."""
@@ -102,6 +103,7 @@ KINDS = {
     "sit, leave": (None, _in_turn({"sit": {"room_id": "spare-1", "alone": True}}, {"leave": {}})),
     "watch": (None, _in_turn({"watch": LONG_GAME})),
     "get_party": (None, _in_turn({"get_party": {"detail": "DETAIL_PRIZE_LIST"}})),
+    "follow_party": (None, _in_turn({"follow_party": {"detail": "DETAIL_PRIZE_LIST"}})),
     "join_party, leave": (None, _in_turn({"join_party": {}}, {"leave": {}})),
     "create_tournament": (
         None,
@@ -127,7 +129,7 @@ KINDS = {
     "list_results": (None, _in_turn({"list_results": {"game": "bobing", **PAGE}})),
     "get_account": (None, _in_turn({"get_account": {}})),
     "get_profile": (None, _in_turn({"get_profile": {"name": "p77777"}})),
-    "get_leaderboard": (None, _in_turn({"get_leaderboard": {"by": "doudizhu.wins", **PAGE}})),
+    "get_leaderboard": (None, _in_turn(*({"get_leaderboard": board | PAGE} for board in BOARDS))),
     "review_game": (None, _in_turn({"review_game": {"game_id": "0-1"}})),
     "practise": (None, _in_turn({"practise": {"puzzle": "today"}})),
     "read_ledger": (None, _in_turn({"read_ledger": PAGE})),

@@ -1,6 +1,7 @@
 """A database in which everything that a request can read is about ten times its usual size."""
 
 import random
+import time
 from copy import deepcopy
 
 from teahouse_protocol import pb
@@ -37,6 +38,7 @@ def build(path, admins):
     with database.for_server(str(path)) as engine:
         with engine.begin() as connection:
             scale.fill(connection, ACCOUNTS, random.Random(1))
+            scale.add_month(connection, int(time.time()))
             posts = ((1 + each % 500, str(each), "茶" * 500, scale.NOW, False) for each in range(POSTS))
             scale.add_rows(connection, schema.posts, "account_id, key, text, posted_at, removed", posts)
         world = World(*PAUSED_ROOMS, engine=engine)
@@ -67,7 +69,10 @@ def _add_long_game(world):
         scale.add_rows(
             connection, schema.results, "game_id, game, room_id, ended_at, record, audience", copies
         )
-    world.sql("INSERT INTO participations SELECT 77777, id, false FROM results WHERE game_id LIKE '0-%'")
+    world.sql(
+        "INSERT INTO participations (account_id, result_id, untold)"
+        " SELECT 77777, id, false FROM results WHERE game_id LIKE '0-%'"
+    )
     while len(players[0].table.view.bobing.history) < 150:  # a rare roll can end a game early
         step(players) if players[0].table.HasField("game") else players[0].ask(begin=pb.Begin())
     world.admin().administer("long-game", paused=True)
@@ -90,7 +95,9 @@ def _add_party(world):
 
 def _add_tournament(world):
     """Nearly full, and paused after a round that the server played for everyone."""
-    night = ClubNight(world, ENTRANTS, rounds=12, deals=12)
+    night = ClubNight(world, 0, rounds=12, deals=12)
+    for number in range(ENTRANTS):
+        night.enter(world.guest(f"Entrant {number}"))
     for each in night.entrants:
         each.hang_up()
     night.begin().until(lambda progress: progress.deal == 12)
