@@ -449,7 +449,8 @@ tournaments = Table(
     Column("organiser_id", ForeignKey("accounts.id"), nullable=False),
     Column("key", Text, nullable=False),
     Column("name", Text, nullable=False),
-    Column("setup", LargeBinary, nullable=False),  # a Tournament.Setup, less the name
+    Column("setup", LargeBinary, nullable=False),  # a Tournament.Setup, less `name` and `listed`
+    Column("listed", Boolean, nullable=False),
     Column("for_tests", Boolean, nullable=False),
     Column("progress", LargeBinary, nullable=False),  # a Progress, as JSON
     Column("seed", LargeBinary),  # of the next deal; NULL if it is yet to be drawn

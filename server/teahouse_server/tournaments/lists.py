@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+from sqlalchemy import Boolean, ColumnElement, Connection, Integer, Select, and_, bindparam, func, or_, select
 
 from teahouse_protocol import pb
 from teahouse_server.storage import accounts
@@ -20,7 +20,7 @@ _ENTRANTS = (
 )
 
 
-def _query(account_id: int, which: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+def _query(account_id: int | ColumnElement[int], which: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     theirs = and_(_own.tournament_id == tournaments.c.id, _own.account_id == account_id)
     columns = select(tournaments, _own.status, _own.place, _own.percent, _ENTRANTS.label("entrants"))
     return columns.select_from(tournaments.outerjoin(_own.status.table, theirs)).where(which)
@@ -29,7 +29,7 @@ def _query(account_id: int, which: ColumnElement[bool]) -> Select[*tuple[Any, ..
 def _entry(row: Any, account_id: int) -> pb.TournamentList.Entry:
     return pb.TournamentList.Entry(
         code=row.code,
-        setup=stored.setup_of(row.name, row.setup),
+        setup=stored.setup_of(row),
         entrants=row.entrants,
         begun=stored.decode_progress(row.progress).phase is not Phase.WAITING,
         ended_at=row.ended_at,
@@ -44,14 +44,23 @@ def _entered_by(account_id: int, *more: ColumnElement[bool]) -> ColumnElement[bo
     return tournaments.c.id.in_(select(_all.tournament_id).where(_all.account_id == account_id, *more))
 
 
+def _lobby_query() -> Select[*tuple[Any, ...]]:
+    own_id = bindparam("own_id", type_=Integer)
+    theirs = tournaments.c.organiser_id == own_id
+    latest = select(tournaments.c.id).where(theirs).order_by(tournaments.c.id.desc()).limit(USUAL_SIZE)
+    shown = or_(bindparam("sees_all", type_=Boolean), tournaments.c.listed, theirs, _own.status == ENTERED)
+    which = or_(and_(stored.NOT_OVER, shown), tournaments.c.id.in_(latest))
+    return _query(own_id, which).order_by(tournaments.c.id.desc())
+
+
+_FOR_LOBBY = _lobby_query()
+"""Built once, since every page in the lobby keeps asking."""
+
+
 def for_lobby(connection: Connection, account_id: int) -> pb.TournamentList:
-    organised = select(tournaments.c.id).filter_by(organiser_id=account_id).order_by(tournaments.c.id.desc())
-    query = _query(account_id, or_(stored.NOT_OVER, tournaments.c.id.in_(organised.limit(USUAL_SIZE))))
-    entries = (_entry(row, account_id) for row in connection.execute(query.order_by(tournaments.c.id.desc())))
     sees_all = accounts.get(connection, account_id).admin
-    return pb.TournamentList(
-        entries=[each for each in entries if sees_all or each.setup.listed or each.organiser or each.entered]
-    )
+    rows = connection.execute(_FOR_LOBBY, {"own_id": account_id, "sees_all": sees_all})
+    return pb.TournamentList(entries=[_entry(row, account_id) for row in rows])
 
 
 def for_profile(connection: Connection, account_id: int) -> pb.Profile:

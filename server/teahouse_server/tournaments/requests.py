@@ -115,7 +115,9 @@ async def get_deal(host: Host, request: Request, body: pb.GetTournamentDeal) -> 
 
 
 async def list_tournaments(request: Request, _: pb.ListTournaments) -> None:
-    request.answer(pb.Reply(tournament_list=await request.read(lists.for_lobby, request.user.account_id)))
+    with request.context.queue.timing():
+        reading = request.read(lists.for_lobby, request.user.account_id)
+    request.answer(pb.Reply(tournament_list=await reading))
 
 
 @asynccontextmanager

@@ -62,16 +62,17 @@ def create(
             raise because(pb.CAUSE_TOO_MANY_OWN_TOURNAMENTS, limit=limits.tournaments_per_organiser)
         if connection.execute(count).scalar_one() >= limits.tournaments:
             raise because(pb.CAUSE_TOO_MANY_TOURNAMENTS, limit=limits.tournaments)
-    nameless = pb.Tournament.Setup.FromString(setup.SerializeToString())
-    nameless.name = ""
-    row |= {"name": setup.name, "setup": nameless.SerializeToString(), "for_tests": for_tests}
+    rest = pb.Tournament.Setup.FromString(setup.SerializeToString())
+    rest.name, rest.listed = "", False
+    row |= {"name": setup.name, "listed": setup.listed, "for_tests": for_tests}
+    row["setup"] = rest.SerializeToString()
     connection.execute(insert(tournaments), row | {"progress": msgspec.json.encode(progress)})
     return str(row["code"])
 
 
-def setup_of(name: str, stored: bytes) -> pb.Tournament.Setup:
-    setup = pb.Tournament.Setup.FromString(stored)
-    setup.name = name
+def setup_of(row: Any) -> pb.Tournament.Setup:
+    setup = pb.Tournament.Setup.FromString(row.setup)
+    setup.name, setup.listed = row.name, row.listed
     return setup
 
 
@@ -80,7 +81,7 @@ def load(connection: Connection, code: str, now: int) -> Tournament:
     row = connection.execute(with_organiser.where(tournaments.c.code == code)).first()
     if row is None:
         raise because(pb.CAUSE_NO_SUCH_TOURNAMENT, code)
-    setup = setup_of(row.name, row.setup)
+    setup = setup_of(row)
     deals = select(tournament_deals.c.tables).filter_by(tournament_id=row.id)
     played = connection.scalars(deals.order_by(tournament_deals.c.number))
     people = select(*accounts.c["id", "name", "standing", "banned_until"], tournament_entrants.c.status)

@@ -14,6 +14,7 @@ from tests.support.club_night import (
     create,
     registered,
 )
+from tests.support.postgresql import on_both_databases
 from tests.support.world import EPOCH, UNHURRIED, World, refused, refused_because
 
 
@@ -73,6 +74,7 @@ def test_a_full_server_still_lets_an_admin_create_one():
     assert create(world.admin()).code
 
 
+@on_both_databases
 def test_the_lobby_lists_an_admins_and_ones_own(world):
     night, listed = ClubNight(world, 1), create(world.admin(), listed=True)
 
@@ -86,6 +88,9 @@ def test_the_lobby_lists_an_admins_and_ones_own(world):
         == codes(night.entrants[0])
         == [listed.code, night.code]
     )
+    night.entrants[0].ask(withdraw_from_tournament={"code": night.code})
+    [entry] = night.entrants[0].ask(list_tournaments={}).tournament_list.entries
+    assert entry.setup.listed and entry.setup == listed.setup
 
 
 @pytest.mark.parametrize("code", ["", "nonsense", "AAAAAAAA", "茶" * 8, "AAAA\0AAA"])

@@ -111,6 +111,7 @@ def _add_tournaments() -> None:
         sa.Column("key", sa.Text, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("setup", sa.LargeBinary, nullable=False),
+        sa.Column("listed", sa.Boolean, nullable=False),
         sa.Column("for_tests", sa.Boolean, nullable=False),
         sa.Column("progress", sa.LargeBinary, nullable=False),
         sa.Column("seed", sa.LargeBinary),
