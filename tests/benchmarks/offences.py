@@ -126,11 +126,13 @@ def _idle(opening):
 def _connections(hosts):
     def offence(offender):
         # Several at a time, or the first would be closed for not logging in before the last was made.
-        offender.held += [offender.dial(next(hosts)) for _ in range(10)]
-        link, greeting = offender.open(next(hosts))
-        if isinstance(greeting, str):
-            raise Stopped(greeting)
-        offender.held.append(link)
+        for _ in range(10):
+            link, greeting = offender.open(next(hosts))
+            if isinstance(greeting, str):
+                raise Stopped(greeting)
+            # While a seat is offline, a caller too many is told so only on logging in as someone else.
+            link.ask(heed=False, login={"guest": {}})
+            offender.held.append(link)
 
     return offence
 
