@@ -63,10 +63,16 @@ def move(other, cards="", **choice):
     other.ask(make_move=request)
 
 
+def suggested_button(player):
+    """Hint, or where there is no hint, the pass."""
+    passing = player.page.locator(".controls .button.gold:enabled", has_text=re.compile("不出|要不起"))
+    return player.page.locator(".controls .button:enabled", has_text="提示").or_(passing)
+
+
 def play_by_touch(player):
     """Plays the first hint at every turn, until the result shows."""
     result = player.page.locator(".ddz-record")
-    offered = player.page.locator(".controls .button:enabled").filter(has_text=re.compile("提示|要不起"))
+    offered = suggested_button(player)
     while True:
         result.or_(offered).wait_for()
         if result.count():
@@ -215,6 +221,17 @@ def test_a_yield_voids_bombs_and_selections_are_kept_swiped_and_explained(server
     move(others[1])
     player.tap("要不起")
     player.page.locator(".near .said").wait_for()
+
+
+def test_a_farmer_who_could_only_bomb_the_partner_is_led_to_pass(server, phone):
+    player = phone(server)
+    others = scripted(server, player, {1: "3", 2: "X", 3: "8888"}, marked=3)
+    move(others[1], grab=False)
+    move(others[0], grab=True)
+    move(others[0], "3")
+    move(others[1], "X")
+    assert suggested_button(player).inner_text() == "不出"
+    assert player.button("提示").is_disabled()
 
 
 def test_a_second_tap_does_not_answer_the_next_question(server, phone):
