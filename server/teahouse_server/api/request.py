@@ -112,6 +112,13 @@ class Request(Struct):
         store, user = self.context.store, self.client.user
         return (store.run if user and user.awaits_a_commit else store.read)(work, *args, **kw)
 
+    def read_timed(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Deferred[T]:
+        """As `read`, for work whose cost no weight could foretell: the server's budget pays what it takes."""
+        with self.context.queue.timing():
+            return self.read(work, *args, **kw)
+
     def charge(self, weight: int) -> None:
         """For a request that turns out to cost more than its kind usually does."""
         context, client = self.context, self.client

@@ -41,10 +41,10 @@ class PeriodTotals(TableObserver):
         self._calendar = calendar
 
     def work_with_game(self, runner: Runner, settlement: Settlement, now: int) -> Work | None:
-        rows = _rows(self._calendar.day(now), settlement.result)
-        if not rows or settlement.visibility is Visibility.TEST:
+        if settlement.visibility is Visibility.TEST:
             return None
-        return partial(_ADD.run_each, rows=rows)
+        rows = _rows(self._calendar.day(now), settlement.result)
+        return partial(_ADD.run_each, rows=rows) if rows else None
 
 
 def take_back(connection: Connection, games: Iterable[tuple[int, pb.GameResult]]) -> None:

@@ -53,9 +53,7 @@ async def get_leaderboard(request: Request, body: pb.GetLeaderboard) -> None:
         await request.queue_for(HEAVY)
     own_id, now = request.user.account_id, context.epoch()
     since = leaderboards.start_of(body.period, context.calendar, now)
-    with context.queue.timing():
-        reading = request.read(leaderboards.read, body.by, own_id, request.paging(body.page), now, since)
-    page = await reading
+    page = await request.read_timed(leaderboards.read, body.by, own_id, request.paging(body.page), now, since)
     leaderboard = pb.Leaderboard(
         entries=map(_entry, page.placings), next=page.following, own=_entry(page.own) if page.own else None
     )

@@ -115,9 +115,8 @@ async def get_deal(host: Host, request: Request, body: pb.GetTournamentDeal) -> 
 
 
 async def list_tournaments(request: Request, _: pb.ListTournaments) -> None:
-    with request.context.queue.timing():
-        reading = request.read(lists.for_lobby, request.user.account_id)
-    request.answer(pb.Reply(tournament_list=await reading))
+    found = await request.read_timed(lists.for_lobby, request.user.account_id)
+    request.answer(pb.Reply(tournament_list=found))
 
 
 @asynccontextmanager
