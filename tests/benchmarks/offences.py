@@ -32,11 +32,11 @@ class Offender:
             pass
         return link, link.next()
 
-    def player(self, *, new=False):
-        link, greeting = self.open()
+    def player(self, *, new=False, host=1, heed=True):
+        link, greeting = self.open(host)
         if isinstance(greeting, str):
             raise Stopped(greeting)
-        reply = link.ask(login={"token": self.token} if self.token and not new else {"guest": {}})
+        reply = link.ask(heed=heed, login={"token": self.token} if self.token and not new else {"guest": {}})
         self.token = reply.welcome.token or self.token
         return link
 
@@ -125,14 +125,9 @@ def _idle(opening):
 
 def _connections(hosts):
     def offence(offender):
-        # Several at a time, or the first would be closed for not logging in before the last was made.
+        # They log in: while a seat is offline, a caller too many is told so only then.
         for _ in range(10):
-            link, greeting = offender.open(next(hosts))
-            if isinstance(greeting, str):
-                raise Stopped(greeting)
-            # While a seat is offline, a caller too many is told so only on logging in as someone else.
-            link.ask(heed=False, login={"guest": {}})
-            offender.held.append(link)
+            offender.held.append(offender.player(new=True, host=next(hosts), heed=False))
 
     return offence
 

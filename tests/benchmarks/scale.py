@@ -33,14 +33,9 @@ GAMES_PER_ACCOUNT = 3
 SCORES = (2, -1, -1)
 GAME, ROOM = "doudizhu", "doudizhu-3"
 NOW = 1_800_000_000
-
-
-def month_of(now):
-    return leaderboards.start_of(pb.GetLeaderboard.PERIOD_MONTH, Calendar(8 * 3600), now)
-
-
+MONTH = leaderboards.start_of(pb.GetLeaderboard.PERIOD_MONTH, Calendar(0), NOW)
 BOARDS = {by: (by, None) for by in (ledger.POINTS, ledger.COINS, f"{GAME}.wins")}
-BOARDS["points this month"] = ledger.POINTS, month_of(NOW)
+BOARDS["points this month"] = ledger.POINTS, MONTH
 
 
 def digest_of(account_id):
@@ -115,9 +110,9 @@ def fill(connection, size, chance, games_per_account=GAMES_PER_ACCOUNT, played=b
     )
 
 
-def add_month(connection, now):
+def add_month(connection):
     """Everyone's points were won in it."""
-    period, day, _ = month_of(now)
+    period, day, _ = MONTH
     connection.exec_driver_sql(
         "INSERT INTO period_totals (account_id, day, period, currency, total)"
         f" SELECT id, {day}, {period}, 'points', points FROM accounts"
@@ -143,7 +138,7 @@ class Database:
         self._serials = count(1)
         with engine.begin() as connection:
             fill(connection, size, self._chance)
-            add_month(connection, NOW)
+            add_month(connection)
             self.entries = connection.scalar(select(func.count()).select_from(schema.ledger))
             self._deep = {name: self._deep_cursor(connection, *board) for name, board in BOARDS.items()}
 

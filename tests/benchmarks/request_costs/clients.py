@@ -19,7 +19,6 @@ PASSWORD = "correct horse"
 BUSIEST = "p77777"
 """The large database has them in every game of Bo Bing."""
 TOURNAMENT = {"code": TOURNAMENT_CODE}
-BOARDS = {"by": "doudizhu.wins"}, {"by": "points", "period": "PERIOD_MONTH"}, {"by": "tournaments"}
 LIGHT_KINDS = ("ping", "get_hints")
 AFTER_REFUSAL_S = 0.25
 """Any sooner, and the server would close the connection for going on."""
@@ -129,7 +128,7 @@ KINDS = {
     "list_results": (None, _in_turn({"list_results": {"game": "bobing", **PAGE}})),
     "get_account": (None, _in_turn({"get_account": {}})),
     "get_profile": (None, _in_turn({"get_profile": {"name": "p77777"}})),
-    "get_leaderboard": (None, _in_turn(*({"get_leaderboard": board | PAGE} for board in BOARDS))),
+    "get_leaderboard": (None, _in_turn({"get_leaderboard": {"by": "tournaments", **PAGE}})),
     "review_game": (None, _in_turn({"review_game": {"game_id": "0-1"}})),
     "practise": (None, _in_turn({"practise": {"puzzle": "today"}})),
     "read_ledger": (None, _in_turn({"read_ledger": PAGE})),

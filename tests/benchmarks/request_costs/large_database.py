@@ -1,7 +1,6 @@
 """A database in which everything that a request can read is about ten times its usual size."""
 
 import random
-import time
 from copy import deepcopy
 
 from teahouse_protocol import pb
@@ -13,6 +12,7 @@ from tests.support.world import World, begun, play_out, step
 
 ACCOUNTS, OPEN_TABLES, BOBING_RESULTS, POSTS, SPARE_ROOMS = 100_000, 7500, 1000, 50_000, 200
 PARTY_GUESTS, ENTRANTS, TOURNAMENT_CODE = 300, 230, "22222222"
+PAST_TOURNAMENTS, PAST_ENTRANTS = 1000, 24
 SETTINGS = f"""
 [[rooms]]
 id = "doudizhu-3"
@@ -38,7 +38,7 @@ def build(path, admins):
     with database.for_server(str(path)) as engine:
         with engine.begin() as connection:
             scale.fill(connection, ACCOUNTS, random.Random(1))
-            scale.add_month(connection, int(time.time()))
+            _add_past_tournaments(connection)
             posts = ((1 + each % 500, str(each), "茶" * 500, scale.NOW, False) for each in range(POSTS))
             scale.add_rows(connection, schema.posts, "account_id, key, text, posted_at, removed", posts)
         world = World(*PAUSED_ROOMS, engine=engine)
@@ -50,7 +50,7 @@ def build(path, admins):
         _add_tournament(world)
         _add_open_tables(world)
         world.crash()
-        world.sql("UPDATE tournaments SET code = :code", code=TOURNAMENT_CODE)
+        world.sql("UPDATE tournaments SET code = :code WHERE ended_at IS NULL", code=TOURNAMENT_CODE)
 
 
 def _add_long_game(world):
@@ -103,6 +103,23 @@ def _add_tournament(world):
     night.begin().until(lambda progress: progress.deal == 12)
     night.act(paused=True)
     world.wait(60)
+
+
+def _add_past_tournaments(connection):
+    """Only what their leaderboard reads, among accounts that no other request is about."""
+    numbers, chance = range(1, PAST_TOURNAMENTS + 1), random.Random(1)
+    columns = "id, code, organiser_id, key, name, setup, listed, for_tests, progress, ended_at"
+    rows = (
+        (each, str(each), ACCOUNTS, str(each), "茶", b"", False, False, b"", scale.NOW) for each in numbers
+    )
+    scale.add_rows(connection, schema.tournaments, columns, rows)
+    placings = (
+        (each, account_id, pb.Tournament.STATUS_ENTERED, place, PAST_ENTRANTS - place)
+        for each in numbers
+        for place, account_id in enumerate(chance.sample(range(20_000, 40_000), PAST_ENTRANTS), 1)
+    )
+    columns = "tournament_id, account_id, status, place, people_beaten"
+    scale.add_rows(connection, schema.tournament_entrants, columns, placings)
 
 
 def _add_open_tables(world):
